@@ -1,0 +1,1 @@
+"""Building the bridge and putting it in a server."""

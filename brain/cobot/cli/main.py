@@ -1,0 +1,32 @@
+"""Gathers the commands, and turns an error meant for users into one line."""
+
+import importlib
+import importlib.util
+import sys
+
+import typer
+
+from cobot.errors import CobotError
+
+COMMANDS = (
+    "demo serve replay match audit negotiate experiment train map bridge install keygen store"
+).split()
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
+
+
+@app.callback()
+def cobot() -> None:
+    """Counter-Strike 1.6 bots that play as a team, negotiate, trust and sometimes lie."""
+
+
+for module in COMMANDS:
+    if importlib.util.find_spec(f"cobot.cli.{module}"):
+        app.add_typer(importlib.import_module(f"cobot.cli.{module}").app)
+
+
+def main() -> None:
+    try:
+        app()
+    except (CobotError, OSError) as error:
+        sys.exit(f"cobot: {error}")

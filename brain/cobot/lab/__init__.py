@@ -1,0 +1,1 @@
+"""Matches, the sandbox and experiments."""

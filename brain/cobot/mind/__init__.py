@@ -1,0 +1,1 @@
+"""Beliefs, desires and intentions: percepts in, orders out."""

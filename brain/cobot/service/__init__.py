@@ -1,0 +1,1 @@
+"""The daemon and what it keeps on disk."""

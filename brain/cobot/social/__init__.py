@@ -1,0 +1,1 @@
+"""Influence diagrams, negotiation, trust and trickery, free of game types."""

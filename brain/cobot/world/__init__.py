@@ -1,0 +1,1 @@
+"""The game's rules and what is known of a map."""

@@ -1,0 +1,89 @@
+"""The game's numbers that decisions rest on: prices, kinds of gun, and timings."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from cobot.wire.messages import Item, Team
+
+RUN_SPEED = 225.0  # units a second, with a rifle in hand
+EYE_HEIGHT = 53.0
+PLANT_SECONDS = 3.0
+DEFUSE_SECONDS = 10.0
+KIT_DEFUSE_SECONDS = 5.0
+BLAST_RANGE = 1750.0  # the bomb hurts this far, through walls
+STEP_RANGE = 1100.0  # running is heard this far
+HE_RANGE = 350.0
+
+
+class Reach(IntEnum):
+    """The distance a weapon is made for, as the thesis classes them."""
+
+    SHORT = 0
+    MEDIUM = 1
+    LONG = 2
+
+
+class Gun(NamedTuple):
+    price: int
+    reach: Reach
+    worth: int  # how much a bot would rather fight with it; a knife is 0
+    primary: bool = True
+    team: Team = Team.NONE  # the only side that can buy it, if any
+
+
+GUNS = {
+    Item.GLOCK18: Gun(400, Reach.SHORT, 10, primary=False),
+    Item.USP: Gun(500, Reach.SHORT, 16, primary=False),
+    Item.P228: Gun(600, Reach.SHORT, 15, primary=False),
+    Item.DEAGLE: Gun(650, Reach.SHORT, 40, primary=False),
+    Item.FIVESEVEN: Gun(750, Reach.SHORT, 14, primary=False, team=Team.CT),
+    Item.ELITE: Gun(800, Reach.SHORT, 13, primary=False, team=Team.T),
+    Item.M3: Gun(1700, Reach.SHORT, 25),
+    Item.XM1014: Gun(3000, Reach.SHORT, 30),
+    Item.TMP: Gun(1250, Reach.SHORT, 28, team=Team.CT),
+    Item.MAC10: Gun(1400, Reach.SHORT, 29, team=Team.T),
+    Item.MP5NAVY: Gun(1500, Reach.SHORT, 42),
+    Item.UMP45: Gun(1700, Reach.SHORT, 35),
+    Item.P90: Gun(2350, Reach.SHORT, 45),
+    Item.GALIL: Gun(2000, Reach.MEDIUM, 70, team=Team.T),
+    Item.FAMAS: Gun(2250, Reach.MEDIUM, 68, team=Team.CT),
+    Item.AK47: Gun(2500, Reach.MEDIUM, 100, team=Team.T),
+    Item.M4A1: Gun(3100, Reach.MEDIUM, 88, team=Team.CT),
+    Item.SG552: Gun(3500, Reach.MEDIUM, 84, team=Team.T),
+    Item.AUG: Gun(3500, Reach.MEDIUM, 82, team=Team.CT),
+    Item.M249: Gun(5750, Reach.MEDIUM, 60),
+    Item.SCOUT: Gun(2750, Reach.LONG, 55),
+    Item.AWP: Gun(4750, Reach.LONG, 80),
+    Item.SG550: Gun(4200, Reach.LONG, 72, team=Team.CT),
+    Item.G3SG1: Gun(5000, Reach.LONG, 74, team=Team.T),
+}
+GEAR_PRICES = {
+    Item.VEST: 650,
+    Item.VESTHELM: 1000,
+    Item.DEFUSER: 200,
+    Item.HEGRENADE: 300,
+    Item.FLASHBANG: 200,
+    Item.SMOKEGRENADE: 300,
+}
+_BEST_FIRST = sorted(GUNS, key=lambda gun: -GUNS[gun].worth)
+
+
+def holds(weapons: int, item: Item) -> bool:
+    return bool(weapons >> item & 1)
+
+
+def best_gun(weapons: int) -> Item:
+    """The gun to fight with among these weapon bits, or the knife."""
+    return next((gun for gun in _BEST_FIRST if weapons >> gun & 1), Item.KNIFE)
+
+
+def worth(item: Item) -> int:
+    return GUNS[item].worth if item in GUNS else 0
+
+
+def reach(item: Item) -> Reach:
+    return GUNS[item].reach if item in GUNS else Reach.SHORT
+
+
+def opponent(team: Team) -> Team:
+    return Team.CT if team == Team.T else Team.T

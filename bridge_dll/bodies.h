@@ -1,0 +1,57 @@
+// All our bots' senses and muscles: the one door between the host (hooks, roster, link) and play.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "engine/abi.h"
+#include "link/messages.h"
+
+namespace cobot {
+
+// What the admin may change while the bots play.
+struct Conduct {
+    int level = 2;                     // 0 beginner to 4 expert, for bots without a level of their own
+    float reaction = 0;                // seconds; only ever makes a level's reaction slower
+    std::uint32_t allowed = ~0U;       // as Game.allowed
+    bool truth = false;                // keep what fill(Truth&) reports
+    bool guided = false;               // a brain is answering ticks
+};
+
+// One Bodies lives for one map. Times are game seconds.
+class Bodies {
+public:
+    explicit Bodies(std::uint32_t seed);
+    ~Bodies();
+    Bodies(const Bodies&) = delete;
+    Bodies& operator=(const Bodies&) = delete;
+
+    // A dummy never acts, and can be neither seen nor hurt.
+    void add(int slot, std::optional<int> level, bool dummy);
+    void remove(int slot);
+    void set_conduct(const Conduct& conduct);
+
+    // From the engine's hooks; these only take note. An event's name is as precached: "events/ak47.sc".
+    void on_sound(const edict_t* source, std::string_view sample, float volume, float attenuation);
+    void on_event(const edict_t* source, std::string_view name, const float* origin, const float* angles,
+                  int second_int, bool first_bool, bool second_bool);
+
+    // Runs the player commands that are due. True on a first contact, which is worth a tick at once.
+    bool frame(double now);
+
+    // Sets tick.views, with all that was sensed since the last call.
+    void fill(wire::Tick& tick, double now);
+    void fill(wire::Truth& truth, double now);
+
+    // Takes a valid order for one of our bots; `sensed_at` is the time of the tick it answers.
+    // Everything but `say` is carried out here.
+    void obey(wire::Order&& order, double sensed_at);
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace cobot
