@@ -1,0 +1,32 @@
+"""cobot keygen"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cobot.cli.output import JsonFlag, print_json
+
+app = typer.Typer()
+
+
+@app.command()
+def keygen(
+    name: Annotated[str, typer.Argument(help="What to call the game server.")] = "server",
+    keys: Annotated[Path | None, typer.Option(help="The brain's keys [default: COBOT_HOME/keys].")] = None,
+    out: Annotated[Path, typer.Option(help="The file to write for the game server.")] = Path("cobot.key"),
+    as_json: JsonFlag = False,
+) -> None:
+    """Make the keys with which a game server on another machine reaches the brain."""
+    from cobot.home import home
+    from cobot.wire.keys import Keyring
+
+    keyring = Keyring(keys or home() / "keys")
+    created = keyring.issue(name, out)
+    if as_json:
+        print_json({"keys": str(keyring.folder), "file": str(out), "created": created})
+        return
+    print(
+        f"{'Wrote' if created else 'Kept'} {out}. Put it in the server's cstrike/addons/cobot/ as cobot.key."
+    )
+    print(f"The brain's keys are in {keyring.folder}. Keep both secret.")

@@ -1,0 +1,130 @@
+"""The atlas cache. An atlas is named for its map's checksum, the bake's version and the admin's files."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+from cobot.errors import CobotError
+from cobot.home import home
+from cobot.service.settings import MB, Limits
+from cobot.wire.messages import MAX_MAP_BYTES
+from cobot.world.atlas import BAKE_VERSION, Atlas
+
+
+class Shelf(NamedTuple):
+    """Where one map's atlas is or will be, and the admin's files that go into it."""
+
+    path: Path
+    extras: tuple[Path, ...]
+
+
+class Bake:
+    """One atlas being baked in a process of its own, so that a bad map can neither stall nor end ours."""
+
+    def __init__(self, shelf: Shelf, bsp: bytes | bytearray, seconds: float) -> None:
+        self._shelf, self._seconds = shelf, seconds
+        self._deadline = time.monotonic() + seconds
+        self._scratch = tempfile.TemporaryDirectory(prefix="baking-", dir=shelf.path.parent)
+        self._source, self._result, self._errors = (
+            Path(self._scratch.name, name) for name in ("map", "atlas", "errors")
+        )
+        self._source.write_bytes(bsp)
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "cobot.service.baker",
+            self._source,
+            self._result,
+            *shelf.extras,
+        ]
+        with self._errors.open("wb") as errors:
+            self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=errors, stderr=errors)
+
+    def finished(self, wait: float = 0) -> bool:
+        """True once the atlas is on its shelf. Raises CobotError if it never will be."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(wait)
+        if self._process.returncode is None:
+            if time.monotonic() > self._deadline:
+                raise CobotError(f"baking took over {self._seconds:g} s (limits.bake_seconds)")
+            return False
+        if self._process.returncode:
+            lines = self._errors.read_text(encoding="utf-8", errors="replace").splitlines()
+            raise CobotError(lines[-1] if lines else f"the baker ended with code {self._process.returncode}")
+        self._result.replace(self._shelf.path)
+        return True
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._scratch.cleanup()
+
+
+class Atlases:
+    def __init__(self, limits: Limits | None = None) -> None:
+        self._limits = limits or Limits()
+        self._folder, self._admins = home() / "atlases", home() / "maps"
+
+    def shelf(self, name: str, crc: int, size: int) -> Shelf:
+        """The name is only compared with those of the admin's files, so it can lead nowhere else."""
+        files = sorted(self._admins.glob("*.*"))
+        extras = tuple(path for path in files if path.stem.casefold() == name.casefold() and path.is_file())
+        edits = 0
+        for path in extras:
+            with path.open("rb") as file:
+                edits = zlib.crc32(path.suffix.lower().encode() + file.read(MAX_MAP_BYTES), edits)
+        return Shelf(self._folder / f"{crc:08x}-{size}-{BAKE_VERSION}-{edits:08x}.atlas", extras)
+
+    def load(self, shelf: Shelf) -> tuple[Atlas, bytes] | None:
+        """The atlas and its stored form. None if it is missing or damaged, so that it is baked again."""
+        try:
+            stored = shelf.path.read_bytes()
+            atlas = Atlas.from_bytes(stored)
+        except (FileNotFoundError, CobotError):
+            return None
+        with contextlib.suppress(OSError):
+            os.utime(shelf.path)
+        return atlas, stored
+
+    def add(self, shelf: Shelf, stored: bytes) -> None:
+        """Shelves an atlas that was baked elsewhere."""
+        self._make_room()
+        with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as file:
+            file.write(stored)
+        Path(file.name).replace(shelf.path)
+
+    def bake(self, shelf: Shelf, bsp: bytes | bytearray) -> Bake:
+        self._make_room()
+        return Bake(shelf, bsp, self._limits.bake_seconds)
+
+    def prepare(self, bsp: Path) -> Atlas:
+        """A map's atlas, baked now unless it is cached."""
+        if bsp.stat().st_size > MAX_MAP_BYTES:
+            raise CobotError(f"{bsp} is over the limit of {MAX_MAP_BYTES // MB} MB for a map")
+        data = bsp.read_bytes()
+        shelf = self.shelf(bsp.stem, zlib.crc32(data), len(data))
+        if cached := self.load(shelf):
+            return cached[0]
+        with contextlib.closing(self.bake(shelf, data)) as bake:
+            try:
+                while not bake.finished(wait=1):
+                    pass
+            except CobotError as error:
+                raise CobotError(f"{bsp}: {error}") from None
+        return Atlas.from_bytes(shelf.path.read_bytes())
+
+    def _make_room(self) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        room = self._limits.atlas_cache_mb * MB
+        with contextlib.suppress(FileNotFoundError):  # another brain is at the same job
+            for path in sorted(self._folder.glob("*.atlas"), key=lambda path: -path.stat().st_mtime):
+                room -= path.stat().st_size
+                if room < 0:
+                    path.unlink()

@@ -1,0 +1,22 @@
+"""The process that bakes one atlas: `python -m cobot.service.baker MAP ATLAS [ADMIN'S FILE...]`."""
+
+import os
+import sys
+from pathlib import Path
+
+from cobot.errors import CobotError
+from cobot.world.bake import bake
+
+
+def main() -> None:
+    source, result, *extras = map(Path, sys.argv[1:])
+    if sys.platform != "win32":
+        os.nice(5)  # the servers that are playing come first
+    try:
+        result.write_bytes(bake(source.read_bytes(), extras).to_bytes())
+    except (CobotError, OSError) as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+"""Asks a brain whether it is serving."""
+
+import re
+from pathlib import Path
+
+from cobot.errors import CobotError
+from cobot.wire.codec import VersionMismatch
+from cobot.wire.keys import ClientKeys
+from cobot.wire.messages import VERSION, Tick
+from cobot.wire.transport import Link, is_local
+
+
+def check(address: str, timeout: float = 2.0, key_file: Path | ClientKeys | None = None) -> None:
+    """Raises CobotError unless the brain's tick loop answers within `timeout` seconds.
+
+    The probe is a tick of no session. It gets a Rejoin and leaves nothing behind.
+    """
+    is_local(address)  # refuses a malformed address
+    address = re.sub(r"//(\*|0\.0\.0\.0):", "//127.0.0.1:", address).replace("//[::]:", "//[::1]:")
+    keys = ClientKeys.read(key_file) if isinstance(key_file, Path) else key_file
+    with Link(address, keys) as link:
+        link.send(Tick())
+        try:
+            answer = link.receive(timeout)
+        except VersionMismatch as error:
+            raise CobotError(
+                f"the brain at {address} speaks protocol version {error.theirs}, not {VERSION}: "
+                "install the same release on both sides"
+            ) from None
+    if answer is None:
+        other_cause = "does not know these keys" if keys else "wants keys"
+        raise CobotError(
+            f"no brain answers at {address}: `cobot serve` is not running there, or {other_cause}"
+        )

@@ -1,0 +1,71 @@
+"""Runs the daemon as a process of its own: warmed up, with its store, until a signal ends it."""
+
+import contextlib
+import gc
+import itertools
+import signal
+import threading
+
+from cobot.mind.brain import Brain
+from cobot.mind.journal import Note
+from cobot.mind.settings import TeamSettings
+from cobot.service.bundled import bundled
+from cobot.service.daemon import Daemon
+from cobot.service.logs import log, start_logging
+from cobot.service.settings import Settings
+from cobot.service.store import Store
+from cobot.service.timings import summarise
+from cobot.social.society import Society
+from cobot.wire.messages import Team
+from cobot.wire.recording import Recording
+from cobot.world.atlas import Atlas
+
+WARM_UP_TICKS = 1500  # of each bundled recording: a round with a fight in it
+YOUNG_OBJECTS = 20_000  # between collections; Python's 700 would interrupt most ticks
+
+
+def warm_up(settings: TeamSettings) -> None:
+    """Has a throwaway mind play, so that whatever compiles or loads on first use does so now."""
+    for recording in map(Recording, bundled()):
+        atlas = Atlas.from_bytes(recording.header.atlas)
+        brain = Brain(atlas, {Team.T: settings, Team.CT: settings}, Society.shipped(), 0, lambda note: None)
+        for tick in itertools.islice(recording.ticks(), WARM_UP_TICKS):
+            brain.think(tick)
+
+
+def calm_collector() -> None:
+    """Takes all that is loaded by now out of the garbage collector's sight."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
+
+
+def _log_note(note: Note) -> None:
+    log.debug(note.kind, time=round(note.time, 2), team=note.team.name, data=note.data)
+
+
+def serve(settings: Settings) -> None:
+    start_logging(settings)
+    with (
+        contextlib.closing(Store(settings.store)) as store,
+        Daemon(
+            settings.bind,
+            teams={Team.T: settings.bots, Team.CT: settings.bots},
+            seed=settings.seed,
+            store=store,
+            record=settings.record,
+            keyring=settings.keyring(),
+            limits=settings.limits,
+            journal=_log_note if settings.log_level == "debug" else lambda note: None,
+        ) as daemon,
+    ):
+        log.info("warming up")
+        warm_up(settings.bots)
+        calm_collector()
+        stop = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: stop.set())
+        log.info("ready", address=daemon.address)
+        while not stop.is_set():
+            daemon.poll(0.2)
+    log.info("stopped", ticks=daemon.timings.count, tick_ms=summarise(daemon.timings.values()))

@@ -1,0 +1,91 @@
+"""The brain's settings file: one TOML file, every key optional."""
+
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from cobot.errors import CobotError
+from cobot.home import home
+from cobot.mind.settings import TeamSettings
+from cobot.wire.keys import Keyring
+from cobot.wire.transport import DEFAULT_ADDRESS, is_local
+
+MB = 1 << 20
+MAX_FILE_BYTES = MB
+
+
+class Limits(BaseModel):
+    """What the brain spends at most."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    servers: int = Field(32, ge=1, le=1024, description="Servers at once. One more is refused.")
+    joins_per_second: int = Field(20, ge=1, description="New sessions a second. The rest are made to wait.")
+    ticks_per_second: int = Field(
+        100, ge=20, description="Ticks thought about for one server, outside lock-step. The rest are merged."
+    )
+    idle_seconds: float = Field(120, gt=0, description="Silence after which a server is forgotten.")
+    bake_seconds: float = Field(900, gt=0, description="Time to bake one map's atlas.")
+    atlas_cache_mb: float = Field(512, gt=0, description="Atlases on disk. The least recently used go first.")
+    recordings_mb: float = Field(
+        2048, gt=0, description="The recording folder. When it is full, recording stops."
+    )
+    log_mb: float = Field(20, gt=0, description="The log file and its one older part, together.")
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    bind: str = Field(DEFAULT_ADDRESS, description="Where to listen. Any address but loopback needs keys.")
+    keys: Path = Field(Path("keys"), description="The folder that `cobot keygen` fills.")
+    keys_on_loopback: bool = Field(False, description="Demand keys from this machine's programs too.")
+    store: Path = Field(Path("store.sqlite"), description="The bots' characters, experience and trust.")
+    record: Path | None = Field(None, description="A folder that gets one recording for each map played.")
+    seed: int | None = Field(
+        None, ge=0, lt=1 << 32, description="One seed for all servers, in place of their `cobot_seed`."
+    )
+    log_file: Path | None = Field(None, description="Log here, in JSON lines, in place of standard error.")
+    log_level: Literal["debug", "info", "warning", "error"] = Field(
+        "info", description="`debug` adds each decision of the bots."
+    )
+    limits: Limits = Limits()
+    bots: TeamSettings = TeamSettings()
+
+    def keyring(self) -> Keyring | None:
+        """The keys that peers must be on, if this address needs any."""
+        return Keyring(self.keys) if self.keys_on_loopback or not is_local(self.bind) else None
+
+
+def load_settings(path: Path | None = None) -> Settings:
+    """Reads `path`, or else brain.toml in the home folder if there is one.
+
+    Paths come back absolute: those given count from the file's folder, the defaults from the home folder.
+    """
+    file = path or home() / "brain.toml"
+    settings = _parse(file) if path or file.exists() else Settings()
+    paths = {
+        name: (file.parent if name in settings.model_fields_set else home()).absolute() / value.expanduser()
+        for name, value in settings
+        if isinstance(value, Path)
+    }
+    return settings.model_copy(update=paths)
+
+
+def _parse(file: Path) -> Settings:
+    if file.stat().st_size > MAX_FILE_BYTES:
+        raise CobotError(f"{file} is over 1 MB, too large for a settings file")
+    try:
+        return Settings.model_validate(tomllib.loads(file.read_text(encoding="utf-8-sig")))
+    except UnicodeDecodeError:
+        raise CobotError(f"{file} is not UTF-8: save it again with that encoding") from None
+    except tomllib.TOMLDecodeError as error:
+        raise CobotError(f"{file}: {error}") from None
+    except ValidationError as error:
+        problems = (
+            f"{'.'.join(map(str, problem['loc']))}: "
+            + ("no such setting" if problem["type"] == "extra_forbidden" else problem["msg"])
+            for problem in error.errors()
+        )
+        raise CobotError(f"{file}: {'; '.join(problems)}") from None

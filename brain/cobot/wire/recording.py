@@ -1,0 +1,149 @@
+"""Recordings: one zstandard stream of msgpack values, written and read in constant memory.
+
+The values are MAGIC, the format's version, the header, and then `[kind, bytes]` for each message as
+it travelled. True state is a kind of its own that is never decoded unless a reader asks for it.
+"""
+
+import importlib.metadata
+from collections.abc import Iterator
+from enum import IntEnum
+from pathlib import Path
+from typing import Any, Self
+
+import msgpack
+import msgspec
+import zstandard
+
+from cobot.errors import CobotError
+from cobot.wire.codec import BadMessage, decode_from_brain, decode_from_bridge
+from cobot.wire.messages import VERSION, Bits, Hello, Orders, Tick, Truth
+
+MAGIC = "cobot recording"
+FORMAT = 1
+SUFFIX = ".cobot"
+MAX_HEADER_BYTES = 256 << 20
+FLUSH_MESSAGES = 60  # a crash loses at most this many: about a second and a half of play
+
+
+def release() -> str:
+    return importlib.metadata.version("cobot-cs")
+
+
+class Kind(IntEnum):
+    TICK = 0
+    ORDERS = 1
+    TRUTH = 2
+
+
+class Header(msgspec.Struct, frozen=True):
+    """All that a brain needs to think the same thoughts again."""
+
+    hello: Hello
+    seed: Bits
+    settings: dict[str, str]  # for "T" and "CT", the team's settings in JSON
+    society: bytes  # empty stands for the shipped tables
+    atlas: bytes
+    release: str = msgspec.field(default_factory=release)
+    protocol: int = VERSION
+
+
+class Recorder:
+    """Writes a new file; never one that exists."""
+
+    def __init__(self, path: Path, header: Header, *, level: int = 3, flush: int = FLUSH_MESSAGES) -> None:
+        self._file = path.open("xb")
+        self._stream = zstandard.ZstdCompressor(level, write_checksum=True).stream_writer(self._file)
+        self._flush, self._unflushed = flush, 0
+        for value in (MAGIC, FORMAT, msgspec.msgpack.encode(header)):
+            self._stream.write(msgpack.packb(value))
+        self._stream.flush()
+
+    @property
+    def size(self) -> int:
+        """Bytes on disk so far."""
+        return self._stream.tell()
+
+    def write(self, kind: Kind, message: bytes) -> None:
+        self._stream.write(msgpack.packb((int(kind), message)))
+        self._unflushed += 1
+        if self._unflushed >= self._flush:
+            self._stream.flush()
+            self._unflushed = 0
+
+    def close(self) -> None:
+        with self._file:
+            self._stream.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Recording:
+    """A recording on disk. One that was cut short ends at its last whole message."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        values = self._values()
+        try:
+            magic, version, header = next(values, None), next(values, None), next(values, None)
+        except CobotError:
+            magic = version = header = None
+        if magic != MAGIC or not isinstance(header, bytes):
+            raise CobotError(f"{path} is not a CO-Bot recording, or ends before its first tick")
+        if version != FORMAT:
+            raise CobotError(f"{path} has recording format {version!r}; this release reads format {FORMAT}")
+        try:
+            self.header = msgspec.msgpack.decode(header, type=Header)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise self._damaged(error) from None
+        if self.header.protocol != VERSION:
+            raise CobotError(
+                f"{path} holds protocol version {self.header.protocol}; this release speaks {VERSION}"
+            )
+
+    def raw(self) -> Iterator[tuple[Kind, bytes]]:
+        """Each message, undecoded."""
+        values = self._values()
+        for _ in range(3):
+            next(values)
+        for value in values:
+            match value:
+                case [Kind.TICK | Kind.ORDERS | Kind.TRUTH as kind, bytes(message)]:
+                    yield Kind(kind), message
+                case _:
+                    raise self._damaged("an entry is not a message")
+
+    def messages(self, *, truth: bool = False) -> Iterator[Truth | Tick | Orders]:
+        """In order: a tick's true state if asked for and recorded, the tick, and the orders it got."""
+        for kind, data in self.raw():
+            if kind == Kind.TRUTH and not truth:
+                continue
+            try:
+                message = decode_from_brain(data) if kind == Kind.ORDERS else decode_from_bridge(data)
+            except BadMessage as error:
+                raise self._damaged(error) from None
+            if isinstance(message, Truth | Tick | Orders):
+                yield message
+
+    def ticks(self) -> Iterator[Tick]:
+        return (message for message in self.messages() if isinstance(message, Tick))
+
+    def _values(self) -> Iterator[Any]:
+        with self.path.open("rb") as file:
+            stream = zstandard.ZstdDecompressor().stream_reader(file)
+            try:
+                yield from msgpack.Unpacker(
+                    stream,
+                    read_size=1 << 16,
+                    max_buffer_size=MAX_HEADER_BYTES,
+                    max_array_len=2,
+                    max_map_len=0,
+                )
+            except (zstandard.ZstdError, msgpack.UnpackException, ValueError) as error:
+                raise self._damaged(error) from None
+
+    def _damaged(self, cause: object) -> CobotError:
+        return CobotError(f"{self.path} is damaged: {cause}")
