@@ -72,11 +72,11 @@ enum class Role : std::int32_t {
 };
 inline bool valid(Role it) { return among(static_cast<int>(it), 0x7ULL); }
 
-// How a bot moves. Walking is silent; a crouching bot also stays down when it has arrived.
+// Walking is silent, a crouching bot stays down once it has arrived, and a waiting one keeps its route.
 enum class Pace : std::int32_t {
-    run = 0, walk = 1, crouch = 2
+    run = 0, walk = 1, crouch = 2, wait = 3
 };
-inline bool valid(Pace it) { return among(static_cast<int>(it), 0x7ULL); }
+inline bool valid(Pace it) { return among(static_cast<int>(it), 0xfULL); }
 
 // How a waypoint is reached. `press` is a button to use from where the bot stands, `lift` a place to be
 // carried to, and `teleport` a trigger to walk into, with the exit as the next waypoint.

@@ -100,11 +100,14 @@ class Role(IntEnum):
 
 
 class Pace(IntEnum):
-    """How a bot moves. Walking is silent; a crouching bot also stays down when it has arrived."""
+    """Walking is silent, a crouching bot stays down once it has arrived, and a waiting one keeps its
+    route.
+    """
 
     RUN = 0
     WALK = 1
     CROUCH = 2
+    WAIT = 3
 
 
 class Move(IntEnum):

@@ -1,0 +1,175 @@
+#include "bodies.h"
+
+#include <utility>
+
+#include "motor/bot.h"
+#include "senses/hearing.h"
+#include "senses/things.h"
+
+namespace cobot {
+namespace {
+
+using wire::Team;
+
+constexpr double kFreshContact = 1;  // Seconds with no enemy in a team's sight after which one is news
+
+template <class T>
+using BySlot = std::array<T, engine::kMaxSlots + 1>;
+
+}  // namespace
+
+struct Bodies::Parts {
+    explicit Parts(std::uint32_t first_seed) : seed(first_seed), hearing(first_seed) {}
+
+    std::uint32_t seed;
+    BySlot<std::unique_ptr<Bot>> bots;
+    BySlot<double> due{};  // Kept apart from the bots so that an idle frame touches little memory
+    std::uint32_t ours = 0, dummies = 0;
+    Scene scene;
+    Hearing hearing;
+    Things things;
+    BySlot<wire::Sighting> sightings{};  // Of the player in that slot, by the other team, since the last tick
+    std::array<double, 3> last_contact{};
+    int round = 0;
+
+    Bot& bot(int slot) { return *bots[static_cast<std::size_t>(slot)]; }
+
+    void count_heads() {
+        scene.living = {};
+        for (int slot = 1; slot <= engine::max_slots(); ++slot) {
+            if ((dummies & bit(slot)) != 0 || !game::alive(slot)) continue;
+            scene.living[static_cast<std::size_t>(game::player(slot).team)] |= bit(slot);
+        }
+    }
+
+    // True if that is news to the team.
+    bool note_seen(int observer, std::uint32_t enemies, double now) {
+        for_slots(enemies, [&](int slot) {
+            wire::Sighting& sighting = sightings[static_cast<std::size_t>(slot)];
+            sighting = {slot, static_cast<float>(now), feet(engine::edict(slot)).wire(), game::player(slot).weapon,
+                        sighting.seen_by | bit(observer)};
+        });
+        double& last = last_contact[static_cast<std::size_t>(game::player(observer).team)];
+        return now - std::exchange(last, now) > kFreshContact;
+    }
+
+    void describe(wire::TeamView& view) {
+        const std::uint32_t living = scene.of(view.team) & ours;
+        view.bodies.reserve(static_cast<std::size_t>(__builtin_popcount(living)));
+        for_slots(living, [&](int slot) {
+            view.bodies.push_back(bot(slot).describe());
+            if (auto hurt = bot(slot).take_hurt()) view.events.push_back(std::move(*hurt));
+        });
+        for_slots(scene.of(view.team) & ~ours, [&](int slot) {
+            const game::Player& mate = game::player(slot);
+            const V3 pos = feet(engine::edict(slot));
+            bool heard_busy = false;
+            for_slots(mate.busy() ? living : 0, [&](int near) {
+                heard_busy = heard_busy || (feet(engine::edict(near)) - pos).length() < 1000;
+            });
+            const wire::Bits state = (mate.has_bomb ? wire::state::has_bomb : 0U) | (mate.vip ? wire::state::vip : 0U) |
+                                     (heard_busy ? wire::state::busy : 0U);
+            view.mates.push_back({slot, pos.wire(), state});
+        });
+        for_slots(scene.against(view.team), [&](int slot) {
+            const wire::Sighting& sighting = sightings[static_cast<std::size_t>(slot)];
+            if (sighting.seen_by != 0) view.sightings.push_back(sighting);
+        });
+        hearing.report(living, view);
+        things.report(living, scene.smoke, view);
+    }
+};
+
+Bodies::Bodies(std::uint32_t seed) : parts_(std::make_unique<Parts>(seed)) {}
+Bodies::~Bodies() = default;
+
+void Bodies::add(int slot, std::optional<int> level, bool dummy) {
+    remove(slot);
+    parts_->bots[static_cast<std::size_t>(slot)] = std::make_unique<Bot>(slot, level, dummy, parts_->seed);
+    parts_->due[static_cast<std::size_t>(slot)] = 0;
+    parts_->ours |= bit(slot);
+    if (dummy) parts_->dummies |= bit(slot);
+}
+
+// The Bot itself stays until its slot is taken again: a plugin may kick it from inside its own command.
+void Bodies::remove(int slot) {
+    parts_->ours &= ~bit(slot);
+    parts_->dummies &= ~bit(slot);
+}
+
+void Bodies::set_conduct(const Conduct& conduct) { parts_->scene.conduct = conduct; }
+
+void Bodies::on_sound(const edict_t* source, std::string_view sample, float /*volume*/, float attenuation) {
+    if (source != nullptr && parts_->ours != 0) parts_->hearing.on_sound(source, sample, attenuation);
+}
+
+void Bodies::on_event(const edict_t* source, std::string_view name, const float* origin, const float* /*angles*/,
+                      int second_int, bool first_bool, bool second_bool) {
+    if (name == "events/createsmoke.sc") {
+        if (second_int == 1 && origin != nullptr) parts_->scene.smoke.pop(V3(origin), engine::now);
+    } else if (engine::slot_of(source) != 0 && parts_->ours != 0 && name != "events/decal_reset.sc") {
+        parts_->hearing.on_shot(source, name, first_bool, second_bool);
+    }
+}
+
+bool Bodies::frame(double now) {
+    Parts& parts = *parts_;
+    bool counted = false, contact = false;
+    for_slots(parts.ours, [&](int slot) {
+        double& due = parts.due[static_cast<std::size_t>(slot)];
+        if (now < due || (parts.ours & bit(slot)) == 0) return;
+        if (!std::exchange(counted, true)) {
+            parts.count_heads();
+            if (std::exchange(parts.round, game::state.round.number) != parts.round) parts.scene.smoke.clear();
+            parts.scene.smoke.thin(now);
+        }
+        const std::uint32_t seen = parts.bot(slot).act(parts.scene);
+        due = parts.bot(slot).due();
+        if (seen != 0) contact = parts.note_seen(slot, seen, now) || contact;
+    });
+    return contact;
+}
+
+void Bodies::fill(wire::Tick& tick, double now) {
+    Parts& parts = *parts_;
+    tick.views.clear();
+    if (parts.ours == 0) return;
+    parts.count_heads();
+    parts.things.survey();
+    parts.hearing.note_steps(parts.scene.of(Team::t) | parts.scene.of(Team::ct), now);
+    for (const Team team : {Team::t, Team::ct}) {
+        bool playing = false;
+        for_slots(parts.ours & ~parts.dummies, [&](int slot) { playing = playing || game::player(slot).team == team; });
+        if (!playing) continue;
+        tick.views.emplace_back().team = team;
+        parts.describe(tick.views.back());
+    }
+    parts.hearing.clear();
+    parts.sightings = {};
+}
+
+void Bodies::fill(wire::Truth& truth, double now) {
+    Scene& scene = parts_->scene;
+    parts_->count_heads();
+    truth.time = static_cast<float>(now);
+    truth.commands = std::exchange(scene.truth.commands, {});
+    truth.glances = std::exchange(scene.truth.glances, {});
+    truth.players.clear();
+    truth.smokes.clear();
+    truth.blind = 0;
+    for_slots(scene.of(Team::t) | scene.of(Team::ct), [&](int slot) {
+        const edict_t* player = engine::edict(slot);
+        const entvars_t& vars = player->v;
+        truth.players.push_back({slot, feet(player).wire(), eye(player).z - feet(player).z, velocity(player).wire(),
+                                 vars.v_angle[0], vars.v_angle[1], vars.fov, static_cast<int>(vars.health),
+                                 game::player(slot).weapon, vars.button});
+        if (blinded(slot)) truth.blind |= bit(slot);
+    });
+    for (const Smoke::Cloud& cloud : scene.smoke.clouds()) truth.smokes.push_back(cloud.middle.wire());
+}
+
+void Bodies::obey(wire::Order&& order, double sensed_at) {
+    if (order.slot > 0 && (parts_->ours & bit(order.slot)) != 0) parts_->bot(order.slot).obey(std::move(order), sensed_at);
+}
+
+}  // namespace cobot

@@ -1,0 +1,94 @@
+// One bot's body: orders and sights go in, each after its reaction time, and player commands come out.
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "bodies.h"
+#include "motor/hands.h"
+#include "motor/legs.h"
+#include "motor/neck.h"
+
+namespace cobot {
+
+// What every bot needs to know of this frame.
+struct Scene {
+    Conduct conduct;
+    Smoke smoke;
+    std::array<std::uint32_t, 3> living{};  // By team, dummies left out
+    wire::Truth truth;
+
+    std::uint32_t of(wire::Team team) const { return living[static_cast<std::size_t>(team)]; }
+    std::uint32_t against(wire::Team team) const { return of(team == wire::Team::t ? wire::Team::ct : wire::Team::t); }
+};
+
+class Bot {
+public:
+    Bot(int slot, std::optional<int> level, bool dummy, std::uint32_t seed);
+
+    void obey(wire::Order&& order, double sensed_at);
+
+    // When act() next has something to do.
+    double due() const { return std::min(next_command_, next_look_); }
+
+    // Looks and moves, as far as each is due. Gives the enemies it saw.
+    std::uint32_t act(Scene& scene);
+
+    // Health lost since the last call, and a point in the direction it came from.
+    std::optional<wire::Event> take_hurt();
+
+    wire::Body describe() const;
+    bool dummy() const { return dummy_; }
+
+private:
+    // All that starts afresh on a spawn.
+    struct Life {
+        Eyes eyes;
+        Legs legs;
+        Hands hands;
+        Fighter fighter;
+        wire::Role role = wire::Role::none;
+        wire::Pace pace = wire::Pace::run;
+        std::optional<V3> look, attacker;
+        double face_attacker_at = 0, patrol_at = 0;
+        bool travelling = false, routed = false;
+    };
+    template <class T>
+    struct Pending {
+        double sensed_at;
+        T what;
+    };
+
+    void spawn(const Scene& scene);
+    std::uint32_t look(Scene& scene, std::uint32_t among);
+    void take_orders(const Scene& scene);
+    void feel_pain();
+    Stride decide(const Moment& moment, const Scene& scene);
+    Angles gaze() const;
+    void play(Scene& scene, int msec);
+    void command(const Stride& stride, int msec);
+    double interval(bool alive) const;
+
+    int slot_;
+    edict_t* edict_;
+    std::optional<int> level_;
+    bool dummy_;
+    Dice dice_;
+    Skill skill_{};
+    Neck neck_;
+    Life life_;
+    bool alive_ = false;
+    int round_ = -1;
+
+    std::deque<Pending<wire::Order>> orders_;
+    std::deque<Pending<wire::Path>> paths_;
+    wire::Path opening_;  // Its last route out of the spawn, for a round with no brain
+
+    int damage_felt_ = 0;
+    std::optional<wire::Event> hurt_;
+
+    double moved_until_ = -1;  // The game time that its commands have covered
+    double next_command_ = 0, next_look_ = 0;
+};
+
+}  // namespace cobot

@@ -1,0 +1,210 @@
+#include "motor/fighter.h"
+
+#include "motor/knob.h"
+
+namespace cobot {
+namespace {
+
+using wire::Role;
+
+constexpr float kHeadRadius = 3.5F, kChestRadius = 9, kEdgeRadius = 4;
+constexpr float kSlashRange = 62, kStabRange = 46, kLungeRange = 250;
+constexpr float kPointBlank = 180;    // Nearer than this, every shot is worth taking
+constexpr double kWatchSeconds = 0.6;  // On the place where an enemy went out of sight
+constexpr double kCoverSeconds = 1.2;  // The same for a suppressor, who keeps firing at it
+
+bool scoped(const Gun& held) { return held.action == Action::bolt || held.action == Action::scoped_automatic; }
+
+// The recoil that will be left when this command's shot goes off.
+Angles punch(const Moment& moment) {
+    const Angles kick{moment.bot->v.punchangle[0], moment.bot->v.punchangle[1]};
+    return kick.at_most(std::max(0.0F, kick.size() - (10 + kick.size() / 2) * moment.seconds));
+}
+
+// An automatic's spread grows with the cube of the shots fired without a rest, to about 3.5 times.
+float spread(const Gun& held, int burst) {
+    const auto shots = static_cast<float>(burst);
+    return held.spread * (held.action == Action::automatic ? std::min(1 + shots * shots * shots / 70, 3.5F) : 1);
+}
+
+}  // namespace
+
+void Fighter::choose(const Moment& moment, const Eyes& eyes, Angles view) {
+    const int before = target_;
+    float least = 1e9F;
+    target_ = 0;
+    for_slots(eyes.in_view(), [&](int slot) {
+        if (engine::now - eyes.seen(slot).since < moment.skill.reaction) return;
+        const edict_t* enemy = engine::edict(slot);
+        const V3 offset = eye(enemy) - eye(moment.bot);
+        const Angles bearing = Angles::along(offset);
+        // In degrees of turn: an enemy who is near, or faces this way, is worth turning further for.
+        const float turned_away = std::min(std::abs(wrapped(enemy->v.angles[1] - bearing.yaw - 180)), 60.0F);
+        const float cost = view.to(bearing).size() + offset.length() / 60 + turned_away / 4 - (slot == before ? 30 : 0);
+        if (cost >= least) return;
+        least = cost;
+        target_ = slot;
+    });
+    if (target_ != 0 && target_ != before) for_the_head_ = moment.dice.chance(moment.skill.head_share);
+    if (target_ == 0 && before != 0 && !game::alive(before)) watch_until_ = engine::now + 0.25;
+    covering_ = covering_ && (target_ != 0 || before == 0 || game::alive(before));
+}
+
+void Fighter::count_shots(const Moment& moment) {
+    const game::Player& player = game::player(moment.slot);
+    if (player.weapon == weapon_ && player.clip() < clip_ && (moment.bot->v.button & button::kAttack) != 0) {
+        last_shot_ = engine::now - moment.seconds;
+        ++burst_;
+    } else if (engine::now - last_shot_ > gun(player.weapon).rest + 0.02 * burst_ || player.weapon != weapon_) {
+        burst_ = 0;
+    }
+    weapon_ = player.weapon;
+    clip_ = player.clip();
+}
+
+bool Fighter::rested(const Gun& held) const {
+    if (burst_ == 0 || range_ < kPointBlank) return true;
+    if (held.action == Action::automatic) return burst_ < 2 || spread(held, burst_) * range_ < KNOB(BURST, 17);
+    const float haste = held.action == Action::pistol ? std::min(1.0F, 0.4F + range_ / KNOB(HASTE, 900)) : 1;
+    return engine::now - last_shot_ >= held.rest * haste;
+}
+
+void Fighter::aim(const Moment& moment, const Eyes& eyes, Stride& stride) {
+    const V3 from = eye(moment.bot) + velocity(moment.bot) * moment.seconds;
+    V3 closing = velocity(moment.bot) * -1;
+    if (target_ != 0) {
+        const edict_t* enemy = engine::edict(target_);
+        const Gun& held = gun(weapon_);
+        Part part = eyes.seen(target_).part;
+        const bool body_will_do = !for_the_head_ || weapon_ == wire::Item::awp ||
+                                  spread(held, burst_) * range_ > KNOB(BODY, 30);
+        if (part == Part::head && body_will_do &&
+            trace_line(from, part_of(enemy, Part::chest, from), trace::kIgnorePlayers | trace::kIgnoreGlass, moment.bot)
+                    .flFraction >= 1) {
+            part = Part::chest;
+        }
+        mark_ = part_of(enemy, part, from);
+        mark_radius_ = part == Part::head ? KNOB(HEADR, kHeadRadius) : kEdgeRadius;
+        if (part == Part::chest) mark_radius_ = kChestRadius;
+        closing = closing + velocity(enemy);
+    }
+    if (engine::now > next_sway_) {
+        sway_ = {moment.dice.around(moment.skill.sway), moment.dice.around(moment.skill.sway)};
+        next_sway_ = engine::now + moment.dice.between(0.2F, 0.5F);
+    }
+    range_ = (mark_ - from).length();
+    const Angles bearing = Angles::along(mark_ - from);
+    wanted_ = bearing + sway_ - punch(moment) * moment.skill.control;
+    stride.view = wanted_;
+    stride.drift = bearing.to(Angles::along(mark_ + closing * 0.01F - from)) * 100;
+}
+
+// A sideways direction with floor under it and no wall in it, changed every so often; zero if there is none.
+V3 Fighter::dodge(const Moment& moment) {
+    constexpr float kRoom = 56;
+    const V3 across = (mark_ - origin(moment.bot)).level().unit().right();
+    if (engine::now > next_side_) {
+        const auto clear = [&](float side) {
+            const V3 there = origin(moment.bot) + across * (side * kRoom);
+            return trace_hull(origin(moment.bot), there, trace::kEverything, hull::kDucking, moment.bot).flFraction >= 1 &&
+                   trace_line(there, there.raised(-70), trace::kIgnorePlayers, moment.bot).flFraction < 1;
+        };
+        const bool fresh = engine::now > next_side_ + 0.2;
+        side_ = fresh ? std::copysign(1.0F, velocity(moment.bot).dot(across)) : -side_;
+        room_ = clear(side_) || clear(side_ = -side_);
+        next_side_ = engine::now + moment.dice.between(KNOB(SIDE0, 0.3), KNOB(SIDE1, 0.55));
+    }
+    return room_ ? across * side_ : V3{};
+}
+
+void Fighter::footwork(const Moment& moment, Role role, bool ready, Stride& stride) {
+    const Gun& held = gun(weapon_);
+    if (stride.committed) return;
+    if (held.action == Action::blade) {
+        if (range_ < kLungeRange) stride.move = (mark_ - origin(moment.bot)).level().unit() * kRunSpeed;
+        return;
+    }
+    const V3 way = stride.move.length() > 100 ? stride.move.unit() : V3{};
+    // It starts to stop this long before the next shot is due.
+    const double braking = held.steady_speed > 100 ? 0.08 : 0.16;
+    const bool pausing = !ready || (!rested(held) && engine::now < last_shot_ + held.rest - braking);
+    const bool steady_on_the_move = held.steady_speed > kWalkSpeed;
+
+    if (role == Role::suppress && ready) {
+        stride.move = brake(moment.bot, moment.seconds);
+        if (KNOB(DUCK, 1) > 0) stride.buttons |= button::kDuck;
+        return;
+    }
+    V3 heading = dodge(moment);
+    if ((role == Role::storm || !ready) && range_ > kPointBlank) heading = (heading * KNOB(WEAVE, 0.6) + way).unit();
+    if (pausing || held.steady_speed > kRunSpeed) {
+        stride.move = heading * (KNOB(DODGE, 1) > 0 ? kRunSpeed : 0);
+    } else if (steady_on_the_move && KNOB(STRAFE, 1) > 0 && velocity(moment.bot).level().length() <= held.steady_speed) {
+        stride.move = heading * (kWalkSpeed - 6);
+    } else {
+        stride.move = brake(moment.bot, moment.seconds);
+    }
+}
+
+void Fighter::engage(const Moment& moment, const Eyes& eyes, Role role, bool ready, Stride& stride) {
+    count_shots(moment);
+    if (target_ != 0) {
+        covering_ = role == Role::suppress && gun(weapon_).action == Action::automatic;
+        last_fought_ = engine::now;
+        watch_until_ = engine::now + (covering_ ? kCoverSeconds : KNOB(WATCH, kWatchSeconds));
+    }
+    if (!fighting() || (stride.view && on_ladder(moment.bot) && target_ == 0)) return;
+    aim(moment, eyes, stride);
+    stride.buttons &= ~(button::kAttack | button::kUse);
+    if (target_ != 0) {
+        footwork(moment, role, ready, stride);
+    } else if (role != Role::storm && ready && !stride.committed) {
+        stride.move = brake(moment.bot, moment.seconds);
+        if (covering_) stride.buttons |= button::kDuck;
+    }
+}
+
+bool Fighter::friend_in_line(const Moment& moment) const {
+    static engine::Cvar friendly_fire("mp_friendlyfire");
+    const V3 from = eye(moment.bot), line = (mark_ - from).unit();
+    // Bullets pass through bodies, so someone just behind the enemy counts too.
+    const auto in_line = [&](V3 body) {
+        const float along = (body - from).dot(line);
+        const V3 off = body - from - line * along;
+        return along > 0 && along < range_ + 100 && off.level().length() < 24 + along * 0.02F && std::abs(off.z) < 44;
+    };
+    bool found = false;
+    if (friendly_fire.value() != 0) {
+        for_slots(moment.mates, [&](int slot) { found = found || in_line(origin(engine::edict(slot))); });
+    }
+    return found;
+}
+
+int Fighter::trigger(const Moment& moment, const Eyes& eyes, Angles view) {
+    const Gun& held = gun(weapon_);
+    const int pressed = moment.bot->v.button;
+    if (!fighting() || held.action == Action::none) return 0;
+    // Covering fire must not catch a returning enemy before the bot could have reacted to him.
+    if (target_ == 0 && (!covering_ || eyes.in_view() != 0 || burst_ > 0 || clip_ < held.clip / 2)) return 0;
+
+    const float miss = view.to(wanted_).size() * kDegree * range_;
+    if (held.action == Action::blade) {
+        if (range_ > kSlashRange || miss > 20) return 0;
+        return range_ < kStabRange ? button::kAttack2 : button::kAttack;
+    }
+    if (scoped(held) && range_ > kPointBlank && (moment.bot->v.fov <= 0 || moment.bot->v.fov >= 90)) {
+        // After a shot the game zooms back in by itself.
+        if (engine::now < std::max(last_zoom_ + 0.35, last_shot_ + held.rest + 0.1)) return 0;
+        last_zoom_ = engine::now;
+        return button::kAttack2;
+    }
+    const bool steady = on_ground(moment.bot) && velocity(moment.bot).level().length() <= held.steady_speed + KNOB(SLACK, 15);
+    if (!steady && range_ > KNOB(LOOSE, 300) && moment.bot->v.waterlevel < 2 && !on_ladder(moment.bot)) return 0;
+    if (!rested(held) || friend_in_line(moment)) return 0;
+    if (held.action == Action::pistol && (pressed & button::kAttack) != 0) return 0;
+    // Once a burst is under way, a near miss is better than a gap in it.
+    const float slack = held.action == Action::automatic && burst_ > 0 ? KNOB(SPRAY, 6) : 0;
+    return miss < mark_radius_ + slack + spread(held, burst_) * range_ * KNOB(TOL, 0.25) ? button::kAttack : 0;
+}
+
+}  // namespace cobot

@@ -1,0 +1,183 @@
+#include "motor/hands.h"
+
+#include <string>
+
+namespace cobot {
+namespace {
+
+using wire::Item;
+using wire::UseKind;
+
+constexpr double kDrawSeconds = 0.75, kPinSeconds = 0.55, kThrowPatience = 3;
+constexpr double kPressSeconds = 1.1;  // A hostage ignores a second use within a second.
+constexpr float kUseRange = 56;        // The game allows 64.
+constexpr float kSidearmRange = 800;   // Within this, drawing a pistol beats reloading.
+
+std::string_view buy_alias(Item item) {
+    switch (item) {
+        case Item::glock18: return "glock";
+        case Item::fiveseven: return "fn57";
+        case Item::elite: return "elites";
+        case Item::mp5navy: return "mp5";
+        case Item::hegrenade: return "hegren";
+        case Item::flashbang: return "flash";
+        case Item::smokegrenade: return "sgren";
+        case Item::vest: return "vest";
+        case Item::vesthelm: return "vesthelm";
+        case Item::defuser: return "defuser";
+        case Item::primammo: return "primammo";
+        case Item::secammo: return "secammo";
+        case Item::c4:
+        case Item::knife: return "";
+        default: return game::weapon_name(item);
+    }
+}
+
+std::string entity_name(Item item) { return "weapon_" + std::string(game::weapon_name(item)); }
+
+std::uint32_t carried(const edict_t* bot) { return static_cast<std::uint32_t>(bot->v.weapons); }
+
+bool is_grenade(Item item) { return item == Item::hegrenade || item == Item::flashbang || item == Item::smokegrenade; }
+
+// The view from which a standing throw ends nearest to `point` when the fuse runs out.
+Angles throwing_view(V3 from, V3 point, Item grenade) {
+    constexpr float kFuse = 1.5F, kRoll = 0.6F;  // The share of its speed it keeps along the ground
+    const float gravity = grenade == Item::hegrenade ? 440 : 400;
+    const float reach = (point - from).level().length(), drop = from.z - point.z;
+    Angles best{0, Angles::along(point - from).yaw};
+    float least = 1e9F;
+    for (int degrees = 40; degrees >= -40; degrees -= 2) {
+        const auto pitch = static_cast<float>(degrees);
+        const float launch = -10 + pitch * (pitch < 0 ? 8.0F : 10.0F) / 9;
+        const float speed = std::min(750.0F, 6 * (90 - launch));
+        const float rising = -speed * std::sin(launch * kDegree), along = speed * std::cos(launch * kDegree);
+        const float landing = (rising + std::sqrt(std::max(0.0F, rising * rising + 2 * gravity * drop))) / gravity;
+        const float flight = std::clamp(landing, 0.0F, kFuse);
+        const float off = std::hypot(along * (flight + (kFuse - flight) * kRoll) - reach,
+                                     drop + rising * flight - gravity * flight * flight / 2);
+        if (off >= least) continue;
+        least = off;
+        best.pitch = pitch;
+    }
+    return best;
+}
+
+}  // namespace
+
+void Hands::obey(const wire::Order& order, edict_t* bot, std::uint32_t allowed) {
+    ordered_ = order.weapon;
+    use_ = order.use;
+    if (order.toss && !toss_ && is_grenade(order.toss->grenade) && holds(carried(bot) & allowed, order.toss->grenade)) {
+        toss_ = order.toss;
+        toss_view_ = throwing_view(eye(bot), V3(toss_->point), toss_->grenade);
+        toss_until_ = engine::now + kThrowPatience;
+        pin_pulled_ = 0;
+    }
+    if (holds(carried(bot), order.drop)) engine::client_command(bot, {"drop", entity_name(order.drop)});
+    for (const Item item : order.buy) {
+        const bool permitted = item >= Item::vest || holds(allowed, item);
+        if (permitted && !buy_alias(item).empty()) engine::client_command(bot, {buy_alias(item)});
+    }
+}
+
+bool Hands::absorbed(int slot) const {
+    return (use_ && use_->urgent && game::player(slot).busy()) || (toss_ && pin_pulled_ > 0);
+}
+
+Item Hands::choose(const Moment& moment, const Fighter& fighter, std::uint32_t allowed, bool armed) const {
+    const std::uint32_t weapons = carried(moment.bot) & (allowed | 1U << static_cast<unsigned>(Item::knife));
+    if (toss_) return toss_->grenade;
+    if (planting_ && !fighter.fighting()) return Item::c4;
+    if (!armed && !fighter.fighting() && ordered_ != Item::none && holds(weapons, ordered_)) return ordered_;
+    if (fighter.fighting() && gun(held_).clip > 0 && holds(weapons, held_)) {
+        if (game::player(moment.slot).clip() > 0) return held_;
+        const Item spare = best_gun(moment.slot, weapons, true);
+        const bool quicker = engine::now + kDrawSeconds < reloaded_at_ || !reloading();
+        if (fighter.range() < kSidearmRange && gun(spare).clip > 0 && quicker) return spare;
+    }
+    return best_gun(moment.slot, weapons, false);
+}
+
+void Hands::reload(const Moment& moment, const Fighter& fighter, Stride& stride) {
+    const game::Player& player = game::player(moment.slot);
+    const Gun& held = gun(held_);
+    if (!ready() || player.clip() >= held.clip || player.reserve(held_) == 0) return;
+    const double quiet = engine::now - fighter.last_fought();
+    const float share = static_cast<float>(player.clip()) / static_cast<float>(held.clip);
+    if (share == 0 || (share < 0.3F && quiet > 1) || (share < 0.6F && quiet > 5)) {
+        stride.buttons |= button::kReload;
+        reloaded_at_ = engine::now + held.reload;
+    }
+}
+
+void Hands::equip(const Moment& moment, const Fighter& fighter, std::uint32_t allowed, bool armed, Stride& stride) {
+    const game::Player& player = game::player(moment.slot);
+    if (player.weapon != held_) {
+        held_ = player.weapon;
+        drawn_at_ = engine::now + kDrawSeconds;
+        reloaded_at_ = 0;
+    }
+    if (toss_ && (engine::now > toss_until_ || (fighter.target() != 0 && pin_pulled_ == 0))) toss_.reset();
+    if (absorbed(moment.slot)) return;
+    if (engine::now >= next_switch_) {
+        const Item wanted = choose(moment, fighter, allowed, armed);
+        const bool switching = wanted != held_ && wanted != Item::none;
+        if (switching) engine::client_command(moment.bot, {entity_name(wanted)});
+        next_switch_ = engine::now + (switching ? 0.3 : 0.1);
+    }
+    // The game ignores a reload until the last shot's cycle is over, so the key stays down for a while.
+    if (engine::now < reloaded_at_ - gun(held_).reload + 0.3) stride.buttons |= button::kReload;
+    reload(moment, fighter, stride);
+}
+
+void Hands::toss(const Moment& moment, Angles view, Stride& stride) {
+    stride.view = toss_view_;
+    stride.move = brake(moment.bot, moment.seconds);
+    if (held_ != toss_->grenade || !ready()) return;
+    if (pin_pulled_ == 0) pin_pulled_ = engine::now;
+    if (engine::now < pin_pulled_ + kPinSeconds || view.to(toss_view_).size() > 2) {
+        stride.buttons |= button::kAttack;
+        return;
+    }
+    toss_.reset();
+    next_switch_ = engine::now + 0.15;  // It leaves the hand with the next command.
+}
+
+bool Hands::use(const Moment& moment, bool arrived, Angles view, Stride& stride) {
+    const game::Player& player = game::player(moment.slot);
+    const V3 point(use_->point);
+    if (use_->kind == UseKind::plant) {
+        planting_ = player.has_bomb && player.in_site && (arrived || use_->urgent || player.busy());
+        if (!planting_) return false;
+        stride.move = brake(moment.bot, moment.seconds);
+        stride.buttons = button::kDuck | (held_ == Item::c4 ? button::kAttack : 0);
+        return false;
+    }
+    // Crouching brings something on the floor within reach.
+    const bool low = point.z < feet(moment.bot).z + 20;
+    const float away = (point - (low ? feet(moment.bot).raised(18) : origin(moment.bot))).length();
+    if (away > kUseRange + (arrived ? 16 : 0) && !player.busy()) return false;
+    if (!on_ground(moment.bot)) return false;
+    stride.view = Angles::along(point - eye(moment.bot));
+    stride.move = brake(moment.bot, moment.seconds);
+    stride.buttons = low ? button::kDuck : 0;
+    if (view.to(*stride.view).size() > (use_->kind == UseKind::hold ? 30 : 8)) return true;
+    if (use_->kind == UseKind::hold) {
+        stride.buttons |= button::kUse;
+    } else if (engine::now >= next_press_) {
+        stride.buttons |= button::kUse;
+        next_press_ = engine::now + kPressSeconds;
+    }
+    return true;
+}
+
+bool Hands::work(const Moment& moment, bool arrived, Angles view, Stride& stride) {
+    planting_ = false;
+    if (toss_) {
+        toss(moment, view, stride);
+        return true;
+    }
+    return use_ && use(moment, arrived, view, stride);
+}
+
+}  // namespace cobot

@@ -1,0 +1,53 @@
+// Follows a route's waypoints, and gets free when something is in the way.
+#pragma once
+
+#include <cstdint>
+
+#include "motor/stride.h"
+#include "senses/dice.h"
+
+namespace cobot {
+
+class Legs {
+public:
+    // The bot may have moved a little since the route was found.
+    void follow(wire::Path path, const edict_t* bot);
+
+    // Turns round at the end of a route and walks its last stretch of plain ground again.
+    void turn_back(const edict_t* bot);
+
+    // One command's worth of travel. `players` has the bit of each team-mate to keep clear of.
+    Stride step(edict_t* bot, wire::Pace pace, std::uint32_t players, Dice& dice, float seconds);
+
+    // Counts `seconds` of travel towards stalled(). Time in a fight or spent waiting is not counted.
+    void clock(const edict_t* bot, float seconds);
+
+    // A point on the way ahead, at eye height, to look at when there is nothing better.
+    V3 ahead(const edict_t* bot) const;
+
+    bool arrived() const { return next_ >= path_.waypoints.size(); }
+    int route() const { return path_.id; }
+    int waypoint() const { return static_cast<int>(next_); }
+    float stalled() const { return stalled_; }
+
+    // True when the stride wants to fire at something in the way, so that a loaded weapon should be out.
+    bool breaking() const { return engine::now < break_until_; }
+
+private:
+    bool reached(const edict_t* bot) const;
+    float remaining(const edict_t* bot) const;
+    void climb(const edict_t* bot, Stride& stride) const;
+    void get_free(edict_t* bot, Stride& stride, Dice& dice, float seconds);
+
+    wire::Path path_;
+    std::size_t next_ = 0;
+    V3 from_;            // Where the present leg began
+    float shortest_ = 0;  // The least that has remained of this route
+    float stalled_ = 0;
+    float blocked_ = 0;  // Seconds it has pushed without moving
+    double pressed_ = 0, sidestep_until_ = 0, break_until_ = 0;
+    float side_ = 1;
+    V3 obstacle_;
+};
+
+}  // namespace cobot

@@ -1,0 +1,37 @@
+// Turns the view. All aiming passes through here, so no part of a bot can turn faster than its level allows.
+#pragma once
+
+#include "motor/skill.h"
+#include "senses/geometry.h"
+
+namespace cobot {
+
+class Neck {
+public:
+    Angles view() const { return view_; }
+    bool turning() const { return rate_.size() > 30; }
+
+    // For when the game itself sets the view.
+    void set(Angles view) {
+        view_ = {std::clamp(wrapped(view.pitch), -kSteepest, kSteepest), wrapped(view.yaw)};
+        rate_ = {};
+    }
+
+    // The quickest turn that still stops on a mark drifting at `drift` degrees a second.
+    void turn(Angles mark, Angles drift, const Skill& skill, float seconds) {
+        mark.pitch = std::clamp(mark.pitch, -kSteepest, kSteepest);
+        const Angles gap = view_.to(mark) - drift * seconds;
+        const float step = skill.turn_force * seconds;
+        const float stoppable = std::sqrt(step * step / 4 + 2 * skill.turn_force * gap.size()) - step / 2;
+        const Angles wanted = (drift + (gap * (1 / seconds)).at_most(stoppable)).at_most(skill.turn_speed);
+        rate_ = rate_ + (wanted - rate_).at_most(step);
+        view_ = {std::clamp(view_.pitch + rate_.pitch * seconds, -89.0F, 89.0F),
+                 wrapped(view_.yaw + rate_.yaw * seconds)};
+    }
+
+private:
+    static constexpr float kSteepest = 85;
+    Angles view_, rate_;
+};
+
+}  // namespace cobot

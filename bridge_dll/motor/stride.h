@@ -1,0 +1,30 @@
+// What a bot's parts want of the next player command. Each part amends what the one before it asked for.
+#pragma once
+
+#include <optional>
+
+#include "senses/geometry.h"
+
+namespace cobot {
+
+constexpr float kRunSpeed = 400;   // More than any weapon allows
+constexpr float kWalkSpeed = 138;  // Silent, and slow enough for a rifle to shoot straight
+
+struct Stride {
+    V3 move;                     // The velocity wished for
+    int buttons = 0;             // Other than the direction keys, which follow from `move`
+    std::optional<Angles> view;  // Where the view has to be, as on a ladder
+    Angles drift;                // How fast that changes, in degrees a second
+    bool committed = false;      // Mid-jump or mid-climb: a fight must not change `move`
+};
+
+// The wish that stops a player within one command of `seconds`, or comes nearest to it.
+inline V3 brake(const edict_t* player, float seconds) {
+    constexpr float kFriction = 4, kStopSpeed = 75, kAcceleration = 5;
+    const V3 moving = velocity(player).level();
+    const float left = moving.length() - std::max(moving.length(), kStopSpeed) * kFriction * seconds;
+    if (left <= 0 || !on_ground(player)) return {};
+    return moving.unit() * -std::min(left / (kAcceleration * seconds), kRunSpeed);
+}
+
+}  // namespace cobot

@@ -1,0 +1,25 @@
+// Seeded chance that gives the same numbers under every standard library.
+#pragma once
+
+#include <cstdint>
+#include <random>
+
+namespace cobot {
+
+class Dice {
+public:
+    // Each stream is its own, so that what one bot draws never shows in another's behaviour.
+    Dice(std::uint32_t seed, int stream) : source_(seed * 2654435761U + static_cast<std::uint32_t>(stream) * 40503U) {
+        source_.discard(3);
+    }
+    float between(float least, float most) {
+        return least + (most - least) * static_cast<float>(source_()) / static_cast<float>(std::minstd_rand::max());
+    }
+    float around(float reach) { return between(-reach, reach); }
+    bool chance(float share) { return between(0, 1) < share; }
+
+private:
+    std::minstd_rand source_;
+};
+
+}  // namespace cobot

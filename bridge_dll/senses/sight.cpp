@@ -1,0 +1,120 @@
+#include "senses/sight.h"
+
+namespace cobot {
+namespace {
+
+// Tangents of half the view, 106 by 74 degrees, each a hair narrow.
+constexpr float kHalfWidth = 1.325F, kHalfHeight = 0.752F;
+
+// The official bot's model of a cloud: a ball that hides what lies behind enough of it.
+constexpr float kCloudRadius = 115, kCloudThickness = 80;
+constexpr double kCloudSeconds = 22;
+constexpr std::size_t kMostClouds = 64;
+
+constexpr float kShoulder = 10;  // From a player's middle
+
+}  // namespace
+
+void Smoke::pop(V3 where, double now) {
+    if (clouds_.size() < kMostClouds) clouds_.push_back({where, now + kCloudSeconds});
+}
+
+void Smoke::thin(double now) {
+    while (!clouds_.empty() && clouds_.front().until < now) clouds_.erase(clouds_.begin());
+}
+
+bool Smoke::hides(V3 from, V3 to) const {
+    float inside = 0;
+    for (const Cloud& cloud : clouds_) {
+        const V3 offset = cloud.middle - from;
+        const float along = offset.dot((to - from).unit());
+        const float half_squared = kCloudRadius * kCloudRadius - (offset.dot(offset) - along * along);
+        if (half_squared <= 0) continue;
+        const float half = std::sqrt(half_squared);
+        inside += std::max(0.0F, std::min(along + half, (to - from).length()) - std::max(along - half, 0.0F));
+    }
+    return inside > kCloudThickness;
+}
+
+bool blinded(int slot) {
+    const game::Flash& flash = game::player(slot).flash;
+    return engine::now < flash.time + flash.hold + (flash.alpha == 255 ? flash.fade / 3 : 0);
+}
+
+View::View(edict_t* bot, const Smoke& smoke)
+    : bot_(bot), smoke_(smoke), eye_(cobot::eye(bot)), blind_(blinded(engine::slot_of(bot))) {
+    const Angles view{bot->v.v_angle[0], bot->v.v_angle[1]};
+    const V3 heading = view.heading();
+    const float rise = -std::sin(view.pitch * kDegree), run = std::cos(view.pitch * kDegree);
+    forward_ = (heading * run).raised(rise);
+    up_ = (heading * -rise).raised(run);
+    right_ = heading.right();
+    zoom_ = bot->v.fov > 0 && bot->v.fov < 90 ? std::tan(bot->v.fov * kDegree / 2) : 1;
+}
+
+bool View::faces(V3 point, float margin) const {
+    const V3 offset = point - eye_;
+    const float depth = offset.dot(forward_) * zoom_;
+    return std::abs(offset.dot(right_)) - margin < depth * kHalfWidth &&
+           std::abs(offset.dot(up_)) - margin < depth * kHalfHeight;
+}
+
+bool View::sees(V3 point) const {
+    if (blind_ || !faces(point) || smoke_.hides(eye_, point)) return false;
+    const TraceResult line = trace_line(eye_, point, trace::kIgnorePlayers | trace::kIgnoreGlass, bot_);
+    return line.flFraction >= 1 && line.fStartSolid == 0;
+}
+
+V3 part_of(const edict_t* player, Part part, V3 from) {
+    const V3 chest = origin(player).raised(ducking(player) ? 6 : 8);
+    switch (part) {
+        case Part::head: {
+            const V3 heading = Angles{0, player->v.angles[1]}.heading();
+            return (origin(player) + heading * 4 + heading.right() * 2).raised(ducking(player) ? 19 : 22);
+        }
+        case Part::left: return chest - (chest - from).level().unit().right() * kShoulder;
+        case Part::right: return chest + (chest - from).level().unit().right() * kShoulder;
+        case Part::legs: return feet(player).raised(14);
+        default: return chest;
+    }
+}
+
+bool Eyes::find_part(const View& view, int slot) {
+    const edict_t* enemy = engine::edict(slot);
+    Seen& seen = seen_[static_cast<std::size_t>(slot)];
+    const auto shows = [&](Part part) {
+        const bool showing = view.sees(part_of(enemy, part, view.eye()));
+        if (showing) seen.part = part;
+        return showing;
+    };
+    if (shows(Part::head)) return true;
+    if ((in_view_ & bit(slot)) != 0) {
+        return shows(Part::chest) || shows(Part::left) || shows(Part::right) || shows(Part::legs);
+    }
+    // Traces are most of the cost of sight, so a hidden enemy's other parts take turns.
+    constexpr std::array<Part, 5> kTurns{Part::left, Part::right, Part::left, Part::right, Part::legs};
+    return shows(kTurns[glances_ % kTurns.size()]);
+}
+
+std::uint32_t Eyes::look(const View& view, std::uint32_t among, double now) {
+    const std::uint32_t before = in_view_;
+    unsigned char* open_rooms = nullptr;
+    ++glances_;
+    for_slots(among, [&](int slot) {
+        edict_t* enemy = engine::edict(slot);
+        bool showing = !view.blind() && (enemy->v.effects & kEffectNoDraw) == 0 && view.faces(origin(enemy), 40);
+        if (showing && (before & bit(slot)) == 0) {
+            if (open_rooms == nullptr) open_rooms = engine::api.pfnSetFatPVS(view.eye().wire().data());
+            showing = engine::api.pfnCheckVisibility(enemy, open_rooms) != 0;
+        }
+        if (showing && find_part(view, slot)) {
+            if ((before & bit(slot)) == 0) seen_[static_cast<std::size_t>(slot)].since = now;
+            in_view_ |= bit(slot);
+        } else {
+            in_view_ &= ~bit(slot);
+        }
+    });
+    return in_view_ & ~before;
+}
+
+}  // namespace cobot
