@@ -73,19 +73,20 @@ def _newest_first(cache: Path) -> list[Path]:
 
 
 def _compile(target: str, platform: Platform, sdk: str, cache: Path) -> Path:
-    """Returns a folder that holds the finished files under their public names."""
-    source, work = cache / "source", cache / "work"
+    """Returns a folder that holds the finished files."""
+    source, work, finished = cache / "source", cache / "work", cache / "finished"
+    for folder in (finished, cache / "built"):
+        folder.mkdir(exist_ok=True)
     outputs = {"cobot.dll" if platform.windows else "cobot.so": platform.library}
     if target == NATIVE:
         options = toolchain.native_options()
         outputs[CLOCK] = CLOCK
     else:
         recipe = source / "toolchain"
-        options = toolchain.cross_options(platform, recipe, cache / f"libzmq-{_digest(_read(recipe))}")
+        libraries = cache / f"libzmq-{_digest(_read(recipe))}"
+        options = toolchain.cross_options(platform, recipe, libraries)
+        shutil.copytree(libraries / "licences", finished / "licences", dirs_exist_ok=True)
     toolchain.cmake(source, work, [*options, f"-DHLSDK_DIR={sdk}"], [Path(name).stem for name in outputs])
-    finished = cache / "finished"
-    for folder in (finished, cache / "built"):
-        folder.mkdir(exist_ok=True)
     for name, public_name in outputs.items():
         shutil.copy(next(work.rglob(name)), finished / public_name)
     return finished

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from cobot.errors import CobotError
 
+ADDON = "addons/cobot"
 NATIVE = "native"  # this machine, with its own compiler and libzmq
 
 
@@ -23,6 +24,25 @@ class Platform:
     @property
     def windows(self) -> bool:
         return self.suffix.endswith(".dll")
+
+    @property
+    def word(self) -> str:
+        """What starts this platform's lines in Metamod's plugins.ini."""
+        return "win32" if self.windows else "linux"
+
+    @property
+    def liblist_key(self) -> str:
+        return "gamedll" if self.windows else "gamedll_linux"
+
+    @property
+    def liblist_value(self) -> str:
+        """How liblist.gam names the bridge. It has no `_i386`, which most engines would cut off."""
+        return f"{ADDON}/cobot.{'dll' if self.windows else 'so'}"
+
+    @property
+    def installed(self) -> str:
+        """Where the library goes, under the game's folder."""
+        return self.liblist_value if self.bits == 32 else f"{ADDON}/{self.library}"
 
     @property
     def is_host(self) -> bool:

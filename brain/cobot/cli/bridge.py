@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cobot.admin.targets import NATIVE, PLATFORMS
+from cobot.admin.targets import NATIVE, PLATFORMS, platform_named
 from cobot.cli.output import JsonFlag, print_json
 
 app = typer.Typer()
@@ -22,16 +22,42 @@ def build(
     as_json: JsonFlag = False,
 ) -> None:
     """Compile the bridge. Every target but native gives a self-contained file."""
+    platform_named(target)
+    out.mkdir(parents=True, exist_ok=True)
+    _show([Path(shutil.copy(_build(target, hlsdk), out))], as_json)
+
+
+@bridge.command()
+def release(
+    out: Annotated[Path, typer.Option(help="The folder to put the release in.")] = Path("dist"),
+    as_json: JsonFlag = False,
+) -> None:
+    """From a checkout, make a wheel that carries every binary, a zip of addons/cobot/, and an sdist."""
+    from cobot.admin.release import checkout, package
+
+    checkout()
+    _show(package({platform: _build(name) for name, platform in PLATFORMS.items()}, out), as_json)
+
+
+@bridge.command()
+def reference() -> None:
+    """Print every console setting and command."""
+    from cobot.admin import settings
+
+    print(settings.reference(), end="")
+
+
+def _build(target: str, hlsdk: Path | None = None) -> Path:
     from rich.console import Console
 
     from cobot.admin.build import build_bridge
-    from cobot.admin.targets import platform_named
 
-    platform_named(target)
-    out.mkdir(parents=True, exist_ok=True)
-    with Console(stderr=True).status("Building the bridge (a target's first build takes minutes)"):
-        file = str(shutil.copy(build_bridge(target, hlsdk).library, out))
+    with Console(stderr=True).status(f"Building the bridge for {target} (the first time takes minutes)"):
+        return build_bridge(target, hlsdk).library
+
+
+def _show(files: list[Path], as_json: bool) -> None:
     if as_json:
-        print_json({"files": [file]})
+        print_json({"files": [str(file) for file in files]})
     else:
-        print(file)
+        print(*files, sep="\n")

@@ -1,0 +1,82 @@
+"""Reads and edits the server's text files without disturbing a byte of what else is in them."""
+
+import os
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from cobot.errors import CobotError
+
+ENCODING = "latin-1"  # the engine reads bytes, and this maps each to itself
+BOM = "\xef\xbb\xbf"
+_WORD = re.compile(r'"([^"]*)"?|(//.*)|((?:(?!//)[^\s"])+)', re.ASCII)
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str  # with its line ending
+
+    @property
+    def words(self) -> list[str]:
+        """As the engine splits them: quotes hold a word together, and `//` starts a comment."""
+        found = _WORD.findall(self.text.removeprefix(BOM).rstrip("\r\n"))
+        return [quoted or bare for quoted, comment, bare in found if not comment]
+
+    @property
+    def key(self) -> str:
+        return "".join(self.words[:1]).lower()
+
+    @property
+    def value(self) -> str:
+        return "".join(self.words[1:2])
+
+    @property
+    def path(self) -> str:
+        return os.fsdecode(self.value.encode(ENCODING)).replace("\\", "/")
+
+
+def read(file: Path) -> list[Line]:
+    """A missing file has no lines."""
+    data = file.read_bytes() if file.exists() else b""
+    if b"\0" in data.rstrip(b"\0"):
+        raise CobotError(f"{file} is UTF-16 or not text, which the server cannot read: save it as ANSI")
+    return split(data.decode(ENCODING))
+
+
+def split(text: str) -> list[Line]:
+    return [Line(number, line) for number, line in enumerate(re.findall(r".*\n|.+", text), 1)]
+
+
+def join(lines: list[Line]) -> str:
+    return "".join(line.text for line in lines)
+
+
+def with_line(lines: list[Line], new: str, instead_of: Line | None = None) -> str:
+    """The text with one line replaced or added, ending as the file's other lines do."""
+    text = join(lines)
+    ending = "\r\n" if "\r\n" in text else "\n"
+    if instead_of:
+        mark = BOM + ending if instead_of.text.startswith(BOM) else ""
+        return "".join(mark + new + ending if line == instead_of else line.text for line in lines)
+    return text + (ending if text and not text.endswith("\n") else "") + new + ending
+
+
+def replace_file(file: Path, content: bytes) -> None:
+    """By renaming, so that a crash leaves no half file and a running server keeps its mapped library."""
+    fresh = file.with_name(f"{file.name}.cobot-new")
+    try:
+        fresh.write_bytes(content)
+        if file.exists():
+            shutil.copymode(file, fresh)
+        give_owner(fresh, file if file.exists() else file.parent)
+        fresh.replace(file)
+    finally:
+        fresh.unlink(missing_ok=True)
+
+
+def give_owner(path: Path, like: Path) -> None:
+    """What root installs must stay editable by the server's own user."""
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        shutil.chown(path, like.stat().st_uid, like.stat().st_gid)

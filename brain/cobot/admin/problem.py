@@ -1,0 +1,17 @@
+"""What the doctor reports."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Problem:
+    file: Path
+    line: int | None
+    what: str
+    cure: str
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else str(self.file)
+        text = f"{place}: {self.what}. Cure: {self.cure}."
+        return "".join(letter if letter.isprintable() else "?" for letter in text)
