@@ -1,0 +1,42 @@
+"""`cobot train`: learns from a folder of recordings."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cobot.cli.output import JsonFlag, print_json
+from cobot.errors import CobotError
+
+app = typer.Typer()
+train_app = typer.Typer(no_args_is_help=True, help="Learn from a folder of recordings.")
+app.add_typer(train_app, name="train")
+
+
+@train_app.command()
+def roles(
+    folder: Annotated[
+        Path, typer.Argument(help="Recordings, best of `cobot match --as cobot:roles=random`.")
+    ],
+    out: Annotated[Path | None, typer.Option(help="By default, roles.tables in that folder.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Learn who should storm and who suppress. `cobot store use` puts the result in play."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from cobot.lab.experiments.training import recordings_in, train_roles
+
+    files = recordings_in(folder)
+    out = out or folder / "roles.tables"
+    if not out.parent.is_dir():
+        raise CobotError(f"there is no folder {out.parent}")
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Learning", total=len(files) + 1)
+        tables, encounters = train_roles(files, lambda: bar.advance(task))
+    out.write_bytes(tables.packed)
+    if as_json:
+        print_json({"model": str(out), "recordings": len(files), "encounters": encounters})
+    else:
+        print(f"Learned from {encounters} encounters in {len(files)} recordings, and wrote {out}.")

@@ -1,0 +1,142 @@
+"""When an encounter begins and ends, who is in it, and how it went.
+
+Source: the thesis's section 8.3, whose encounters end with one side dead. Real ones also break off, so the
+group's outcome goes by kills and losses, and there is none if nobody died.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from math import dist
+from statistics import fmean
+
+from cobot.mind.beliefs import Beliefs, Contact
+from cobot.social.cells import LEVELS, MAX_SQUAD, Outcome, Reach, Situation
+from cobot.social.council import Case
+from cobot.wire.messages import EventKind, Phase, Vec
+from cobot.world import rules
+
+SQUAD_RADIUS = 900.0  # units from the bot who made contact within which mates join in
+FAR = 700.0  # units of mean distance from which the enemy is far away
+IN_VIEW = 0.5  # seconds since he was seen for an enemy to start an encounter
+BREAK_OFF = 3.0  # seconds without sight of an enemy that end one
+LONGEST = 20.0  # seconds after which roles are decided afresh
+
+Picker = Callable[[int, list[int]], list[int]]
+"""Makes a squad of the bot who made contact and some of the mates near it, given nearest first."""
+
+
+@dataclass(eq=False)
+class Encounter:
+    number: int
+    slots: list[int]
+    situation: Situation
+    began: float
+    focus: Vec
+    spot: int  # the enemy's, at first contact
+    enemies: set[int]
+    last_seen: float
+    killers: set[int] = field(default_factory=set)
+    kills: int = 0
+    fallen: set[int] = field(default_factory=set)
+
+    def case(self, played: int) -> Case:
+        own = tuple(Outcome(2 * (slot not in self.fallen) + (slot in self.killers)) for slot in self.slots)
+        return Case(self.situation, played, self._group_outcome(), own)
+
+    def _group_outcome(self) -> Outcome | None:
+        losses = len(self.fallen)
+        if not losses:
+            return Outcome.TOTAL_WIN if self.kills else None
+        if not self.kills:
+            return Outcome.TOTAL_LOSS
+        held = losses < len(self.slots) and self.kills >= losses
+        return Outcome.PARTIAL_WIN if held else Outcome.PARTIAL_LOSS
+
+
+def _nearest(spotter: int, near: list[int]) -> list[int]:
+    return [spotter, *near][:MAX_SQUAD]
+
+
+def _mask(slots: list[int]) -> int:
+    return sum(1 << slot - 1 for slot in slots)
+
+
+def _level(percent: float) -> int:
+    return min(LEVELS - 1, int(percent * LEVELS / 100))
+
+
+class Encounters:
+    """One team's open encounters."""
+
+    def __init__(self, pick: Picker = _nearest) -> None:
+        self.open: list[Encounter] = []
+        self._pick = pick
+        self._count = 0
+
+    def follow(self, beliefs: Beliefs) -> list[Encounter]:
+        """Brings the open encounters up to date, and takes out and returns those that are over."""
+        over = [encounter for encounter in self.open if not self._goes_on(encounter, beliefs)]
+        if over:
+            self.open = [encounter for encounter in self.open if encounter not in over]
+        return over
+
+    def begin(self, beliefs: Beliefs) -> Iterator[Encounter]:
+        """Opens an encounter round each free bot that sees an enemy."""
+        if beliefs.game.phase != Phase.LIVE:
+            return
+        for contact in beliefs.contacts.values():
+            if beliefs.now - contact.time > IN_VIEW:
+                continue
+            free = [slot for slot in beliefs.bots if not any(slot in busy.slots for busy in self.open)]
+            spotter = next((slot for slot in free if contact.seen_by >> slot - 1 & 1), None)
+            if spotter is None:
+                continue
+            here = beliefs.bots[spotter].pos
+            away = {slot: dist(beliefs.bots[slot].pos, here) for slot in free if slot != spotter}
+            near = sorted((slot for slot in away if away[slot] < SQUAD_RADIUS), key=away.__getitem__)
+            self.open.append(self._meet(sorted(self._pick(spotter, near)), contact, beliefs))
+            yield self.open[-1]
+
+    def _meet(self, slots: list[int], first: Contact, beliefs: Beliefs) -> Encounter:
+        bodies = [beliefs.bots[slot] for slot in slots]
+        seen = [c for c in beliefs.contacts.values() if beliefs.now - c.time <= BREAK_OFF]
+        enemies = [c for c in seen if c.seen_by & _mask(slots) or dist(c.pos, first.pos) < SQUAD_RADIUS]
+        guns = {rules.reach(enemy.weapon) for enemy in enemies}
+        situation = Situation(
+            weapons=tuple(Reach(rules.reach(rules.best_gun(body.weapons))) for body in bodies),
+            far=fmean(dist(body.pos, first.pos) for body in bodies) >= FAR,
+            enemy_weapon=Reach(guns.pop()) if len(guns) == 1 else Reach.MIXED,
+            enemies=len(enemies),
+            health=_level(fmean(body.health for body in bodies)),
+            armor=_level(fmean(body.armor for body in bodies)),
+        )
+        self._count += 1
+        known = {enemy.slot for enemy in enemies}
+        return Encounter(
+            self._count, slots, situation, beliefs.now, first.pos, first.spot, known, beliefs.now
+        )
+
+    def _goes_on(self, encounter: Encounter, beliefs: Beliefs) -> bool:
+        if beliefs.new_round:
+            return False
+        for event in beliefs.events:
+            if event.kind != EventKind.KILL:
+                continue
+            victim = beliefs.players.get(event.target)
+            if event.target in encounter.slots:
+                encounter.fallen.add(event.target)
+            elif event.actor in encounter.slots and victim and victim.team != beliefs.team:
+                encounter.kills += 1
+                encounter.killers.add(event.actor)
+        squad = _mask(encounter.slots)
+        for contact in beliefs.contacts.values():
+            if contact.seen_by & squad and contact.time > encounter.last_seen:
+                encounter.enemies.add(contact.slot)
+                encounter.focus, encounter.last_seen = contact.pos, contact.time
+        return (
+            beliefs.game.phase == Phase.LIVE
+            and beliefs.now - encounter.last_seen < BREAK_OFF
+            and beliefs.now - encounter.began < LONGEST
+            and not encounter.enemies.isdisjoint(beliefs.enemies)
+            and any(slot in beliefs.bots for slot in encounter.slots)
+        )

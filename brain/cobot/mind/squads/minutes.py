@@ -1,0 +1,43 @@
+"""A negotiation in plain values, for the journal."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cobot.social.cells import Situation, role_names
+from cobot.social.council import Decision, Member
+from cobot.social.settings import Personality
+from cobot.social.trickery import Stage
+
+
+def minutes(squad: Sequence[Member], situation: Situation, decision: Decision) -> dict[str, Any]:
+    """Lists of roles, and the rows and columns of `trust`, are in the order of `bots`."""
+    names = [member.character.name for member in squad]
+    size = len(names)
+    record: dict[str, Any] = {
+        "bots": names,
+        "weapons": [weapon.name.lower() for weapon in situation.weapons],
+        "far": situation.far,
+        "enemies": situation.enemies,
+        "roles": role_names(decision.chosen, size),
+        "explored": decision.explored,
+    }
+    if debate := decision.debate:
+        # What a bot proposed is the favourite of the list it sent to its neighbour.
+        favourites = debate.heard.argmax(axis=2).tolist()
+        record |= {
+            "proposed": {name: role_names(favourites[i - 1][i], size) for i, name in enumerate(names)},
+            "honest_choice": role_names(int(debate.sincere.sum(axis=0).argmax()), size),
+            "wanted": {names[i]: role_names(wish, size) for i, wish in debate.wanted.items()},
+            "lied": [names[i] for i in debate.liars],
+            "probing": [names[i] for i in debate.wanted if _still_probing(squad[i], squad)],
+            "caught": [n for n, ok in zip(names, debate.verdict.passed.all(axis=0), strict=True) if not ok],
+            "excluded": [n for n, out in zip(names, debate.verdict.excluded, strict=True) if out],
+            "trust": debate.trust.tolist(),
+        }
+    return record
+
+
+def _still_probing(trickster: Member, squad: Sequence[Member]) -> bool:
+    probes = [trickster.character.traits.probes.get(mate.character.key) for mate in squad]
+    unfinished = any(probe and probe.stage != Stage.DONE for probe in probes)
+    return unfinished and trickster.personality == Personality.PROBING

@@ -1,0 +1,207 @@
+"""Runs a team's encounters: roles on contact, judgement and learning afterwards."""
+
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from cobot.mind.beliefs import Beliefs
+from cobot.mind.journal import Journal, Note
+from cobot.mind.squads.counsel import WIRE_ROLES, Counsel
+from cobot.mind.squads.encounters import Encounter, Encounters
+from cobot.mind.squads.humans import ORDERS, Humans, Request, key_of, shown, trust_report
+from cobot.mind.squads.minutes import minutes
+from cobot.social.cells import MAX_SQUAD, ROLES, STORM, distribution_of, distributions
+from cobot.social.communities import closest, form_squads
+from cobot.social.council import Case, Council, Member
+from cobot.social.settings import SocialSettings
+from cobot.social.society import Character, Society
+from cobot.wire.messages import EventKind, Phase, Player, PlayerKind, Team
+from cobot.world.atlas import Atlas
+
+NOTICE_TIME = 1.0  # seconds into an encounter before a false action shows
+HEEDED_TRUST = 0.45  # mean trust that a player needs for the bots to rearrange themselves round its claim
+
+
+@dataclass
+class _Engagement:
+    """The social side of an encounter. Lists and indices follow the encounter's slots."""
+
+    squad: list[Member]
+    roles: list[int]  # as really played
+    shirkers: list[int]
+    witnesses: set[tuple[int, int]] = field(default_factory=set)  # who has seen which shirker
+    rearranged: bool = False
+
+
+class Squads:
+    def __init__(
+        self,
+        team: Team,
+        atlas: Atlas,
+        settings: SocialSettings,
+        society: Society,
+        rng: np.random.Generator,
+        journal: Journal,
+    ) -> None:
+        self._team = team
+        self._atlas = atlas
+        self._settings = settings
+        self._society = society
+        self._journal = journal
+        self._council = Council(settings, society, rng)
+        self._encounters = Encounters(self._pick_squad)
+        self._engagements: dict[Encounter, _Engagement] = {}
+        self._humans = Humans()
+        self._players: dict[int, Player] = {}
+        self._now = 0.0
+        # The other team draws on the same pool, and must not learn from it how this round is going.
+        self._lessons: list[tuple[list[Character], Case]] = []
+
+    def update(self, beliefs: Beliefs) -> Counsel:
+        counsel = Counsel({}, {}, {}, [])
+        self._players, self._now = beliefs.players, beliefs.now
+        if self._humans.requests:
+            self._humans.watch(beliefs)
+        if self._engagements:
+            for encounter in self._encounters.follow(beliefs):
+                self._conclude(encounter)
+        if self._lessons and (beliefs.new_round or beliefs.game.phase != Phase.LIVE):
+            for bots, case in self._lessons:
+                self._council.learn(bots, case)
+            self._lessons.clear()
+        if beliefs.events:
+            self._listen(beliefs, counsel)
+        if beliefs.contacts:
+            for encounter in self._encounters.begin(beliefs):
+                self._negotiate(encounter, beliefs, counsel)
+        for encounter, engagement in self._engagements.items():
+            for slot, role in zip(encounter.slots, engagement.roles, strict=True):
+                if slot in beliefs.bots:
+                    counsel.roles[slot], counsel.focus[slot] = WIRE_ROLES[role], encounter.focus
+            if engagement.shirkers and beliefs.now - encounter.began >= NOTICE_TIME:
+                self._spot_shirkers(encounter, engagement, beliefs)
+        self._humans.say_plan(beliefs, counsel.say)
+        return counsel
+
+    def communities(self, beliefs: Beliefs, size: int) -> list[list[int]]:
+        """The living bots' slots in squads of at most `size`, each of mates who trust each other."""
+        slots = sorted(beliefs.bots)
+        bots = [self._society.character(beliefs.players[slot].identity) for slot in slots]
+        return [[slots[i] for i in squad] for squad in form_squads(bots, size)]
+
+    def aggressive(self, player: Player) -> bool:
+        return self._society.character(player.identity).traits.aggressive
+
+    def announce(self, text: str) -> None:
+        """Has the plan said in team chat, if a human is there to read it."""
+        if self._settings.talk:
+            self._humans.announce(text)
+
+    def _pick_squad(self, spotter: int, near: list[int]) -> list[int]:
+        slots = [spotter, *near]
+        if len(slots) <= MAX_SQUAD:
+            return slots
+        bots = [self._society.character(self._players[slot].identity) for slot in slots]
+        return [slots[i] for i in closest([0], range(1, len(slots)), bots, MAX_SQUAD)]
+
+    def _member(self, slot: int) -> Member:
+        character = self._society.character(self._players[slot].identity)
+        if cast := self._settings.cast:
+            team = [p for p in self._players.values() if p.team == self._team and p.kind == PlayerKind.COBOT]
+            rank = sum(player.identity < character.name for player in team)
+            if rank < len(cast):
+                return Member(character, cast[rank])
+        return Member(character, character.personality(self._settings.tricksters))
+
+    def _negotiate(self, encounter: Encounter, beliefs: Beliefs, counsel: Counsel) -> None:
+        squad = [self._member(slot) for slot in encounter.slots]
+        decision = self._council.decide(squad, encounter.situation)
+        agreed = distributions(len(squad))[decision.chosen].tolist()
+        played = [role ^ (i in decision.shirkers) for i, role in enumerate(agreed)]
+        self._engagements[encounter] = _Engagement(squad, played, decision.shirkers)
+        place = self._atlas.places[self._atlas.spot_place[encounter.spot]]
+        self._note("negotiation", encounter, place=place, **minutes(squad, encounter.situation, decision))
+        if self._settings.talk and beliefs.mates:
+            self._ask_players(encounter, agreed, place, beliefs, counsel)
+
+    def _ask_players(
+        self, encounter: Encounter, agreed: list[int], place: str, beliefs: Beliefs, counsel: Counsel
+    ) -> None:
+        players = self._humans.worth_asking(encounter, beliefs)
+        if not players or not self._humans.may_speak(beliefs):
+            return
+        role = self._council.role_for_guest(encounter.situation, agreed)
+        counsel.notices += [
+            self._humans.ask(player, encounter, role, place, beliefs.now) for player in players
+        ]
+        stormers = agreed.count(STORM)
+        plan = f"{stormers} of us storm" if 0 < stormers < len(agreed) else f"we {ROLES[agreed[0]]}"
+        names = ", ".join(shown(player.name) for player in players[:2])
+        line = f"{names}: {ORDERS[role]}! Enemy at {place}, {plan}."
+        self._humans.speak(encounter.slots[0], line, beliefs, counsel.say)
+
+    def _listen(self, beliefs: Beliefs, counsel: Counsel) -> None:
+        askers = set()
+        for event in beliefs.events:
+            if event.kind == EventKind.TRUST_QUERY:
+                askers.add(event.actor)
+            elif event.kind in (EventKind.ANSWER, EventKind.RADIO) and (
+                claim := self._humans.hear(event, beliefs)
+            ):
+                self._make_room_for(claim)
+        for slot in sorted(askers):
+            asker = beliefs.players.get(slot)
+            if not slot or (asker and asker.team == self._team):
+                counsel.notices.append(trust_report(asker, beliefs, self._society))
+
+    def _make_room_for(self, claim: Request) -> None:
+        engagement = self._engagements[claim.encounter]
+        key = key_of(claim.player, self._society)
+        heeded = fmean(member.character.bond(key).trust for member in engagement.squad) >= HEEDED_TRUST
+        if heeded:
+            engagement.roles = self._council.roles_beside_guest(claim.encounter.situation, claim.role)
+            engagement.shirkers, engagement.rearranged = [], True
+        self._note("claim", claim.encounter, slot=claim.player.slot, role=ROLES[claim.role], heeded=heeded)
+
+    def _spot_shirkers(self, encounter: Encounter, engagement: _Engagement, beliefs: Beliefs) -> None:
+        spots = {i: beliefs.spot[slot] for i, slot in enumerate(encounter.slots) if slot in beliefs.bots}
+        for shirker in engagement.shirkers:
+            for witness, spot in spots.items():
+                if witness != shirker and shirker in spots and self._atlas.sees[spot, spots[shirker]]:
+                    engagement.witnesses.add((witness, shirker))
+
+    def _conclude(self, encounter: Encounter) -> None:
+        engagement = self._engagements.pop(encounter)
+        bots = [member.character for member in engagement.squad]
+        for shirker in engagement.shirkers:
+            witnesses = [bots[i] for i, seen in sorted(engagement.witnesses) if seen == shirker]
+            for witness in witnesses:
+                self._council.judge_conduct(witness, bots[shirker].key, kept_word=False)
+            played, names = ROLES[engagement.roles[shirker]], [witness.name for witness in witnesses]
+            self._note("false_action", encounter, bot=bots[shirker].name, played=played, witnesses=names)
+        for request in self._humans.settle(encounter):
+            if (kept := request.kept_word()) is not None:
+                for bot in bots:
+                    self._council.judge_conduct(bot, key_of(request.player, self._society), kept)
+                self._note(
+                    "conduct", encounter, slot=request.player.slot, role=ROLES[request.role], kept=kept
+                )
+        case = encounter.case(distribution_of(engagement.roles))
+        if not engagement.rearranged:
+            self._lessons.append((bots, case))
+        self._note(
+            "outcome",
+            encounter,
+            bots=[bot.name for bot in bots],
+            played=[ROLES[role] for role in engagement.roles],
+            group=None if case.group is None else case.group.name.lower(),
+            own=[outcome.name.lower() for outcome in case.own],
+            kills=encounter.kills,
+            losses=len(encounter.fallen),
+            seconds=self._now - encounter.began,
+        )
+
+    def _note(self, kind: str, encounter: Encounter, **data: Any) -> None:
+        self._journal(Note(self._now, self._team, kind, {"encounter": encounter.number, **data}))

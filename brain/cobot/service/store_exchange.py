@@ -1,0 +1,58 @@
+"""Passes cases from one brain's store to another's. An export holds nothing about players."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, field_validator
+
+from cobot.errors import CobotError
+from cobot.service.store import Store
+from cobot.social.cells import CELLS, Outcome
+from cobot.social.documents import read_json
+from cobot.social.settings import Frozen
+from cobot.social.tables import FORMAT
+
+Row = tuple[
+    Annotated[int, Field(ge=0, lt=CELLS)],
+    Annotated[int, Field(ge=0, lt=len(Outcome))],
+    Annotated[float, Field(ge=0, le=1e12)],
+]
+
+
+class Export(Frozen):
+    format: int
+    source: str = Field(pattern=r"^[0-9a-f]{16}$")
+    cases: list[Row]
+
+    @field_validator("format")
+    @classmethod
+    def _is_ours(cls, version: int) -> int:
+        if version != FORMAT:
+            raise ValueError(f"is {version}, and this cobot reads format {FORMAT}")
+        return version
+
+
+def export_cases(store: Store, file: Path) -> Export:
+    """Writes a new file with the store's own cases. Merged ones stay out, or they would come back twice."""
+    source, cases = store.own_cases()
+    export = Export(format=FORMAT, source=source, cases=cases)
+    try:
+        with file.open("x", encoding="utf-8") as out:
+            out.write(export.model_dump_json())
+    except FileExistsError:
+        raise CobotError(f"{file} exists already: choose another name") from None
+    return export
+
+
+def merge_exports(store: Store, files: Sequence[Path]) -> dict[str, float]:
+    """Merges all the files or none, and gives the weight of every source now in the store."""
+    ours, _ = store.own_cases()
+    sources = {}
+    for file in files:
+        export = read_json(Export, file)
+        if export.source == ours:
+            raise CobotError(f"{file} was exported from this very store")
+        sources[export.source] = export.cases
+    store.merge(sources)
+    return store.source_weights()

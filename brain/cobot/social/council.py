@@ -1,0 +1,216 @@
+"""How a squad comes by its roles, and what it learns afterwards.
+
+Source: the thesis's decision processes, cooperative (section 7.2) and personal (8.4 and 9.3), and its false
+actions (11.2). Under the default rules a bot also knows the pooled cases, and the squad sometimes explores.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from cobot.social import cells
+from cobot.social.cells import MAX_SQUAD, Floats, Outcome, Reach, Situation
+from cobot.social.negotiation import Panel, Verdict, best, limits_of, negotiate
+from cobot.social.settings import Personality, SocialSettings
+from cobot.social.society import Character, Society
+from cobot.social.tables import MAIN_STAKE, SIDE_STAKE, Cases, Tables
+from cobot.social.trickery import Probe, allied_testimony, crude_list
+from cobot.social.trust import OWN_BOND, Bond, Ledger
+
+
+class Member(NamedTuple):
+    character: Character
+    personality: Personality
+
+
+class Case(NamedTuple):
+    """One finished encounter. The group has no outcome when nobody on either side died."""
+
+    situation: Situation
+    played: int
+    group: Outcome | None
+    own: tuple[Outcome, ...]
+
+
+@dataclass
+class Debate:
+    """What was said in a negotiation."""
+
+    sincere: Floats
+    heard: Floats
+    """[receiver, sender, distribution]."""
+    verdict: Verdict
+    trust: Floats
+    """After the encounter's update."""
+    liars: list[int]
+    wanted: dict[int, int]
+    """The distribution that each trickster hoped for."""
+
+
+@dataclass
+class Decision:
+    chosen: int
+    debate: Debate | None = None
+    explored: bool = False
+    shirkers: list[int] = field(default_factory=list)
+    """Members who will play the other role than the one they accepted."""
+
+
+def pool_case(pool: Cases, tables: Tables, case: Case) -> None:
+    """Adds a case to all three tables. Danger is uncertain, so its cells share the case by probability."""
+    for cell, outcome in zip(cells.own_cells(case.situation)[:, case.played].tolist(), case.own, strict=True):
+        pool.add(cell, outcome)
+    if case.group is None:
+        return
+    pool.add(int(cells.group_cells(case.situation)[case.played]), case.group)
+    strategies = cells.strategy_cells(case.situation)[case.played.bit_count()].ravel().tolist()
+    for cell, share in zip(strategies, tables.danger(case.situation).ravel().tolist(), strict=True):
+        if share:
+            pool.add(cell, case.group, share)
+
+
+class Council:
+    def __init__(self, settings: SocialSettings, society: Society, rng: np.random.Generator) -> None:
+        self._settings = settings
+        self._society = society
+        self._rng = rng
+        self._paper = settings.rules == "paper"
+        self._limits = limits_of([settings.thresholds])
+
+    def decide(self, squad: Sequence[Member], situation: Situation) -> Decision:
+        settings, options = self._settings, 1 << len(squad)
+        if settings.roles == "random":
+            return Decision(int(self._rng.integers(options)))
+        if settings.roles != "learned":
+            return Decision(0 if settings.roles == "storm" else options - 1)
+        if settings.model == "cooperative":
+            decision = Decision(self._cooperate(situation))
+        else:
+            sincere, selfish = self.lists(squad, situation)
+            decision = self.debate(squad, sincere, selfish) if len(squad) > 1 else Decision(best(sincere[0]))
+        if not self._paper and self._rng.random() < settings.explore:
+            return Decision(int(self._rng.integers(options)), decision.debate, explored=True)
+        return decision
+
+    def group_utilities(self, situation: Situation) -> Floats:
+        """The roles diagram's expected utility of each distribution."""
+        return self._pooled(cells.group_cells(situation))
+
+    def strategy_utilities(self, situation: Situation) -> Floats:
+        """The strategy diagram's expected utility of each number of suppressors."""
+        danger = self._society.tables.danger(situation)
+        utilities: Floats = (self._pooled(cells.strategy_cells(situation)) * danger).sum(axis=(1, 2))
+        return utilities
+
+    def lists(self, squad: Sequence[Member], situation: Situation) -> tuple[Floats, Floats]:
+        """Each member's expected utilities as an honest bot and as a trickster, from its private diagram."""
+        index = np.empty((len(squad), 2, 1 << len(squad)), np.intp)
+        index[:, 0] = cells.group_cells(situation)
+        index[:, 1] = cells.own_cells(situation)
+        counts = np.array([m.character.cases.counts.take(i, 0) for m, i in zip(squad, index, strict=True)])
+        if not self._paper:
+            counts += self._society.pool.counts.take(index, 0)
+        scores = self._society.tables.revised(index, counts)
+        group, own = scores[:, 0], scores[:, 1]
+        if len(squad) == 1:
+            return MAIN_STAKE * own, MAIN_STAKE * own
+        return MAIN_STAKE * group + SIDE_STAKE * own, SIDE_STAKE * group + MAIN_STAKE * own
+
+    def debate(self, squad: Sequence[Member], sincere: Floats, selfish: Floats) -> Decision:
+        """Lets the tricksters lie, negotiates, and keeps the trust that results."""
+        bots = [member.character for member in squad]
+        bonds = [value for k in bots for i in bots for value in (OWN_BOND if i is k else k.bond(i.key))]
+        ledger = Ledger(np.array(bonds).reshape(len(bots), len(bots), -1))
+        panel = Panel(self._limits, ledger, np.array([bot.traits.habit for bot in bots]))
+        tricksters = [i for i, member in enumerate(squad) if member.personality != Personality.HONEST]
+        allies = tricksters if self._settings.alliances and len(tricksters) > 1 else []
+        testimony = allied_testimony(ledger.trust, np.isin(range(len(bots)), allies)) if allies else None
+        reported = (ledger.trust if testimony is None else testimony).tolist()
+
+        heard = sincere[None].repeat(len(bots), axis=0)
+        wanted = {i: int(selfish[i].argmax()) for i in tricksters}
+        probes: list[tuple[Probe, int, int, bool]] = []
+        liars = []
+        for i in tricksters:
+            victims = [k for k in range(len(bots)) if k != i and k not in allies]
+            lies = {}
+            if squad[i].personality == Personality.CRUDE:
+                lies = dict.fromkeys(victims, crude_list(sincere.shape[1], wanted[i]))
+            else:
+                for k in victims:
+                    probe = bots[i].traits.probes.setdefault(bots[k].key, Probe())
+                    if (lie := probe.lie(sincere[i], selfish[i], reported[k][i])) is not None:
+                        lies[k] = lie
+                    probes.append((probe, k, i, k in lies))
+            for k, lie in lies.items():
+                heard[k, i] = lie
+            if lies:
+                # Its own revised list carries the boldest thing it told anyone.
+                heard[i, i] = max(lies.values(), key=lambda told: told[wanted[i]])
+                liars.append(i)
+
+        verdict = negotiate(self._settings, panel, sincere, heard, testimony)
+        for probe, k, i, lied in probes:
+            probe.observe(bool(verdict.votes[k, i]), lied, reported[k][i], sincere.shape[1])
+        self._remember(bots, panel)
+        shirkers = [i for i in tricksters if self._shirks(selfish[i], verdict.chosen, len(bots) - 1 - i)]
+        debate = Debate(sincere, heard, verdict, ledger.trust, liars, wanted)
+        return Decision(verdict.chosen, debate, shirkers=shirkers)
+
+    def role_for_guest(self, situation: Situation, roles: list[int]) -> int:
+        """The best role for a human beside bots who have these roles."""
+        return best(self._with_guest(situation)[cells.distribution_of(roles[: MAX_SQUAD - 1])])
+
+    def roles_beside_guest(self, situation: Situation, role: int) -> list[int]:
+        """The best roles for the bots when a human has taken this one."""
+        chosen = best(self._with_guest(situation)[:, role])
+        roles: list[int] = cells.distributions(min(len(situation.weapons), MAX_SQUAD - 1))[chosen].tolist()
+        # A full squad's last bot has no place in the diagram, and does as the human does.
+        return [*roles, role][: len(situation.weapons)]
+
+    def judge_conduct(self, witness: Character, subject: str, kept_word: bool) -> None:
+        """A witness saw whether the player with the key `subject` played the role it had accepted."""
+        if self._settings.trust:
+            penalty = self._settings.thresholds.penalty
+            witness.traits.bonds[subject] = witness.bond(subject).after(kept_word, penalty, not self._paper)
+            self._society.unsaved.add(witness.name)
+
+    def learn(self, bots: Sequence[Character], case: Case) -> None:
+        if not self._settings.learn:
+            return
+        pool_case(self._society.pool, self._society.tables, case)
+        group = int(cells.group_cells(case.situation)[case.played])
+        own = cells.own_cells(case.situation)[:, case.played].tolist()
+        for bot, cell, outcome in zip(bots, own, case.own, strict=True):
+            bot.cases.add(cell, outcome)
+            if case.group is not None:
+                bot.cases.add(group, case.group)
+            bot.traits.encounters += 1
+            self._society.unsaved.add(bot.name)
+
+    def _pooled(self, index: cells.Ints) -> Floats:
+        return MAIN_STAKE * self._society.tables.revised(index, self._society.pool.counts[index])
+
+    def _with_guest(self, situation: Situation) -> Floats:
+        """Utility by the bots' distribution and the role of a human, who is assumed to have a rifle."""
+        weapons = (*situation.weapons[: MAX_SQUAD - 1], Reach.MEDIUM)
+        return self.group_utilities(situation._replace(weapons=weapons)).reshape(-1, len(cells.ROLES))
+
+    def _cooperate(self, situation: Situation) -> int:
+        suppressors = best(self.strategy_utilities(situation))
+        fits = cells.distributions(len(situation.weapons)).sum(axis=1) == suppressors
+        return best(np.where(fits, self.group_utilities(situation), -np.inf))
+
+    def _shirks(self, selfish: Floats, chosen: int, bit: int) -> bool:
+        tempted = selfish[chosen ^ 1 << bit] > selfish[chosen]
+        return bool(tempted) and not self._paper and self._rng.random() < self._settings.false_actions
+
+    def _remember(self, bots: Sequence[Character], panel: Panel) -> None:
+        for bot, bonds, habit in zip(bots, panel.ledger.bonds.tolist(), panel.habit.tolist(), strict=True):
+            bot.traits.habit = habit
+            for mate, bond in zip(bots, bonds, strict=True):
+                if mate is not bot:
+                    bot.traits.bonds[mate.key] = Bond._make(bond)
+            self._society.unsaved.add(bot.name)

@@ -1,0 +1,125 @@
+"""Everything about the bots that outlasts a map: who they are, what they have seen, whom they trust."""
+
+import hashlib
+import hmac
+from typing import NamedTuple, Self
+
+import msgspec
+
+from cobot.errors import CobotError
+from cobot.social.settings import Personality
+from cobot.social.tables import Cases, Count, Tables, pack, unpack
+from cobot.social.trickery import Probe
+from cobot.social.trust import Bond
+
+HUMAN = "human:"
+"""Begins the key under which a human is remembered. A bot's key is `Character.key`."""
+POOL = "pool"
+CRUDE_SHARE = 0.25
+"""Of tricksters; the rest probe."""
+
+_STRANGER = Bond()
+
+
+class Traits(msgspec.Struct):
+    """A character, apart from its cases."""
+
+    candour: float
+    """From 0 to 1. Characters below the `tricksters` setting lie."""
+    aggressive: bool
+    encounters: int = 0
+    habit: float = 0.0
+    """The usual spread of its lists."""
+    bonds: dict[str, Bond] = {}
+    probes: dict[str, Probe] = {}
+
+    @classmethod
+    def born(cls, name: str) -> Self:
+        """A name always makes the same character, so that one seed gives one match."""
+        digest = hashlib.sha256(name.encode()).digest()
+        return cls(candour=int.from_bytes(digest[:4]) / 2**32, aggressive=digest[4] < 128)
+
+
+class Character:
+    def __init__(self, name: str, traits: Traits, cases: Cases) -> None:
+        self.name = name
+        self.key = f"bot:{name}"
+        self.traits = traits
+        self.cases = cases
+
+    def personality(self, tricksters: float) -> Personality:
+        if self.traits.candour >= tricksters:
+            return Personality.HONEST
+        return Personality.CRUDE if self.traits.candour < tricksters * CRUDE_SHARE else Personality.PROBING
+
+    def bond(self, key: str) -> Bond:
+        return self.traits.bonds.get(key, _STRANGER)
+
+
+class Changes(NamedTuple):
+    """What a store must write. It shares nothing with the society, so another thread may do so."""
+
+    traits: list[tuple[str, str]]
+    """Names, with traits in JSON."""
+    cases: list[tuple[str, int, int, float]]
+    """New counts, each led by its owner: POOL or a character's key."""
+
+
+class _Snapshot(msgspec.Struct, array_like=True):
+    tables: bytes
+    salt: bytes
+    pool: list[Count]
+    characters: dict[str, tuple[Traits, list[Count]]]
+
+
+class Society:
+    """One brain's characters, on all its servers, and the pool of all their cases."""
+
+    def __init__(self, tables: Tables, salt: bytes = b"", pool: Cases | None = None) -> None:
+        self.tables = tables
+        self.salt = salt
+        self.pool = pool or Cases()
+        self.characters: dict[str, Character] = {}
+        self.unsaved: set[str] = set()
+        """Names of the characters that have changed since the last save."""
+
+    @classmethod
+    def shipped(cls) -> Self:
+        return cls(Tables.shipped())
+
+    def character(self, name: str) -> Character:
+        if name not in self.characters:
+            self.characters[name] = Character(name, Traits.born(name), Cases())
+            self.unsaved.add(name)
+        return self.characters[name]
+
+    def human_key(self, identity: str) -> str:
+        return HUMAN + hmac.digest(self.salt, identity.encode(), "sha256")[:12].hex()
+
+    def take_changes(self) -> Changes:
+        """Everything new since the last call."""
+        changed = [self.characters[name] for name in sorted(self.unsaved)]
+        owners = {POOL: self.pool} | {bot.key: bot.cases for bot in changed}
+        changes = Changes(
+            [(bot.name, msgspec.json.encode(bot.traits).decode()) for bot in changed],
+            [(owner, *key, count) for owner, cases in owners.items() for key, count in cases.unsaved.items()],
+        )
+        self.unsaved.clear()
+        for cases in owners.values():
+            cases.unsaved.clear()
+        return changes
+
+    def to_bytes(self) -> bytes:
+        characters = {name: (bot.traits, bot.cases.rows()) for name, bot in self.characters.items()}
+        return pack(_Snapshot(self.tables.packed, self.salt, self.pool.rows(), characters))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        try:
+            snapshot = msgspec.msgpack.decode(unpack(data, "the bots' saved state"), type=_Snapshot)
+            society = cls(Tables.from_bytes(snapshot.tables), snapshot.salt, Cases(snapshot.pool))
+            for name, (traits, rows) in snapshot.characters.items():
+                society.characters[name] = Character(name, traits, Cases(rows))
+        except (msgspec.DecodeError, IndexError) as error:
+            raise CobotError(f"the bots' saved state is damaged: {error}") from error
+        return society

@@ -1,0 +1,123 @@
+"""How tricksters lie.
+
+Source: the thesis's section 8.4 (the crude lie), 10.2 (probing) and 11.2 (alliances). A prober sees only
+what every bot sees: the votes, and the trust that each mate reports. Departures: it keeps a small margin
+under the `oh` it found, since its mate's list is not quite its own, and widens that when it is caught.
+"""
+
+from enum import IntEnum
+
+import msgspec
+import numpy as np
+
+from cobot.social.cells import Bools, Floats
+
+CRUDE_LIE = 100.0
+"""Utility claimed for the wanted distribution, and against every other."""
+FIRST_LIE = 8.0
+"""Utility by which the first probe exaggerates."""
+SMALLEST_LIE = 0.5
+LARGEST_LIE = 256.0
+"""More than any two utilities differ by: a mate who accepts this accepts anything."""
+LINEAR_STEPS = 8
+"""Steps between the last doubling that passed and the one that did not."""
+MARGIN = 0.95
+"""Share of the largest accepted exaggeration that is used afterwards."""
+PROBING_TRUST = 0.55
+"""Trust to regain before the next lie, so that a vote out can only mean that the list was caught."""
+
+
+def crude_list(length: int, wanted: int) -> Floats:
+    lie = np.full(length, -CRUDE_LIE)
+    lie[wanted] = CRUDE_LIE
+    return lie
+
+
+def shaded_list(sincere: Floats, selfish: Floats, size: float, entries: int) -> Floats:
+    """Raises the distribution that the trickster wants by `size`, and lowers its strongest rivals."""
+    wanted = selfish.argmax()
+    rivals = (-sincere).argsort(kind="stable")
+    lie = sincere.copy()
+    lie[rivals[selfish[rivals] < selfish[wanted]][: entries - 1]] -= size
+    lie[wanted] += size
+    return lie
+
+
+def allied_testimony(trust: Floats, allies: Bools) -> Floats:
+    """Allies report full trust in each other and none in anyone else."""
+    return np.where(allies[:, None], allies[None], trust)
+
+
+class Stage(IntEnum):
+    DOUBLING_OH = 0
+    STEPPING_OH = 1
+    DOUBLING_H1 = 2
+    STEPPING_H1 = 3
+    DONE = 4
+
+
+class Probe(msgspec.Struct, array_like=True):
+    """What a prober has found out about one mate, by slow start."""
+
+    stage: Stage = Stage.DOUBLING_OH
+    oh: float = 0.0
+    """The largest exaggeration known to pass."""
+    h1: float = 0.0
+    """The most false entries known to pass, scaled to full trust."""
+    size: float = FIRST_LIE
+    step: float = 0.0
+    entries: int = 1
+    """With `size`, the next lie to try."""
+    welcome: bool = False
+    """The mate's last vote was in."""
+
+    def lie(self, sincere: Floats, selfish: Floats, trust: float) -> Floats | None:
+        """The list for this mate, or None while trust must be regained with the truth."""
+        if not self.welcome or (trust < PROBING_TRUST and self.stage != Stage.DONE):
+            return None
+        if self.stage == Stage.DONE:
+            self.entries = max(1, int(trust * self.h1 + 1e-9))
+        return shaded_list(sincere, selfish, self.size, self.entries)
+
+    def observe(self, voted_in: bool, lied: bool, trust: float, length: int) -> None:
+        """Learns from the mate's vote. `trust` is what it reported beforehand; `length` is the list's."""
+        self.welcome = voted_in
+        if not lied:
+            return
+        if self.stage <= Stage.STEPPING_OH:
+            self._search_oh(voted_in)
+        elif self.stage <= Stage.STEPPING_H1:
+            self._search_h1(voted_in, trust, length)
+        elif voted_in:
+            self.size = min(self.size / MARGIN**0.1, self.oh * MARGIN)
+        else:
+            self.size *= MARGIN**2
+
+    def _search_oh(self, passed: bool) -> None:
+        doubling = self.stage == Stage.DOUBLING_OH
+        if passed:
+            self.oh = self.size
+        if passed and self.size < LARGEST_LIE:
+            self.size += self.size if doubling else self.step
+        elif not self.oh and self.size > SMALLEST_LIE:
+            self.size /= 2
+        elif doubling and not passed and self.oh:
+            self.stage, self.step = Stage.STEPPING_OH, self.oh / LINEAR_STEPS
+            self.size = self.oh + self.step
+        else:
+            self.oh = self.oh or SMALLEST_LIE
+            self.stage, self.size, self.entries = Stage.DOUBLING_H1, self.oh * MARGIN, 2
+
+    def _search_h1(self, passed: bool, trust: float, length: int) -> None:
+        doubling = self.stage == Stage.DOUBLING_H1
+        if passed:
+            self.h1 = max(self.h1, min(self.entries, length) / trust)
+            if self.entries < length:
+                self.entries += self.entries if doubling else 1
+            elif length > 4:
+                # A pair's four entries are too few to show that the mate has no limit.
+                self.stage = Stage.DONE
+        elif doubling and self.entries > 2:
+            self.stage, self.entries = Stage.STEPPING_H1, self.entries // 2 + 1
+        else:
+            self.stage = Stage.DONE
