@@ -1,0 +1,114 @@
+// What the game tells its players through user messages: their own displays, the round, the radar.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "engine/engine.h"
+#include "link/messages.h"
+
+namespace cobot::game {
+
+constexpr double kNever = -1e9;
+
+// A flashbang's whiteout: full for `hold` seconds, then fading for `fade`.
+struct Flash {
+    double time = kNever;
+    float hold = 0, fade = 0;
+    int alpha = 0;  // 255 when facing it, 200 when not
+};
+
+struct Damage {
+    double time = kNever;
+    int total = 0;     // Health lost since the map began; what it grew by is new damage.
+    wire::Vec from{};  // The true place of whatever did it. A player is only shown the direction.
+};
+
+// Whose menu a human has open. The game says nothing of that when he answers.
+enum class Menu { none, admin, brain };
+
+struct Player {
+    bool connected = false;  // Holds a slot, perhaps still loading
+    bool in_game = false;
+    int userid = 0;
+    wire::PlayerKind kind = wire::PlayerKind::human;
+    wire::Team team = wire::Team::none;
+    std::string name, identity;
+
+    int money = 0;
+    wire::Item weapon = wire::Item::none;  // In hand
+    std::array<int, 32> clips{};           // By weapon number, as last shown; 0 for a weapon without one
+    std::array<int, 32> ammo{};            // By the game's ammunition index: use reserve()
+    bool helmet = false, kit = false, buy_zone = false, in_site = false, has_bomb = false, vip = false;
+    double bar_until = kNever;  // When the progress bar of a plant or a defusal fills
+    Flash flash;
+    Damage damage;
+    Menu menu = Menu::none;
+
+    bool ours() const { return kind == wire::PlayerKind::cobot || kind == wire::PlayerKind::dummy; }
+    int clip() const { return clips[static_cast<std::size_t>(weapon)]; }
+    // Spare rounds for a gun, or how many of a grenade it holds.
+    int reserve(wire::Item item) const;
+    bool busy() const { return engine::now < bar_until; }
+};
+
+struct Round {
+    int number = 0;
+    wire::Phase phase = wire::Phase::freeze;
+    double began = 0;  // Of this phase
+    double ends = 0;   // Of this phase
+    bool bomb_planted = false;
+    double bomb_explodes = 0;
+};
+
+// The bomb is on the terrorists' radar alone, and the hostages on the counter-terrorists' alone.
+struct Radar {
+    struct Hostage {
+        int number;
+        wire::Vec pos;
+    };
+    enum class Bomb { unseen, dropped, planted } bomb = Bomb::unseen;
+    wire::Vec bomb_pos{};
+    std::vector<Hostage> hostages;  // Those neither dead nor rescued
+};
+
+struct State {
+    std::array<Player, engine::kMaxSlots + 1> players;  // By slot
+    Round round;
+    Radar radar;
+    bool scoreboard_changed = true;
+    // Waiting for the next tick: what all know, and by Team what only that team knows.
+    std::vector<wire::Event> events;
+    std::array<std::vector<wire::Event>, 3> team_events;
+};
+
+inline State state;  // Starts afresh on each map.
+
+inline Player& player(int slot) { return state.players[static_cast<std::size_t>(slot)]; }
+
+inline bool alive(int slot) {
+    const entvars_t& vars = engine::edict(slot)->v;
+    return player(slot).team != wire::Team::none && vars.deadflag == 0 && vars.health > 0;
+}
+
+// The name after "weapon_", as in "mp5navy"; empty for what is not a weapon.
+std::string_view weapon_name(wire::Item item);
+wire::Item weapon_named(std::string_view name);
+
+// Keeps up with who is on the server: plugins and the game add their bots without telling us.
+void enter(int slot);
+void leave(int slot);
+void scan_slots();
+void find_players();  // Those who came before a late load. Their sides are told again as they spawn.
+
+void begin_freeze();
+void go_live();
+
+// The round and its clocks; `allowed` is left to the caller.
+wire::Game describe();
+
+// Queues an event for all (Team::none) or for one team. A full queue loses its oldest.
+void announce(wire::Event event, wire::Team team = wire::Team::none);
+
+}  // namespace cobot::game

@@ -1,0 +1,113 @@
+#include "engine/settings.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "engine/engine.h"
+#include "engine/text.h"
+
+namespace cobot::settings {
+namespace {
+
+constexpr const char* kFile = "addons/cobot/cobot.cfg";
+constexpr int kCvarProtected = 32;  // Never told to those who query the server
+
+#define NUMBER(name, ...) &(name),
+#define CHOICE NUMBER
+#define TEXT NUMBER
+const std::array kAll = {
+#include "engine/settings.inc"
+};
+#undef NUMBER
+#undef CHOICE
+#undef TEXT
+
+bool changed = true;
+
+// What follows the name on a line: a quoted value, or else all that comes before a comment.
+std::string_view value_in(std::string_view rest) {
+    rest = text::trim(rest);
+    if (text::starts_with(rest, "\"")) return rest.substr(1, rest.find('"', 1) - 1);
+    return text::trim(rest.substr(0, std::min(rest.find(" //"), rest.find("\t//"))));
+}
+
+// Read here rather than by `exec`, which would run after server.cfg and undo it.
+void read_file() {
+    const std::string file = engine::read_text(kFile);
+    int number = 0;
+    for (const std::string_view line : text::lines(file)) {
+        ++number;
+        if (line.empty() || text::starts_with(line, "//")) continue;
+        const std::string name = text::lower(line.substr(0, line.find_first_of(" \t")));
+        const auto* found = std::find_if(kAll.begin(), kAll.end(), [&](Setting* it) { return it->name() == name; });
+        if (found != kAll.end()) {
+            (*found)->set(std::string(value_in(line.substr(name.size()))));
+        } else {
+            engine::log(kFile + (", line " + std::to_string(number)) + ": there is no setting called " + name);
+        }
+    }
+}
+
+}  // namespace
+
+void Setting::create(int flags) {
+    declared_.name = const_cast<char*>(name_);
+    declared_.string = const_cast<char*>(initial_);
+    declared_.flags = flags;
+    take(initial_);
+    engine::api.pfnCVarRegister(&declared_);
+    live_ = engine::api.pfnCVarGetPointer(name_);
+}
+
+bool Setting::take(std::string_view value) {
+    if (!choices_.empty()) {
+        const auto place = text::choice(value, choices_);
+        if (!place) return false;
+        number_ = *place;
+    } else if (least_ != most_) {
+        const auto amount = text::number(value);
+        if (!amount || *amount < least_ || *amount > most_) return false;
+        number_ = *amount;
+    }
+    text_ = value;
+    return true;
+}
+
+void Setting::set(const std::string& value) {
+    engine::api.pfnCVarSetString(name_, value.c_str());
+    refresh();
+}
+
+void Setting::refresh() {
+    if (live_ == nullptr || text_ == live_->string) return;
+    if (take(live_->string)) {
+        changed = true;
+        return;
+    }
+    const auto spell = [](double bound) { return std::to_string(static_cast<long long>(bound)); };
+    const std::string wanted =
+        choices_.empty() ? "a number from " + spell(least_) + " to " + spell(most_) : "one of: " + std::string(choices_);
+    engine::log(name_ + (" cannot be \"" + std::string(live_->string)) + "\" and stays " + text_ + "; it takes " + wanted);
+    engine::api.pfnCVarSetString(name_, text_.c_str());
+}
+
+void create() {
+    // Metamod keeps a plugin's cvars while it is unloaded, with whatever the admin has set since the start.
+    const bool reloaded = engine::api.pfnCVarGetPointer("cobot_loaded") != nullptr;
+    static Setting loaded("cobot_loaded", "1", 0, 0, "");
+    loaded.create(0);
+    for (Setting* setting : kAll) setting->create(setting == &password ? kCvarProtected : 0);
+    if (!reloaded) read_file();
+}
+
+void read() {
+    for (Setting* setting : kAll) setting->refresh();
+}
+
+bool refresh() {
+    read();
+    return std::exchange(changed, false);
+}
+
+}  // namespace cobot::settings

@@ -1,0 +1,26 @@
+// Every cvar, defined once. The bridge compiles this list and the settings reference is generated from it,
+// so keep to one setting a line, with JSON after the name. Each is `cobot_` + name.
+//   NUMBER(name, default, least, most, help)   CHOICE(name, default, "the choices", help)   TEXT(name, default, help)
+// A choice may also be given by its place in the list, from 0.
+// clang-format off
+NUMBER(quota, 9, 0, 32, "How many bots to keep; cobot_quota_mode says how it is counted.")
+CHOICE(quota_mode, "normal", "normal fill match", "normal: that many bots. fill: that many players on the teams, bots making up the number. match: that many bots for each human on a team.")
+CHOICE(difficulty, "normal", "beginner easy normal hard expert", "How quick and accurate the bots are. It takes effect at once, except on bots added with a level of their own.")
+NUMBER(reaction_time, 0, 0, 5, "The least reaction time, in seconds. It only ever slows a level down.")
+CHOICE(join_team, "any", "any t ct", "The side that bots join, unless added to one.")
+NUMBER(join_after_player, 0, 0, 1, "1: bots play only while a human is on the server.")
+NUMBER(join_delay, 2, 0, 300, "Seconds from the start of a map until bots join.")
+NUMBER(autovacate, 1, 0, 1, "1: bots leave so that a human can always connect.")
+NUMBER(autovacate_keep_slots, 1, 1, 8, "How many slots cobot_autovacate keeps free.")
+NUMBER(autokill_delay, 0, 0, 300, "Seconds from the last human's death until the bots die too, ending the round. Never while the bomb is planted. 0 is off.")
+TEXT(name_prefix, "", "Goes before each bot's name. The names are in addons/cobot/names.txt, one a line.")
+NUMBER(chat, 1, 0, 1, "1: bots tell their team what they are doing.")
+CHOICE(weapon_mode, "standard", "standard knife pistol shotgun smg rifle sniper", "What bots may buy and use. Every mode but knife also allows pistols and grenades.")
+TEXT(restricted_weapons, "", "Weapons that bots neither buy nor use, such as \"awp g3sg1 flashbang\".")
+TEXT(password, "", "Players who have done `setinfo _cobotpw PASSWORD` may use cobot_menu and the other commands. Empty: nobody but a listen server's host.")
+TEXT(brain, "tcp://127.0.0.1:27555", "Where the brain listens. Any address but this machine's loopback needs keys.")
+TEXT(key_file, "addons/cobot/keys.cfg", "The keys from `cobot keygen`, under the game's folder; used if the file is there. Keep the .cfg ending, which players cannot download.")
+NUMBER(truth, 0, 0, 1, "1: also send the true state of the game, for recordings. It never reaches the bots' minds.")
+NUMBER(seed, -1, -1, 4294967295, "Where all chance comes from; -1 draws a new seed for each map. With bots playing, it takes effect on the next map.")
+NUMBER(lockstep, 0, 0, 1, "1: the server waits for the brain. For matches and training, never for a live server.")
+NUMBER(lockstep_timeout, 120, 1, 3600, "Real seconds that lock-step waits for the brain before it plays on without it.")

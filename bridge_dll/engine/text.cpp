@@ -1,0 +1,95 @@
+#include "engine/text.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+namespace cobot::text {
+namespace {
+
+// The length of the character that `raw` starts with, or 0 if it is not well formed (Unicode, table 3-7).
+std::size_t character_length(std::string_view raw) {
+    const auto lead = static_cast<unsigned char>(raw[0]);
+    if (lead < 0x80) return 1;
+    if (lead < 0xC2 || lead > 0xF4) return 0;
+    const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    if (raw.size() < length) return 0;
+    int least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    int most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    for (const char next : raw.substr(1, length - 1)) {
+        const auto value = static_cast<unsigned char>(next);
+        if (value < least || value > most) return 0;
+        least = 0x80;
+        most = 0xBF;
+    }
+    return length;
+}
+
+}  // namespace
+
+std::string clean(std::string_view raw, std::size_t most, std::string_view banned) {
+    std::string result;
+    while (!raw.empty()) {
+        const std::size_t length = character_length(raw);
+        const std::string_view character = length == 0 ? "?" : raw.substr(0, length);
+        raw.remove_prefix(character.size());
+        const auto lead = static_cast<unsigned char>(character[0]);
+        if (lead < ' ' || lead == 0x7F || banned.find(character[0]) != std::string_view::npos) continue;
+        if (result.size() + character.size() > most) break;
+        result += character;
+    }
+    return result;
+}
+
+std::string lower(std::string_view raw) {
+    std::string result(raw);
+    for (char& letter : result) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return result;
+}
+
+std::string_view trim(std::string_view raw, std::string_view padding) {
+    raw.remove_prefix(std::min(raw.find_first_not_of(padding), raw.size()));
+    return raw.substr(0, raw.find_last_not_of(padding) + 1);
+}
+
+std::vector<std::string_view> words(std::string_view raw, std::string_view separators) {
+    std::vector<std::string_view> result;
+    for (raw = trim(raw, separators); !raw.empty(); raw = trim(raw.substr(result.back().size()), separators)) {
+        result.push_back(raw.substr(0, raw.find_first_of(separators)));
+    }
+    return result;
+}
+
+std::vector<std::string_view> lines(std::string_view file) {
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    if (starts_with(file, kByteOrderMark)) file.remove_prefix(kByteOrderMark.size());
+    std::vector<std::string_view> result;
+    while (!file.empty()) {
+        const std::string_view line = file.substr(0, file.find('\n'));
+        result.push_back(trim(line));
+        file.remove_prefix(std::min(line.size() + 1, file.size()));
+    }
+    return result;
+}
+
+std::optional<double> number(std::string_view raw) {
+    const std::string digits(trim(raw));
+    char* end = nullptr;
+    const double value = std::strtod(digits.c_str(), &end);
+    if (digits.empty() || *end != '\0' || !std::isfinite(value)) return std::nullopt;
+    return value;
+}
+
+std::optional<int> choice(std::string_view word, std::string_view choices) {
+    const std::string wanted = lower(trim(word));
+    int place = 0;
+    for (const std::string_view name : words(choices)) {
+        if (wanted == name || number(wanted) == place) return place;
+        ++place;
+    }
+    return std::nullopt;
+}
+
+}  // namespace cobot::text

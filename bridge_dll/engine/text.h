@@ -1,0 +1,34 @@
+// Text from players, files and the brain, made fit to pass on.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cobot::text {
+
+// What would end a quoted word, a command or an info key, or be expanded by a client.
+constexpr std::string_view kSpecial = "\"\\;%#";
+
+// Valid UTF-8 of at most `most` bytes, cut between characters, without control characters or any of `banned`.
+// Each invalid byte becomes a question mark.
+std::string clean(std::string_view raw, std::size_t most, std::string_view banned = "");
+
+std::string lower(std::string_view raw);
+std::string_view trim(std::string_view raw, std::string_view padding = " \t\r");
+std::vector<std::string_view> words(std::string_view raw, std::string_view separators = " \t\r\n");
+
+// Each line, trimmed and with empty ones kept, of a file that may begin with a byte-order mark.
+std::vector<std::string_view> lines(std::string_view file);
+
+std::optional<double> number(std::string_view raw);
+
+// The place of `word` among the space-separated `choices`. It may be given in any case, or as that place.
+std::optional<int> choice(std::string_view word, std::string_view choices);
+
+inline bool starts_with(std::string_view whole, std::string_view start) {
+    return whole.substr(0, start.size()) == start;
+}
+
+}  // namespace cobot::text

@@ -1,0 +1,263 @@
+#include "engine/user_messages.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "engine/game.h"
+#include "engine/text.h"
+
+namespace cobot::user_messages {
+namespace {
+
+using game::state;
+using wire::EventKind;
+using wire::Team;
+
+// Numbers and strings are counted apart. Those that were not written read as 0 and "".
+struct Message {
+    int to = 0;  // A slot, or 0 for everybody; game::player(0) soaks up what is not about anyone.
+    std::array<float, 8> numbers{};
+    std::size_t count = 0;
+    std::string text;  // The first string
+    bool has_text = false;
+
+    int at(std::size_t index) const { return wire::within(numbers[index], -1e9, 1e9) ? static_cast<int>(numbers[index]) : 0; }
+    int slot(std::size_t index) const { return at(index) >= 1 && at(index) <= engine::max_slots() ? at(index) : 0; }
+    wire::Vec point(std::size_t index) const { return {numbers[index], numbers[index + 1], numbers[index + 2]}; }
+    game::Player& player() const { return game::player(to); }
+};
+
+engine::Cvar freeze_time("mp_freezetime");
+engine::Cvar bomb_timer("mp_c4timer");
+engine::Cvar restart_delay("mp_round_restart_delay", 5);
+
+void team_info(const Message& it) {
+    const int slot = it.slot(0);
+    if (slot == 0) return;
+    const Team team = it.text == "TERRORIST" ? Team::t : it.text == "CT" ? Team::ct : Team::none;
+    if (team != Team::none) game::enter(slot);
+    state.scoreboard_changed |= game::player(slot).team != team;
+    game::player(slot).team = team;
+}
+
+void death(const Message& it) {
+    game::Player& victim = game::player(it.slot(1));
+    victim.helmet = victim.kit = false;
+    victim.bar_until = game::kNever;
+    const wire::Item weapon = it.text == "grenade" ? wire::Item::hegrenade : game::weapon_named(it.text);
+    game::announce({EventKind::kill, 0, it.slot(0), it.slot(1), static_cast<int>(weapon), {}, it.at(2) != 0 ? "headshot" : ""});
+}
+
+void current_weapon(const Message& it) {
+    const auto weapon = static_cast<wire::Item>(it.at(1));
+    if (game::weapon_name(weapon).empty()) {
+        it.player().weapon = wire::Item::none;
+        return;
+    }
+    it.player().clips[static_cast<std::size_t>(weapon)] = std::max(0, it.at(2));
+    if (it.at(0) != 0) it.player().weapon = weapon;
+}
+
+void ammo(const Message& it) {
+    const auto index = static_cast<std::size_t>(it.at(0));
+    if (index > 0 && index < it.player().ammo.size()) it.player().ammo[index] = std::max(0, it.at(1));
+}
+
+void status_icon(const Message& it) {
+    constexpr int kFlashing = 2;
+    const bool shown = it.at(0) != 0;
+    if (it.text == "buyzone") it.player().buy_zone = shown;
+    if (it.text == "defuser") it.player().kit = shown;
+    if (it.text == "c4") {
+        it.player().has_bomb = shown;
+        it.player().in_site = it.at(0) == kFlashing;
+    }
+}
+
+void screen_fade(const Message& it) {
+    constexpr float kUnitsPerSecond = 4096;
+    const bool white = it.at(3) == 255 && it.at(4) == 255 && it.at(5) == 255;
+    if (!white || it.at(6) < 200) return;
+    const auto seconds = [&](std::size_t index) { return static_cast<float>(it.at(index) & 0xFFFF) / kUnitsPerSecond; };
+    it.player().flash = {engine::now, seconds(1), seconds(0), it.at(6)};
+}
+
+void damage(const Message& it) {
+    game::Damage& last = it.player().damage;
+    if (it.at(1) > 0) last = {engine::now, last.total + std::min(it.at(1), 255), it.point(3)};
+}
+
+void round_result(const Message& it) {
+    static constexpr std::array<std::pair<std::string_view, Team>, 16> kWinners{{
+        {"#Terrorists_Win", Team::t},       {"#CTs_Win", Team::ct},
+        {"#Target_Bombed", Team::t},        {"#Bomb_Defused", Team::ct},
+        {"#Hostages_Not_Rescued", Team::t}, {"#Target_Saved", Team::ct},
+        {"#VIP_Assassinated", Team::t},     {"#All_Hostages_Rescued", Team::ct},
+        {"#VIP_Not_Escaped", Team::t},      {"#VIP_Escaped", Team::ct},
+        {"#Terrorists_Escaped", Team::t},   {"#CTs_PreventEscape", Team::ct},
+        {"#Round_Draw", Team::none},        {"#Escaping_Terrorists_Neutralized", Team::ct},
+        {"#Game_Commencing", Team::none},   {"#Terrorists_Not_Escaped", Team::ct},
+    }};
+    for (const auto& [token, winner] : kWinners) {
+        if (it.to != 0 || it.text != token) continue;
+        state.round.phase = wire::Phase::over;
+        state.round.began = engine::now;
+        state.round.ends = engine::now + restart_delay.value();
+        game::announce({EventKind::round_end, 0, 0, 0, static_cast<int>(winner), {}, it.text.substr(1)});
+    }
+}
+
+void audio(const Message& it) {
+    static constexpr std::array<std::pair<std::string_view, const char*>, 22> kRadio{{
+        {"COVERME", "coverme"},   {"TAKEPOINT", "takepoint"},    {"POSITION", "holdpos"},      {"REGROUP", "regroup"},
+        {"FOLLOWME", "followme"}, {"HITASSIST", "takingfire"},   {"GO", "go"},                 {"FALLBACK", "fallback"},
+        {"GETINPOS", "getinpos"}, {"STICKTOG", "sticktog"},      {"STORMFRONT", "stormfront"}, {"REPORTIN", "report"},
+        {"AFFIRM", "roger"},      {"ROGER", "roger"},            {"ENEMYSPOT", "enemyspot"},   {"BACKUP", "needbackup"},
+        {"CLEAR", "sectorclear"}, {"REPRTINGIN", "reportingin"}, {"INPOS", "inposition"},      {"BLOW", "getout"},
+        {"NEGATIVE", "negative"}, {"ENEMYDOWN", "enemydown"},
+    }};
+    constexpr std::string_view kPrefix = "%!MRAD_";
+    if (!text::starts_with(it.text, kPrefix)) return;
+    const std::string_view code = std::string_view(it.text).substr(kPrefix.size());
+    if (code == "rescued") game::announce({EventKind::hostage_rescued});
+    // Each listener gets a copy; the speaker's own stands for them all.
+    if (it.slot(0) != it.to || it.player().kind != wire::PlayerKind::human || it.player().team == Team::none) return;
+    for (const auto& [heard, command] : kRadio) {
+        if (code == heard) game::announce({EventKind::radio, 0, it.to, 0, 0, {}, command}, it.player().team);
+    }
+}
+
+void new_round(const Message& it) {
+    if (it.at(0) != 0 || it.at(1) != 0) return;
+    ++state.round.number;
+    game::begin_freeze();
+    for (game::Player& player : state.players) player.bar_until = player.flash.time = game::kNever;
+    game::announce({EventKind::round_start});
+}
+
+// Our own clock is finer than these whole seconds, and only yields when it is plainly wrong, as after a late load.
+void round_time(const Message& it) {
+    constexpr double kSlack = 1.5;
+    game::Round& round = state.round;
+    const double left = it.at(0);
+    if (round.phase == wire::Phase::freeze && left > freeze_time.value() + kSlack) game::go_live();
+    if (round.phase != wire::Phase::over && !round.bomb_planted && std::abs(round.ends - engine::now - left) > kSlack) {
+        round.ends = engine::now + left;
+    }
+}
+
+void bomb_down(const Message& it) {
+    const bool planted = it.at(3) != 0;
+    state.radar.bomb = planted ? game::Radar::Bomb::planted : game::Radar::Bomb::dropped;
+    state.radar.bomb_pos = it.point(0);
+    if (!planted || state.round.bomb_planted) return;
+    state.round.bomb_planted = true;
+    state.round.bomb_explodes = engine::now + bomb_timer.value();
+    game::announce({EventKind::bomb_planted});
+}
+
+auto find_hostage(int number) {
+    auto& all = state.radar.hostages;
+    return std::find_if(all.begin(), all.end(), [&](const auto& hostage) { return hostage.number == number; });
+}
+
+void hostage_position(const Message& it) {
+    const int number = it.at(1) & 0xFF;
+    const auto known = find_hostage(number);
+    if (known != state.radar.hostages.end()) {
+        known->pos = it.point(2);
+    } else {
+        state.radar.hostages.push_back({number, it.point(2)});
+    }
+}
+
+void hostage_gone(const Message& it) {
+    const auto known = find_hostage(it.at(0));
+    if (known != state.radar.hostages.end()) state.radar.hostages.erase(known);
+}
+
+void other_menu(const Message& it) { it.player().menu = game::Menu::none; }
+
+using Reader = void (*)(const Message&);
+constexpr std::array<std::pair<const char*, Reader>, 21> kReaders{{
+    {"TeamInfo", team_info},
+    {"DeathMsg", death},
+    {"CurWeapon", current_weapon},
+    {"AmmoX", ammo},
+    {"StatusIcon", status_icon},
+    {"ScreenFade", screen_fade},
+    {"Damage", damage},
+    {"TextMsg", round_result},
+    {"SendAudio", audio},
+    {"HLTV", new_round},
+    {"RoundTime", round_time},
+    {"BombDrop", bomb_down},
+    {"HostagePos", hostage_position},
+    {"HostageK", hostage_gone},
+    {"ShowMenu", other_menu},
+    {"VGUIMenu", other_menu},
+    {"BombPickup", [](const Message&) { state.radar.bomb = game::Radar::Bomb::unseen; }},
+    {"Money", [](const Message& it) { it.player().money = std::max(0, it.at(0)); }},
+    {"ArmorType", [](const Message& it) { it.player().helmet = it.at(0) != 0; }},
+    {"ScoreAttrib", [](const Message& it) { game::player(it.slot(0)).vip = (it.at(1) & 4) != 0; }},
+    {"BarTime", [](const Message& it) { it.player().bar_until = engine::now + it.at(0); }},
+}};
+
+std::array<Reader, 256> readers{};  // By id
+int show_menu_id = 0;
+Reader reader = nullptr;  // For the message being written, if we want it
+Message message;
+
+}  // namespace
+
+void learn_ids(int (*id_of)(const char*)) {
+    readers = {};
+    for (const auto& [name, read] : kReaders) readers[static_cast<std::uint8_t>(id_of(name))] = read;
+    readers[0] = nullptr;
+    show_menu_id = id_of("ShowMenu");
+}
+
+void begin(int /*destination*/, int id, const float* /*origin*/, edict_t* to) {
+    const int slot = engine::slot_of(to);
+    // A spawn wipes this flag, and without it the engine would queue messages for a client that never reads them.
+    if (game::player(slot).ours()) to->v.flags |= flag::kFakeClient;
+    reader = engine::world != nullptr ? readers[static_cast<std::uint8_t>(id)] : nullptr;
+    if (reader == nullptr) return;
+    message.to = slot;
+    message.numbers = {};
+    message.count = 0;
+    message.text.clear();
+    message.has_text = false;
+}
+
+void write_int(int value) { write_float(static_cast<float>(value)); }
+
+void write_float(float value) {
+    if (reader != nullptr && message.count < message.numbers.size()) message.numbers[message.count++] = value;
+}
+
+void write_text(const char* value) {
+    if (reader != nullptr && !std::exchange(message.has_text, true) && value != nullptr) message.text = value;
+}
+
+void end() {
+    if (reader != nullptr) std::exchange(reader, nullptr)(message);
+}
+
+void show_menu(int slot, int keys, int seconds, std::string_view text) {
+    constexpr int kToOne = 1;
+    constexpr std::size_t kPiece = 160;  // A message of over 192 bytes stops the server.
+    while (show_menu_id != 0 && !text.empty()) {
+        const std::string piece(text.substr(0, kPiece));
+        text.remove_prefix(piece.size());
+        engine::api.pfnMessageBegin(kToOne, show_menu_id, nullptr, engine::edict(slot));
+        engine::api.pfnWriteShort(keys);
+        engine::api.pfnWriteChar(seconds);
+        engine::api.pfnWriteByte(text.empty() ? 0 : 1);
+        engine::api.pfnWriteString(piece.c_str());
+        engine::api.pfnMessageEnd();
+    }
+}
+
+}  // namespace cobot::user_messages

@@ -1,0 +1,269 @@
+#include "host.h"
+
+#include <algorithm>
+#include <memory>
+#include <random>
+
+#include "bodies.h"
+#include "engine/settings.h"
+#include "engine/text.h"
+#include "engine/user_messages.h"
+#include "link/link.h"
+#include "link/ticker.h"
+#include "roster/commands.h"
+#include "roster/weapon_rules.h"
+
+namespace cobot::host {
+namespace {
+
+// Seconds. A period is a little short of its round figure, so that at 100 frames a second it never slips a frame.
+constexpr double kTickEvery = 0.097;
+constexpr double kLeastTickGap = 0.027;  // Before the extra tick of a first contact
+constexpr double kIdleChoresEvery = 0.497;
+constexpr double kChoresAfterTick = 0.045;  // So that the two seldom share a frame
+constexpr double kFirstTick = 0.2;          // Config files are still running as a map starts.
+
+constexpr std::string_view kEvents =
+    "ak47 aug awp createexplo createsmoke deagle elite_left elite_right famas fiveseven g3sg1 galil glock18 knife "
+    "m249 m3 m4a1 mac10 mp5n p228 p90 scout sg550 sg552 tmp ump45 usp xm1014";
+
+void obey(wire::Orders& orders, double sensed_at);
+
+// The settings that act by being changed, as last acted on.
+struct Applied {
+    std::string session, seed, weapons, prefix;
+    int join_team = 0;
+};
+
+struct Bridge {
+    explicit Bridge(const Loader& given) : loader(given), roster(given.construct) {}
+
+    Loader loader;
+    Roster roster;
+    Talk talk;
+    Link link{obey};
+    Commands commands{roster, talk, link.status()};
+    Ticker ticker{link};
+    Conduct conduct;
+    Applied applied;
+
+    // For one map
+    std::unique_ptr<Bodies> bodies;
+    std::vector<std::string> events;  // Their names, by number
+    std::uint32_t seed = 0;
+    std::minstd_rand spread;  // NOLINT(cert-msc32-c,cert-msc51-cpp): seeded for each map
+    double last_tick = 0, next_tick = 0, next_chores = 0;
+};
+
+// Not a static object: its destructor joins ZeroMQ's threads, which must not happen as the process exits.
+Bridge* bridge = nullptr;
+bool fault_reported = false;
+
+bool playing() { return bridge != nullptr && bridge->bodies != nullptr; }
+
+template <class Value>
+bool differs(Value& applied, const Value& current) {
+    return std::exchange(applied, current) != current;
+}
+
+void obey(wire::Orders& orders, double sensed_at) {
+    for (wire::Order& order : orders.orders) {
+        const game::Player& it = game::player(order.slot);
+        if (it.kind != wire::PlayerKind::cobot || it.userid != order.userid || !game::alive(order.slot)) continue;
+        Talk::say(order.slot, order.say);
+        bridge->bodies->obey(std::move(order), sensed_at);
+    }
+    for (const wire::Notice& notice : orders.notices) bridge->talk.show(notice);
+}
+
+void reseed() {
+    const double chosen = settings::seed.number();
+    bridge->seed = chosen < 0 ? std::random_device()() : static_cast<std::uint32_t>(chosen);
+    bridge->applied.seed = settings::seed.text();
+    bridge->applied.session.clear();
+    bridge->bodies = std::make_unique<Bodies>(bridge->seed);
+    bridge->spread.seed(bridge->seed);
+    bridge->roster.begin_map(bridge->seed);
+}
+
+void apply_settings() {
+    Applied& applied = bridge->applied;
+    if (differs(applied.seed, settings::seed.text())) {
+        if (bridge->roster.empty()) {
+            reseed();
+        } else {
+            engine::log("cobot_seed takes effect on the next map");
+        }
+    }
+    const Link::Options options{settings::brain.text(), settings::key_file.text(), bridge->seed, settings::lockstep.on(),
+                                settings::lockstep_timeout.number()};
+    if (differs(applied.session, options.address + "\n" + options.key_file + "\n" + settings::lockstep.text() + "\n" +
+                                     settings::lockstep_timeout.text())) {
+        bridge->link.begin(std::string(engine::text(engine::globals->mapname)), options);
+    }
+
+    Conduct& conduct = bridge->conduct;
+    if (differs(applied.weapons, settings::weapon_mode.text() + "\n" + settings::restricted_weapons.text())) {
+        conduct.allowed = allowed_weapons(settings::weapon_mode.whole(), settings::restricted_weapons.text());
+    }
+    conduct.level = settings::difficulty.whole();
+    conduct.reaction = static_cast<float>(settings::reaction_time.number());
+    conduct.truth = settings::truth.on();
+    bridge->bodies->set_conduct(conduct);
+
+    const bool renamed = differs(applied.prefix, settings::name_prefix.text());
+    const bool confined = differs(applied.join_team, settings::join_team.whole()) && applied.join_team != 0;
+    for (int slot = 1; slot <= engine::max_slots(); ++slot) {
+        const Member* member = bridge->roster.at(slot);
+        if (member == nullptr) continue;
+        const bool astray = member->team == wire::Team::none && static_cast<int>(game::player(slot).team) != applied.join_team;
+        if (renamed || (confined && astray)) bridge->roster.recall(slot);
+    }
+}
+
+void do_chores() {
+    if (settings::refresh()) apply_settings();
+    game::scan_slots();
+    const bool busy = bridge->roster.tend(*bridge->bodies);
+    bridge->next_chores = engine::now + (busy ? kTickEvery : kIdleChoresEvery);
+}
+
+void tick() {
+    bridge->last_tick = engine::now;
+    bridge->next_tick = engine::now + kTickEvery;
+    // Orders wait out a reaction time anyway, so the last tick's answer is not looked for until now.
+    bridge->link.listen(engine::now);
+    if (differs(bridge->conduct.guided, bridge->link.ready())) bridge->bodies->set_conduct(bridge->conduct);
+    bridge->ticker.send(*bridge->bodies, bridge->conduct);
+    bridge->talk.flush();
+}
+
+bool run_command(int caller) {
+    if (caller == 0) settings::read();
+    if (!bridge->commands.run(caller)) return false;
+    bridge->next_chores = std::min(bridge->next_chores, engine::now + kChoresAfterTick);
+    return true;
+}
+
+// The game has precached every one of these, so asking again only looks up its number, even in mid-map.
+void learn_events() {
+    bridge->events.clear();
+    for (const std::string_view event : text::words(kEvents)) {
+        std::string name = "events/" + std::string(event) + ".sc";
+        const std::size_t id = engine::api.pfnPrecacheEvent(1, name.c_str());
+        bridge->events.resize(std::max(bridge->events.size(), id + 1));
+        bridge->events[id] = std::move(name);
+    }
+}
+
+std::string engine_name() {
+    const auto has = [](const char* cvar) { return engine::api.pfnCVarGetPointer(cvar) != nullptr; };
+    if (has("host_ver")) return "Xash3D";
+    if (has("sv_rehlds_force_dlmax")) return "ReHLDS";
+    return has("sv_version") ? "HLDS" : "an unknown engine";
+}
+
+}  // namespace
+
+void start(const Loader& loader) {
+    bridge = new Bridge(loader);
+    engine::log(std::string("version ") + kVersion + " loaded " + loader.mode + " on " + engine_name());
+    settings::create();
+    Commands::create([] { guarded([] { return bridge != nullptr && run_command(0); }); });
+}
+
+void stop() {
+    if (bridge == nullptr) return;
+    if (playing()) bridge->roster.kick_all();
+    on_map_end();
+    delete std::exchange(bridge, nullptr);
+}
+
+void on_map_start() {
+    if (bridge == nullptr) return;
+    on_map_end();
+    bridge->loader.late = fault_reported = false;
+    engine::world = engine::api.pfnPEntityOfEntOffset(0);
+    engine::now = engine::globals->time;
+    user_messages::learn_ids(bridge->loader.message_id);
+    learn_events();
+    game::begin_freeze();
+    settings::read();
+    reseed();
+    apply_settings();
+    bridge->next_tick = bridge->last_tick = engine::now + kFirstTick;
+    bridge->next_chores = engine::now + kChoresAfterTick;
+}
+
+void on_map_end() {
+    if (!playing()) return;
+    bridge->link.end();
+    bridge->roster.end_map();
+    bridge->bodies.reset();
+    bridge->talk = {};
+    game::state = {};
+    engine::world = nullptr;
+}
+
+void on_frame() {
+    if (bridge != nullptr && bridge->loader.late) {
+        on_map_start();
+        game::find_players();
+    }
+    if (!playing()) return;
+    // Running a bot's command overwrites these, and the game is about to read them.
+    const float time = engine::globals->time, frame_time = engine::globals->frametime;
+    const double now = engine::now = std::max<double>(engine::now, time);
+
+    const game::Round& round = game::state.round;
+    if (round.phase == wire::Phase::freeze && now >= round.ends) game::go_live();
+    bridge->roster.bury(*bridge->bodies);
+    if (now >= bridge->next_chores) do_chores();
+    if (bridge->bodies->frame(now)) bridge->next_tick = std::min(bridge->next_tick, bridge->last_tick + kLeastTickGap);
+    if (now >= bridge->next_tick) {
+        bridge->roster.bury(*bridge->bodies);
+        tick();
+    }
+    engine::globals->time = time;
+    engine::globals->frametime = frame_time;
+}
+
+void on_disconnect(edict_t* client) {
+    const int slot = engine::slot_of(client);
+    if (slot == 0) return;
+    bridge->roster.on_disconnect(slot);
+    bridge->talk.forget(slot);
+    game::leave(slot);
+}
+
+void on_sound(const edict_t* source, const char* sample, float volume, float attenuation) {
+    if (playing()) bridge->bodies->on_sound(source, sample, volume, attenuation);
+}
+
+void on_event(const edict_t* source, unsigned short id, const float* origin, const float* angles, int second_int,
+              bool first_bool, bool second_bool) {
+    if (!playing() || id >= bridge->events.size() || bridge->events[id].empty()) return;
+    constexpr std::array<float, 3> kZero{};
+    bridge->bodies->on_event(source, bridge->events[id], origin != nullptr ? origin : kZero.data(),
+                             angles != nullptr ? angles : kZero.data(), second_int, first_bool, second_bool);
+}
+
+bool on_client_command(edict_t* client) {
+    const int slot = engine::slot_of(client);
+    const game::Player& it = game::player(slot);
+    return slot != 0 && it.in_game && it.kind == wire::PlayerKind::human && run_command(slot);
+}
+
+// HLDS gives every bot's command the seed 0, which would send each shot's spread the same way.
+bool on_command_start(const edict_t* player, const usercmd_s* command, unsigned int seed) {
+    if (seed != 0 || !game::player(engine::slot_of(player)).ours()) return false;
+    engine::game_api.pfnCmdStart(player, command, static_cast<unsigned int>(bridge->spread()));
+    return true;
+}
+
+void report_fault(const char* what) noexcept {
+    if (std::exchange(fault_reported, true)) return;
+    for (const char* piece : {"[CO-Bot] internal fault, logged once a map: ", what, "\n"}) engine::api.pfnServerPrint(piece);
+}
+
+}  // namespace cobot::host

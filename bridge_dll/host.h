@@ -1,0 +1,48 @@
+// The bridge's life, as the hooks drive it: loading, maps, frames, and each tick's exchange with the brain.
+#pragma once
+
+#include <exception>
+
+#include "engine/abi.h"
+
+namespace cobot::host {
+
+constexpr const char* kVersion = "0.1.0";
+
+// What differs between the two ways of loading.
+struct Loader {
+    const char* mode;
+    int (*message_id)(const char* name);
+    bool (*construct)(const char* classname, entvars_t*);
+    bool late;  // A map may be running already.
+};
+
+void start(const Loader& loader);
+void stop();  // Safe to call twice. No thread of ours outlives it.
+
+void on_map_start();
+void on_map_end();
+void on_frame();
+void on_disconnect(edict_t* client);
+void on_sound(const edict_t* source, const char* sample, float volume, float attenuation);
+void on_event(const edict_t* source, unsigned short id, const float* origin, const float* angles, int second_int,
+              bool first_bool, bool second_bool);
+
+// These return true when the game's own function is not to be called.
+bool on_client_command(edict_t* client);
+bool on_command_start(const edict_t* player, const usercmd_s* command, unsigned int seed);
+
+void report_fault(const char* what) noexcept;
+
+// An exception must never reach the engine, which is C.
+template <class Work>
+auto guarded(Work work) noexcept -> decltype(work()) {
+    try {
+        return work();
+    } catch (const std::exception& fault) {
+        report_fault(fault.what());
+        return decltype(work())();
+    }
+}
+
+}  // namespace cobot::host

@@ -1,0 +1,98 @@
+#include "link/codec.h"
+
+#include <msgpack/pack.hpp>
+#include <msgpack/unpack.hpp>
+
+namespace cobot::wire {
+namespace {
+
+struct Appender {
+    std::string& bytes;
+    void write(const char* data, std::size_t size) {  // NOLINT(readability-make-member-function-const): msgpack
+        if (size == 1) {
+            bytes.push_back(*data);
+        } else {
+            bytes.append(data, size);
+        }
+    }
+};
+
+template <class Record>
+int drop_invalid(std::vector<Record>& list) {
+    const auto first_bad = std::remove_if(list.begin(), list.end(), [](const Record& it) { return !valid(it); });
+    const auto count = list.end() - first_bad;
+    list.erase(first_bad, list.end());
+    return static_cast<int>(count);
+}
+
+template <class Message>
+Reply checked(Message message) {
+    if (!valid(message)) return Rubbish{};
+    return message;
+}
+
+// msgpack-cxx fills a record from an array of any length, so the shape is checked by writing it out again.
+bool same_shape(const msgpack::object& ours, const msgpack::object& theirs) {
+    if (ours.type != msgpack::type::ARRAY) return true;
+    if (theirs.type != msgpack::type::ARRAY || ours.via.array.size != theirs.via.array.size) return false;
+    return std::equal(ours.via.array.ptr, ours.via.array.ptr + ours.via.array.size, theirs.via.array.ptr, same_shape);
+}
+
+template <class Message>
+Message read(const msgpack::object& body, msgpack::zone& zone) {
+    auto message = body.as<Message>();
+    if (!same_shape(msgpack::object(message, zone), body)) throw msgpack::type_error();
+    return message;
+}
+
+Reply read_reply(const msgpack::object& body, msgpack::zone& zone, int& dropped) {
+    if (body.type != msgpack::type::ARRAY || body.via.array.size == 0) return Rubbish{};
+    switch (body.via.array.ptr[0].as<int>()) {
+        case NeedMap::kTag: return checked(read<NeedMap>(body, zone));
+        case Welcome::kTag: return checked(read<Welcome>(body, zone));
+        case Rejoin::kTag: return checked(read<Rejoin>(body, zone));
+        case Refusal::kTag: return checked(read<Refusal>(body, zone));
+        case Orders::kTag: {
+            auto orders = read<Orders>(body, zone);
+            dropped = drop_invalid(orders.orders) + drop_invalid(orders.notices);
+            return checked(std::move(orders));
+        }
+        default: return Rubbish{};
+    }
+}
+
+}  // namespace
+
+Reply decode(std::string_view bytes, int& dropped) {
+    // An array's header reserves room for its elements, so these limits bound what a few bytes can ask for.
+    constexpr std::size_t kLongestList = 1024, kLongestText = 4096, kDeepest = 8;
+    dropped = 0;
+    if (bytes.size() > kMaxMessageBytes) return Rubbish{};
+    try {
+        std::size_t used = 0;
+        const msgpack::unpack_limit limit(kLongestList, 0, kLongestText, 0, 0, kDeepest);
+        msgpack::zone zone;
+        const msgpack::object envelope = msgpack::unpack(zone, bytes.data(), bytes.size(), used, nullptr, nullptr, limit);
+        if (used != bytes.size() || envelope.type != msgpack::type::ARRAY || envelope.via.array.size != 2) return Rubbish{};
+        const int version = envelope.via.array.ptr[0].as<int>();
+        if (version != kVersion) return OtherVersion{version};
+        return read_reply(envelope.via.array.ptr[1], zone, dropped);
+    } catch (const std::exception&) {
+        return Rubbish{};
+    }
+}
+
+template <class Message>
+void encode(const Message& message, std::string& bytes) {
+    bytes.clear();
+    Appender appender{bytes};
+    msgpack::packer<Appender>(appender).pack_array(2).pack(kVersion).pack(message);
+}
+
+template void encode(const Hello&, std::string&);
+template void encode(const MapChunk&, std::string&);
+template void encode(const Tick&, std::string&);
+template void encode(const Truth&, std::string&);
+template void encode(const Goodbye&, std::string&);
+
+}  // namespace cobot::wire

@@ -1,0 +1,71 @@
+#include "link/ticker.h"
+
+#include "engine/game.h"
+
+namespace cobot {
+namespace {
+
+using game::state;
+
+std::vector<wire::Player> scoreboard() {
+    std::vector<wire::Player> lines;
+    for (int slot = 1; slot <= engine::max_slots(); ++slot) {
+        const game::Player& it = game::player(slot);
+        if (it.in_game) lines.push_back({slot, it.userid, it.name, it.identity, it.kind, it.team});
+    }
+    return lines;
+}
+
+wire::Bits living() {
+    wire::Bits bits = 0;
+    for (int slot = 1; slot <= engine::max_slots(); ++slot) bits |= (game::alive(slot) ? 1U : 0U) << (slot - 1);
+    return bits;
+}
+
+std::vector<wire::Event>& waiting_for(wire::Team team) { return state.team_events[static_cast<std::size_t>(team)]; }
+
+// Empties `from` onto the end of `to`, which keeps its newest if they are too many.
+void pour(std::vector<wire::Event>& from, std::vector<wire::Event>& to) {
+    to.insert(to.end(), from.begin(), from.end());
+    from.clear();
+    if (to.size() > wire::kMaxEvents) to.erase(to.begin(), to.end() - wire::kMaxEvents);
+}
+
+}  // namespace
+
+void Ticker::keep_team_events() {
+    for (wire::TeamView& view : tick_.views) pour(view.events, waiting_for(view.team));
+}
+
+void Ticker::send(Bodies& bodies, const Conduct& conduct) {
+    if (!link_.wants_tick()) return;
+    const double now = engine::now;
+    if (link_.take_welcome()) {
+        state.scoreboard_changed = true;
+        bodies.fill(tick_, now);  // What was sensed while the brain was away is stale.
+        keep_team_events();
+    }
+    if (conduct.truth) {
+        bodies.fill(truth_, now);
+        truth_.time = static_cast<float>(now);
+        link_.send(truth_);
+    }
+    tick_.time = static_cast<float>(now);
+    tick_.game = game::describe();
+    tick_.game.allowed = conduct.allowed;
+    tick_.alive = living();
+    tick_.players.reset();
+    if (std::exchange(state.scoreboard_changed, false)) tick_.players = scoreboard();
+    bodies.fill(tick_, now);
+    for (wire::TeamView& view : tick_.views) pour(waiting_for(view.team), view.events);
+    for (std::vector<wire::Event>& unheard : state.team_events) unheard.clear();
+    pour(state.events, tick_.events);
+
+    if (!link_.send(tick_)) {
+        pour(tick_.events, state.events);
+        keep_team_events();
+    }
+    tick_.events.clear();
+}
+
+}  // namespace cobot

@@ -1,0 +1,183 @@
+#include "roster/commands.h"
+
+#include "engine/settings.h"
+#include "engine/text.h"
+#include "host.h"
+
+namespace cobot {
+namespace {
+
+using wire::Team;
+
+Team team_named(const std::string& word) {
+    const std::string name = text::lower(word);
+    return name == "t" ? Team::t : name == "ct" ? Team::ct : Team::none;
+}
+
+std::string joined(const std::vector<std::string>& words, std::size_t first) {
+    std::string result;
+    for (std::size_t i = first; i < words.size(); ++i) result += (i > first ? " " : "") + words[i];
+    return result;
+}
+
+std::string choice_name(const settings::Setting& setting, int place) {
+    const auto names = text::words(setting.choices());
+    return std::string(names[static_cast<std::size_t>(place) % names.size()]);
+}
+
+std::string chosen(const settings::Setting& setting) { return choice_name(setting, setting.whole()); }
+
+void choose_next(settings::Setting& setting) { setting.set(choice_name(setting, setting.whole() + 1)); }
+
+}  // namespace
+
+struct Commands::Entry {
+    const char *name, *arguments, *help;
+    void (Commands::*run)(const Words&);
+};
+
+const std::vector<Commands::Entry>& Commands::entries() {
+    static const std::vector<Entry> all{
+#define COMMAND(name, arguments, help) {"cobot_" #name, arguments, help, &Commands::name},
+#include "roster/commands.inc"
+#undef COMMAND
+    };
+    return all;
+}
+
+void Commands::create(void (*run_from_console)()) {
+    for (const Entry& entry : entries()) engine::api.pfnAddServerCommand(const_cast<char*>(entry.name), run_from_console);
+}
+
+bool Commands::run(int caller) {
+    caller_ = caller;
+    const std::string name = text::lower(engine::api.pfnCmd_Argv(0));
+    Words words;
+    for (int i = 1; i < engine::api.pfnCmd_Argc(); ++i) words.emplace_back(engine::api.pfnCmd_Argv(i));
+
+    if (name == "menuselect") return answer_menu(text::choice(joined(words, 0), "- 1 2 3 4 5 6 7 8 9 10").value_or(0));
+    if ((name == "say" || name == "say_team") && text::lower(joined(words, 0)) == "/trust") {
+        trust(words);
+        return true;
+    }
+    for (const Entry& entry : entries()) {
+        if (name != entry.name) continue;
+        if (entry.run == &Commands::trust || may_administer()) (this->*entry.run)(words);
+        return true;
+    }
+    return false;
+}
+
+bool Commands::may_administer() {
+    const std::string& password = settings::password.text();
+    if (caller_ == 0 || (caller_ == 1 && engine::api.pfnIsDedicatedServer() == 0)) return true;
+    if (!password.empty() && engine::user_info(caller_, "_cobotpw") == password) return true;
+    reply("only admins may do that: see cobot_password");
+    return false;
+}
+
+void Commands::reply(const std::string& line) { talk_.print(caller_, line); }
+
+void Commands::enlist(const Words& words, Team team) {
+    Member member;
+    member.team = team;
+    if (!words.empty()) member.level = text::choice(words[0], settings::difficulty.choices());
+    if (!words.empty() && !member.level && text::number(words[0])) {
+        reply("the level is 0 to 4, or one of: " + std::string(settings::difficulty.choices()));
+        return;
+    }
+    member.name = names::tidy(joined(words, member.level ? 1 : 0));
+    reply(roster_.add(member));
+}
+
+void Commands::add(const Words& words) { enlist(words, Team::none); }
+void Commands::add_t(const Words& words) { enlist(words, Team::t); }
+void Commands::add_ct(const Words& words) { enlist(words, Team::ct); }
+
+void Commands::add_dummy(const Words& words) {
+    const Team team = team_named(joined(words, 0));
+    reply(team == Team::none ? "say which side: cobot_add_dummy t, or ct" : roster_.add({"", team, std::nullopt, true}));
+}
+
+// The bots that a name, a side, "all" or nothing stands for.
+std::vector<int> Commands::select(const Words& words) {
+    const std::string wanted = text::lower(joined(words, 0));
+    std::vector<int> slots;
+    for (int slot = 1; slot <= engine::kMaxSlots; ++slot) {
+        const game::Player& it = game::player(slot);
+        const bool on_side = it.team != Team::none && it.team == team_named(wanted);
+        const bool named = wanted == text::lower(it.name) || wanted == text::lower(it.identity);
+        if (roster_.at(slot) != nullptr && (wanted.empty() || wanted == "all" || on_side || named)) slots.push_back(slot);
+    }
+    if (slots.empty()) reply(wanted.empty() || wanted == "all" ? "there are no bots" : "no bot answers to " + wanted);
+    return slots;
+}
+
+void Commands::kick(const Words& words) {
+    if (text::lower(joined(words, 0)) == "all") {
+        roster_.remove_all();
+    } else if (const std::vector<int> slots = select(words); !slots.empty()) {
+        roster_.remove(words.empty() ? roster_.least_needed() : slots.back());
+    }
+}
+
+void Commands::kill(const Words& words) {
+    for (const int slot : select(words)) {
+        if (game::alive(slot)) engine::public_api.pfnClientKill(engine::edict(slot));
+    }
+}
+
+void Commands::list(const Words& /*words*/) {
+    constexpr std::array kSides{"joining", "t", "ct"};
+    for (const int slot : select({})) {
+        const game::Player& it = game::player(slot);
+        const Member& member = *roster_.at(slot);
+        const int level = member.level.value_or(settings::difficulty.whole());
+        reply("#" + std::to_string(it.userid) + " \"" + it.name + "\" " + kSides[static_cast<std::size_t>(it.team)] + " " +
+              (member.dummy ? "dummy" : choice_name(settings::difficulty, level)) + (game::alive(slot) ? " alive" : " dead"));
+    }
+}
+
+void Commands::status(const Words& /*words*/) {
+    reply(std::string("version ") + host::kVersion + ", protocol " + std::to_string(wire::kVersion));
+    reply(std::to_string(roster_.count()) + " bots, quota " + settings::quota.text() + " (" + chosen(settings::quota_mode) +
+          "), difficulty " + chosen(settings::difficulty) + ", weapons " + chosen(settings::weapon_mode));
+    reply(brain_status_.empty() ? "looking for the brain at " + settings::brain.text() : brain_status_);
+}
+
+void Commands::trust(const Words& /*words*/) { talk_.ask_trust(caller_); }
+
+void Commands::help(const Words& /*words*/) {
+    for (const Entry& entry : entries()) reply(entry.name + (" " + std::string(entry.arguments)) + "  " + entry.help);
+}
+
+void Commands::menu(const Words& /*words*/) {
+    if (caller_ == 0) {
+        reply("the menu opens from a player's console: see cobot_password");
+        return;
+    }
+    talk_.show_menu(caller_, game::Menu::admin,
+                    "\\yCO-Bot\\w\n\n1. Add a bot\n2. Add a terrorist\n3. Add a counter-terrorist\n4. Kick a bot\n"
+                    "5. Kick all bots\n6. Kill all bots\n7. Difficulty: " + chosen(settings::difficulty) +
+                    "\n8. Weapons: " + chosen(settings::weapon_mode) + "\n\n0. Close");
+}
+
+bool Commands::answer_menu(int key) {
+    const game::Menu open = talk_.take_answer(caller_, key);
+    if (open != game::Menu::admin || !may_administer()) return open != game::Menu::none;
+    switch (key) {
+        case 1: add({}); break;
+        case 2: add_t({}); break;
+        case 3: add_ct({}); break;
+        case 4: kick({}); break;
+        case 5: kick({"all"}); break;
+        case 6: kill({}); break;
+        case 7: choose_next(settings::difficulty); break;
+        case 8: choose_next(settings::weapon_mode); break;
+        default: return true;
+    }
+    menu({});
+    return true;
+}
+
+}  // namespace cobot

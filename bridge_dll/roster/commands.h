@@ -1,0 +1,44 @@
+// The cobot_* commands of roster/commands.inc, from the server's console or a player's, and the admin's menu.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "roster/roster.h"
+#include "roster/talk.h"
+
+namespace cobot {
+
+class Commands {
+public:
+    Commands(Roster& roster, Talk& talk, const std::string& brain_status)
+        : roster_(roster), talk_(talk), brain_status_(brain_status) {}
+
+    static void create(void (*run_from_console)());
+
+    // Runs the command that the engine holds, for a slot or for the console (0). False if it is not for us.
+    bool run(int caller);
+
+private:
+    using Words = std::vector<std::string>;
+
+#define COMMAND(name, arguments, help) void name(const Words& words);
+#include "roster/commands.inc"
+#undef COMMAND
+
+    struct Entry;
+    static const std::vector<Entry>& entries();
+
+    bool answer_menu(int key);
+    void enlist(const Words& words, wire::Team team);
+    std::vector<int> select(const Words& words);
+    bool may_administer();
+    void reply(const std::string& line);
+
+    Roster& roster_;
+    Talk& talk_;
+    const std::string& brain_status_;
+    int caller_ = 0;
+};
+
+}  // namespace cobot

@@ -1,0 +1,88 @@
+// Keeps the right bots on the server: the quota, joining a side, leaving, and coming back after a map change.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <optional>
+#include <random>
+#include <string>
+
+#include "bodies.h"
+#include "engine/game.h"
+#include "roster/names.h"
+
+namespace cobot {
+
+// Who a bot is, from map to map. What is left empty is chosen when it joins.
+struct Member {
+    std::string name;
+    wire::Team team = wire::Team::none;
+    std::optional<int> level;
+    bool dummy = false;
+};
+
+class Roster {
+public:
+    using Construct = bool (*)(const char* classname, entvars_t*);
+    explicit Roster(Construct construct) : construct_(construct) {}
+
+    void begin_map(std::uint32_t seed);
+    void end_map();
+
+    // Takes one step towards the quota. True if there may be more to do soon.
+    bool tend(Bodies& bodies);
+
+    // The engine has dropped this slot's client. Bodies hears of it in `bury`, since it may be mid-frame now.
+    void on_disconnect(int slot);
+    void bury(Bodies& bodies);
+
+    // The admin's wishes, which move cobot_quota with them. `add` returns why it cannot, or nothing.
+    std::string add(Member member);
+    void remove(int slot);
+    void remove_all();
+
+    // Has a bot leave and come back as itself, as under a new prefix.
+    void recall(int slot);
+    void kick_all();
+
+    const Member* at(int slot) const;  // Null unless one of ours is there, and staying
+    int count() const;
+    bool empty() const;  // Not even one that is leaving
+    int least_needed() const;  // From the fuller side; 0 if there are no bots
+
+private:
+    struct Seat {
+        Member member;
+        wire::Team joining = wire::Team::none;
+        int order = 0;  // Of arrival
+        int attempts = 0;
+        double next_attempt = 0;
+        bool settled = false, leaving = false;
+    };
+
+    int wanted() const;
+    int counted() const;  // As cobot_quota counts them
+    int side_size(wire::Team team) const;
+    bool name_taken(const std::string& name) const;
+    std::string pick_name();
+    void create(Bodies& bodies);
+    bool connect(edict_t* entity, const std::string& name) const;
+    void join(int slot);
+    void kick(int slot);
+    void give_up(const std::string& why);
+    void end_round_without_humans();
+
+    Construct construct_;
+    std::array<std::optional<Seat>, engine::kMaxSlots + 1> seats_;
+    std::deque<Member> waiting_;  // First in line when the quota has room
+    std::vector<Seat> dropped_;   // By somebody else's kick, unless the map ends in this same frame
+    std::uint64_t unburied_ = 0;  // A bit for each slot
+    names::Pool names_;
+    std::mt19937 random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): seeded for each map
+    int arrivals_ = 0;
+    double map_began_ = 0, paused_until_ = 0, humans_last_alive_ = 0;
+    bool asked_ = false;  // An admin's add does not wait for cobot_join_delay.
+    std::string last_failure_;
+};
+
+}  // namespace cobot
