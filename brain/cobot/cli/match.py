@@ -1,0 +1,113 @@
+"""`cobot match`: plays seeded matches on a real server and reports the score."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cobot.cli.output import JsonFlag, print_json
+from cobot.errors import CobotError
+
+app = typer.Typer()
+
+
+class Side(StrEnum):
+    T = "t"
+    CT = "ct"
+    BOTH = "both"
+
+
+@app.command()
+def match(
+    maps: Annotated[list[str], typer.Option("--map", help="A map's name; repeat it or use commas.")],
+    against: Annotated[
+        str, typer.Option(metavar="WHO", help="yapb:0-4, zbot:0-3, none, cobot or cobot:OPTIONS.")
+    ],
+    us: Annotated[str, typer.Option("--as", metavar="WHO", help="Our side.")] = "cobot",
+    server: Annotated[
+        Path | None,
+        typer.Option(envvar="COBOT_SERVER_DIR", help="A dedicated server's folder; it is left unchanged."),
+    ] = None,
+    size: Annotated[int, typer.Option(min=1, max=16, help="Players on each side.")] = 5,
+    side: Annotated[Side, typer.Option(help="The side we play; both takes turns.")] = Side.BOTH,
+    matches: Annotated[int, typer.Option(min=1, max=10_000, help="Matches on each map.")] = 2,
+    rounds: Annotated[int, typer.Option(min=1, max=1000, help="Rounds in a match.")] = 15,
+    seed: Annotated[int, typer.Option(min=0, help="One seed gives one result.")] = 0,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Matches at once; one a core by default.")] = None,
+    record: Annotated[Path | None, typer.Option(help="Save each match, with true state, here.")] = None,
+    store: Annotated[Path | None, typer.Option(help="Start from this store, and learn into it.")] = None,
+    cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Change a rule.")] = None,
+    standalone: Annotated[bool, typer.Option("--standalone", help="Load without Metamod.")] = False,
+    hlsdk: Annotated[Path | None, typer.Option(help="Build against this Half-Life SDK.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play matches on a real server, faster than real time."""
+    if sys.platform != "linux":
+        raise CobotError("matches need Linux")
+    if server is None:
+        raise CobotError("matches need a dedicated server: give --server DIR or set COBOT_SERVER_DIR")
+
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from cobot.lab.contestants import parse_who
+    from cobot.lab.match import MatchSpec
+    from cobot.lab.report import report
+    from cobot.lab.series import play_series, schedule
+    from cobot.wire.messages import Team
+
+    names = list(dict.fromkeys(name.strip() for listed in maps for name in listed.split(",")))
+    template = MatchSpec(
+        server=server,
+        map=names[0],
+        us=parse_who(us),
+        them=parse_who(against),
+        size=size,
+        rounds=rounds,
+        seed=seed,
+        record=record,
+        store=store,
+        cvars={name: value for name, _, value in (each.partition("=") for each in cvar or [])},
+        standalone=standalone,
+        hlsdk=hlsdk,
+    )
+    sides = [Team.T, Team.CT] if side is Side.BOTH else [Team[side.name]]
+    specs = schedule(template, names, sides, matches)
+    console = Console(stderr=True)
+    total = len(specs) * rounds
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Building and baking", total=None)
+
+        def show(played: int) -> None:
+            if not console.is_terminal and played // rounds > bar.tasks[task].completed // rounds:
+                console.print(f"{played} of {total} rounds played")
+            bar.update(task, description="Playing rounds", total=total, completed=played)
+
+        figures = report(play_series(specs, jobs=jobs, progress=show))
+    if as_json:
+        print_json(figures)
+    else:
+        _print_for_people(f"{us} against {against}", figures)
+
+
+def _print_for_people(title: str, figures: dict[str, Any]) -> None:
+    print(f"{title}: {_score_line(figures)}")
+    for name, on_map in figures["maps"].items():
+        for side, score in on_map["sides"].items():
+            print(f"  {name} as {side.upper()}: {_score_line(score)}")
+    print("Rounds ended by", ", ".join(f"{token} {n}" for token, n in figures["outcomes"].items()))
+    print(
+        "Stuck {stuck_share:.1%} of the way; frames {frame_us[mean]:.0f} µs, p99 {frame_us[p99]:.0f}; "
+        "ticks {tick_ms[mean]:.2f} ms, p99 {tick_ms[p99]:.2f}; "
+        "{speedup:.0f} times real time per core".format_map(figures)
+    )
+
+
+def _score_line(score: dict[str, Any]) -> str:
+    return (
+        "won {won} of {rounds} rounds, {win_rate:.0%} ({interval[0]:.0%} to {interval[1]:.0%}), "
+        "{kills} kills to {opponent_kills}".format_map(score)
+    )

@@ -1,0 +1,106 @@
+"""Who plays a side: the WHO of `cobot match`, and the console commands that bring its bots in."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from cobot.errors import CobotError
+from cobot.mind.settings import TeamSettings
+from cobot.wire.messages import Team
+
+LEVELS = ("beginner", "easy", "normal", "hard", "expert")
+
+
+@dataclass(frozen=True)
+class Cobot:
+    level: str = "expert"
+    settings: TeamSettings = field(default_factory=TeamSettings)
+    brain: str | None = None
+    """`module:Class` of a stand-in for cobot.mind.brain.Brain."""
+
+    def join(self, team: Team) -> str:
+        return f"cobot_add_{team.name.lower()} {self.level}"
+
+
+@dataclass(frozen=True)
+class Yapb:
+    level: int
+
+    def join(self, team: Team) -> str:
+        return f"yb add {self.level} * {team.value}"
+
+
+@dataclass(frozen=True)
+class Zbot:
+    level: int
+
+    def join(self, team: Team) -> str:
+        return f"bot_difficulty {self.level}; bot_add_{team.name.lower()}"
+
+
+@dataclass(frozen=True)
+class Nobody:
+    """A dummy that cannot be seen or hurt, so that only the objective can win a round."""
+
+    def join(self, team: Team) -> str:
+        return f"cobot_add_dummy {team.name.lower()}"
+
+
+Contestant = Cobot | Yapb | Zbot | Nobody
+
+_WITHOUT_OPTIONS: dict[str, Contestant] = {
+    "none": Nobody(),
+    **{f"yapb:{level}": Yapb(level) for level in range(5)},
+    **{f"zbot:{level}": Zbot(level) for level in range(4)},
+}
+_SHORT_FOR = {"solo": "teamwork=false"}
+_SETTING_FOR = {"roles": "social.roles"}
+
+
+def parse_who(who: str) -> Contestant:
+    """Reads `yapb:4`, `zbot:0`, `none`, `cobot` or `cobot:solo,level=hard,tactics.name=2`."""
+    if who in _WITHOUT_OPTIONS:
+        return _WITHOUT_OPTIONS[who]
+    name, _, options = who.partition(":")
+    if name != "cobot":
+        raise CobotError(f"{who!r} is no contestant: choose yapb:0-4, zbot:0-3, none or cobot[:OPTIONS]")
+    chosen = dict(_split(option) for option in options.split(",") if option)
+    level = chosen.pop("level", Cobot.level)
+    if level not in LEVELS:
+        raise CobotError(f"{level!r} is no level: choose {', '.join(LEVELS)}")
+    brain = chosen.pop("brain", None)
+    settings = _read_profile(Path(chosen.pop("profile"))) if "profile" in chosen else {}
+    for key, value in chosen.items():
+        _assign(settings, _SETTING_FOR.get(key, key), value)
+    try:
+        return Cobot(level, TeamSettings.model_validate(settings), brain)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        reason = "there is no such option" if problem["type"] == "extra_forbidden" else problem["msg"]
+        raise CobotError(f"in {who!r}, {'.'.join(map(str, problem['loc']))!r}: {reason}") from None
+
+
+def _split(option: str) -> tuple[str, str]:
+    key, _, value = _SHORT_FOR.get(option, option).partition("=")
+    if not value:
+        raise CobotError(f"cobot's option {option!r} should be solo or NAME=VALUE")
+    return key, value
+
+
+def _assign(settings: dict[str, Any], dotted_name: str, value: str) -> None:
+    *tables, name = dotted_name.split(".")
+    for table in tables:
+        settings = settings.setdefault(table, {})
+        if not isinstance(settings, dict):
+            raise CobotError(f"cobot has no option {dotted_name!r}")
+    settings[name] = value
+
+
+def _read_profile(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise CobotError(f"cannot read the profile {path}: {error}") from None

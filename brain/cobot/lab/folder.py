@@ -1,0 +1,86 @@
+"""Makes a throwaway copy of a user's server folder, set up for matches and for nothing else."""
+
+import re
+import shutil
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from cobot.errors import CobotError
+
+ASSET_FOLDERS = frozenset({"events", "gfx", "media", "models", "overviews", "resource", "sound", "sprites"})
+ASSET_SUFFIXES = frozenset({".bsp", ".wad", ".pak", ".pk3"})
+"""A server only reads assets, so a link will do. Programs are copied: they write beside their real path."""
+PER_MAP_SUFFIXES = frozenset({".bsp", ".nav", ".graph", ".pwf", ".vis", ".pmx", ".prc"})
+LEFT_OUT = frozenset({"logs", "console.txt", "autoexec.cfg", "server.cfg", "config.cfg"})
+
+YAPB = Path("cstrike/addons/yapb")
+YAPB_CVARS = {
+    "yb_quota": "0",
+    "yb_quota_mode": "normal",
+    "yb_autovacate": "0",
+    "yb_join_after_player": "0",
+    "yb_join_team": "any",
+    "yb_rotate_bots": "0",
+    "yb_difficulty_auto": "0",
+    "yb_difficulty_min": "-1",
+    "yb_difficulty_max": "-1",
+    "yb_threadpool_workers": "0",  # Its threads would make a match unrepeatable, and hide its cost.
+    "yb_graph_url": "",
+    "yb_graph_url_upload": "",
+    "yb_graph_auto_collect_db": "0",
+}
+
+
+def copy_server(source: Path, copy: Path, maps: Collection[str]) -> None:
+    """Copies what these maps need. Nothing that a server writes in the copy reaches the source."""
+    _copy_folder(source.resolve(), copy, {name.lower() for name in maps})
+    (copy / "cstrike" / "server.cfg").write_text("sv_lan 1\npublic 0\nclearmasters\n")
+
+
+def _copy_folder(source: Path, copy: Path, maps: Collection[str]) -> None:
+    copy.mkdir(parents=True)
+    for entry in source.iterdir():
+        target, suffix = copy / entry.name, entry.suffix.lower()
+        if entry.name in LEFT_OUT or (suffix in PER_MAP_SUFFIXES and entry.stem.lower() not in maps):
+            continue
+        if suffix in ASSET_SUFFIXES or entry.name in ASSET_FOLDERS:
+            target.symlink_to(entry)
+        elif entry.is_dir() and not source.is_relative_to(entry.resolve()):
+            _copy_folder(entry, target, maps)
+        elif entry.is_file():
+            shutil.copyfile(entry, target)
+            target.chmod(entry.stat().st_mode | 0o600)
+
+
+def set_cvars(config: Path, cvars: Mapping[str, str]) -> None:
+    """Replaces these cvars' lines in a .cfg file, and keeps the rest."""
+    _replace_lines(config, cvars, [f'{name} "{value}"' for name, value in cvars.items()])
+
+
+def enable_zbot(copy: Path) -> None:
+    set_cvars(copy / "cstrike" / "game_init.cfg", {"bot_enable": "1"})
+
+
+def tame_yapb(copy: Path) -> None:
+    """It joins only when told to and never calls home. How it plays is left as the user has it."""
+    set_cvars(copy / YAPB / "conf" / "yapb.cfg", YAPB_CVARS)
+    custom = copy / YAPB / "conf" / "custom.cfg"
+    _replace_lines(custom, ["CheckConnectivityHost"], ["CheckConnectivityHost = 127.0.0.1"])
+
+
+def yapb_plugin_line(plugin_list: Path) -> str:
+    """The line with which the user's Metamod loads YaPB."""
+    for line in _read_lines(plugin_list):
+        if re.match(r"\s*lin\w*\s+\S*yapb", line, re.IGNORECASE):
+            return line.strip()
+    raise CobotError("this server has no YaPB: install Metamod, and list YaPB in its plugins.ini")
+
+
+def _replace_lines(path: Path, names: Collection[str], new_lines: list[str]) -> None:
+    kept = [line for line in _read_lines(path) if re.split(r"[\s=]", line.strip())[0] not in names]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("\n".join([*kept, *new_lines, ""]), "utf-8", "surrogateescape")
+
+
+def _read_lines(path: Path) -> list[str]:
+    return path.read_text("utf-8-sig", "surrogateescape").splitlines() if path.is_file() else []

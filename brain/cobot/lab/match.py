@@ -1,0 +1,229 @@
+"""One match on a real server: a spec goes in and a result comes out, and both can be pickled."""
+
+import time
+import traceback
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cobot.admin.build import Built
+from cobot.errors import CobotError
+from cobot.lab import game
+from cobot.lab.contestants import Cobot, Contestant, Nobody, Yapb
+from cobot.lab.minds import maker_of
+from cobot.lab.scoreboard import Round, Score, Scoreboard
+from cobot.lab.server import Server, Waiter, wait_idly
+from cobot.mind.journal import Note
+from cobot.service.atlases import Atlases
+from cobot.service.daemon import Daemon
+from cobot.service.store import Store
+from cobot.wire.messages import State, Team, Tick
+
+STUCK_AFTER_SECONDS = 3.0
+LONGEST_ROUND_SECONDS = 900.0
+"""Beyond the longest round clock and bomb timer together."""
+
+
+@dataclass(frozen=True)
+class MatchSpec:
+    server: Path
+    map: str
+    them: Contestant
+    us: Contestant = field(default_factory=Cobot)
+    side: Team = Team.T
+    """Ours, for the whole match."""
+    size: int = 5
+    their_size: int | None = None
+    """When it is not `size`."""
+    rounds: int = 15
+    seed: int = 0
+    cvars: Mapping[str, str] = field(default_factory=dict)
+    """On top of game.RULES."""
+    record: Path | None = None
+    store: Path | None = None
+    """Without one, the brain starts from the shipped tables and forgets what it learns."""
+    journal: bool = False
+    """Whether the result keeps the brain's notes."""
+    standalone: bool = False
+    hlsdk: Path | None = None
+
+    @property
+    def other_side(self) -> Team:
+        return Team.CT if self.side == Team.T else Team.T
+
+    @property
+    def sides(self) -> dict[Team, tuple[Contestant, int]]:
+        """Who plays each side, with how many players."""
+        their_size = self.their_size or (1 if isinstance(self.them, Nobody) else self.size)
+        return {self.side: (self.us, self.size), self.other_side: (self.them, their_size)}
+
+    @property
+    def cobots(self) -> dict[Team, Cobot]:
+        return {team: who for team, (who, _) in self.sides.items() if isinstance(who, Cobot)}
+
+    @property
+    def needs_brain(self) -> bool:
+        return bool(self.cobots or self.record)
+
+    @property
+    def needs_bridge(self) -> bool:
+        """Peers play each other without it, so that their cost is theirs alone."""
+        return self.needs_brain or Nobody() in (self.us, self.them)
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    spec: MatchSpec
+    rounds: list[Round]
+    players: list[Score]
+    journal: list[Note]
+    stuck_seconds: float
+    travelling_seconds: float
+    """This and `stuck_seconds` are of our side, when it is CO-Bot's."""
+    frame_us: NDArray[np.float32]
+    tick_ms: NDArray[np.float32]
+    game_seconds: float
+    server_cpu_seconds: float
+    brain_cpu_seconds: float
+
+    @property
+    def won(self) -> int:
+        return sum(each.winner == self.spec.side for each in self.rounds)
+
+    def kills(self, team: Team) -> int:
+        return sum(player.kills for player in self.players if player.team == team)
+
+
+class StuckMeter:
+    """Adds up how long one side's bots travel, and how much of that they are stuck."""
+
+    def __init__(self, team: Team) -> None:
+        self.travelling = self.stuck = 0.0
+        self._team = team
+        self._last_time: float | None = None
+
+    def observe(self, tick: Tick) -> None:
+        elapsed = 0.0 if self._last_time is None else tick.time - self._last_time
+        self._last_time = tick.time
+        travelling = int(State.TRAVELLING)
+        for view in tick.views:
+            if view.team == self._team:
+                stalls = [body.stalled for body in view.bodies if body.state & travelling]
+                self.travelling += elapsed * len(stalls)
+                self.stuck += elapsed * sum(stall >= STUCK_AFTER_SECONDS for stall in stalls)
+
+
+def prepare(spec: MatchSpec) -> Built:
+    """Refuses a match that cannot be played, then builds and bakes what it needs unless that is cached."""
+    contestants = (spec.us, spec.them)
+    bsp = game.check_playable(spec.server, spec.map, contestants)
+    game.cvar_commands(spec.cvars)
+    if spec.standalone and any(isinstance(who, Yapb) for who in contestants):
+        raise CobotError("YaPB needs Metamod, so it cannot play a stand-alone bridge")
+    if spec.record:
+        spec.record.mkdir(parents=True, exist_ok=True)
+    maker_of(spec.cobots)
+    built = game.build_for(spec.server, spec.hlsdk)
+    if spec.needs_brain:
+        Atlases().prepare(bsp)
+    return built
+
+
+def play_match(
+    spec: MatchSpec, built: Built | None = None, progress: Callable[[int], None] = lambda rounds: None
+) -> MatchResult:
+    """Plays in this process. `progress` is told the rounds played, once a game second."""
+    built = built or prepare(spec)
+    contestants = (spec.us, spec.them)
+    notes: list[Note] = []
+    meter = StuckMeter(spec.side)
+    with ExitStack() as stack:
+        copy = stack.enter_context(game.server_copy(spec.server, [spec.map]))
+        address = game.brain_address(copy)
+        daemon = _start_brain(stack, spec, address, notes, meter) if spec.needs_brain else None
+        link = {
+            "cobot_brain": address,
+            "cobot_seed": str(spec.seed),
+            "cobot_lockstep": str(int(spec.needs_brain)),
+            "cobot_truth": str(int(bool(spec.record))),
+        }
+        bridge = built.library if spec.needs_bridge else None
+        program = game.equip(copy, contestants, bridge, standalone=spec.standalone, cvars=link)
+        waiter = thinking(daemon) if daemon else wait_idly
+        server = Server(program, spec.map, clock=built.clock, seed=spec.seed, waiter=waiter)
+        stack.enter_context(server)
+        game.warm_up(server, spec.map, contestants)
+        game_began, server_began, brain_began = server.seconds, server.cpu_seconds(), time.process_time()
+        board = game.kick_off(server, spec.sides, spec.cvars)
+        first_frame = len(server.frame_costs())
+        _play_rounds(server, board, spec, progress)
+        return MatchResult(
+            spec,
+            board.rounds,
+            list(board.players.values()),
+            notes,
+            meter.stuck,
+            meter.travelling,
+            frame_us=(server.frame_costs()["cpu_ns"][first_frame:] / 1000).astype(np.float32),
+            tick_ms=daemon.timings.values() if daemon else np.zeros(0, np.float32),
+            game_seconds=server.seconds - game_began,
+            server_cpu_seconds=server.cpu_seconds() - server_began,
+            brain_cpu_seconds=time.process_time() - brain_began if daemon else 0.0,
+        )
+
+
+def thinking(daemon: Daemon) -> Waiter:
+    """Has the brain think while its server is waited for."""
+    watched: set[int] = set()
+
+    def wait(descriptor: int, seconds: float) -> bool:
+        if descriptor not in watched:
+            watched.add(descriptor)
+            daemon.wake_on(descriptor)
+        try:
+            answered = daemon.poll(seconds)
+        except CobotError:
+            raise
+        except Exception as error:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            raise CobotError(f"the brain crashed: {error!r} at {place.filename}:{place.lineno}") from error
+        return not answered and wait_idly(descriptor, 0)
+
+    return wait
+
+
+def _start_brain(
+    stack: ExitStack, spec: MatchSpec, address: str, notes: list[Note], meter: StuckMeter
+) -> Daemon:
+    daemon = Daemon(
+        address,
+        teams={team: cobot.settings for team, cobot in spec.cobots.items()},
+        seed=spec.seed,
+        store=stack.enter_context(closing(Store(spec.store))) if spec.store else None,
+        record=spec.record,
+        journal=notes.append if spec.journal else lambda note: None,
+        observer=meter.observe,
+        make_brain=maker_of(spec.cobots),
+        fail_fast=True,
+    )
+    return stack.enter_context(daemon)
+
+
+def _play_rounds(server: Server, board: Scoreboard, spec: MatchSpec, progress: Callable[[int], None]) -> None:
+    deadline = server.seconds + LONGEST_ROUND_SECONDS
+    while (played := len(board.rounds)) < spec.rounds:
+        lines = server.advance(1)
+        board.read(lines)
+        if any("[CO-Bot] lock-step:" in line for line in lines):
+            raise server.failure("lost its brain")
+        if any(board.head_count(team) != count for team, (_, count) in spec.sides.items()):
+            raise server.failure("did not keep the teams as they were")
+        if len(board.rounds) > played:
+            deadline = server.seconds + LONGEST_ROUND_SECONDS
+        elif server.seconds > deadline:
+            raise server.failure(f"ended no round in {LONGEST_ROUND_SECONDS:g} game seconds")
+        progress(len(board.rounds))

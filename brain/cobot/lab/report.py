@@ -1,0 +1,78 @@
+"""Sums matches up as the figures that `cobot match` prints."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from cobot.lab.match import MatchResult
+from cobot.service.timings import summarise
+
+CONFIDENCE = 0.95
+
+
+def win_interval(won: Sequence[int], played: Sequence[int]) -> tuple[float, float]:
+    """Student's interval over matches, since the rounds of one match share an economy.
+
+    Matches that happen to end alike would make it a point, so it is never narrower than Wilson's
+    interval over rounds. One match says nothing of the spread between matches.
+    """
+    if len(won) < 2:
+        return 0.0, 1.0
+    rate = sum(won) / sum(played)
+    spread = np.std(np.subtract(won, np.multiply(rate, played)), ddof=1) / np.mean(played)
+    margin = stats.t.ppf((1 + CONFIDENCE) / 2, len(won) - 1) * spread / math.sqrt(len(won))
+    low, high = stats.binomtest(sum(won), sum(played)).proportion_ci(CONFIDENCE, "wilson")
+    return float(max(0.0, min(low, rate - margin))), float(min(1.0, max(high, rate + margin)))
+
+
+def report(results: Sequence[MatchResult]) -> dict[str, Any]:
+    """The whole series, then the same score for each map and for each side."""
+    frames = np.concatenate([result.frame_us for result in results])
+    ticks = np.concatenate([result.tick_ms for result in results])
+    game_seconds = sum(result.game_seconds for result in results)
+    server_seconds = sum(result.server_cpu_seconds for result in results)
+    brain_seconds = sum(result.brain_cpu_seconds for result in results)
+    maps = dict.fromkeys(result.spec.map for result in results)
+    return {
+        **_score(results),
+        "frame_us": {"mean": float(frames.mean(dtype=float)), "p99": float(np.percentile(frames, 99))},
+        "tick_ms": summarise(ticks),
+        "speedup": game_seconds / (server_seconds + brain_seconds),
+        "game_seconds": game_seconds,
+        "cpu_seconds": {"server": server_seconds, "brain": brain_seconds},
+        "sides": _by_side(results),
+        "maps": {name: _on_map([each for each in results if each.spec.map == name]) for name in maps},
+    }
+
+
+def _on_map(results: Sequence[MatchResult]) -> dict[str, Any]:
+    return {**_score(results), "sides": _by_side(results)}
+
+
+def _by_side(results: Sequence[MatchResult]) -> dict[str, Any]:
+    return {
+        side.name.lower(): _score([result for result in results if result.spec.side == side])
+        for side in sorted({result.spec.side for result in results})
+    }
+
+
+def _score(results: Sequence[MatchResult]) -> dict[str, Any]:
+    won = [result.won for result in results]
+    played = [len(result.rounds) for result in results]
+    outcomes = Counter(each.outcome for result in results for each in result.rounds)
+    travelling = sum(result.travelling_seconds for result in results)
+    return {
+        "matches": len(results),
+        "rounds": sum(played),
+        "won": sum(won),
+        "win_rate": sum(won) / sum(played),
+        "interval": list(win_interval(won, played)),
+        "outcomes": dict(sorted(outcomes.items())),
+        "kills": sum(result.kills(result.spec.side) for result in results),
+        "opponent_kills": sum(result.kills(result.spec.other_side) for result in results),
+        "stuck_share": sum(result.stuck_seconds for result in results) / travelling if travelling else 0.0,
+    }

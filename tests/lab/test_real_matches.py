@@ -1,0 +1,147 @@
+"""Matches on a real server that has de_dust, Metamod, YaPB and ZBot."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from cobot.errors import CobotError
+from cobot.lab.contestants import Cobot, Nobody, Yapb, Zbot
+from cobot.lab.game import kick_off
+from cobot.lab.match import MatchSpec, play_match
+from cobot.service import health
+from cobot.service.atlases import Atlases
+from cobot.wire.messages import Orders, Team, Tick
+from cobot.wire.recording import Recording
+from real_server import brain_address, keep_pace, running
+
+MAP = "de_dust"
+COBOT = [sys.executable, "-c", "from cobot.cli.main import main; main()"]
+
+
+@pytest.fixture
+def spec(server_dir):
+    return MatchSpec(server_dir, MAP, Zbot(1), size=3, rounds=2, seed=7)
+
+
+def story(result):
+    return result.rounds, result.players, result.game_seconds, result.travelling_seconds, repr(result.journal)
+
+
+@pytest.mark.parametrize("us", [Cobot(), Zbot(3)], ids=repr)
+def test_one_seed_gives_one_match(spec, us):
+    spec = replace(spec, us=us, them=Yapb(2), journal=True)
+    first = play_match(spec)
+    assert first.kills(Team.T) + first.kills(Team.CT) > 0
+    assert story(play_match(spec)) == story(first)
+    assert story(play_match(replace(spec, seed=8))) != story(first)
+
+
+@pytest.mark.parametrize("standalone", [False, True])
+def test_both_loading_modes_play_a_round(spec, standalone):
+    result = play_match(replace(spec, them=Nobody(), rounds=1, standalone=standalone))
+    assert result.rounds == [(Team.T, "Target_Bombed")]
+
+
+def test_a_bridge_built_against_the_sdk_plays_a_round(spec):
+    if not os.environ.get("HLSDK_DIR"):
+        pytest.skip("needs the Half-Life SDK: set HLSDK_DIR")
+    result = play_match(replace(spec, them=Nobody(), rounds=1, hlsdk=Path(os.environ["HLSDK_DIR"])))
+    assert result.rounds == [(Team.T, "Target_Bombed")]
+
+
+def test_a_brain_of_the_users_plays_only_its_own_side(spec):
+    idle = Cobot(brain="lab.stand_ins:IdleBrain")
+    assert play_match(replace(spec, us=idle, them=Cobot(), side=Team.CT, rounds=1)).travelling_seconds == 0
+    assert play_match(replace(spec, us=Cobot(), them=idle, rounds=1)).travelling_seconds > 0
+
+
+def test_a_crashed_brain_is_a_failure(spec):
+    with pytest.raises(CobotError, match=r"the brain crashed: ZeroDivisionError.*stand_ins\.py"):
+        play_match(replace(spec, us=Cobot(brain="lab.stand_ins:CrashingBrain")))
+
+
+def test_a_server_that_stops_is_a_failure(spec):
+    with pytest.raises(CobotError, match="the server stopped"):
+        play_match(replace(spec, cvars={"quit": "now"}))
+
+
+def test_the_command_reports_records_and_leaves_nothing_behind(server_dir, tmp_path_factory):
+    def listing():
+        return {path: path.stat().st_mtime_ns for path in server_dir.rglob("*")}
+
+    before, scratch, records = listing(), tmp_path_factory.mktemp("t"), tmp_path_factory.mktemp("records")
+    options = f"match --map {MAP} --against yapb:0 --size 2 --matches 2 --rounds 1 --json".split()
+    done = subprocess.run(
+        [*COBOT, *options, "--server", server_dir, "--record", records],
+        env={**os.environ, "TMPDIR": str(scratch)},
+        stdout=subprocess.PIPE,
+        check=True,
+    )
+    figures = json.loads(done.stdout)
+    assert figures["rounds"] == sum(figures["outcomes"].values()) == 2
+    assert set(figures["sides"]) == {"t", "ct"}
+    assert len(list(records.iterdir())) == 2
+    assert not list(scratch.iterdir())
+    assert listing() == before
+
+
+@contextmanager
+def serving(server, records):
+    """A brain in a process of its own. The server plays on while it starts."""
+    address = brain_address(server)
+    with subprocess.Popen([*COBOT, "serve", "--bind", address, "--record", records]) as brain:
+        try:
+            deadline = time.monotonic() + 60
+            while not answers(address):
+                assert brain.poll() is None and time.monotonic() < deadline
+                keep_pace(server, 0.05)
+            yield brain
+        finally:
+            brain.kill()
+
+
+def answers(address):
+    try:
+        health.check(address, timeout=0.05)
+    except CobotError:
+        return False
+    return True
+
+
+def routes_taken(records):
+    """The (slot, route) pairs that a brain ordered and later saw a bot following."""
+    (path,) = records.iterdir()
+    ordered, followed = set(), set()
+    for message in Recording(path).messages():
+        if isinstance(message, Orders):
+            ordered |= {(order.slot, order.path.id) for order in message.orders if order.path}
+        elif isinstance(message, Tick):
+            followed |= ordered & {(body.slot, body.route) for view in message.views for body in view.bodies}
+    return followed
+
+
+def test_the_server_never_waits_for_a_frozen_or_killed_brain(server_dir, tmp_path):
+    Atlases().prepare(server_dir / "cstrike" / "maps" / f"{MAP}.bsp")
+    with running(server_dir, MAP) as server:
+        kick_off(server, {Team.T: (Cobot(), 3), Team.CT: (Nobody(), 1)}, {"mp_freezetime": "0"})
+        first_frame = len(server.frame_costs())
+        with serving(server, tmp_path / "first") as brain:
+            keep_pace(server, 3)
+            brain.send_signal(signal.SIGSTOP)
+            keep_pace(server, 3)
+        keep_pace(server, 1)
+        with serving(server, tmp_path / "second") as brain:
+            keep_pace(server, 2)
+            brain.terminate()
+            brain.wait(30)
+        # Far above a busy machine's delays, and far below any wait for the brain.
+        assert server.frame_costs()["wall_ns"][first_frame:].max() < 0.25e9
+    assert len({slot for slot, _ in routes_taken(tmp_path / "second")}) == 3

@@ -1,0 +1,69 @@
+import os
+import signal
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from cobot.errors import CobotError
+from cobot.lab.contestants import Nobody
+from cobot.lab.match import MatchSpec
+from cobot.lab.series import exit_on_sigterm, schedule, share_out
+from cobot.wire.messages import Team
+from lab import stand_ins
+
+TEMPLATE = MatchSpec(Path("server"), "fine", Nobody(), rounds=3)
+
+
+def run(tmp_path, maps, progress=lambda rounds: None, patience=120, jobs=1):
+    work = [(replace(TEMPLATE, map=name, seed=seed), tmp_path) for seed, name in enumerate(maps)]
+    return share_out(work, stand_ins.play, jobs, progress, patience)
+
+
+def assert_nothing_is_left(tmp_path):
+    traces = [path.read_text().split(" ", 1) for path in tmp_path.glob("*.txt")]
+    assert traces
+    for pid, scratch in traces:
+        assert not Path("/proc", pid).exists()
+        assert not Path(scratch).exists()
+
+
+def test_sides_take_turns_and_a_maps_seeds_do_not_depend_on_the_other_maps():
+    both = schedule(TEMPLATE, ["one", "two"], [Team.T, Team.CT], 4)
+    assert [spec.side for spec in both] == [Team.T, Team.CT] * 4
+    assert len({spec.seed for spec in both}) == 8
+    assert both[4:] == schedule(TEMPLATE, ["two"], [Team.T, Team.CT], 4)
+    others = schedule(replace(TEMPLATE, seed=1), ["one", "two"], [Team.T, Team.CT], 4)
+    assert not {spec.seed for spec in both} & {spec.seed for spec in others}
+
+
+def test_results_come_in_order_with_progress(tmp_path):
+    told = []
+    assert [spec.seed for spec in run(tmp_path, ["fine"] * 5, told.append, jobs=2)] == [0, 1, 2, 3, 4]
+    assert told == [3, 6, 9, 12, 15]
+    assert_nothing_is_left(tmp_path)
+
+
+@pytest.mark.parametrize(("ending", "reason"), [("fails", "the server stopped"), ("dies", "process died")])
+def test_a_failed_match_fails_the_series(tmp_path, ending, reason):
+    with pytest.raises(CobotError, match=f"on {ending} with seed 1 failed: .*{reason}"):
+        run(tmp_path, ["fine", ending, "fine"])
+    assert_nothing_is_left(tmp_path)
+
+
+def test_a_silent_worker_is_a_hung_brain(tmp_path):
+    with pytest.raises(CobotError, match="the brain hung"):
+        run(tmp_path, ["hangs"], patience=0.1)
+
+
+@pytest.mark.parametrize(
+    ("number", "unwinds"), [(signal.SIGINT, KeyboardInterrupt), (signal.SIGTERM, SystemExit)]
+)
+def test_an_interrupted_series_cleans_up(tmp_path, number, unwinds):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
+    try:
+        with pytest.raises(unwinds), exit_on_sigterm():
+            run(tmp_path, ["hangs"], lambda rounds: os.kill(os.getpid(), number))
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert_nothing_is_left(tmp_path)
