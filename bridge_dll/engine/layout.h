@@ -76,7 +76,7 @@ struct globalvars_t {
     float time, frametime;
     Word pad0;
     string_t mapname;
-    Word pad1[24];
+    Word pad1[25];
     edict_t* pad2;
     Word pad3[6];
     int maxClients, maxEntities;
