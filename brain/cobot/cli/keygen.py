@@ -14,7 +14,7 @@ app = typer.Typer()
 def keygen(
     name: Annotated[str, typer.Argument(help="What to call the game server.")] = "server",
     keys: Annotated[Path | None, typer.Option(help="The brain's keys [default: COBOT_HOME/keys].")] = None,
-    out: Annotated[Path, typer.Option(help="The file to write for the game server.")] = Path("cobot.key"),
+    out: Annotated[Path, typer.Option(help="The file to write for the game server.")] = Path("keys.cfg"),
     as_json: JsonFlag = False,
 ) -> None:
     """Make the keys with which a game server on another machine reaches the brain."""
@@ -27,6 +27,6 @@ def keygen(
         print_json({"keys": str(keyring.folder), "file": str(out), "created": created})
         return
     print(
-        f"{'Wrote' if created else 'Kept'} {out}. Put it in the server's cstrike/addons/cobot/ as cobot.key."
+        f"{'Wrote' if created else 'Kept'} {out}. Put it in the server's cstrike/addons/cobot/ as keys.cfg."
     )
     print(f"The brain's keys are in {keyring.folder}. Keep both secret.")

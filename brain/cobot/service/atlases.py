@@ -16,6 +16,8 @@ from cobot.service.settings import MB, Limits
 from cobot.wire.messages import MAX_MAP_BYTES
 from cobot.world.atlas import BAKE_VERSION, Atlas
 
+BAKER = (sys.executable, "-P", "-m", "cobot.service.baker")
+
 
 class Shelf(NamedTuple):
     """Where one map's atlas is or will be, and the admin's files that go into it."""
@@ -35,15 +37,7 @@ class Bake:
             Path(self._scratch.name, name) for name in ("map", "atlas", "errors")
         )
         self._source.write_bytes(bsp)
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "cobot.service.baker",
-            self._source,
-            self._result,
-            *shelf.extras,
-        ]
+        command: list[str | Path] = [*BAKER, self._source, self._result, *shelf.extras]
         with self._errors.open("wb") as errors:
             self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=errors, stderr=errors)
 
@@ -92,13 +86,6 @@ class Atlases:
         with contextlib.suppress(OSError):
             os.utime(shelf.path)
         return atlas, stored
-
-    def add(self, shelf: Shelf, stored: bytes) -> None:
-        """Shelves an atlas that was baked elsewhere."""
-        self._make_room()
-        with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as file:
-            file.write(stored)
-        Path(file.name).replace(shelf.path)
 
     def bake(self, shelf: Shelf, bsp: bytes | bytearray) -> Bake:
         self._make_room()

@@ -58,6 +58,7 @@ class Daemon:
 
     Without a `store`, what the bots learn is thrown away. `seed` overrides each server's own. `observer`
     sees each tick before the mind does. With `fail_fast`, what would end one server's session is raised.
+    A stored `atlas` is used for every session, in place of the cache.
     """
 
     def __init__(
@@ -68,6 +69,7 @@ class Daemon:
         seed: int | None = None,
         society: Society | None = None,
         store: Store | None = None,
+        atlas: bytes | None = None,
         record: Path | None = None,
         keyring: Keyring | None = None,
         limits: Limits | None = None,
@@ -81,9 +83,10 @@ class Daemon:
         self._seed, self._journal, self._observer = seed, journal, observer
         self._make_brain, self._fail_fast, self._timer = make_brain, fail_fast, timer
         self._limits = limits or Limits()
+        self._only_atlas = (Atlas.from_bytes(atlas), atlas) if atlas is not None else None
         self.society = society or (store.load() if store else Society.shipped())
         self.timings = Timings()
-        self._saver = Saver(store) if store else None
+        self._saver = Saver(store, self.society) if store else None
         self._archive = Archive(record, self._limits.recordings_mb * MB) if record else None
         self._lobby = Lobby(Atlases(self._limits), self._send, self._open, self._refuse)
         self._sessions: dict[bytes, _Session] = {}
@@ -184,6 +187,8 @@ class Daemon:
                 if self.servers >= self._limits.servers:
                     reason = f"the brain is full with {self.servers} servers (limits.servers)"
                     self._refuse(peer, message.epoch, reason)
+                elif self._only_atlas:
+                    self._open(peer, message, *self._only_atlas)
                 elif not 0 < message.map_bytes <= wire.MAX_MAP_BYTES:
                     reason = f"the map is empty or over the limit of {wire.MAX_MAP_BYTES // MB} MB"
                     self._refuse(peer, message.epoch, reason)
@@ -242,7 +247,7 @@ class Daemon:
         if self._archive:
             self._archive.write(peer, Kind.ORDERS, data)
         if self._saver and any(event.kind == EventKind.ROUND_END for event in tick.events):
-            self._saver.save(self.society)
+            self._saver.save()
 
     def _end(self, peer: bytes, reason: str) -> None:
         if peer not in self._sessions:

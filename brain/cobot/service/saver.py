@@ -1,29 +1,31 @@
-"""Saves the society on a thread of its own, so that no tick waits for the disk."""
+"""Writes to the store on a thread of its own, so that no tick waits for the disk."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
+from cobot.errors import CobotError
 from cobot.service.logs import log
 from cobot.service.store import Store
-from cobot.social.society import Society
+from cobot.social.society import Changes, Society
 
 
 class Saver:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, society: Society) -> None:
+        self._store, self._society = store, society
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="saver")
-        self._queued: Future[None] | None = None
+        self._closed = False
 
-    def save(self, society: Society) -> None:
-        """Takes a snapshot now. It replaces one that is still queued, as it holds all that one did."""
-        if self._queued:
-            self._queued.cancel()
-        self._queued = self._thread.submit(self._write, society.to_bytes())
+    def save(self) -> None:
+        self._thread.submit(self._write, self._society.take_changes())
 
     def close(self) -> None:
-        self._thread.shutdown()
+        """Saves once more, and waits for the disk."""
+        if not self._closed:
+            self._closed = True
+            self.save()
+            self._thread.shutdown()
 
-    def _write(self, snapshot: bytes) -> None:
+    def _write(self, changes: Changes) -> None:
         try:
-            self._store.save(Society.from_bytes(snapshot))
-        except Exception as error:  # the next round's save carries the same changes
+            self._store.write(changes)
+        except CobotError as error:  # the store keeps these changes for its next write
             log.error("store not saved", reason=str(error))

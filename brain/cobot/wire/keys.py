@@ -13,7 +13,7 @@ _Z85_KEY = re.compile(rb"[0-9a-zA-Z.\-:+=^!/*?&<>()\[\]{}@%$#]{40}")
 
 
 class ClientKeys(NamedTuple):
-    """What a server needs to reach a brain: the three words of `cobot.key`, in Z85."""
+    """What a server needs to reach a brain: the three words of its `keys.cfg`, in Z85."""
 
     brain: bytes
     public: bytes
