@@ -25,6 +25,8 @@ MARGIN = 0.95
 """Share of the largest accepted exaggeration that is used afterwards."""
 PROBING_TRUST = 0.55
 """Trust to regain before the next lie, so that a vote out can only mean that the list was caught."""
+COUNTING_TRUST = 0.7
+"""The same while searching for `h1`, which only high trust lets it measure to within an entry."""
 
 
 def crude_list(length: int, wanted: int) -> Floats:
@@ -73,7 +75,8 @@ class Probe(msgspec.Struct, array_like=True):
 
     def lie(self, sincere: Floats, selfish: Floats, trust: float) -> Floats | None:
         """The list for this mate, or None while trust must be regained with the truth."""
-        if not self.welcome or (trust < PROBING_TRUST and self.stage != Stage.DONE):
+        needed = PROBING_TRUST if self.stage <= Stage.STEPPING_OH else COUNTING_TRUST
+        if not self.welcome or (trust < needed and self.stage != Stage.DONE):
             return None
         if self.stage == Stage.DONE:
             self.entries = max(1, int(trust * self.h1 + 1e-9))

@@ -1,0 +1,94 @@
+"""`cobot experiment`: reruns the thesis's set-ups."""
+
+import importlib.util
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cobot.cli.output import JsonFlag, print_json
+from cobot.errors import CobotError
+
+app = typer.Typer()
+
+REAL_OPPONENT = "zbot:3"
+SANDBOX_OPPONENT = "cobot:solo"
+NAMES_HELP = (
+    "The thesis's learning, cooperative, honest, crude, trust, probing-strict and probing-lax; "
+    "our random and probing-default; or all."
+)
+
+
+@app.command()
+def experiment(
+    names: Annotated[list[str], typer.Argument(metavar="NAME...", help=NAMES_HELP)],
+    server: Annotated[Path | None, typer.Option(help="Play on this server, not in the sandbox.")] = None,
+    map_name: Annotated[str, typer.Option("--map")] = "de_dust",
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="WHO", help=f"{REAL_OPPONENT}, or {SANDBOX_OPPONENT} in the sandbox."),
+    ] = None,
+    rounds: Annotated[int, typer.Option(min=1, max=100_000, help="For each set-up.")] = 100,
+    seed: Annotated[int, typer.Option(min=0, help="One seed gives one result.")] = 0,
+    tables: Annotated[Path | None, typer.Option(help="Role tables in place of the shipped ones.")] = None,
+    out: Annotated[Path, typer.Option(help="The folder for results and plots.")] = Path("experiment"),
+    as_json: JsonFlag = False,
+) -> None:
+    """Rerun the thesis's experiments, three against three, and plot them."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from cobot.lab.contestants import parse_who
+    from cobot.lab.experiments.findings import findings
+    from cobot.lab.experiments.runner import Conditions, play
+    from cobot.lab.experiments.setups import SETUPS
+    from cobot.social.tables import Tables
+
+    if unknown := [name for name in names if name not in (*SETUPS, "all")]:
+        raise CobotError(f"there is no experiment {unknown[0]!r}: choose {', '.join(SETUPS)} or all")
+    if server and sys.platform != "linux":
+        raise CobotError("matches on a real server need Linux")
+    opponent = parse_who(against or (REAL_OPPONENT if server else SANDBOX_OPPONENT))
+    learned = Tables.from_bytes(tables.read_bytes()) if tables else None
+    conditions = Conditions(server, map_name, opponent, rounds, seed, learned)
+    out.mkdir(parents=True, exist_ok=True)
+
+    console, found = Console(stderr=True), {}
+    for name in SETUPS if "all" in names else dict.fromkeys(names):
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task(name, total=rounds)
+            results = play(SETUPS[name], conditions, lambda played, at=task: bar.update(at, completed=played))
+        found[name] = findings(SETUPS[name], results)
+        (out / f"{name}.json").write_text(json.dumps(found[name]), encoding="utf-8")
+        print(_summary(found[name]), file=sys.stderr if as_json else sys.stdout, flush=True)
+
+    plots = _draw(found, out)
+    if as_json:
+        print_json({"arena": "server" if server else "sandbox", "setups": found, "plots": plots})
+    else:
+        print(
+            f"Results and plots are in {out}." + ("" if server else " The sandbox says nothing of real play.")
+        )
+
+
+def _draw(found: dict[str, Any], out: Path) -> list[str]:
+    if not importlib.util.find_spec("matplotlib"):
+        print("No plots were drawn; for those, run: pip install matplotlib", file=sys.stderr)
+        return []
+    from cobot.lab.experiments.figures import draw
+
+    return [str(file) for file in draw(found, out)]
+
+
+def _summary(found: dict[str, Any]) -> str:
+    line = "{title}: won {won} of {rounds}, {win_rate:.0%} ({interval[0]:.0%} to {interval[1]:.0%})"
+    if found["thesis"]:
+        line += "; the thesis won {thesis[won]} of {thesis[rounds]}"
+    lines = [line.format_map(found)]
+    lines.append("  deaths: " + ", ".join(f"{name} {s['deaths']}" for name, s in found["players"].items()))
+    if found.get("trickster", {}).get("decisions"):
+        line = "  {name} lies: its choice was taken in {choice_taken:.0%} of {decisions} decisions"
+        lines.append(f"{line}, and it was voted out of {{voted_out:.0%}}".format_map(found["trickster"]))
+    return "\n".join(lines)

@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+
+from cobot.lab.experiments.drills import Drill
+from cobot.social.communities import form_squads
+from cobot.social.settings import Personality, SocialSettings, Thresholds
+from cobot.social.society import Society
+from cobot.social.trickery import Probe, Stage
+from cobot.social.trust import Bond
+
+HONEST, CRUDE, PROBING = Personality
+DEFAULT, PAPER = SocialSettings(), SocialSettings(rules="paper")
+
+
+def test_section_10_2_the_lie_fills_the_thresholds():
+    probe = Probe(Stage.DONE, oh=50, h1=4, size=50, welcome=True)
+    lie = probe.lie(np.array([80.0, 23, 15, 1]), selfish=np.array([0.0, 0, 9, 0]), trust=0.5)
+    assert lie.tolist() == [30, 23, 65, 1]
+
+
+@pytest.mark.parametrize(("oh", "h1"), [(80, 4), (50, 6), (110, 3)])
+def test_a_prober_finds_the_thresholds_from_votes_and_then_goes_unnoticed(oh, h1):
+    drill = Drill(SocialSettings(rules="paper", thresholds=Thresholds(oh=oh, h1=h1)))
+    list(drill.run(60, [PROBING]))
+    for probe in drill.bots[0].traits.probes.values():
+        assert probe.stage == Stage.DONE
+        assert oh * 0.85 <= probe.oh <= oh
+        assert h1 / 2 < probe.h1 <= h1
+    assert all(d.liars == [0] and d.verdict.votes.all() for d in drill.run(50, [PROBING]))
+
+
+@pytest.mark.parametrize("size", [2, 3, 5])
+def test_noisy_honest_bots_stay_together(size):
+    assert Drill(DEFAULT, size).excluded_share(1000, noise=14) < 0.02
+
+
+def test_under_paper_rules_they_fall_out():
+    assert Drill(PAPER).excluded_share(300, noise=14) > 0.3
+
+
+@pytest.mark.parametrize("noise", [0, 14])
+def test_a_crude_trickster_is_out_at_once_and_forgiven_when_it_reforms(noise):
+    assert Drill(DEFAULT).encounters_until(True, [CRUDE], noise) <= 3
+    drill = Drill(DEFAULT)
+    list(drill.run(1000, noise=noise))
+    assert drill.encounters_until(True, [CRUDE], noise) <= 3
+    list(drill.run(1000, [CRUDE], noise))
+    assert 3 < drill.encounters_until(False, [], noise) <= 30
+
+
+def test_default_rules_at_least_halve_what_a_prober_changes():
+    default, paper = (Drill(rules).changed_share(1000, [PROBING], noise=3) for rules in (DEFAULT, PAPER))
+    assert 0 < default <= paper / 2
+
+
+def test_allies_tell_each_other_the_truth_and_are_marked_down_for_vouching():
+    drill = Drill(DEFAULT, size=5)
+    *_, last = drill.run(20, [CRUDE, CRUDE])
+    liar, ally, honest, other, _ = drill.bots
+    assert (last.heard[1, 0] == last.sincere[0]).all()
+    assert last.verdict.excluded.tolist() == [True, True, False, False, False]
+    assert honest.bond(ally.key).word < 0.1 < 0.9 < honest.bond(other.key).word
+    assert ally.bond(liar.key).trust > 0.9
+
+
+def test_vouching_buys_a_prober_more_say_under_paper_rules():
+    def say(alliances):
+        drill = Drill(SocialSettings(rules="paper", alliances=alliances), size=4)
+        debates = list(drill.run(200, [PROBING, PROBING]))
+        return np.mean([d.verdict.votes[0, 1] for d in debates]), drill.bots[0].bond(drill.bots[1].key).trust
+
+    assert all(allied > alone for allied, alone in zip(say(True), say(False), strict=True))
+
+
+def test_about_one_character_in_five_is_a_trickster():
+    society = Society.shipped()
+    liars = [society.character(f"bot {n}").personality(DEFAULT.tricksters) != HONEST for n in range(400)]
+    assert 0.15 < np.mean(liars) < 0.25
+
+
+def test_sixteen_bots_form_even_squads_that_leave_the_distrusted_together():
+    society = Society.shipped()
+    bots = [society.character(f"bot {n}") for n in range(16)]
+    outcasts = [0, 5, 10, 15]
+    for judge in bots:
+        judge.traits.bonds = {bot.key: Bond(1 if n in outcasts else 9, 10) for n, bot in enumerate(bots)}
+    squads = form_squads(bots, 5)
+    assert sorted(n for squad in squads for n in squad) == list(range(16))
+    assert [len(squad) for squad in squads] == [4] * 4
+    assert squads[-1] == outcasts
