@@ -3,13 +3,17 @@
 import importlib.util
 import json
 import sys
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from cobot.cli.output import JsonFlag, print_json
 from cobot.errors import CobotError
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 app = typer.Typer()
 
@@ -58,8 +62,8 @@ def experiment(
     console, found = Console(stderr=True), {}
     for name in SETUPS if "all" in names else dict.fromkeys(names):
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-            task = bar.add_task(name, total=rounds)
-            results = play(SETUPS[name], conditions, lambda played, at=task: bar.update(at, completed=played))
+            bar.add_task(name, total=rounds)
+            results = play(SETUPS[name], conditions, partial(_show, bar))
         found[name] = findings(SETUPS[name], results)
         (out / f"{name}.json").write_text(json.dumps(found[name]), encoding="utf-8")
         print(_summary(found[name]), file=sys.stderr if as_json else sys.stdout, flush=True)
@@ -71,6 +75,10 @@ def experiment(
         print(
             f"Results and plots are in {out}." + ("" if server else " The sandbox says nothing of real play.")
         )
+
+
+def _show(bar: "Progress", played: int) -> None:
+    bar.update(bar.task_ids[0], completed=played)
 
 
 def _draw(found: dict[str, Any], out: Path) -> list[str]:

@@ -7,6 +7,7 @@ Importing this module imports pgmpy, which takes seconds: only training and test
 """
 
 from collections.abc import Sequence
+from string import ascii_letters
 
 import numpy as np
 from pgmpy.factors.discrete import TabularCPD
@@ -45,18 +46,13 @@ class InfluenceDiagram:
         order = [*given, *nodes]
         joint = VariableElimination(self.network).query(order, show_progress=False)
         table: Floats = joint.values.transpose([joint.variables.index(name) for name in order])
-        return table / table.sum(axis=tuple(range(len(given), len(order))), keepdims=True)
+        return np.asarray(table / table.sum(axis=tuple(range(len(given), len(order))), keepdims=True))
 
     def expected_utility(self, name: str, given: Sequence[str]) -> Floats:
         """Compiles one utility node into a table with an axis for each of `given`."""
         parents, table = self.utilities[name]
         hidden = [parent for parent in parents if parent not in given]
-        axis = {node: number for number, node in enumerate([*given, *hidden])}
-        compiled: Floats = np.einsum(
-            self.posterior(hidden, given),
-            list(axis.values()),
-            table,
-            [axis[parent] for parent in parents],
-            list(range(len(given))),
-        )
-        return compiled
+        axis = dict(zip([*given, *hidden], ascii_letters, strict=False))
+        inputs = ",".join("".join(axis[node] for node in nodes) for nodes in (axis, parents))
+        sums = f"{inputs}->{ascii_letters[: len(given)]}"
+        return np.asarray(np.einsum(sums, self.posterior(hidden, given), table))

@@ -19,42 +19,51 @@ class Frozen(BaseModel):
 class Thresholds(Frozen):
     """What a bot puts up with, under the thesis's names. Only the paper rules read h1, h2 and oh."""
 
-    h: float = Field(0.3, ge=0, le=1, description="Trust at or below which a mate is voted out")
-    h1: float = Field(4, ge=0, description="Odd entries allowed in a fully trusted mate's list")
-    h2: float = Field(30, ge=0, description="Utility by which such an entry must differ to be odd")
-    oh: float = Field(80, ge=0, description="Utility by which no single entry may differ")
-    penalty: float = Field(3, ge=0, le=1e6, description="Encounters that one lie counts for")
+    h: float = Field(default=0.3, ge=0, le=1, description="Trust at or below which a mate is voted out")
+    h1: float = Field(default=4, ge=0, description="Odd entries allowed in a fully trusted mate's list")
+    h2: float = Field(default=30, ge=0, description="Utility by which such an entry must differ to be odd")
+    oh: float = Field(default=80, ge=0, description="Utility by which no single entry may differ")
+    penalty: float = Field(default=3, ge=0, le=1e6, description="Encounters that one lie counts for")
 
 
 class Procedure(Frozen):
     """The rules that a whole squad submits to."""
 
-    rules: Literal["default", "paper"] = Field("default", description="Ours, or the thesis's as published")
-    trust: bool = Field(True, description="Off: lists are summed unjudged, as in chapter 8")
-    voting: Literal["late", "early"] = Field("late", description="Vote after or before lists are revised")
+    rules: Literal["default", "paper"] = Field(
+        default="default", description="Ours, or the thesis's as published"
+    )
+    trust: bool = Field(default=True, description="Off: lists are summed unjudged, as in chapter 8")
+    voting: Literal["late", "early"] = Field(
+        default="late", description="Vote after or before lists are revised"
+    )
     gvh: int | None = Field(
-        None, ge=0, description="Votes at or below which a bot is excluded; half the squad if unset"
+        default=None, ge=0, description="Votes at or below which a bot is excluded; half the squad if unset"
     )
 
 
 class SocialSettings(Procedure):
     model: Literal["personal", "cooperative"] = Field(
-        "personal", description="Private diagrams and negotiation, or one shared pair of diagrams"
+        default="personal", description="Private diagrams and negotiation, or one shared pair of diagrams"
     )
     roles: Literal["learned", "random", "storm", "suppress"] = Field(
-        "learned", description="Anything but `learned` overrides the model, for training and comparison"
+        default="learned",
+        description="Anything but `learned` overrides the model, for training and comparison",
     )
     thresholds: Thresholds = Thresholds()
-    tricksters: float = Field(0.2, ge=0, le=1, description="Share of characters who are tricksters")
+    tricksters: float = Field(default=0.2, ge=0, le=1, description="Share of characters who are tricksters")
     cast: tuple[Personality, ...] = Field(
-        (), description="Personalities for the team's first bots in order of name, whatever their characters"
+        default=(),
+        description="Personalities for the team's first bots in order of name, whatever their characters",
     )
-    alliances: bool = Field(True, description="Tricksters in one squad vouch for each other")
+    alliances: bool = Field(default=True, description="Tricksters in one squad vouch for each other")
     false_actions: float = Field(
-        0.15, ge=0, le=1, description="Chance that a trickster drops a role it accepted but dislikes"
+        default=0.15, ge=0, le=1, description="Chance that a trickster drops a role it accepted but dislikes"
     )
-    learn: bool = Field(True, description="Add each encounter to the tables")
+    learn: bool = Field(default=True, description="Add each encounter to the tables")
     explore: float = Field(
-        0.03, ge=0, le=1, description="Share of encounters played with random roles; default rules only"
+        default=0.03,
+        ge=0,
+        le=1,
+        description="Share of encounters played with random roles; default rules only",
     )
-    talk: bool = Field(True, description="Tell human team-mates the plan and ask them to take roles")
+    talk: bool = Field(default=True, description="Tell human team-mates the plan and ask them to take roles")

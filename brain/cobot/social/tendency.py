@@ -36,7 +36,8 @@ def _parts(parts: Iterable[Part], far: int, enemy: int) -> Floats:
 
 
 def _context(size: int, far: int, enemy: int) -> Floats:
-    return 3 * np.array([*_one_hot(size - 1, MAX_SQUAD), far, *_one_hot(enemy, len(Reach))])
+    """A feature scaled up is penalised less: these matter more than any one role's effect."""
+    return np.array([3 * x for x in (*_one_hot(size - 1, MAX_SQUAD), far, *_one_hot(enemy, len(Reach)))])
 
 
 def _group_features(lineup: tuple[Part, ...], far: int, enemy: int) -> Floats:
@@ -73,16 +74,16 @@ def _fit(features: Floats, counts: Floats) -> Floats:
     def predict(weights: Floats, rows: Floats) -> Floats:
         first, *gaps = weights[:cuts] + even
         below = expit(first + np.cumsum([0, *np.exp(gaps)]) - (rows @ weights[cuts:])[:, None])
-        return np.diff(below, prepend=0, append=1)
+        chances: Floats = np.diff(below, prepend=0, append=1)
+        return chances
 
     seen = counts.any(axis=1)
     rows, seen_counts = features[seen], counts[seen]
 
     def cost(weights: Floats) -> float:
         likelihood = np.sum(seen_counts * np.log(predict(weights, rows) + 1e-12))
-        return float(RIDGE * weights[cuts:] @ weights[cuts:] + weights[:cuts] @ weights[:cuts]) / 2 - float(
-            likelihood
-        )
+        penalty = RIDGE * weights[cuts:] @ weights[cuts:] + weights[:cuts] @ weights[:cuts]
+        return float(penalty / 2 - likelihood)
 
     return predict(minimize(cost, np.zeros(cuts + features.shape[1]), method="L-BFGS-B").x, features)
 

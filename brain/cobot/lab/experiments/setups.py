@@ -16,7 +16,7 @@ class Setup(NamedTuple):
 
 def _published(**changes: Any) -> SocialSettings:
     """The thesis tested with frozen tables, and with no tricksters but the one it names."""
-    return SocialSettings(**{"rules": "paper", "learn": False, "tricksters": 0} | changes)
+    return SocialSettings.model_validate({"rules": "paper", "learn": False, "tricksters": 0} | changes)
 
 
 _CRUDE, _PROBING = (Personality.CRUDE,), (Personality.PROBING,)

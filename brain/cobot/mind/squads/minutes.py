@@ -30,7 +30,7 @@ def minutes(squad: Sequence[Member], situation: Situation, decision: Decision) -
             "wanted": {names[i]: role_names(wish, size) for i, wish in debate.wanted.items()},
             "lied": [names[i] for i in debate.liars],
             "probing": [names[i] for i in debate.wanted if _still_probing(squad[i], squad)],
-            "caught": [n for n, ok in zip(names, debate.verdict.passed.all(axis=0), strict=True) if not ok],
+            "caught": [name for i, name in enumerate(names) if not debate.verdict.passed[:, i].all()],
             "excluded": [n for n, out in zip(names, debate.verdict.excluded, strict=True) if out],
             "trust": debate.trust.tolist(),
         }
