@@ -4,8 +4,6 @@
 cmake_minimum_required(VERSION 3.21...3.31)
 project(cobot_libraries C CXX)
 set(ARCHIVES "" CACHE PATH "A folder with the three source archives, under any names, in place of downloads")
-set(CMAKE_CXX_ARCHIVE_CREATE "\"${ZIG}\" ar qcs <TARGET> <OBJECTS>")
-set(CMAKE_CXX_ARCHIVE_FINISH "")
 
 function(unpack name url sha256)
   if(ARCHIVES)

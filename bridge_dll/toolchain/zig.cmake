@@ -2,6 +2,7 @@
 # Give ZIG (the program) and ZIG_TARGET (such as x86-linux-gnu.2.17).
 set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES ZIG ZIG_TARGET)
 set(CMAKE_LINK_DEPENDS_USE_LINKER OFF) # zig's linker has no such option
+set(CMAKE_PROJECT_INCLUDE "${CMAKE_CURRENT_LIST_DIR}/zig-rules.cmake")
 string(REGEX MATCH "^[^-]+" CMAKE_SYSTEM_PROCESSOR "${ZIG_TARGET}")
 
 set(flags "-g0 -fvisibility=hidden -ffunction-sections -fdata-sections -DZMQ_STATIC")

@@ -21,7 +21,7 @@ PACKAGE = Path(__file__).resolve().parents[1]
 @dataclass(frozen=True)
 class Built:
     library: Path
-    clock: Path  # the virtual clock that matches preload; only a native build makes the file
+    clock: Path  # the virtual clock that matches preload; there is none for Windows
 
 
 def source_folder() -> Path:
@@ -78,9 +78,10 @@ def _compile(target: str, platform: Platform, sdk: str, cache: Path) -> Path:
     for folder in (finished, cache / "built"):
         folder.mkdir(exist_ok=True)
     outputs = {"cobot.dll" if platform.windows else "cobot.so": platform.library}
+    if not platform.windows:
+        outputs[CLOCK] = CLOCK
     if target == NATIVE:
         options = toolchain.native_options()
-        outputs[CLOCK] = CLOCK
     else:
         recipe = source / "toolchain"
         libraries = cache / f"libzmq-{_digest(_read(recipe))}"

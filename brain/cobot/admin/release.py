@@ -59,4 +59,4 @@ def _hatch(kind: str, project: Path, out: Path) -> Path:
     done = subprocess.run(command, cwd=project, capture_output=True, encoding="utf-8")
     if done.returncode:
         raise CobotError(f"hatchling could not make the {kind}: {done.stderr.splitlines()[-1]}")
-    return out / Path(done.stdout.splitlines()[-1]).name
+    return out / Path(done.stderr.splitlines()[-1]).name
