@@ -271,14 +271,13 @@ struct Sound {
     SoundKind kind{};
     Vec pos{};  // With an error that grows with distance
     Real error{};  // The most it is off on each level axis
-    Slot heard_by{};  // The nearest bot
+    Bits heard_by{};  // Bit slot - 1 for each bot in earshot; the error is that of the nearest
     MSGPACK_DEFINE_ARRAY(kind, pos, error, heard_by)
 };
 inline bool valid([[maybe_unused]] const Sound& it) {
     return valid(it.kind) &&
            valid(it.pos) &&
-           within(it.error, -1000000000.0, 1000000000.0) &&
-           within(it.heard_by, 0, 32);
+           within(it.error, -1000000000.0, 1000000000.0);
 }
 
 // An object in view or on the team's radar.

@@ -66,19 +66,18 @@ void Hearing::report(std::uint32_t listeners, wire::TeamView& view) {
     Dice& dice = dice_[static_cast<std::size_t>(view.team)];
     for (const Noise& noise : noises_) {
         if (noise.team == view.team) continue;
-        int nearest = 0;
+        wire::Bits heard_by = 0;
         float distance = noise.range;
         for_slots(listeners, [&](int slot) {
             const float away = (eye(engine::edict(slot)) - noise.pos).length();
-            if (away >= distance) return;
-            nearest = slot;
-            distance = away;
+            if (away < noise.range) heard_by |= bit(slot);
+            distance = std::min(distance, away);
         });
-        if (nearest == 0) continue;
+        if (heard_by == 0) continue;
         // In whole steps, or the error would give the exact distance away.
         const float error = std::ceil(distance * kErrorShare / 25) * 25;
         const V3 off{dice.around(error), dice.around(error), dice.around(error / 4)};
-        view.sounds.push_back({noise.kind, (noise.pos + off).wire(), error, nearest});
+        view.sounds.push_back({noise.kind, (noise.pos + off).wire(), error, heard_by});
     }
 }
 

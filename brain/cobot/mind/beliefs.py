@@ -10,6 +10,7 @@ from cobot.wire.messages import (
     Game,
     Item,
     Mate,
+    Phase,
     Player,
     Sighting,
     Sound,
@@ -58,11 +59,13 @@ class Beliefs:
         self.game = Game()
         self.news = False
         self.new_round = False
-        self.live_since = 0.0
+        self.live_since = 0.0  # when this phase of the round began
+        self.planted_at = 0.0
         self.players: dict[int, Player] = {}  # the whole scoreboard, by slot
         self.bots: dict[int, Body] = {}  # our living bots
         self.mates: dict[int, Mate] = {}  # living team-mates that are not ours
         self.spot: dict[int, int] = {}  # where each of those bots and mates stands
+        self.last_spot: dict[int, int] = {}  # the same, a tick ago
         self.enemies: list[int] = []  # the living ones
         self.contacts: dict[int, Contact] = {}  # living enemies seen lately
         self.events: list[Event] = []  # this tick's, public and the team's
@@ -75,6 +78,11 @@ class Beliefs:
         self._navigator = navigator
         self._alive = -1
 
+    @property
+    def on_the_clock(self) -> bool:
+        """Whether `game.time_left` is the time there is to do the job."""
+        return self.game.phase == Phase.LIVE
+
     def revise(self, tick: Tick, view: TeamView) -> None:
         before, self.game, self.now = self.game, tick.game, tick.time
         self.events = tick.events + view.events
@@ -85,13 +93,14 @@ class Beliefs:
         if self.new_round or tick.game.phase != before.phase:
             self.live_since = self.now
         if tick.game.bomb_planted and not before.bomb_planted:
-            self.bomb = None
+            self.bomb, self.planted_at = None, self.now
         if tick.players is not None or tick.alive != self._alive:
             self._read_scoreboard(tick)
 
         spot_at = self._navigator.spot_at
         self.bots = {body.slot: body for body in view.bodies if body.slot in self.players}
         self.mates = {mate.slot: mate for mate in view.mates if mate.slot in self.players}
+        self.last_spot = self.spot
         self.spot = {body.slot: spot_at(body.pos) for body in self.bots.values()}
         for mate in self.mates.values():
             self.spot[mate.slot] = spot_at(mate.pos)

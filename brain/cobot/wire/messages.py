@@ -285,7 +285,7 @@ class Sound(Struct, array_like=True, gc=False):
     kind: SoundKind = SoundKind.STEP
     pos: Vec = (0.0, 0.0, 0.0)
     error: Real = 0.0
-    heard_by: Slot = 0
+    heard_by: Bits = 0
 
 
 class Thing(Struct, array_like=True, gc=False):

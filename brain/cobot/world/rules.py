@@ -65,11 +65,16 @@ GEAR_PRICES = {
     Item.FLASHBANG: 200,
     Item.SMOKEGRENADE: 300,
 }
+_PRIMARIES = sum(1 << item for item, gun in GUNS.items() if gun.primary)
 _BEST_FIRST = sorted(GUNS, key=lambda gun: -GUNS[gun].worth)
 
 
 def holds(weapons: int, item: Item) -> bool:
     return bool(weapons >> item & 1)
+
+
+def has_primary(weapons: int) -> bool:
+    return bool(weapons & _PRIMARIES)
 
 
 def best_gun(weapons: int) -> Item:

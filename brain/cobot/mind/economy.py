@@ -1,0 +1,144 @@
+"""The team's money: whether to save, force or buy in full, and what each bot gets."""
+
+from enum import Enum
+from math import dist
+
+from msgspec.structs import replace
+
+from cobot.mind.situation import Situation
+from cobot.wire.messages import Body, Item, Phase, State, Team, Vec
+from cobot.world.atlas import Mission
+from cobot.world.rules import GEAR_PRICES, GUNS, best_gun, has_primary, holds, worth
+
+WISH_LIST = sorted((gun for gun in GUNS if GUNS[gun].primary), key=lambda gun: -worth(gun))
+GOOD_GUN = 65  # worth
+AMMO_MONEY = 120
+FULL_BUY = 2250 + 650 + AMMO_MONEY  # the cheaper rifle, a vest and rounds
+LEAST_INCOME = 1400
+RETRY_SECONDS = 1.5  # after which a purchase that has not arrived counts as refused
+MOST_TRIES = 3
+GIFT_RANGE = 400.0
+
+
+class Spending(Enum):
+    SAVE = "save"  # a pistol at most, so that all can buy rifles next round
+    FORCE = "force"  # whatever the money allows
+    FULL = "full"
+
+
+def spending(bots: list[Body]) -> Spending:
+    ready = sum(worth(best_gun(bot.weapons)) >= GOOD_GUN or bot.money >= FULL_BUY for bot in bots)
+    if 2 * ready >= len(bots):
+        return Spending.FULL
+    # Saving is only worth a round if it brings rifles in the next.
+    soon = sum(bot.money + LEAST_INCOME >= FULL_BUY for bot in bots)
+    return Spending.SAVE if 2 * soon >= len(bots) else Spending.FORCE
+
+
+class Economy:
+    def __init__(self, situation: Situation) -> None:
+        self._situation = situation
+        self._spending = Spending.FULL
+        self._ordered: dict[int, tuple[float, int, list[Item]]] = {}  # by slot: when, which try, and what
+        self._refused: set[Item] = set()
+        self._gifts: dict[int, tuple[int, float]] = {}  # by giver: to whom, and when to throw
+
+    def begin(self) -> None:
+        beliefs = self._situation.beliefs
+        self._ordered.clear()
+        self._gifts.clear()
+        if beliefs.game.round % 5 == 0:  # A plugin may have changed its mind.
+            self._refused.clear()
+        self._spending = spending(list(beliefs.bots.values()))
+        self._situation.note("spending", kind=self._spending.value)
+        if self._spending == Spending.FULL and beliefs.game.phase == Phase.FREEZE:
+            self._pair_up()
+
+    def respawned(self, slot: int) -> None:
+        self._ordered.pop(slot, None)
+
+    def _pair_up(self) -> None:
+        """A bot with a rifle and the money for another hands it to a mate who can afford none."""
+        beliefs = self._situation.beliefs
+        bots = [bot for bot in beliefs.bots.values() if not bot.state & State.VIP]
+        poor = [bot for bot in bots if not has_primary(bot.weapons) and bot.money < FULL_BUY]
+        for giver in sorted(bots, key=lambda bot: -bot.money):
+            needs = FULL_BUY + 1500 + (0 if has_primary(giver.weapons) else FULL_BUY)
+            near = [bot for bot in poor if dist(bot.pos, giver.pos) < GIFT_RANGE]
+            if near and giver.money >= needs:
+                poor.remove(near[0])
+                self._gifts[giver.slot] = (near[0].slot, beliefs.now + 1.5)
+
+    def look(self, slot: int) -> Vec | None:
+        """Where a bot must face to throw its gun to a mate."""
+        mate = self._situation.beliefs.bots.get(self._gifts[slot][0]) if slot in self._gifts else None
+        return (mate.pos[0], mate.pos[1], mate.pos[2] + 70) if mate else None
+
+    def shop(self, bot: Body) -> tuple[list[Item], Item]:
+        """What to buy now, and a gun to throw down first."""
+        beliefs = self._situation.beliefs
+        if not bot.state & State.BUY_ZONE or bot.state & State.VIP:
+            return [], Item.NONE
+        when, tries, asked = self._ordered.get(bot.slot, (-1e9, 0, []))
+        gift = self._gifts.get(bot.slot)
+        if gift and beliefs.now >= gift[1] and has_primary(bot.weapons):
+            del self._gifts[bot.slot]
+            given = best_gun(bot.weapons)
+            self._situation.note("gift", slot=bot.slot, to=gift[0], gun=given.name.lower())
+            basket = self._basket(replace(bot, weapons=bot.weapons & ~(1 << given)))
+            self._ordered[bot.slot] = (beliefs.now, 1, basket)
+            return basket, given
+        if tries >= MOST_TRIES or beliefs.now - when < RETRY_SECONDS:
+            return [], Item.NONE
+        missing = [item for item in asked if item in GUNS and not holds(bot.weapons, item)]
+        self._refused.update(item for item in missing if bot.money >= GUNS[item].price)
+        basket = self._basket(bot) if missing or not tries else []
+        self._ordered[bot.slot] = (beliefs.now, tries + 1 if basket else MOST_TRIES, basket)
+        return basket, Item.NONE
+
+    def _on_sale(self, item: Item) -> bool:
+        situation = self._situation
+        ours = item not in GUNS or GUNS[item].team in (Team.NONE, situation.team)
+        return ours and item not in self._refused and holds(situation.beliefs.game.allowed, item)
+
+    def _basket(self, bot: Body) -> list[Item]:
+        situation, basket, money = self._situation, list[Item](), bot.money
+
+        def take(item: Item, price: int) -> None:
+            nonlocal money
+            if price <= money:
+                basket.append(item)
+                money -= price
+
+        held = best_gun(bot.weapons & situation.beliefs.game.allowed)
+        promised = any(receiver == bot.slot for receiver, _ in self._gifts.values())
+        armour = GEAR_PRICES[Item.VEST] if bot.armor < 50 else 0
+        if worth(held) < GOOD_GUN and not promised:
+            for gun in WISH_LIST:
+                wanted = worth(gun) >= GOOD_GUN or not self._on_sale(Item.DEAGLE) or money >= 2 * FULL_BUY
+                affordable = GUNS[gun].price + AMMO_MONEY + armour <= money
+                if wanted and affordable and worth(gun) > worth(held) and self._on_sale(gun):
+                    take(gun, GUNS[gun].price)
+                    held = gun
+                    break
+        if worth(held) < worth(Item.DEAGLE) and not promised and self._on_sale(Item.DEAGLE):
+            take(Item.DEAGLE, GUNS[Item.DEAGLE].price)
+        armed = worth(held) >= GOOD_GUN or promised
+        if armed or self._spending != Spending.SAVE:
+            money -= AMMO_MONEY
+            if armour or not bot.state & State.HELMET:
+                before = money
+                take(Item.VESTHELM, armour + (0 if bot.state & State.HELMET else 350))
+                if armour and money == before:
+                    take(Item.VEST, armour)
+            defusing = situation.team == Team.CT and situation.atlas.mission == Mission.BOMB
+            if defusing and not bot.state & State.KIT:
+                take(Item.DEFUSER, GEAR_PRICES[Item.DEFUSER])
+        primary = GUNS[held].primary if held in GUNS else False
+        basket += [Item.PRIMAMMO] * primary + [Item.SECAMMO] * (not primary or money > 500)
+        if armed and situation.tactics.grenades:
+            money -= 600  # Grenades come after a start on the next rifle.
+            for grenade in (Item.HEGRENADE, Item.FLASHBANG, Item.SMOKEGRENADE):
+                if not holds(bot.weapons, grenade) and self._on_sale(grenade):
+                    take(grenade, GEAR_PRICES[grenade])
+        return basket

@@ -1,0 +1,142 @@
+"""A bot's own desires, beside its part in the team's plan.
+
+Source: Patel and Hexmoor's `options` function. Aggressive and cautious bots share all their code, and
+differ only in which of these options they have.
+"""
+
+from collections.abc import Callable
+from math import dist
+from typing import NamedTuple
+
+import numpy as np
+
+from cobot.mind.intention import Intention, Urge
+from cobot.mind.situation import Situation
+from cobot.wire.messages import Body, Item, Pace, Role, State, Vec
+from cobot.world.rules import GUNS, best_gun, worth
+
+LOOT_RANGE = 600.0  # how far a bot goes for a better gun
+WORTH_SWAPPING = 10
+COVER_RANGE = 450.0
+BADLY_HURT = 25
+
+
+class Outlook(NamedTuple):
+    """One bot at one moment."""
+
+    situation: Situation
+    body: Body
+    spot: int
+    role: Role
+    focus: Vec | None  # the enemy that its squad's roles are about
+    intention: Intention  # the one it has now
+
+
+Option = Callable[[Outlook], Intention | None]
+
+
+def _nearest_spot(outlook: Outlook, fitting: np.ndarray, limit: float) -> int | None:
+    ways = np.where(fitting, outlook.situation.navigator.distances_from(outlook.spot), np.inf)
+    spot = int(ways.argmin())
+    return spot if ways[spot] < limit else None
+
+
+def _firing_position(outlook: Outlook, name: str, urge: Urge, enemy: int) -> Intention | None:
+    situation = outlook.situation
+    if situation.atlas.sees[enemy, outlook.spot]:
+        keep = outlook.intention.name == name  # It may be a few steps short of the view.
+        return Intention(name, urge, outlook.intention.node if keep else None)
+    spot = _nearest_spot(outlook, situation.atlas.sees[enemy], situation.tactics.support_range)
+    return None if spot is None else Intention(name, urge, situation.node(spot))
+
+
+def play_role(outlook: Outlook) -> Intention | None:
+    """A stormer goes for the enemy. A suppressor gets a line on him, and stays down."""
+    if outlook.role == Role.NONE or outlook.focus is None:
+        return None
+    situation = outlook.situation
+    enemy = situation.navigator.spot_at(outlook.focus)
+    if outlook.role == Role.SUPPRESS:
+        intention = _firing_position(outlook, "suppress", Urge.ROLE, enemy)
+        if intention and intention.node is None:
+            intention.pace = Pace.CROUCH
+        return intention
+    if situation.navigator.distances_from(outlook.spot)[enemy] > 2 * situation.tactics.support_range:
+        return _firing_position(outlook, "storm", Urge.ROLE, enemy)
+    return Intention("storm", Urge.ROLE, situation.node(enemy))
+
+
+def close_in(outlook: Outlook) -> Intention | None:
+    """With only a knife there is nothing for it but to run at them."""
+    contacts = outlook.situation.beliefs.contacts
+    if not contacts or best_gun(outlook.body.weapons & outlook.situation.beliefs.game.allowed) != Item.KNIFE:
+        return None
+    contact = min(contacts.values(), key=lambda contact: dist(contact.pos, outlook.body.pos))
+    if dist(contact.pos, outlook.body.pos) < 100 and outlook.situation.beliefs.now - contact.time > 1:
+        return None
+    return Intention("close in", Urge.SAFETY, outlook.situation.node(contact.spot), Pace.RUN)
+
+
+def take_better_gun(outlook: Outlook) -> Intention | None:
+    situation, body = outlook.situation, outlook.body
+    beliefs = situation.beliefs
+    if not beliefs.loot or body.state & (State.VIP | State.FIGHTING):
+        return None
+    held = best_gun(body.weapons)
+    for thing in list(beliefs.loot.values()):
+        away = dist(thing.pos, body.pos)
+        if away > LOOT_RANGE or thing.item not in GUNS or worth(thing.item) < worth(held) + WORTH_SWAPPING:
+            continue
+        if not beliefs.game.allowed >> thing.item & 1 or not situation.claim(thing.id, body.slot):
+            continue
+        node = situation.navigator.node_at(thing.pos)
+        way = situation.navigator.distances_from(outlook.spot)[situation.atlas.node_spot[node]]
+        if way < LOOT_RANGE and (worth(held) < 20 or situation.threat.near(thing.pos, LOOT_RANGE) < 0.3):
+            same_kind = [
+                gun
+                for gun in GUNS
+                if body.weapons >> gun & 1 and GUNS[gun].primary == GUNS[thing.item].primary
+            ]
+            return Intention(
+                "loot", Urge.CHANCE, node, drop=same_kind[0] if same_kind else Item.NONE, end=thing.pos
+            )
+    return None
+
+
+def _take_cover(outlook: Outlook) -> Intention | None:
+    situation = outlook.situation
+    enemies = situation.threat.recent(2.5)
+    if not enemies:
+        return None
+    if outlook.intention.name == "take cover":
+        return outlook.intention
+    spot = _nearest_spot(outlook, ~situation.atlas.sees[enemies].any(axis=0), COVER_RANGE)
+    return None if spot is None else Intention("take cover", Urge.SAFETY, situation.node(spot), Pace.RUN)
+
+
+def reload_in_cover(outlook: Outlook) -> Intention | None:
+    return _take_cover(outlook) if outlook.body.state & State.RELOADING else None
+
+
+def fall_back_when_hurt(outlook: Outlook) -> Intention | None:
+    others = len(outlook.situation.beliefs.bots) > 1
+    return (
+        _take_cover(outlook)
+        if others and outlook.body.health <= BADLY_HURT and outlook.role == Role.NONE
+        else None
+    )
+
+
+def join_fight(outlook: Outlook) -> Intention | None:
+    """Goes to get a line on an enemy whom a team-mate has just seen."""
+    beliefs = outlook.situation.beliefs
+    fresh = [contact for contact in beliefs.contacts.values() if beliefs.now - contact.time < 2]
+    if not fresh:
+        return None
+    contact = min(fresh, key=lambda contact: dist(contact.pos, outlook.body.pos))
+    return _firing_position(outlook, "join fight", Urge.CHANCE, contact.spot)
+
+
+_SHARED: tuple[Option, ...] = (play_role, close_in, take_better_gun, reload_in_cover)
+AGGRESSIVE = (*_SHARED, join_fight)
+CAUTIOUS = (*_SHARED, fall_back_when_hurt)

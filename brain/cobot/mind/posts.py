@@ -1,0 +1,76 @@
+"""Where to stand to guard a place: facing the ways in, spread out, and able to help each other."""
+
+import numpy as np
+
+from cobot.mind import fields
+from cobot.mind.intention import Intention, Urge
+from cobot.mind.situation import Situation
+from cobot.wire.messages import Pace
+from cobot.world.compiled import Array
+from cobot.world.rules import Reach, best_gun, opponent, reach
+
+WATCHED = 1500.0  # how far out the ways in are considered
+ELBOW_ROOM = 170.0  # between posts, so that one burst or grenade does not hit two
+FAR_FROM_POST = 1200.0  # beyond this a guard runs
+
+
+class Guard:
+    """Hands out the posts round one spot. A bot keeps its post for as long as it is asked for."""
+
+    def __init__(self, situation: Situation, name: str, centre: int, *, tight: bool = False) -> None:
+        """`tight` is for a bomb: what matters most is seeing whoever comes to the spot itself."""
+        self._situation, self._name, self.centre = situation, name, centre
+        self._posts: dict[int, int] = {}
+        atlas, navigator, tactics = situation.atlas, situation.navigator, situation.tactics
+        inward = navigator.distances_to(centre)
+        nearby = np.maximum(inward, navigator.distances_from(centre)) <= tactics.post_radius
+        self._candidates = np.flatnonzero(nearby)
+        ways = np.flatnonzero(inward < WATCHED)
+        rated = fields.rate_posts(
+            self._candidates, ways, self._flow()[ways], atlas.sees, atlas.spot_pos, tactics.post_range
+        )
+        met = rated[:, 0] / (rated[:, 0].max() + 1e-9)
+        self._scores = (
+            np.sqrt(met) * (0.4 + rated[:, 1] ** 2)
+            + 0.25 * atlas.cover[self._candidates]
+            - 0.3 * atlas.choke[self._candidates]
+            + (0.7 if tight else 0.25) * atlas.sees[centre, self._candidates]
+            + 0.2 * situation.rng.random(len(self._candidates))
+        )
+
+    def _flow(self) -> Array:
+        """How much each spot lies on the enemy's way here."""
+        situation = self._situation
+        origins = (
+            situation.threat.recent()[:2] + situation.atlas.spawns[opponent(situation.team)][:1].tolist()
+        )
+        flow = np.full(len(situation.atlas.spot_node), 0.1, np.float32)
+        for origin in origins:
+            flow += situation.threat.on_the_way(
+                situation.navigator.distances_from(origin), self.centre, 1000.0
+            )
+        return flow
+
+    def has(self, slot: int) -> bool:
+        return slot in self._posts
+
+    def tasks(self, slots: list[int], hurry: bool = False) -> dict[int, Intention]:
+        situation = self._situation
+        self._posts = {slot: post for slot, post in self._posts.items() if slot in slots}
+        tasks = {}
+        for slot in slots:
+            if slot not in self._posts:
+                self._posts[slot] = self._pick(slot)
+            pace = Pace.RUN if hurry and situation.way(slot, self.centre) > FAR_FROM_POST else None
+            tasks[slot] = Intention(self._name, Urge.DUTY, situation.node(self._posts[slot]), pace)
+        return tasks
+
+    def _pick(self, slot: int) -> int:
+        atlas, candidates = self._situation.atlas, self._candidates
+        scores = self._scores.copy()
+        if reach(best_gun(self._situation.beliefs.bots[slot].weapons)) == Reach.LONG:
+            scores += atlas.sniping[candidates]
+        for post in self._posts.values():
+            apart = np.linalg.norm(atlas.spot_pos[candidates] - atlas.spot_pos[post], axis=1)
+            scores -= 2.0 * (apart < ELBOW_ROOM) + 0.2 * (apart < 2 * ELBOW_ROOM)
+        return int(candidates[scores.argmax()])

@@ -1,0 +1,101 @@
+"""One team's mind: beliefs, then the plan, then negotiated roles, then each bot's intention and order."""
+
+import numpy as np
+
+from cobot.mind.agent import IDLE, Agent
+from cobot.mind.economy import Economy
+from cobot.mind.grenades import Grenades
+from cobot.mind.journal import Journal
+from cobot.mind.missions import plan_for
+from cobot.mind.missions.plan import Tasks
+from cobot.mind.options import AGGRESSIVE, CAUTIOUS
+from cobot.mind.settings import TeamSettings
+from cobot.mind.situation import Situation
+from cobot.mind.squads import Counsel, Squads
+from cobot.social.society import Society
+from cobot.wire.messages import Body, EventKind, Notice, Order, Phase, Role, Team, TeamView, Tick
+from cobot.world.atlas import Atlas
+
+PLAN_SECONDS = 0.39  # between reviews of the plan when nothing has happened
+SEARCHES_PER_TICK = 2  # route searches are the dearest thing in a tick; the rest wait for the next
+
+
+class TeamMind:
+    def __init__(
+        self,
+        team: Team,
+        atlas: Atlas,
+        settings: TeamSettings,
+        society: Society,
+        rng: np.random.Generator,
+        journal: Journal,
+    ) -> None:
+        self.situation = Situation(team, atlas, settings.tactics, rng, journal)
+        self._teamwork = settings.teamwork
+        self._squads = Squads(team, atlas, settings.social, society, rng.spawn(1)[0], journal)
+        self._plan = plan_for(self.situation, self._squads)
+        self._economy, self._grenades = Economy(self.situation), Grenades(self.situation)
+        self._agents: dict[int, Agent] = {}
+        self._tasks: Tasks = {}
+        self._planned = False
+        self._next_review = 0.0
+
+    def think(self, tick: Tick, view: TeamView) -> tuple[list[Order], list[Notice]]:
+        """`tick` holds only what all players know, and `view` what this team senses."""
+        situation = self.situation
+        beliefs = situation.beliefs
+        beliefs.revise(tick, view)
+        situation.threat.revise()
+        self._review_plan()
+        counsel = self._squads.update(beliefs) if self._teamwork else Counsel()
+
+        situation.searches_left = SEARCHES_PER_TICK
+        if self._agents.keys() != beliefs.bots.keys():
+            self._agents = {slot: self._agents.get(slot) or self._enlist(slot) for slot in beliefs.bots}
+        agents = list(self._agents.values())
+        orders = []
+        # The first in line gets the tick's route searches, so the line moves round.
+        bots = list(beliefs.bots.values())
+        first = tick.seq % len(bots) if bots else 0
+        for bot in bots[first:] + bots[:first]:
+            if order := self._order(bot, counsel, agents):
+                orders.append(order)
+        return orders, counsel.notices
+
+    def _enlist(self, slot: int) -> Agent:
+        self._economy.respawned(slot)
+        aggressive = self._squads.aggressive(self.situation.beliefs.players[slot])
+        return Agent(self.situation, slot, AGGRESSIVE if aggressive else CAUTIOUS)
+
+    def _review_plan(self) -> None:
+        beliefs = self.situation.beliefs
+        for event in beliefs.events:
+            if event.kind == EventKind.ROUND_END and event.value != Team.NONE and self._planned:
+                self._plan.end(event.value == beliefs.team)
+        if beliefs.new_round:
+            self._planned, self._agents = False, {}
+            self.situation.begin()
+        if not beliefs.bots:
+            return
+        if not self._planned:
+            self._planned, self._next_review = True, 0.0
+            self._plan.begin()
+            self._economy.begin()
+        noticed = self._plan.observe()
+        if noticed or beliefs.news or beliefs.now >= self._next_review:
+            self._next_review = beliefs.now + PLAN_SECONDS
+            self._tasks = self._plan.tasks()
+
+    def _order(self, bot: Body, counsel: Counsel, agents: list[Agent]) -> Order | None:
+        slot, game = bot.slot, self.situation.beliefs.game
+        agent, task = self._agents[slot], self._tasks.get(slot, IDLE)
+        if game.phase == Phase.FREEZE:
+            task.look = self._economy.look(slot)
+        order = agent.think(bot, task, counsel.roles.get(slot, Role.NONE), counsel.focus.get(slot), agents)
+        buy, drop = self._economy.shop(bot) if game.can_buy else ([], None)
+        toss = self._grenades.throw(bot, agent)
+        say = counsel.say.get(slot, "")
+        if buy or toss or say:
+            order = order or agent.repeat()
+            order.buy, order.toss, order.say, order.drop = buy, toss, say, drop or order.drop
+        return order
