@@ -85,7 +85,9 @@ def squares_of(atlas: Atlas) -> Array:
 
 
 @inner
-def _crosses_squares(squares: Array, shut: Array, pos: Array, node: int, x: float, y: float, goal: int) -> bool:
+def _crosses_squares(
+    squares: Array, shut: Array, pos: Array, node: int, x: float, y: float, goal: int
+) -> bool:
     """Whether the line from (x, y), which is beside `node`, to the node `goal` keeps to open squares."""
     dx, dy = (pos[goal, 0] - x) / GRID, (pos[goal, 1] - y) / GRID
     x, y = x / GRID + 1e-4 * dx, y / GRID + 1e-4 * dy
@@ -122,7 +124,9 @@ def _in_line(pos: Array, first: int, middle: int, last: int, upright: bool) -> b
 
 
 @compiled
-def straighten(squares: Array, shut: Array, pos: Array, path: Array, moves: Array, x: float, y: float) -> Array:
+def straighten(
+    squares: Array, shut: Array, pos: Array, path: Array, moves: Array, x: float, y: float
+) -> Array:
     """Which of a path's nodes to keep as waypoints, for a start at (x, y). moves[i] leads to path[i]."""
     kept, count, anchor = np.empty(len(path), np.int32), 0, 0
     under_way = False  # whether the anchor is a waypoint, and not just the node nearest the start

@@ -10,26 +10,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cobot.world.bsp import EMPTY, MAX_DEPTH, SOLID, Bsp, Entity
-from cobot.world.compiled import Array, Point, inner
+from cobot.world.bsp import EMPTY, MAX_DEPTH, SOLID, WATER, Bsp, Entity
+from cobot.world.compiled import Array, Point, inner, plain
 
-POINT, STANDING, DUCKING = 0, 1, 3  # hulls
+POINT, STANDING, DUCKING = plain(0), plain(1), plain(3)  # hulls
+WORLD = plain(0)
 HALF_WIDTH = 16.0
 HALF_HEIGHT = (0.0, 36.0, 32.0, 18.0)  # by hull
 BACK_OFF = 1 / 32  # units that a trace stops short of what it hits
 
 # What a brush is to a player: the bits of a trace's mask. The world is a WALL.
-WALL = 1
-PANE = 2  # can be shot away
-GATE = 4  # a door that a button opens
-SWING = 8  # a door that opens for whoever comes
-HARM = 16
-PORTAL = 32
-POOL = 64
-LADDER = 128
-ZONE = 256
-SHOVE = 512  # pushes or stings: passable, but better avoided
-OPAQUE = 1024
+WALL = plain(1)
+PANE = plain(2)  # can be shot away
+GATE = plain(4)  # a door that a button opens
+SWING = plain(8)  # a door that opens for whoever comes
+HARM = plain(16)
+PORTAL = plain(32)
+POOL = plain(64)
+SHOVE = plain(128)  # pushes or stings: passable, but better avoided
+OPAQUE = plain(256)
 
 
 class Brush(NamedTuple):
@@ -97,10 +96,10 @@ def contents(space: Space, brush: int, hull: int, feet: Point) -> int:
 
 
 @inner
-def _enter(space: Space, root: int, a: Point, b: Point, limit: float) -> tuple[float, int]:
+def _enter(space: Space, root: int, a: Point, b: Point) -> tuple[float, int]:
     """How far from a to b the first solid of one tree begins, and the node whose plane that is."""
     planes, children, stack = space.planes, space.children, space.stack
-    node, plane, near, far, depth = np.int64(root), np.int64(-1), 0.0, limit, 0
+    node, plane, near, far, depth = np.int64(root), np.int64(-1), 0.0, 1.0, 0
     while True:
         while node >= 0:
             from_a, from_b = _side(planes, node, a), _side(planes, node, b)
@@ -139,7 +138,7 @@ def overlaps(space: Space, brush: int, hull: int, a: Point, b: Point) -> bool:
 @inner
 def trace_brush(space: Space, brush: int, hull: int, start: Point, end: Point) -> Hit:
     a, b = _local(space, brush, start, HALF_HEIGHT[hull]), _local(space, brush, end, HALF_HEIGHT[hull])
-    fraction, plane = _enter(space, space.brushes[brush, hull], a, b, 1.0)
+    fraction, plane = _enter(space, space.brushes[brush, hull], a, b)
     if fraction > 1.0:
         return Hit(1.0, (0.0, 0.0, 0.0), -1)
     if plane < 0:
@@ -176,6 +175,6 @@ def liquid_at(space: Space, point: Point) -> int:
     """The contents at a point, counting pools that are entities."""
     for brush in range(1, len(space.brushes)):
         pool = space.brushes[brush, 4] & POOL and overlaps(space, brush, POINT, point, point)
-        if pool and contents(space, brush, np.int64(POINT), point) != EMPTY:
-            return -3
-    return contents(space, np.int64(0), np.int64(POINT), point)
+        if pool and contents(space, brush, POINT, point) != EMPTY:
+            return WATER
+    return contents(space, WORLD, POINT, point)

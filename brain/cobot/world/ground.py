@@ -1,0 +1,170 @@
+"""The fine level of an atlas: surveys a map from its spawn points, and prices the links found."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from cobot.errors import CobotError
+from cobot.wire.messages import Move, Team
+from cobot.world.atlas import AFLOAT, BREAKS, DOOR, LOW, MAX_NODES, NO_HOSTAGES, ON_GRID, ON_LADDER
+from cobot.world.bsp import Bsp, Entity
+from cobot.world.compiled import Array, Point
+from cobot.world.fixtures import Fixtures
+from cobot.world.ladders import add_ladders
+from cobot.world.space import DUCKING, GATE, PANE, PORTAL, SHOVE, STANDING, SWING, Space, make_space
+from cobot.world.strides import HARMLESS_FALL, STEP, is_clear, land
+from cobot.world.survey import survey
+from cobot.world.web import (
+    FLAGS,
+    LINK_COUNT,
+    MEETS,
+    MOVE,
+    NODE_COUNT,
+    SOLIDS,
+    SOURCE,
+    TARGET,
+    Web,
+    is_full,
+    make_web,
+    node_for,
+)
+
+# What each move costs: a factor on its length, and units added.
+MOVE_COSTS = {
+    Move.WALK: (1.0, 0.0),
+    Move.CROUCH: (3.0, 0.0),
+    Move.JUMP: (1.0, 220.0),
+    Move.DROP: (1.0, 50.0),
+    Move.LADDER: (1.6, 20.0),
+    Move.SWIM: (2.0, 0.0),
+    Move.PRESS: (1.0, 900.0),
+    Move.LIFT: (2.0, 700.0),
+    Move.TELEPORT: (1.0, 30.0),
+}
+BRUSH_COSTS = {PANE: 150.0, SWING: 40.0, SHOVE: 300.0}  # units, for each link that touches one
+LEAP_COST = 5.0  # for each unit of a jump beyond the next node
+FALL_COST = 14.0  # for each unit fallen beyond what is harmless
+LANE_COST = 12.0  # units, for a step off the grid
+MOUNT_COST = 100.0
+HOSTAGE_DROP = 40.0  # the most that a hostage follows down
+SPAWNS = {Team.T: ("info_player_deathmatch",), Team.CT: ("info_player_start", "info_vip_start")}
+
+
+@dataclass(eq=False)
+class Ground:
+    """Nodes, and links in order of their source."""
+
+    pos: Array
+    flags: Array
+    facing: Array
+    source: Array
+    target: Array
+    move: Array
+    link_flags: Array
+    cost: Array
+    spawns: dict[Team, Array]  # nodes
+
+    def graph(self, links: Array | slice = np.s_[:]) -> csr_array:
+        ends = (self.source[links], self.target[links])
+        return csr_array((self.cost[links].astype(np.float64), ends), shape=(len(self.pos),) * 2)
+
+
+def survey_map(bsp: Bsp, fixtures: Fixtures) -> tuple[Space, Web, dict[int, float], dict[Team, list[int]]]:
+    space = make_space(bsp, fixtures.brushes)
+    web = make_web(space)
+    spawns = {
+        team: [node for spawn in bsp.all(*kinds) if (node := _arrival(space, web, spawn, -36.0)) >= 0]
+        for team, kinds in SPAWNS.items()
+    }
+    if not any(spawns.values()):
+        raise CobotError("the map has no spawn point that a player could stand at")
+    for index, brush in enumerate(fixtures.brushes, 1):
+        if brush.nature & PORTAL and (destination := fixtures.destination(brush.entity)):
+            web.exits[index] = _arrival(space, web, destination, 0.0)
+    facing = add_ladders(bsp, space, web)
+    survey(space, web)
+    if is_full(web):
+        raise CobotError(f"the map is too large: it needs more than {MAX_NODES} nodes")
+    return space, web, facing, spawns
+
+
+def _arrival(space: Space, web: Web, place: Entity, to_feet: float) -> int:
+    """The node where a player who appears at this entity comes to rest, or -1."""
+    x, y, z = place.origin
+    for lift in (1.0, 19.0, 37.0):
+        feet: Point = (x, y, z + to_feet + lift)
+        if is_clear(space, SOLIDS, DUCKING, feet, feet):
+            _, rest = land(space, SOLIDS, feet)
+            return node_for(space, web, rest)
+    return -1
+
+
+def make_ground(space: Space, web: Web, facing: dict[int, float], spawns: dict[Team, list[int]]) -> Ground:
+    """Keeps what can be reached from a spawn point, numbered so that neighbours lie together."""
+    count = web.counts[NODE_COUNT]
+    pos, flags, links = web.pos[:count], web.nodes[:count, FLAGS], web.links[: web.counts[LINK_COUNT]]
+    links = links[links[:, MEETS] & GATE == 0]
+    graph = csr_array((np.ones(len(links)), (links[:, SOURCE], links[:, TARGET])), shape=(count, count))
+    starts = [node for nodes in spawns.values() for node in nodes]
+    kept = np.flatnonzero(np.isfinite(dijkstra(graph, indices=starts, min_only=True)))
+    kept = kept[np.lexsort((pos[kept, 1], pos[kept, 0], flags[kept] & ON_GRID))]
+    number = np.full(count, -1, np.int32)
+    number[kept] = np.arange(len(kept))
+    links = links[number[links[:, SOURCE]] >= 0]
+    links = links[np.lexsort((number[links[:, TARGET]], number[links[:, SOURCE]]))]
+    yaws = np.zeros(count, np.float32)
+    yaws[list(facing)] = list(facing.values())
+    # A quarter of a unit is all the precision that a bot can use, and stores in far fewer bytes.
+    rounded = np.column_stack([np.round(pos[kept, :2] * 4) / 4, np.round(pos[kept, 2])])
+    ground = Ground(
+        pos=rounded.astype(np.float32),
+        flags=flags[kept].astype(np.uint8),
+        facing=yaws[kept],
+        source=number[links[:, SOURCE]],
+        target=number[links[:, TARGET]],
+        move=links[:, MOVE].astype(np.uint8),
+        link_flags=np.zeros(len(links), np.uint8),
+        cost=np.zeros(len(links), np.float32),
+        spawns={team: number[nodes] for team, nodes in spawns.items()},
+    )
+    _settle_moves(space, ground)
+    _price(ground, links[:, MEETS])
+    return ground
+
+
+def _settle_moves(space: Space, ground: Ground) -> None:
+    source, target = ground.source.astype(np.int64), ground.target.astype(np.int64)
+    count, move = len(ground.pos), ground.move
+    # Steep stairs are a drop to the survey, but what can be walked up can be walked down.
+    walks_back = np.isin(source * count + target, (target * count + source)[move == Move.WALK])
+    move[(move == Move.DROP) & walks_back] = Move.WALK
+    for link in np.flatnonzero((ground.flags[source] & ON_LADDER > 0) & (move == Move.CROUCH)):
+        x, y, z = ground.pos[target[link]].tolist()
+        if is_clear(space, SOLIDS, STANDING, (x, y, z + 2), (x, y, z + 2)):
+            move[link] = Move.WALK
+
+
+def _price(ground: Ground, natures: Array) -> None:
+    step = ground.pos[ground.target] - ground.pos[ground.source]
+    level, fall = np.hypot(step[:, 0], step[:, 1]), -step[:, 2]
+    before, after, move = ground.flags[ground.source], ground.flags[ground.target], ground.move
+    factor, extra = np.array([MOVE_COSTS[each] for each in Move])[move].T
+    length = np.where(np.isin(move, (Move.LADDER, Move.LIFT, Move.SWIM)), np.hypot(level, fall), level)
+    teleported = np.isin(ground.source, ground.target[move == Move.TELEPORT])
+    cost = np.where(teleported, 0.0, length) * factor + extra
+    cost += LEAP_COST * np.maximum(level - 48, 0) * (move == Move.JUMP)
+    falls = np.isin(move, (Move.DROP, Move.JUMP)) & (after & AFLOAT == 0)
+    cost += (0.3 * np.maximum(fall, 0) + FALL_COST * np.maximum(fall - HARMLESS_FALL, 0)) * falls
+    cost += LANE_COST * (after & ON_GRID == 0)
+    # Getting on and off is easiest level with the floor, and from close by.
+    cost += (MOUNT_COST + 2 * level + abs(fall)) * ((before ^ after) & ON_LADDER > 0)
+    for nature, added in BRUSH_COSTS.items():
+        cost += added * (natures & nature > 0)
+    ground.cost = np.maximum(np.round(cost), 1).astype(np.float32)
+    followed = (move == Move.WALK) | ((move == Move.DROP) & (fall <= HOSTAGE_DROP + STEP))
+    followed &= ((before | after) & (LOW | ON_LADDER | AFLOAT) == 0) & ~teleported
+    ground.link_flags = (
+        BREAKS * (natures & PANE > 0) | DOOR * (natures & (SWING | GATE) > 0) | NO_HOSTAGES * ~followed
+    ).astype(np.uint8)
