@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from cobot.errors import CobotError
 from cobot.home import home
+from cobot.service.logs import log
 from cobot.service.settings import MB, Limits
 from cobot.wire.messages import MAX_MAP_BYTES
 from cobot.world.atlas import BAKE_VERSION, Atlas
@@ -49,9 +50,11 @@ class Bake:
             if time.monotonic() > self._deadline:
                 raise CobotError(f"baking took over {self._seconds:g} s (limits.bake_seconds)")
             return False
+        lines = self._errors.read_text(encoding="utf-8", errors="replace").splitlines()
         if self._process.returncode:
-            lines = self._errors.read_text(encoding="utf-8", errors="replace").splitlines()
             raise CobotError(lines[-1] if lines else f"the baker ended with code {self._process.returncode}")
+        if lines and self._shelf.extras:
+            log.warning("baked without the admin's files", reason=lines[-1])
         self._result.replace(self._shelf.path)
         return True
 

@@ -5,7 +5,19 @@ import sys
 from pathlib import Path
 
 from cobot.errors import CobotError
+from cobot.world.atlas import Atlas
 from cobot.world.bake import bake
+
+
+def bake_leniently(bsp: bytes, extras: list[Path]) -> Atlas:
+    """A mistake in an admin's file is reported, and does not leave the map without bots."""
+    try:
+        return bake(bsp, extras)
+    except CobotError as error:
+        if not extras:
+            raise
+        print(error, file=sys.stderr)
+        return bake(bsp)
 
 
 def main() -> None:
@@ -13,7 +25,7 @@ def main() -> None:
     if sys.platform != "win32":
         os.nice(5)  # the servers that are playing come first
     try:
-        result.write_bytes(bake(source.read_bytes(), extras).to_bytes())
+        result.write_bytes(bake_leniently(source.read_bytes(), extras).to_bytes())
     except (CobotError, OSError) as error:
         sys.exit(str(error))
 

@@ -1,0 +1,47 @@
+"""cobot replay"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cobot.cli.output import JsonFlag, print_json
+from cobot.errors import CobotError
+
+app = typer.Typer()
+
+
+@app.command()
+def replay(
+    file: Annotated[Path | None, typer.Argument(help="A recording [default: a bundled real one].")] = None,
+    check: Annotated[bool, typer.Option("--check", help="Fail unless the orders are as expected.")] = False,
+    update: Annotated[
+        bool,
+        typer.Option("--update", help="Write the expected orders anew, by default of all bundled files."),
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play a recording to the brain in place of the server, and show what the bots decide."""
+    from cobot.lab import replay as lab
+    from cobot.lab.commentary import Commentary
+    from cobot.service.bundled import DEFAULT, bundled
+
+    if update:
+        written = [str(lab.write_expected(path)) for path in ([file] if file else bundled())]
+        print_json({"files": written}) if as_json else print("\n".join(written))
+        return
+    story = Commentary(lambda line: None) if as_json or check else Commentary(print)
+    result = lab.replay(file or DEFAULT, journal=story.note, observer=story.tick)
+    if as_json:
+        print_json(vars(result))
+    else:
+        times = result.tick_ms
+        verdict = (
+            f"{result.mismatches} mismatches" if result.compared else "another release's, so not compared"
+        )
+        print(f"{result.ticks} ticks, {verdict}; a tick took {times['p50']} ms (p99 {times['p99']} ms).")
+    if check and result.mismatches:
+        raise CobotError(
+            f"the orders differ on {result.mismatches} of {result.ticks} ticks, first at "
+            f"{result.first_mismatch:.2f} s; after a deliberate change, run `cobot replay --update`"
+        )

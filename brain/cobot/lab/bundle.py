@@ -1,0 +1,29 @@
+"""Packs a recording to ship with the package: `python -m cobot.lab.bundle FILE NAME [--truth]`.
+
+It keeps the ticks and the atlas. The settings and the tables become the shipped ones, whatever those are
+at the time of a replay, and the orders move to an `.expected` file that can be rewritten on its own.
+"""
+
+import sys
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from cobot.lab.replay import write_expected
+from cobot.service.bundled import FOLDER
+from cobot.wire.recording import SUFFIX, Kind, Recorder, Recording
+
+
+def bundle(source: Path, target: Path, *, truth: bool) -> None:
+    recording = Recording(source)
+    kept = (Kind.TICK, Kind.TRUTH) if truth else (Kind.TICK,)
+    header = replace(recording.header, settings={}, society=b"")
+    with Recorder(target, header, level=19, flush=sys.maxsize) as recorder:
+        for kind, message in recording.raw():
+            if kind in kept:
+                recorder.write(kind, message)
+    write_expected(target)
+
+
+if __name__ == "__main__":
+    bundle(Path(sys.argv[1]), FOLDER / f"{sys.argv[2]}{SUFFIX}", truth="--truth" in sys.argv)

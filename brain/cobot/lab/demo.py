@@ -1,0 +1,57 @@
+"""The demo: a sandbox match with a trickster on each team, and commentary."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from cobot.lab.commentary import Commentary
+from cobot.lab.contestants import Cobot
+from cobot.lab.match import MatchSpec
+from cobot.lab.sandbox.match import play_sandbox
+from cobot.mind.settings import TeamSettings
+from cobot.service.bundled import DEFAULT
+from cobot.social.settings import Personality, SocialSettings
+from cobot.wire.recording import Recording
+
+TEAM_SIZE = 4
+
+
+def _team_with(trickster: Personality) -> Cobot:
+    return Cobot(settings=TeamSettings(social=SocialSettings(tricksters=0, cast=(trickster,))))
+
+
+def play_demo(
+    rounds: int, seed: int, store: Path | None, record: Path | None, say: Callable[[str], None]
+) -> dict[str, object]:
+    header = Recording(DEFAULT).header
+    spec = MatchSpec(
+        server=Path(),
+        map=header.hello.map,
+        us=_team_with(Personality.CRUDE),
+        them=_team_with(Personality.PROBING),
+        size=TEAM_SIZE,
+        rounds=rounds,
+        seed=seed,
+        store=store,
+        record=record,
+        journal=True,
+    )
+    say(f"On {spec.map}, one terrorist lies crudely and one counter-terrorist lies with care.")
+    story = Commentary(say)
+    result = play_sandbox(spec, header.atlas, journal=story.note, observer=story.tick)
+    encounters = [note.data for note in result.journal if note.kind == "negotiation"]
+    lies = Counter(name for each in encounters for name in each.get("lied", ()))
+    caught = Counter(name for each in encounters for name in each.get("lied", ()) if name in each["caught"])
+    voted_out = Counter(name for each in encounters for name in each.get("excluded", ()))
+    say(f"\nT {result.won}, CT {rounds - result.won}, after {len(encounters)} encounters.")
+    for name in sorted(lies | voted_out):
+        say(f"{name}: {lies[name]} lies, {caught[name]} caught, voted out of {voted_out[name]} decisions.")
+    return {
+        "rounds": len(result.rounds),
+        "encounters": len(encounters),
+        "won": {"t": result.won, "ct": rounds - result.won},
+        "outcomes": Counter(each.outcome for each in result.rounds),
+        "lies": lies,
+        "caught": caught,
+        "voted_out": voted_out,
+    }

@@ -1,0 +1,128 @@
+"""Plays a recording to the brain in place of the server. The loop is open: recorded bots obey nobody."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import zstandard
+from pydantic import ValidationError
+
+from cobot.errors import CobotError
+from cobot.lab.standin import StandIn
+from cobot.mind.journal import Journal
+from cobot.mind.settings import TeamSettings
+from cobot.service.daemon import Daemon
+from cobot.service.timings import summarise
+from cobot.social.society import Society
+from cobot.wire.messages import Orders, Team, Tick
+from cobot.wire.recording import Recording, release
+
+EXPECTED_SUFFIX = ".expected"
+EXPECTED_FORMAT = 1
+TOLERANCE = 1.0  # units or degrees; processors differ in the last digits, and rounding can split on those
+
+
+@dataclass
+class Replayed:
+    ticks: int = 0
+    compared: bool = False
+    mismatches: int = 0
+    first_mismatch: float | None = None  # game time
+    tick_ms: dict[str, float] = field(default_factory=dict)
+
+
+def daemon_for(recording: Recording, **options: Any) -> Daemon:
+    """A daemon in the state that the recorded one started in."""
+    header = recording.header
+    try:
+        teams = {Team[name]: TeamSettings.model_validate_json(text) for name, text in header.settings.items()}
+        society = Society.from_bytes(header.society) if header.society else Society.shipped()
+        state = {"teams": teams, "seed": header.seed, "society": society, "atlas": header.atlas}
+        return Daemon(fail_fast=True, **state | options)
+    except (ValidationError, KeyError):
+        raise CobotError(f"{recording.path} holds settings that this release does not have") from None
+    except CobotError as error:
+        raise CobotError(f"{recording.path}: {error}") from None
+
+
+def exchanges(recording: Recording, daemon: Daemon) -> Iterator[tuple[Tick, Orders, Orders | None]]:
+    """Each tick, the orders that it gets now, and those recorded (None where the recording has none)."""
+    with StandIn(daemon, recording.header.hello) as server:
+        pending: tuple[Tick, Orders] | None = None
+        for message in recording.messages():
+            if pending:
+                yield *pending, message if isinstance(message, Orders) else None
+            pending = (message, server.ask(message)) if isinstance(message, Tick) else None
+        if pending:
+            yield *pending, None
+
+
+def replay(
+    path: Path,
+    *,
+    journal: Journal = lambda note: None,
+    observer: Callable[[Tick], None] = lambda tick: None,
+) -> Replayed:
+    """Compares with the `.expected` file beside it, or else with its own orders if this release made it."""
+    recording = Recording(path)
+    expected = _read_expected(path.with_suffix(EXPECTED_SUFFIX))
+    result = Replayed(compared=expected is not None or recording.header.release == release())
+    with daemon_for(recording, journal=journal, observer=observer) as daemon:
+        for tick, orders, recorded in exchanges(recording, daemon):
+            if expected is not None:
+                wanted = expected[result.ticks] if result.ticks < len(expected) else []
+            else:
+                wanted = rounded(recorded) if recorded and result.compared else None
+            result.ticks += 1
+            if wanted is not None and not _alike(rounded(orders), wanted):
+                result.mismatches += 1
+                result.first_mismatch = tick.time if result.mismatches == 1 else result.first_mismatch
+        result.tick_ms = summarise(daemon.timings.values())
+    return result
+
+
+def write_expected(path: Path) -> Path:
+    """Makes the orders that the brain gives now the expected ones."""
+    recording = Recording(path)
+    with daemon_for(recording) as daemon:
+        orders = [rounded(orders) for _, orders, _ in exchanges(recording, daemon)]
+    target = path.with_suffix(EXPECTED_SUFFIX)
+    target.write_bytes(zstandard.compress(msgspec.msgpack.encode((EXPECTED_FORMAT, orders)), 19))
+    return target
+
+
+def rounded(orders: Orders) -> Any:
+    """The orders and notices as nested lists, with every float made whole."""
+
+    def whole(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [whole(item) for item in value]
+        return float(round(value)) if isinstance(value, float) else value
+
+    return whole(msgspec.to_builtins([orders.orders, orders.notices]))
+
+
+def _alike(ours: Any, theirs: Any) -> bool:
+    if isinstance(ours, list) and isinstance(theirs, list):
+        return len(ours) == len(theirs) and all(map(_alike, ours, theirs))
+    if isinstance(ours, float) and isinstance(theirs, float):
+        return abs(ours - theirs) <= TOLERANCE
+    return bool(ours == theirs)
+
+
+def _read_expected(path: Path) -> list[Any] | None:
+    if not path.exists():
+        return None
+    try:
+        version, orders = msgspec.msgpack.decode(
+            zstandard.decompress(path.read_bytes()), type=tuple[int, list[Any]]
+        )
+    except (zstandard.ZstdError, msgspec.DecodeError):
+        version = None
+    if version != EXPECTED_FORMAT:
+        raise CobotError(
+            f"{path} is damaged or of another format: write it again with `cobot replay --update`"
+        )
+    return list(orders)

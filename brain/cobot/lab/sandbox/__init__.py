@@ -1,0 +1,1 @@
+"""A small model of bomb rounds on an atlas. With no physics or aiming, it proves nothing about real play."""

@@ -1,0 +1,106 @@
+"""A sandbox player: it buys what it is told to and slides along its waypoints."""
+
+import math
+from dataclasses import dataclass, field
+
+from cobot.wire.messages import Item, Order, Pace, Path, Role, Team, Vec
+from cobot.world import rules
+
+START_MONEY = 800
+MAX_MONEY = 16000
+SPEEDS = {
+    Pace.RUN: rules.RUN_SPEED,
+    Pace.WALK: 0.52 * rules.RUN_SPEED,
+    Pace.CROUCH: rules.RUN_SPEED / 3,
+    Pace.WAIT: 0.0,
+}
+PISTOLS = {Team.T: Item.GLOCK18, Team.CT: Item.USP}
+
+
+@dataclass(slots=True, eq=False)
+class Pawn:
+    slot: int
+    team: Team
+    name: str
+    kills: int = 0
+    deaths: int = 0
+    money: int = START_MONEY
+    health: int = 0
+    weapons: int = 0  # bit i for the weapon numbered i
+    gun: Item = Item.KNIFE
+    gear: set[Item] = field(default_factory=set)
+    pos: Vec = (0.0, 0.0, 0.0)
+    spot: int = 0
+    yaw: float = 0.0
+    order: Order = field(default_factory=Order)
+    path: Path = field(default_factory=Path)
+    waypoint: int = 0
+    moving: bool = False
+    in_view: list["Pawn"] = field(default_factory=list)  # enemies, nearest first
+    busy_for: float = 0.0  # seconds spent on the plant or the defuse
+
+    @property
+    def arrived(self) -> bool:
+        return self.waypoint >= len(self.path.waypoints)
+
+    def respawn(self, pos: Vec, spot: int) -> None:
+        """A survivor keeps what he carries."""
+        if not self.health:
+            self.weapons, self.gear = 1 << Item.KNIFE, set()
+            self._take(PISTOLS[self.team])
+        self.weapons &= ~(1 << Item.C4)
+        self.health, self.pos, self.spot, self.busy_for = 100, pos, spot, 0.0
+        self.order, self.path, self.waypoint, self.in_view = Order(), Path(), 0, []
+
+    def earn(self, dollars: int) -> None:
+        self.money = min(MAX_MONEY, self.money + dollars)
+
+    def obey(self, order: Order, *, may_buy: bool) -> None:
+        self.order = order
+        if order.path:
+            self.path, self.waypoint = order.path, 0
+        if order.toss:
+            self.weapons &= ~(1 << order.toss.grenade)  # to no effect
+        for item in order.buy if may_buy else ():
+            price = rules.GUNS[item].price if item in rules.GUNS else rules.GEAR_PRICES.get(item)
+            if (
+                price
+                and price <= self.money
+                and item not in self.gear
+                and not rules.holds(self.weapons, item)
+            ):
+                self.money -= price
+                self._take(item)
+
+    def move(self, seconds: float) -> None:
+        """In a fight only a stormer keeps going."""
+        reach = SPEEDS[self.order.pace] * seconds
+        self.moving = reach > 0 and not self.arrived and (not self.in_view or self.order.role == Role.STORM)
+        while self.moving and reach > 0 and not self.arrived:
+            goal = self.path.waypoints[self.waypoint].pos
+            gap = math.dist(self.pos, goal)
+            self.face(goal)
+            if gap <= reach:
+                self.pos, self.waypoint = goal, self.waypoint + 1
+            else:
+                x, y, z = (at + (to - at) * reach / gap for at, to in zip(self.pos, goal, strict=True))
+                self.pos = x, y, z
+            reach -= gap
+        if look := self.in_view[0].pos if self.in_view else self.order.look:
+            self.face(look)
+
+    def bearing(self, point: Vec) -> float:
+        return math.degrees(math.atan2(point[1] - self.pos[1], point[0] - self.pos[0]))
+
+    def face(self, point: Vec) -> None:
+        self.yaw = self.bearing(point)
+
+    def _take(self, item: Item) -> None:
+        if item >= Item.VEST:
+            self.gear.add(item)
+            return
+        for gun, facts in rules.GUNS.items() if item in rules.GUNS else ():
+            if facts.primary == rules.GUNS[item].primary:
+                self.weapons &= ~(1 << gun)
+        self.weapons |= 1 << item
+        self.gun = rules.best_gun(self.weapons)
