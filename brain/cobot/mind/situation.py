@@ -38,7 +38,7 @@ class Situation:
         claimant, since = self._claims.setdefault(thing, (slot, self.beliefs.now))
         return claimant == slot and self.beliefs.now - since < CLAIM_SECONDS
 
-    def note(self, kind: str, **data: Any) -> None:
+    def note(self, kind: str, /, **data: Any) -> None:
         self._journal(Note(self.beliefs.now, self.team, kind, data))
 
     def objectives(self, kind: Goal) -> list[Objective]:
