@@ -3,24 +3,23 @@
 import os
 import tempfile
 import time
-from pathlib import Path
 
 from cobot.errors import CobotError
 from cobot.wire.messages import Orders
 
 
-def play(spec, programs, progress):
-    """Plays no match, and ends as the map's name says."""
-    Path(programs, f"{spec.seed}.txt").write_text(f"{os.getpid()} {tempfile.mkdtemp()}")
-    progress(spec.rounds)
-    match spec.map:
+def work(ending, trace, progress):
+    """Leaves a trace of its process and temporary folder, then ends as told."""
+    trace.write_text(f"{os.getpid()} {tempfile.mkdtemp()}")
+    progress(3)
+    match ending:
         case "fails":
             raise CobotError("the server stopped")
         case "dies":
             os._exit(0)
         case "hangs":
             time.sleep(600)
-    return spec
+    return ending
 
 
 class IdleBrain:

@@ -5,19 +5,19 @@ from pathlib import Path
 
 import pytest
 
-from cobot.errors import CobotError
 from cobot.lab.contestants import Nobody
 from cobot.lab.match import MatchSpec
-from cobot.lab.series import exit_on_sigterm, schedule, share_out
+from cobot.lab.series import schedule
+from cobot.lab.workers import WorkError, exit_on_sigterm, share_out
 from cobot.wire.messages import Team
 from lab import stand_ins
 
-TEMPLATE = MatchSpec(Path("server"), "fine", Nobody(), rounds=3)
+TEMPLATE = MatchSpec(Path("server"), "fine", Nobody())
 
 
-def run(tmp_path, maps, progress=lambda rounds: None, patience=120, jobs=1):
-    work = [(replace(TEMPLATE, map=name, seed=seed), tmp_path) for seed, name in enumerate(maps)]
-    return share_out(work, stand_ins.play, jobs, progress, patience)
+def run(tmp_path, endings, progress=lambda rounds: None, patience=120, jobs=1):
+    work = [(ending, tmp_path / f"{number}.txt") for number, ending in enumerate(endings)]
+    return share_out(stand_ins.work, work, jobs, progress, patience)
 
 
 def assert_nothing_is_left(tmp_path):
@@ -39,20 +39,21 @@ def test_sides_take_turns_and_a_maps_seeds_do_not_depend_on_the_other_maps():
 
 def test_results_come_in_order_with_progress(tmp_path):
     told = []
-    assert [spec.seed for spec in run(tmp_path, ["fine"] * 5, told.append, jobs=2)] == [0, 1, 2, 3, 4]
+    assert run(tmp_path, list("abcde"), told.append, jobs=2) == list("abcde")
     assert told == [3, 6, 9, 12, 15]
     assert_nothing_is_left(tmp_path)
 
 
 @pytest.mark.parametrize(("ending", "reason"), [("fails", "the server stopped"), ("dies", "process died")])
 def test_a_failed_match_fails_the_series(tmp_path, ending, reason):
-    with pytest.raises(CobotError, match=f"on {ending} with seed 1 failed: .*{reason}"):
+    with pytest.raises(WorkError, match=reason) as failure:
         run(tmp_path, ["fine", ending, "fine"])
+    assert failure.value.index == 1
     assert_nothing_is_left(tmp_path)
 
 
-def test_a_silent_worker_is_a_hung_brain(tmp_path):
-    with pytest.raises(CobotError, match="the brain hung"):
+def test_a_silent_worker_has_hung(tmp_path):
+    with pytest.raises(WorkError, match="hung"):
         run(tmp_path, ["hangs"], patience=0.1)
 
 

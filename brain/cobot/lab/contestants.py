@@ -20,16 +20,19 @@ class Cobot:
     settings: TeamSettings = field(default_factory=TeamSettings)
     brain: str | None = None
     """`module:Class` of a stand-in for cobot.mind.brain.Brain."""
+    names: tuple[str, ...] = ()
+    """Of the first bots to join, so that a store knows them again in the next match."""
 
-    def join(self, team: Team) -> str:
-        return f"cobot_add_{team.name.lower()} {self.level}"
+    def join(self, team: Team, number: int) -> str:
+        name = f' "{self.names[number]}"' if number < len(self.names) else ""
+        return f"cobot_add_{team.name.lower()} {self.level}{name}"
 
 
 @dataclass(frozen=True)
 class Yapb:
     level: int
 
-    def join(self, team: Team) -> str:
+    def join(self, team: Team, number: int) -> str:
         return f"yb add {self.level} * {team.value}"
 
 
@@ -37,7 +40,7 @@ class Yapb:
 class Zbot:
     level: int
 
-    def join(self, team: Team) -> str:
+    def join(self, team: Team, number: int) -> str:
         return f"bot_difficulty {self.level}; bot_add_{team.name.lower()}"
 
 
@@ -45,7 +48,7 @@ class Zbot:
 class Nobody:
     """A dummy that cannot be seen or hurt, so that only the objective can win a round."""
 
-    def join(self, team: Team) -> str:
+    def join(self, team: Team, number: int) -> str:
         return f"cobot_add_dummy {team.name.lower()}"
 
 

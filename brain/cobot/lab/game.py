@@ -141,7 +141,7 @@ def kick_off(
     server.send(*cvar_commands(cvars or {}), "log on")
     board = Scoreboard()
     for team, (contestant, count) in sorted(sides.items()):
-        server.send(*[contestant.join(team)] * count)
+        server.send(*(contestant.join(team, number) for number in range(count)))
         deadline = server.seconds + JOIN_SECONDS
         while board.head_count(team) < count:
             if server.seconds > deadline:

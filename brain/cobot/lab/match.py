@@ -26,6 +26,7 @@ from cobot.wire.messages import State, Team, Tick
 STUCK_AFTER_SECONDS = 3.0
 LONGEST_ROUND_SECONDS = 900.0
 """Beyond the longest round clock and bomb timer together."""
+GOODBYE_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
@@ -161,6 +162,9 @@ def play_match(
         board = game.kick_off(server, spec.sides, spec.cvars)
         first_frame = len(server.frame_costs())
         _play_rounds(server, board, spec, progress)
+        frames = server.frame_costs()["cpu_ns"][first_frame:]
+        if daemon:
+            _hear_out(server, daemon)
         return MatchResult(
             spec,
             board.rounds,
@@ -168,7 +172,7 @@ def play_match(
             notes,
             meter.stuck,
             meter.travelling,
-            frame_us=(server.frame_costs()["cpu_ns"][first_frame:] / 1000).astype(np.float32),
+            frame_us=(frames / 1000).astype(np.float32),
             tick_ms=daemon.timings.values() if daemon else np.zeros(0, np.float32),
             game_seconds=server.seconds - game_began,
             server_cpu_seconds=server.cpu_seconds() - server_began,
@@ -227,3 +231,12 @@ def _play_rounds(server: Server, board: Scoreboard, spec: MatchSpec, progress: C
         elif server.seconds > deadline:
             raise server.failure(f"ended no round in {LONGEST_ROUND_SECONDS:g} game seconds")
         progress(len(board.rounds))
+
+
+def _hear_out(server: Server, daemon: Daemon) -> None:
+    """The last tick may be on its way. Ending the map puts a goodbye behind it, so it is never missed."""
+    server.send("killserver")
+    server.advance(0.05)
+    deadline = time.monotonic() + GOODBYE_SECONDS
+    while daemon.servers and time.monotonic() < deadline:
+        daemon.poll(0.05)

@@ -32,7 +32,8 @@ Waiter = Callable[[int, float], bool]
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _OFFLINE = "-ip 127.0.0.1 -noip6 -insecure -nomaster +sv_lan 1 +public 0 +clearmasters"
 _CLOCK = "./cobot_clock.so"
-_CLOCK_EPOCH = 1_000_000_000  # The engines treat seeds near zero alike.
+# A server's date is its seed. It fits 31 bits, and is in the future since Metamod reloads newer plugins.
+_DATES = range(2_100_000_000, 2**31)
 
 
 class ServerError(CobotError):
@@ -89,7 +90,7 @@ class Server:
                     "LD_LIBRARY_PATH": f".:{os.environ.get('LD_LIBRARY_PATH', '')}",
                     "XASH3D_BASEDIR": str(self.folder),
                     "COBOT_CLOCK_FD": str(far_end.fileno()),
-                    "COBOT_CLOCK_SEED": str(_CLOCK_EPOCH + seed % _CLOCK_EPOCH),
+                    "COBOT_CLOCK_SEED": str(_DATES[seed % len(_DATES)]),
                 },
                 stdin=subprocess.PIPE,
                 stdout=output,

@@ -1,0 +1,143 @@
+"""Shares work out among processes, notices one that dies or hangs, and leaves nothing behind."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from cobot.errors import CobotError
+
+GRACE_SECONDS = 3.0
+"""For a worker to close its files before it is killed."""
+
+Progress = Callable[[int], None]
+
+
+class WorkError(CobotError):
+    def __init__(self, index: int, reason: str) -> None:
+        super().__init__(reason)
+        self.index = index
+
+
+@contextmanager
+def exit_on_sigterm() -> Iterator[None]:
+    """Makes SIGTERM and a closed terminal unwind the stack, as Ctrl-C does."""
+    with ExitStack() as restore:
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            before = signal.signal(number, lambda number, _: sys.exit(128 + number))
+            restore.callback(signal.signal, number, before)
+        yield
+
+
+@dataclass
+class _Turn:
+    """The item that a worker has in hand."""
+
+    index: int
+    heard_at: float
+
+
+def share_out(
+    function: Callable[..., Any],
+    work: Sequence[tuple[Any, ...]],
+    jobs: int,
+    progress: Progress,
+    patience: float,
+) -> list[Any]:
+    """Calls `function(*arguments, report)` for each item of work, and returns the results in order.
+
+    A call must `report` how far it has come at least every `patience` seconds; `progress` is told the sum.
+    The first failure stops all workers. Their temporary files go with them.
+    """
+    waiting = iter(range(len(work)))
+    turns: dict[Connection, _Turn] = {}
+    results: list[Any] = [None] * len(work)
+    done = [0] * len(work)
+
+    def hand_out(pipe: Connection) -> None:
+        if (index := next(waiting, None)) is not None:
+            turns[pipe] = _Turn(index, time.monotonic())
+            with suppress(ConnectionError):  # Reading will tell of it.
+                pipe.send(work[index])
+
+    with _workers(min(jobs, len(work)), function) as pipes:
+        for pipe in pipes:
+            hand_out(pipe)
+        while turns:
+            ready = wait(list(turns), timeout=min(patience, 1.0))
+            for pipe, turn in list(turns.items()):
+                if pipe not in ready:
+                    if time.monotonic() - turn.heard_at > patience:
+                        raise WorkError(turn.index, f"its process hung for {patience:g} s")
+                    continue
+                turn.heard_at = time.monotonic()
+                match _receive(pipe):
+                    case "progress", count if count != done[turn.index]:
+                        done[turn.index] = count
+                        progress(sum(done))
+                    case "failure", reason:
+                        raise WorkError(turn.index, reason)
+                    case "result", result:
+                        results[turns.pop(pipe).index] = result
+                        hand_out(pipe)
+    return results
+
+
+def _receive(pipe: Connection) -> Any:
+    try:
+        return pipe.recv()
+    except (EOFError, ConnectionError):
+        return "failure", "its process died"
+
+
+@contextmanager
+def _workers(count: int, function: Callable[..., Any]) -> Iterator[list[Connection]]:
+    context = multiprocessing.get_context("spawn")
+    with ExitStack() as stack:
+        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="cobot-"))
+        pipes = []
+        for _ in range(count):
+            near, far = context.Pipe()
+            process = context.Process(target=_work, args=(far, function, scratch), daemon=True)
+            with far, _ignoring_ctrl_c():
+                process.start()
+            stack.callback(_stop, process)
+            pipes.append(stack.enter_context(near))
+        yield pipes
+
+
+@contextmanager
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """A child inherits this, so even while it is starting only its parent answers Ctrl-C."""
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def _stop(process: BaseProcess) -> None:
+    process.terminate()
+    process.join(GRACE_SECONDS)
+    process.kill()
+    process.join()
+
+
+def _work(pipe: Connection, function: Callable[..., Any], scratch: str) -> None:
+    tempfile.tempdir = scratch
+    os.dup2(2, 1)  # Standard output is the parent's, and may be JSON.
+    with exit_on_sigterm(), suppress(EOFError, ConnectionError):
+        while True:
+            arguments = pipe.recv()
+            try:
+                pipe.send(("result", function(*arguments, lambda count: pipe.send(("progress", count)))))
+            except (CobotError, OSError) as error:
+                pipe.send(("failure", str(error)))
