@@ -1,4 +1,4 @@
-"""Packs a recording to ship with the package: `python -m cobot.lab.bundle FILE NAME [--truth]`.
+"""Packs a recording to ship with the package: `python -m cobot.lab.bundle FILE NAME`.
 
 It keeps the ticks and the atlas. The settings and the tables become the shipped ones, whatever those are
 at the time of a replay, and the orders move to an `.expected` file that can be rewritten on its own.
@@ -14,16 +14,15 @@ from cobot.service.bundled import FOLDER
 from cobot.wire.recording import SUFFIX, Kind, Recorder, Recording
 
 
-def bundle(source: Path, target: Path, *, truth: bool) -> None:
+def bundle(source: Path, target: Path) -> None:
     recording = Recording(source)
-    kept = (Kind.TICK, Kind.TRUTH) if truth else (Kind.TICK,)
     header = replace(recording.header, settings={}, society=b"")
     with Recorder(target, header, level=19, flush=sys.maxsize) as recorder:
         for kind, message in recording.raw():
-            if kind in kept:
+            if kind == Kind.TICK:
                 recorder.write(kind, message)
     write_expected(target)
 
 
 if __name__ == "__main__":
-    bundle(Path(sys.argv[1]), FOLDER / f"{sys.argv[2]}{SUFFIX}", truth="--truth" in sys.argv)
+    bundle(Path(sys.argv[1]), FOLDER / f"{sys.argv[2]}{SUFFIX}")

@@ -5,7 +5,7 @@ from pathlib import Path
 from cobot.wire.recording import SUFFIX
 
 FOLDER = Path(__file__).with_name("recordings")
-DEFAULT = FOLDER / f"attack{SUFFIX}"
+DEFAULT = FOLDER / f"bomb{SUFFIX}"
 
 
 def bundled() -> list[Path]:

@@ -72,7 +72,7 @@ class Recorder:
 
     def close(self) -> None:
         with self._file:
-            self._stream.close()
+            self._stream.flush(zstandard.FLUSH_FRAME)
 
     def __enter__(self) -> Self:
         return self

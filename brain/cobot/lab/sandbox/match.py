@@ -56,7 +56,9 @@ def play_sandbox(
     if not (atlas := atlas or bundled_atlases().get(spec.map)):
         raise CobotError(f"the sandbox has no atlas of {spec.map!r}, only of {', '.join(bundled_atlases())}")
     lineup = [
-        (team, name) for team, (_, size) in sorted(spec.sides.items()) for name in _names(team, ())[:size]
+        (team, name)
+        for team, (_, size) in sorted(spec.sides.items())
+        for name in _names(team, spec.cobots[team].names)[:size]
     ]
     game = Sandbox(Atlas.from_bytes(atlas), lineup, spec.seed)
     notes: list[Note] = []

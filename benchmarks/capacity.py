@@ -1,0 +1,117 @@
+"""One `cobot serve` on one core, fed by many servers that each play a recording in real time. Linux only.
+
+Latency is from sending a tick to receiving its orders, so it includes waiting behind other servers.
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import deque
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import zmq
+from msgspec.structs import replace
+
+from cobot.service.atlases import Atlases
+from cobot.service.bundled import DEFAULT
+from cobot.service.timings import summarise
+from cobot.wire.codec import decode_from_brain, encode
+from cobot.wire.messages import Orders, Welcome
+from cobot.wire.recording import Recording
+
+STAGGER_SECONDS = 1.013  # between servers' starts, so that neither their rounds nor their ticks coincide
+
+
+@dataclass
+class Server:
+    socket: zmq.Socket[bytes]
+    unanswered: deque[tuple[int, float]] = field(default_factory=deque)  # seq, and when it was sent
+
+
+def feed(address: str, recording: Recording, count: int, seconds: float) -> list[float]:
+    """Each tick's latency in milliseconds, from the time when all servers are playing."""
+    ticks = list(recording.ticks())
+    latencies: list[float] = []
+    with ExitStack() as stack:
+        context, poller = stack.enter_context(zmq.Context()), zmq.Poller()
+        servers = [Server(stack.enter_context(context.socket(zmq.DEALER))) for _ in range(count)]
+        for seed, server in enumerate(servers):
+            server.socket.linger = 0
+            server.socket.connect(address)
+            server.socket.send(encode(replace(recording.header.hello, seed=seed, lockstep=False)))
+            assert isinstance(decode_from_brain(server.socket.recv()), Welcome)
+            poller.register(server.socket, zmq.POLLIN)
+        all_playing = count * STAGGER_SECONDS
+        plan = sorted(
+            (due, number, tick.seq, encode(tick))
+            for number in range(count)
+            for tick in ticks
+            if (due := tick.time - ticks[0].time + number * STAGGER_SECONDS) < all_playing + seconds
+        )
+        by_socket = {server.socket: server for server in servers}
+        began = time.perf_counter()
+        for due, number, seq, message in plan:
+            while (wait := began + due - time.perf_counter()) > 0:
+                for socket, _ in poller.poll(int(wait * 1000) + 1):
+                    orders, waiting = decode_from_brain(socket.recv()), by_socket[socket].unanswered
+                    assert isinstance(orders, Orders), orders
+                    while waiting and waiting[0][0] <= orders.seq:
+                        if (sent := waiting.popleft()[1]) > began + all_playing:
+                            latencies.append((time.perf_counter() - sent) * 1000)
+            servers[number].unanswered.append((seq, time.perf_counter()))
+            servers[number].socket.send(message)
+    return latencies
+
+
+def cpu_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().split()[13:15]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", nargs="?", type=Path, default=DEFAULT)
+    parser.add_argument("--servers", type=int, default=10)
+    parser.add_argument("--seconds", type=float, default=90)
+    options = parser.parse_args()
+    recording = Recording(options.file)
+    hello = recording.header.hello
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["COBOT_HOME"] = home
+        shelf = Atlases().shelf(hello.map, hello.map_crc, hello.map_bytes)
+        shelf.path.parent.mkdir()
+        shelf.path.write_bytes(recording.header.atlas)
+        command = [str(Path(sys.executable).with_name("cobot")), "serve", "--bind", "tcp://127.0.0.1:*"]
+        core = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
+        with subprocess.Popen([*core, *command], stderr=subprocess.PIPE, text=True) as brain:
+            try:
+                assert brain.stderr
+                address = next(
+                    found[1] for line in brain.stderr if (found := re.search(r"address='(.*)'", line))
+                )
+                cpu, began = cpu_seconds(brain.pid), time.perf_counter()
+                latencies = feed(address, recording, options.servers, options.seconds)
+                load = (cpu_seconds(brain.pid) - cpu) / (time.perf_counter() - began)
+                peak_kb = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{brain.pid}/status").read_text())[0]
+            finally:
+                brain.terminate()
+    result = {
+        "servers": options.servers,
+        "bots_each": max(sum(len(view.bodies) for view in tick.views) for tick in recording.ticks()),
+        "ticks": len(latencies),
+        "latency_ms": summarise(latencies),
+        "core_share": round(load, 3),
+        "peak_mb": round(int(peak_kb) / 1024),
+    }
+    print(json.dumps(result))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from cobot.cli.main import app
+from cobot.errors import CobotError
+from cobot.lab.commentary import Commentary
+from cobot.lab.contestants import Cobot, Zbot
+from cobot.lab.match import MatchSpec
+from cobot.lab.replay import replay
+from cobot.lab.sandbox import rates
+from cobot.lab.sandbox.game import Sandbox
+from cobot.lab.sandbox.match import bundled_atlases, play_sandbox
+from cobot.mind.journal import Note
+from cobot.wire import messages as wire
+from cobot.wire.codec import encode
+from cobot.wire.messages import Item, Order, Orders, Phase, Team, Use, UseKind
+from cobot.wire.recording import Header, Kind, Recorder, Recording
+from cobot.world.atlas import Atlas
+
+SPEC = MatchSpec(Path(), "de_dust", Cobot(), size=3, rounds=1, seed=3, journal=True)
+
+
+def test_one_seed_gives_one_match_and_its_recording_replays(tmp_path):
+    first, second = play_sandbox(SPEC), play_sandbox(replace(SPEC, record=tmp_path))
+    assert (first.rounds, first.players, first.journal) == (second.rounds, second.players, second.journal)
+    assert first.kills(Team.T) + first.kills(Team.CT) == sum(player.deaths for player in first.players) > 0
+    result = replay(next(tmp_path.iterdir()))
+    assert (result.ticks, result.compared, result.mismatches) == (len(first.tick_ms), True, 0)
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [({"them": Zbot(1)}, "--server"), ({"map": "de_x"}, "de_dust"), ({"size": 17}, "1 to 16")],
+)
+def test_what_the_sandbox_cannot_play_is_refused(change, named):
+    with pytest.raises(CobotError, match=named):
+        play_sandbox(replace(SPEC, **change))
+
+
+@pytest.mark.parametrize(
+    ("plant", "defuse", "outcome"),
+    [(False, False, "Target_Saved"), (True, False, "Target_Bombed"), (True, True, "Bomb_Defused")],
+)
+def test_the_bomb_decides_a_round_with_no_fight(plant, defuse, outcome):
+    atlas = Atlas.from_bytes(bundled_atlases()["de_dust"])
+    game = Sandbox(atlas, [(Team.T, "t"), (Team.CT, "ct")], seed=0)
+    site = tuple(atlas.node_pos[atlas.objectives[0].nodes[0]].tolist())
+
+    def send(slot, goal, use, until):
+        game.obey(Orders(orders=[Order(slot, path=wire.Path(1, [wire.Waypoint(goal)]), use=use)]))
+        while not until() and not game.rounds:
+            game.step()
+
+    game.step()
+    assert game.phase == Phase.FREEZE
+    atlas.sees = atlas.sees & False
+    spawn = game.pawns[0].pos
+    send(1, site, Use(UseKind.PLANT) if plant else None, until=lambda: game.explodes)
+    send(1, spawn, None, until=lambda: game.pawns[0].pos != site)
+    send(2, site, Use(UseKind.HOLD) if defuse else None, until=lambda: False)
+    assert [each.outcome for each in game.rounds] == [outcome]
+
+
+def test_the_fit_finds_the_rate_that_a_recording_was_made_at(tmp_path):
+    """A rifle at close range kills every 2 s; its bot dies as often, after three hits."""
+    with Recorder(tmp_path / "a.cobot", Header(wire.Hello(), 0, {}, b"", b"")) as recorder:
+        for step in range(1001):
+            over = step > 0 and step % 20 == 0
+            kills = [wire.Event(wire.EventKind.KILL, 0, *pair) for pair in ((1, 2), (2, 1))] * over
+            view = wire.TeamView(
+                Team.T, [wire.Body(1, weapon=Item.AK47)], events=[wire.Event(wire.EventKind.HURT)] * 3 * over
+            )
+            view.sightings = [wire.Sighting(2, pos=(300, 0, 0), seen_by=1)]
+            tick = wire.Tick(time=step / 10, game=wire.Game(phase=Phase.LIVE), events=kills, views=[view])
+            recorder.write(Kind.TICK, encode(tick))
+    fitted = rates.fit([Recording(tmp_path / "a.cobot")])
+    assert (fitted.kills_per_second[1][0], fitted.hits_per_kill, fitted.fitted_to_kills) == (0.5, 3, 50)
+
+
+def test_the_demo_tells_of_a_lie():
+    story = CliRunner().invoke(app, ["demo", "--rounds", "3"]).stdout
+    assert all(words in story for words in ("Round 3", "Agreed: ", "He wants: "))
+
+
+def test_commentary_says_who_proposed_what_who_lied_and_who_was_voted_out():
+    fair, selfish = ["storm", "storm", "suppress"], ["suppress", "storm", "storm"]
+    minutes = {"encounter": 1, "place": "B\x1b", "bots": ["Ash", "Bo", "Cy"], "enemies": 2, "explored": False}
+    minutes |= {
+        "proposed": {"Ash": selfish, "Bo": fair, "Cy": fair},
+        "wanted": {"Ash": selfish},
+        "probing": [],
+    }
+    minutes |= {"lied": ["Ash"], "caught": ["Ash"], "excluded": ["Ash"], "roles": fair, "honest_choice": fair}
+    lines = []
+    Commentary(lines.append).note(Note(65, Team.T, "negotiation", minutes))
+    assert [line.removeprefix("  1:05 T ").strip() for line in lines] == [
+        "Ash, Bo and Cy meet 2 enemies at B?.",
+        "Ash proposes: Bo and Cy storm, Ash suppresses.",
+        "Bo and Cy propose: Ash and Bo storm, Cy suppresses.",
+        "Ash lies, and is caught. He wants: Bo and Cy storm, Ash suppresses.",
+        "Voted out: Ash.",
+        "Agreed: Ash and Bo storm, Cy suppresses.",
+    ]
+
+
+def test_the_demo_in_json():
+    report = json.loads(CliRunner().invoke(app, ["demo", "--rounds", "1", "--json"]).stdout)
+    assert report["rounds"] == 1
+    assert report["encounters"] > 0

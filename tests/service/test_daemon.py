@@ -1,0 +1,250 @@
+"""The daemon over real sockets, with a mind that only notes what it is shown."""
+
+import contextlib
+import random
+import sys
+import threading
+import time
+import zlib
+
+import msgpack
+import pytest
+
+from cobot.service import atlases
+from cobot.service.bundled import DEFAULT
+from cobot.service.daemon import Daemon
+from cobot.service.settings import Limits
+from cobot.service.store import Store
+from cobot.wire import messages as wire
+from cobot.wire.messages import Event, EventKind, Hello, Orders, Refusal, Rejoin, Tick, Welcome
+from cobot.wire.recording import Recording
+from cobot.wire.transport import Link
+from service.fuzzing import GOLDEN, fuzz_decoder, spoil_bytes, spoil_field
+
+FATAL_SEQ = 666
+
+
+class Notebook:
+    def __init__(self, atlas, settings, society, seed, journal):
+        self.seed, self.ticks = seed, []
+
+    def think(self, tick):
+        if tick.seq == FATAL_SEQ:
+            raise ZeroDivisionError
+        self.ticks.append(tick)
+        return Orders()
+
+
+class Bench:
+    """A daemon, and servers that talk to it from the same thread."""
+
+    def __init__(self, stack, **options):
+        self.minds, self._stack = [], stack
+        self.daemon = stack.enter_context(Daemon(make_brain=self._make, **options))
+
+    def _make(self, *arguments):
+        self.minds.append(Notebook(*arguments))
+        return self.minds[-1]
+
+    def link(self):
+        return self._stack.enter_context(Link(self.daemon.address))
+
+    def ask(self, link, *messages):
+        for message in messages:
+            link.send(message)
+        deadline = time.monotonic() + 120
+        while (answer := link.receive(0)) is None:
+            assert time.monotonic() < deadline
+            self.daemon.poll(0.002)
+        return answer
+
+    def join(self, **hello):
+        link = self.link()
+        assert self.ask(link, Hello(**hello)) == Welcome(hello.get("epoch", 0))
+        return link
+
+    def upload(self, link, bsp, name="de_test", crc=None):
+        """Returns the last answer, and how many chunks were asked for."""
+        answer, chunks = self.ask(link, Hello(1, name, crc or zlib.crc32(bsp), len(bsp))), 0
+        while isinstance(answer, wire.NeedMap):
+            answer = self.ask(link, wire.MapChunk(1, answer.offset, bsp[answer.offset :][:20_000]))
+            chunks += 1
+        return answer, chunks
+
+
+@pytest.fixture(scope="module")
+def atlas():
+    return Recording(DEFAULT).header.atlas
+
+
+@pytest.fixture
+def start(atlas, tmp_path, monkeypatch):
+    monkeypatch.setenv("COBOT_HOME", str(tmp_path / "home"))
+    with contextlib.ExitStack() as stack:
+        yield lambda **options: Bench(stack, **{"atlas": atlas} | options)
+
+
+@pytest.fixture
+def copying_baker(monkeypatch):
+    """Lets a stored atlas stand in for its map."""
+    script = "import shutil, sys; shutil.copy(*sys.argv[1:3])"
+    monkeypatch.setattr(atlases, "BAKER", (sys.executable, "-S", "-c", script))
+
+
+def test_two_servers_never_mix_their_state(start):
+    bench = start()
+    first, second = bench.join(epoch=5, seed=1), bench.join(epoch=5, seed=2)
+    assert bench.ask(first, Tick(5, 10)) == Orders(5, 10)
+    assert bench.ask(second, Tick(5, 20)) == Orders(5, 20)
+    assert [(mind.seed, [tick.seq for tick in mind.ticks]) for mind in bench.minds] == [(1, [10]), (2, [20])]
+
+
+def test_a_repeated_hello_keeps_the_mind_and_a_new_map_replaces_it(start):
+    bench = start()
+    link = bench.join(epoch=1)
+    assert bench.ask(link, Hello(1)) == Welcome(1)
+    assert bench.ask(link, Hello(2)) == Welcome(2)
+    assert bench.ask(link, Tick(1)) == Rejoin(1)
+    assert (len(bench.minds), bench.daemon.servers) == (2, 1)
+
+
+def test_a_backlog_is_merged_and_no_event_is_lost(start):
+    bench = start()
+    link = bench.join()
+    events = [Event(EventKind.KILL, value=seq) for seq in range(200)]
+    answer = bench.ask(link, *(Tick(seq=event.value, events=[event]) for event in events))
+    while answer.seq < 199:
+        answer = bench.ask(link)
+    assert len(bench.minds[0].ticks) < 100
+    assert [event for tick in bench.minds[0].ticks for event in tick.events] == events
+
+
+def test_in_lock_step_every_tick_is_answered(start):
+    bench = start()
+    link = bench.join(lockstep=True)
+    answers = [bench.ask(link, Tick(seq=1), Tick(seq=2), Tick(seq=3)), bench.ask(link), bench.ask(link)]
+    assert [answer.seq for answer in answers] == [1, 2, 3]
+
+
+def test_one_servers_fault_touches_no_other(start):
+    bench = start()
+    unlucky, other = bench.join(), bench.join()
+    assert bench.ask(unlucky, Tick(seq=FATAL_SEQ)) == Rejoin()
+    assert bench.ask(other, Tick(seq=1)) == Orders(seq=1)
+    assert bench.ask(unlucky, Hello()) == Welcome()
+
+
+def test_a_match_sees_the_fault(start):
+    bench = start(fail_fast=True)
+    with pytest.raises(ZeroDivisionError):
+        bench.ask(bench.join(), Tick(seq=FATAL_SEQ))
+
+
+def test_another_version_is_told_so(start):
+    bench = start()
+    assert "version 0" in bench.ask(bench.link(), msgpack.packb([0, ["hello"]])).reason
+
+
+def test_a_full_brain_refuses_until_a_server_falls_silent(start):
+    bench = start(limits=Limits(servers=1, idle_seconds=0.3))
+    bench.join()
+    late = bench.link()
+    assert "limits.servers" in bench.ask(late, Hello()).reason
+    while bench.daemon.servers:
+        bench.daemon.poll(0.05)
+    assert bench.ask(late, Hello()) == Welcome()
+
+
+def test_true_state_is_recorded_and_never_thought_about(start, tmp_path):
+    bench = start(record=tmp_path / "games")
+    link = bench.join(map="../../up", seed=9)
+    bench.ask(link, wire.Truth(time=1.5), Tick(seq=1))
+    bench.ask(link, wire.Goodbye(), Tick())
+    (path,) = tmp_path.rglob("*.cobot")
+    assert (path.parent.name, Recording(path).header.seed) == ("games", 9)
+    assert list(Recording(path).messages(truth=True)) == [wire.Truth(time=1.5), Tick(seq=1), Orders(seq=1)]
+    assert bench.minds[0].ticks == [Tick(seq=1)]
+
+
+def test_a_full_folder_stops_the_recording_and_not_the_game(start, atlas, tmp_path):
+    (tmp_path / "old.cobot").write_bytes(bytes(2**20))
+    bench = start(record=tmp_path, limits=Limits(recordings_mb=1))
+    assert bench.ask(bench.join(), Tick()) == Orders()
+    assert [path.name for path in tmp_path.glob("*.cobot")] == ["old.cobot"]
+
+
+def test_a_round_is_saved_when_it_ends_and_no_tick_waits_for_the_disk(start, tmp_path, monkeypatch):
+    with contextlib.closing(Store(tmp_path / "store")) as store:
+        write, disk_free, written = store.write, threading.Event(), threading.Event()
+        monkeypatch.setattr(
+            store, "write", lambda changes: (disk_free.wait(60), write(changes), written.set())
+        )
+        bench = start(store=store)
+        link = bench.join()
+        bench.daemon.society.character("Ash")
+        bench.ask(link, Tick(events=[Event(EventKind.ROUND_END)]))
+        assert bench.ask(link, Tick(seq=1)) == Orders(seq=1)
+        assert not written.is_set()
+        disk_free.set()
+        assert written.wait(60)
+        assert set(store.load().characters) == {"Ash"}
+        bench.daemon.close()
+
+
+@pytest.mark.usefixtures("copying_baker")
+def test_a_map_is_fetched_once_and_again_when_its_atlas_is_stale(start, atlas, tmp_path):
+    bench, home = start(atlas=None), tmp_path / "home"
+    fetched = (Welcome(1), -(-len(atlas) // 20_000))
+    assert bench.upload(bench.link(), atlas) == fetched
+    assert bench.upload(bench.link(), atlas, name="../../renamed") == (Welcome(1), 0)
+    (cached,) = (path for path in tmp_path.rglob("*") if path.is_file())
+    cached.write_bytes(b"damaged")
+    assert bench.upload(bench.link(), atlas) == fetched
+    (home / "maps").mkdir()
+    (home / "maps" / "DE_Test.txt").write_text("an admin's notes")
+    assert bench.upload(bench.link(), atlas) == fetched
+
+
+@pytest.mark.usefixtures("copying_baker")
+def test_the_cache_drops_its_oldest_atlas(start, atlas, tmp_path):
+    old = tmp_path / "home/atlases/old.atlas"
+    old.parent.mkdir(parents=True)
+    old.write_bytes(bytes(2**21))
+    bench = start(atlas=None, limits=Limits(atlas_cache_mb=1))
+    assert bench.upload(bench.link(), atlas)[0] == Welcome(1)
+    assert not old.exists()
+
+
+def test_others_play_on_while_a_map_bakes_too_long(start, atlas, copying_baker, monkeypatch):
+    bench = start(atlas=None, limits=Limits(bake_seconds=1.5))
+    playing, waiting = bench.link(), bench.link()
+    bench.upload(playing, atlas)
+    monkeypatch.setattr(atlases, "BAKER", (sys.executable, "-S", "-c", "import time; time.sleep(60)"))
+    assert bench.ask(waiting, Hello(1, "slow", zlib.crc32(b"x"), 1)) == wire.NeedMap(1, 0)
+    waiting.send(wire.MapChunk(1, 0, b"x"))
+    assert [bench.ask(playing, Tick(1, seq)).seq for seq in range(5)] == list(range(5))
+    assert "limits.bake_seconds" in bench.ask(waiting).reason
+
+
+def test_a_bad_map_is_refused_with_the_cause(start):
+    bench = start(atlas=None)
+    assert "checksum" in bench.upload(bench.link(), b"not a map", crc=1)[0].reason
+    assert "64 MB" in bench.ask(bench.link(), Hello(map_bytes=wire.MAX_MAP_BYTES + 1)).reason
+    refusal, _ = bench.upload(bench.link(), b"not a map")
+    assert isinstance(refusal, Refusal) and "cannot be baked" in refusal.reason
+    assert bench.upload(bench.link(), b"not a map") == (refusal, 0)
+
+
+def test_the_decoder_survives_fuzzing():
+    verdicts = fuzz_decoder(10_000)
+    assert min(verdicts["accepted"], verdicts["rejected"]) > 1000
+
+
+def test_a_server_that_sends_rubbish_disturbs_no_other(start):
+    bench, dice = start(), random.Random(0)
+    sane, broken = bench.join(), bench.link()
+    samples = [path.read_bytes() for path in sorted(GOLDEN.glob("*.msgpack"))]
+    for seq in range(20):
+        for _ in range(50):
+            broken.send(dice.choice((spoil_bytes, spoil_field))(dice.choice(samples), dice))
+        assert bench.ask(sane, Tick(seq=seq)) == Orders(seq=seq)
