@@ -4,12 +4,14 @@ Latency is from sending a tick to receiving its orders, so it includes waiting b
 """
 
 import argparse
+import itertools
 import json
 import os
 import re
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections import deque
 from contextlib import ExitStack
@@ -25,7 +27,9 @@ from cobot.service.timings import summarise
 from cobot.wire.codec import decode_from_brain, encode
 from cobot.wire.messages import Orders, Welcome
 from cobot.wire.recording import Recording
+from cobot.wire.transport import Link
 
+TICKS_A_MAP = 300
 STAGGER_SECONDS = 1.013  # between servers' starts, so that neither their rounds nor their ticks coincide
 
 
@@ -70,6 +74,25 @@ def feed(address: str, recording: Recording, count: int, seconds: float) -> list
     return latencies
 
 
+def memory_mb(pid: int, figure: str) -> float:
+    return int(re.findall(rf"{figure}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+
+
+def change_maps(address: str, recording: Recording, count: int) -> list[float]:
+    """Plays the recording's opening so many times, each as a new map. Gives each join's milliseconds."""
+    ticks, joins = list(itertools.islice(recording.ticks(), TICKS_A_MAP)), []
+    with Link(address) as link:
+        for epoch in range(count):
+            began = time.perf_counter()
+            link.send(replace(recording.header.hello, epoch=epoch, seed=epoch, lockstep=True))
+            assert link.receive(60) == Welcome(epoch)
+            joins.append((time.perf_counter() - began) * 1000)
+            for tick in ticks:
+                link.send(replace(tick, epoch=epoch))
+                assert isinstance(link.receive(60), Orders)
+    return joins
+
+
 def cpu_seconds(pid: int) -> float:
     user, system = Path(f"/proc/{pid}/stat").read_text().split()[13:15]
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
@@ -99,7 +122,12 @@ def main() -> None:
                 cpu, began = cpu_seconds(brain.pid), time.perf_counter()
                 latencies = feed(address, recording, options.servers, options.seconds)
                 load = (cpu_seconds(brain.pid) - cpu) / (time.perf_counter() - began)
-                peak_kb = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{brain.pid}/status").read_text())[0]
+                peak = memory_mb(brain.pid, "VmHWM")
+                threading.Thread(target=brain.stderr.read).start()  # a full pipe would stop the brain
+                change_maps(address, recording, 10)
+                before = memory_mb(brain.pid, "VmRSS")
+                joins = change_maps(address, recording, 90)
+                growth = memory_mb(brain.pid, "VmRSS") - before
             finally:
                 brain.terminate()
     result = {
@@ -108,7 +136,9 @@ def main() -> None:
         "ticks": len(latencies),
         "latency_ms": summarise(latencies),
         "core_share": round(load, 3),
-        "peak_mb": round(int(peak_kb) / 1024),
+        "peak_mb": round(peak),
+        "map_change_ms": summarise(joins),
+        "growth_mb_over_90_maps": round(growth, 1),
     }
     print(json.dumps(result))
 

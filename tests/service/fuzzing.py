@@ -1,5 +1,7 @@
-"""Fuzzes the brain's decoder. For more than the tests run: `python tests/service/fuzzing.py 1000000`."""
+"""Fuzzes the brain's end. For more than the tests run: `python tests/service/fuzzing.py 1000000`."""
 
+import contextlib
+import itertools
 import math
 import random
 import sys
@@ -7,8 +9,15 @@ from collections import Counter
 from pathlib import Path
 
 import msgpack
+from msgspec.structs import replace
 
+from cobot.lab.replay import daemon_for
+from cobot.service.bundled import DEFAULT
+from cobot.service.settings import Limits
 from cobot.wire.codec import BadMessage, decode_from_bridge, encode
+from cobot.wire.messages import Tick
+from cobot.wire.recording import Recording
+from cobot.wire.transport import Link
 
 GOLDEN = Path(__file__).resolve().parents[2] / "protocol" / "golden"
 ODD_VALUES = [
@@ -51,5 +60,33 @@ def fuzz_decoder(count, seed=0):
     return verdicts
 
 
+def fuzz_daemon(count, seed=0):
+    """Real ticks, one in five spoiled, to the real mind. Its compiled code must not end the process."""
+    dice, answers, recording = random.Random(seed), Counter(), Recording(DEFAULT)
+    hello = replace(recording.header.hello, lockstep=True)
+    ticks = list(recording.ticks())
+    limits = Limits(joins_per_second=10**6)
+    with daemon_for(recording, fail_fast=False, limits=limits) as daemon, Link(daemon.address) as link:
+
+        def ask(message):
+            link.send(message)
+            daemon.poll(60)
+            return type(link.receive(60)).__name__
+
+        answer = "Rejoin"
+        for tick in itertools.islice(itertools.cycle(ticks), count):
+            if answer == "Rejoin":
+                assert ask(hello) == "Welcome"
+                tick = replace(tick, players=next(each.players for each in reversed(ticks) if each.players))
+            if dice.random() < 0.2:
+                with contextlib.suppress(BadMessage):
+                    spoiled = decode_from_bridge(spoil_field(encode(tick), dice))
+                    tick = spoiled if isinstance(spoiled, Tick) else tick
+            answer = ask(tick)
+            answers[answer] += 1
+    return answers
+
+
 if __name__ == "__main__":
-    print(dict(fuzz_decoder(int(sys.argv[1]))))
+    print("decoder:", dict(fuzz_decoder(int(sys.argv[1]))))
+    print("daemon:", dict(fuzz_daemon(int(sys.argv[1]) // 20)))

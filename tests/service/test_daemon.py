@@ -19,7 +19,7 @@ from cobot.wire import messages as wire
 from cobot.wire.messages import Event, EventKind, Hello, Orders, Refusal, Rejoin, Tick, Welcome
 from cobot.wire.recording import Recording
 from cobot.wire.transport import Link
-from service.fuzzing import GOLDEN, fuzz_decoder, spoil_bytes, spoil_field
+from service.fuzzing import GOLDEN, fuzz_daemon, fuzz_decoder, spoil_bytes, spoil_field
 
 FATAL_SEQ = 666
 
@@ -238,6 +238,12 @@ def test_a_bad_map_is_refused_with_the_cause(start):
 def test_the_decoder_survives_fuzzing():
     verdicts = fuzz_decoder(10_000)
     assert min(verdicts["accepted"], verdicts["rejected"]) > 1000
+
+
+def test_odd_ticks_to_the_real_mind_are_all_answered():
+    answers = fuzz_daemon(600)
+    assert set(answers) <= {"Orders", "Rejoin"}
+    assert answers["Orders"] > 550
 
 
 def test_a_server_that_sends_rubbish_disturbs_no_other(start):

@@ -45,7 +45,7 @@ def daemon_for(recording: Recording, **options: Any) -> Daemon:
             "society": society,
             "atlas": header.atlas,
         }
-        return Daemon(fail_fast=True, **state | options)
+        return Daemon(**{"fail_fast": True} | state | options)
     except (ValidationError, KeyError):
         raise CobotError(f"{recording.path} holds settings that this release does not have") from None
     except CobotError as error:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,7 @@ from cobot.service.settings import MB, Limits
 from cobot.wire.messages import MAX_MAP_BYTES
 from cobot.world.atlas import BAKE_VERSION, Atlas
 
+ABANDONED_SECONDS = 24 * 3600
 BAKER = (sys.executable, "-P", "-m", "cobot.service.baker")
 
 
@@ -114,6 +116,9 @@ class Atlases:
         self._folder.mkdir(parents=True, exist_ok=True)
         room = self._limits.atlas_cache_mb * MB
         with contextlib.suppress(FileNotFoundError):  # another brain is at the same job
+            for left in self._folder.glob("baking-*"):  # by a brain that was killed
+                if time.time() - left.stat().st_mtime > ABANDONED_SECONDS:
+                    shutil.rmtree(left, ignore_errors=True)
             for path in sorted(self._folder.glob("*.atlas"), key=lambda path: -path.stat().st_mtime):
                 room -= path.stat().st_size
                 if room < 0:
