@@ -51,7 +51,7 @@ struct Bridge {
     std::unique_ptr<Bodies> bodies;
     std::vector<std::string> events;  // Their names, by number
     std::uint32_t seed = 0;
-    std::minstd_rand spread;  // NOLINT(cert-msc32-c,cert-msc51-cpp): seeded for each map
+    std::minstd_rand spread;
     double last_tick = 0, next_tick = 0, next_chores = 0;
 };
 
@@ -95,8 +95,8 @@ void apply_settings() {
             engine::log("cobot_seed takes effect on the next map");
         }
     }
-    const Link::Options options{settings::brain.text(), settings::key_file.text(), bridge->seed, settings::lockstep.on(),
-                                settings::lockstep_timeout.number()};
+    const Link::Options options{settings::brain.text(), settings::key_file.text(), bridge->seed,
+                                settings::lockstep.on(), settings::lockstep_timeout.number()};
     if (differs(applied.session, options.address + "\n" + options.key_file + "\n" + settings::lockstep.text() + "\n" +
                                      settings::lockstep_timeout.text())) {
         bridge->link.begin(std::string(engine::text(engine::globals->mapname)), options);
@@ -116,7 +116,8 @@ void apply_settings() {
     for (int slot = 1; slot <= engine::max_slots(); ++slot) {
         const Member* member = bridge->roster.at(slot);
         if (member == nullptr) continue;
-        const bool astray = member->team == wire::Team::none && static_cast<int>(game::player(slot).team) != applied.join_team;
+        const bool astray =
+            member->team == wire::Team::none && static_cast<int>(game::player(slot).team) != applied.join_team;
         if (renamed || (confined && astray)) bridge->roster.recall(slot);
     }
 }
@@ -263,7 +264,8 @@ bool on_command_start(const edict_t* player, const usercmd_s* command, unsigned 
 
 void report_fault(const char* what) noexcept {
     if (std::exchange(fault_reported, true)) return;
-    for (const char* piece : {"[CO-Bot] internal fault, logged once a map: ", what, "\n"}) engine::api.pfnServerPrint(piece);
+    for (const char* piece : {"[CO-Bot] internal fault, logged once a map: ", what, "\n"})
+        engine::api.pfnServerPrint(piece);
 }
 
 }  // namespace cobot::host

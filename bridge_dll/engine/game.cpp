@@ -15,11 +15,12 @@ struct Weapon {
 
 // By weapon number. The game says this only as a map starts, which a plugin loaded later never hears.
 constexpr std::array<Weapon, 31> kWeapons{{
-    {"", 0},         {"p228", 9},       {"", 0},       {"scout", 2},   {"hegrenade", 12},    {"xm1014", 5},
-    {"c4", 14},      {"mac10", 6},      {"aug", 4},    {"smokegrenade", 13}, {"elite", 10},  {"fiveseven", 7},
-    {"ump45", 6},    {"sg550", 4},      {"galil", 4},  {"famas", 4},   {"usp", 6},           {"glock18", 10},
-    {"awp", 1},      {"mp5navy", 10},   {"m249", 3},   {"m3", 5},      {"m4a1", 4},          {"tmp", 10},
-    {"g3sg1", 2},    {"flashbang", 11}, {"deagle", 8}, {"sg552", 4},   {"ak47", 2},          {"knife", 0},
+    {"", 0},           {"p228", 9},      {"", 0},         {"scout", 2}, {"hegrenade", 12},
+    {"xm1014", 5},     {"c4", 14},       {"mac10", 6},    {"aug", 4},   {"smokegrenade", 13},
+    {"elite", 10},     {"fiveseven", 7}, {"ump45", 6},    {"sg550", 4}, {"galil", 4},
+    {"famas", 4},      {"usp", 6},       {"glock18", 10}, {"awp", 1},   {"mp5navy", 10},
+    {"m249", 3},       {"m3", 5},        {"m4a1", 4},     {"tmp", 10},  {"g3sg1", 2},
+    {"flashbang", 11}, {"deagle", 8},    {"sg552", 4},    {"ak47", 2},  {"knife", 0},
     {"p90", 7},
 }};
 
@@ -52,7 +53,8 @@ int Player::reserve(wire::Item item) const { return ammo[game::weapon(item).ammo
 std::string_view weapon_name(wire::Item item) { return weapon(item).name; }
 
 wire::Item weapon_named(std::string_view name) {
-    const auto* found = std::find_if(kWeapons.begin(), kWeapons.end(), [&](const Weapon& it) { return it.name == name; });
+    const auto* found =
+        std::find_if(kWeapons.begin(), kWeapons.end(), [&](const Weapon& it) { return it.name == name; });
     return found == kWeapons.end() ? wire::Item::none : static_cast<wire::Item>(found - kWeapons.begin());
 }
 

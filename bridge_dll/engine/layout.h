@@ -153,7 +153,9 @@ struct enginefuncs_t {
     edict_t* (*pfnPEntityOfEntOffset)(int);
     Unused pad70[5];
     int (*pfnRegUserMsg)(const char* name, int size);
-    Unused pad76[4];
+    Unused pad76;
+    void (*pfnGetBonePosition)(const edict_t*, int bone, float* origin, float* angles);
+    Unused pad78[2];
     void (*pfnClientPrintf)(edict_t*, PRINT_TYPE, const char* text);
     void (*pfnServerPrint)(const char* text);
     const char* (*pfnCmd_Args)();

@@ -33,8 +33,15 @@ struct GameTables {
     NEW_DLL_FUNCTIONS* extras;
 };
 
-PluginInfo info{"5:13", "CO-Bot", host::kVersion, "", "The CO-Bot authors", "", "COBOT",
-                PluginInfo::kAnyTime, PluginInfo::kAnyTime};
+PluginInfo info{"5:13",
+                "CO-Bot",
+                host::kVersion,
+                "",
+                "The CO-Bot authors",
+                "",
+                "COBOT",
+                PluginInfo::kAnyTime,
+                PluginInfo::kAnyTime};
 const Utilities* utilities = nullptr;
 
 template <class Table, void (*fill)(Table&)>
@@ -45,7 +52,9 @@ int getter(Table* table, int* /*version*/) {
 
 int message_id(const char* name) { return utilities->user_message_id(&info, name, nullptr); }
 
-bool construct(const char* classname, entvars_t* vars) { return utilities->call_game_entity(&info, classname, vars) != 0; }
+bool call_game_entity(const char* classname, entvars_t* vars) {
+    return utilities->call_game_entity(&info, classname, vars) != 0;
+}
 
 }  // namespace
 
@@ -68,7 +77,9 @@ COBOT_EXPORT int Meta_Attach(int when, Getters* getters, MetaGlobals* globals, c
     DLL_FUNCTIONS* hooked = nullptr;
     utilities->hook_tables(&info, nullptr, &hooked, nullptr);
     engine::public_api = *hooked;
-    host::guarded([&] { host::start({"as a Metamod plugin", message_id, construct, when != PluginInfo::kAtStartup}); });
+    host::guarded([&] {
+        host::start({"as a Metamod plugin", message_id, call_game_entity, when != PluginInfo::kAtStartup});
+    });
     return 1;
 }
 

@@ -86,9 +86,10 @@ void Setting::refresh() {
         return;
     }
     const auto spell = [](double bound) { return std::to_string(static_cast<long long>(bound)); };
-    const std::string wanted =
-        choices_.empty() ? "a number from " + spell(least_) + " to " + spell(most_) : "one of: " + std::string(choices_);
-    engine::log(name_ + (" cannot be \"" + std::string(live_->string)) + "\" and stays " + text_ + "; it takes " + wanted);
+    const std::string wanted = choices_.empty() ? "a number from " + spell(least_) + " to " + spell(most_)
+                                                : "one of: " + std::string(choices_);
+    engine::log(name_ + (" cannot be \"" + std::string(live_->string)) + "\" and stays " + text_ + "; it takes " +
+                wanted);
     engine::api.pfnCVarSetString(name_, text_.c_str());
 }
 

@@ -89,7 +89,8 @@ void open_game() {
     const std::string failure = open_library(path);
     const auto give = exported<void COBOT_STDCALL(enginefuncs_t*, globalvars_t*)>("GiveFnptrsToDll");
     if (give == nullptr) {
-        engine::log("cannot load the game's own library, " + path + ": " + (library != nullptr ? "not a game" : failure));
+        engine::log("cannot load the game's own library, " + path + ": " +
+                    (library != nullptr ? "not a game" : failure));
         library = nullptr;
         return;
     }

@@ -22,7 +22,9 @@ struct Message {
     std::string text;  // The first string
     bool has_text = false;
 
-    int at(std::size_t index) const { return wire::within(numbers[index], -1e9, 1e9) ? static_cast<int>(numbers[index]) : 0; }
+    int at(std::size_t index) const {
+        return wire::within(numbers[index], -1e9, 1e9) ? static_cast<int>(numbers[index]) : 0;
+    }
     int slot(std::size_t index) const { return at(index) >= 1 && at(index) <= engine::max_slots() ? at(index) : 0; }
     wire::Vec point(std::size_t index) const { return {numbers[index], numbers[index + 1], numbers[index + 2]}; }
     game::Player& player() const { return game::player(to); }
@@ -46,7 +48,8 @@ void death(const Message& it) {
     victim.helmet = victim.kit = false;
     victim.bar_until = game::kNever;
     const wire::Item weapon = it.text == "grenade" ? wire::Item::hegrenade : game::weapon_named(it.text);
-    game::announce({EventKind::kill, 0, it.slot(0), it.slot(1), static_cast<int>(weapon), {}, it.at(2) != 0 ? "headshot" : ""});
+    game::announce(
+        {EventKind::kill, 0, it.slot(0), it.slot(1), static_cast<int>(weapon), {}, it.at(2) != 0 ? "headshot" : ""});
 }
 
 void current_weapon(const Message& it) {
@@ -90,14 +93,22 @@ void damage(const Message& it) {
 
 void round_result(const Message& it) {
     static constexpr std::array<std::pair<std::string_view, Team>, 16> kWinners{{
-        {"#Terrorists_Win", Team::t},       {"#CTs_Win", Team::ct},
-        {"#Target_Bombed", Team::t},        {"#Bomb_Defused", Team::ct},
-        {"#Hostages_Not_Rescued", Team::t}, {"#Target_Saved", Team::ct},
-        {"#VIP_Assassinated", Team::t},     {"#All_Hostages_Rescued", Team::ct},
-        {"#VIP_Not_Escaped", Team::t},      {"#VIP_Escaped", Team::ct},
-        {"#Terrorists_Escaped", Team::t},   {"#CTs_PreventEscape", Team::ct},
-        {"#Round_Draw", Team::none},        {"#Escaping_Terrorists_Neutralized", Team::ct},
-        {"#Game_Commencing", Team::none},   {"#Terrorists_Not_Escaped", Team::ct},
+        {"#Terrorists_Win", Team::t},
+        {"#CTs_Win", Team::ct},
+        {"#Target_Bombed", Team::t},
+        {"#Bomb_Defused", Team::ct},
+        {"#Hostages_Not_Rescued", Team::t},
+        {"#Target_Saved", Team::ct},
+        {"#VIP_Assassinated", Team::t},
+        {"#All_Hostages_Rescued", Team::ct},
+        {"#VIP_Not_Escaped", Team::t},
+        {"#VIP_Escaped", Team::ct},
+        {"#Terrorists_Escaped", Team::t},
+        {"#CTs_PreventEscape", Team::ct},
+        {"#Round_Draw", Team::none},
+        {"#Escaping_Terrorists_Neutralized", Team::ct},
+        {"#Game_Commencing", Team::none},
+        {"#Terrorists_Not_Escaped", Team::ct},
     }};
     for (const auto& [token, winner] : kWinners) {
         if (it.to != 0 || it.text != token) continue;
@@ -110,12 +121,28 @@ void round_result(const Message& it) {
 
 void audio(const Message& it) {
     static constexpr std::array<std::pair<std::string_view, const char*>, 22> kRadio{{
-        {"COVERME", "coverme"},   {"TAKEPOINT", "takepoint"},    {"POSITION", "holdpos"},      {"REGROUP", "regroup"},
-        {"FOLLOWME", "followme"}, {"HITASSIST", "takingfire"},   {"GO", "go"},                 {"FALLBACK", "fallback"},
-        {"GETINPOS", "getinpos"}, {"STICKTOG", "sticktog"},      {"STORMFRONT", "stormfront"}, {"REPORTIN", "report"},
-        {"AFFIRM", "roger"},      {"ROGER", "roger"},            {"ENEMYSPOT", "enemyspot"},   {"BACKUP", "needbackup"},
-        {"CLEAR", "sectorclear"}, {"REPRTINGIN", "reportingin"}, {"INPOS", "inposition"},      {"BLOW", "getout"},
-        {"NEGATIVE", "negative"}, {"ENEMYDOWN", "enemydown"},
+        {"COVERME", "coverme"},
+        {"TAKEPOINT", "takepoint"},
+        {"POSITION", "holdpos"},
+        {"REGROUP", "regroup"},
+        {"FOLLOWME", "followme"},
+        {"HITASSIST", "takingfire"},
+        {"GO", "go"},
+        {"FALLBACK", "fallback"},
+        {"GETINPOS", "getinpos"},
+        {"STICKTOG", "sticktog"},
+        {"STORMFRONT", "stormfront"},
+        {"REPORTIN", "report"},
+        {"AFFIRM", "roger"},
+        {"ROGER", "roger"},
+        {"ENEMYSPOT", "enemyspot"},
+        {"BACKUP", "needbackup"},
+        {"CLEAR", "sectorclear"},
+        {"REPRTINGIN", "reportingin"},
+        {"INPOS", "inposition"},
+        {"BLOW", "getout"},
+        {"NEGATIVE", "negative"},
+        {"ENEMYDOWN", "enemydown"},
     }};
     constexpr std::string_view kPrefix = "%!MRAD_";
     if (!text::starts_with(it.text, kPrefix)) return;

@@ -8,7 +8,7 @@ namespace {
 
 struct Appender {
     std::string& bytes;
-    void write(const char* data, std::size_t size) {  // NOLINT(readability-make-member-function-const): msgpack
+    void write(const char* data, std::size_t size) {
         if (size == 1) {
             bytes.push_back(*data);
         } else {
@@ -31,29 +31,15 @@ Reply checked(Message message) {
     return message;
 }
 
-// msgpack-cxx fills a record from an array of any length, so the shape is checked by writing it out again.
-bool same_shape(const msgpack::object& ours, const msgpack::object& theirs) {
-    if (ours.type != msgpack::type::ARRAY) return true;
-    if (theirs.type != msgpack::type::ARRAY || ours.via.array.size != theirs.via.array.size) return false;
-    return std::equal(ours.via.array.ptr, ours.via.array.ptr + ours.via.array.size, theirs.via.array.ptr, same_shape);
-}
-
-template <class Message>
-Message read(const msgpack::object& body, msgpack::zone& zone) {
-    auto message = body.as<Message>();
-    if (!same_shape(msgpack::object(message, zone), body)) throw msgpack::type_error();
-    return message;
-}
-
-Reply read_reply(const msgpack::object& body, msgpack::zone& zone, int& dropped) {
+Reply read_reply(const msgpack::object& body, int& dropped) {
     if (body.type != msgpack::type::ARRAY || body.via.array.size == 0) return Rubbish{};
     switch (body.via.array.ptr[0].as<int>()) {
-        case NeedMap::kTag: return checked(read<NeedMap>(body, zone));
-        case Welcome::kTag: return checked(read<Welcome>(body, zone));
-        case Rejoin::kTag: return checked(read<Rejoin>(body, zone));
-        case Refusal::kTag: return checked(read<Refusal>(body, zone));
+        case NeedMap::kTag: return checked(body.as<NeedMap>());
+        case Welcome::kTag: return checked(body.as<Welcome>());
+        case Rejoin::kTag: return checked(body.as<Rejoin>());
+        case Refusal::kTag: return checked(body.as<Refusal>());
         case Orders::kTag: {
-            auto orders = read<Orders>(body, zone);
+            auto orders = body.as<Orders>();
             dropped = drop_invalid(orders.orders) + drop_invalid(orders.notices);
             return checked(std::move(orders));
         }
@@ -72,11 +58,13 @@ Reply decode(std::string_view bytes, int& dropped) {
         std::size_t used = 0;
         const msgpack::unpack_limit limit(kLongestList, 0, kLongestText, 0, 0, kDeepest);
         msgpack::zone zone;
-        const msgpack::object envelope = msgpack::unpack(zone, bytes.data(), bytes.size(), used, nullptr, nullptr, limit);
-        if (used != bytes.size() || envelope.type != msgpack::type::ARRAY || envelope.via.array.size != 2) return Rubbish{};
+        const msgpack::object envelope =
+            msgpack::unpack(zone, bytes.data(), bytes.size(), used, nullptr, nullptr, limit);
+        if (used != bytes.size() || envelope.type != msgpack::type::ARRAY || envelope.via.array.size != 2)
+            return Rubbish{};
         const int version = envelope.via.array.ptr[0].as<int>();
         if (version != kVersion) return OtherVersion{version};
-        return read_reply(envelope.via.array.ptr[1], zone, dropped);
+        return read_reply(envelope.via.array.ptr[1], dropped);
     } catch (const std::exception&) {
         return Rubbish{};
     }

@@ -199,7 +199,8 @@ void Link::report(const std::string& status) {
 }
 
 void Link::complain(const char* fault) {
-    if (!std::exchange(complained_, true)) engine::log(fault + std::string("; no more of these are logged on this map"));
+    if (!std::exchange(complained_, true))
+        engine::log(fault + std::string("; no more of these are logged on this map"));
 }
 
 }  // namespace cobot

@@ -72,7 +72,7 @@ private:
     std::uint32_t sessions_ = 0;
     bool active_ = false, ready_ = false, welcomed_ = false, complained_ = false;
     bool connected_ = false;  // The status says so
-    bool patient_ = true;  // False once lock-step has given up, until the next Welcome
+    bool patient_ = true;     // False once lock-step has given up, until the next Welcome
     int sent_ = 0, answered_ = 0, unsent_hellos_ = 0;
     std::array<float, 16> tick_times_{};  // By sequence number, for the latest ticks
     double now_ = 0, next_hello_ = 0, last_heard_ = 0;

@@ -19,7 +19,8 @@ bool on_this_machine(std::string_view address) {
     const std::string_view host = address.substr(0, address.rfind(':'));
     constexpr std::string_view kLoopback = "tcp://127.";
     return host == "tcp://localhost" ||
-           (text::starts_with(host, kLoopback) && host.find_first_not_of("0123456789.", kLoopback.size()) == std::string_view::npos);
+           (text::starts_with(host, kLoopback) &&
+            host.find_first_not_of("0123456789.", kLoopback.size()) == std::string_view::npos);
 }
 
 bool set_keys(void* socket, std::string_view keys) {
@@ -27,7 +28,8 @@ bool set_keys(void* socket, std::string_view keys) {
     std::size_t count = 0;
     for (const std::string_view word : text::words(keys, " \t\r\n\"")) {
         if (word.size() != kKeyLength) continue;
-        if (count == kOptions.size() || zmq_setsockopt(socket, kOptions[count++], word.data(), word.size()) != 0) return false;
+        if (count == kOptions.size() || zmq_setsockopt(socket, kOptions[count++], word.data(), word.size()) != 0)
+            return false;
     }
     return count == kOptions.size();
 }
@@ -48,8 +50,10 @@ Socket::~Socket() {
 
 std::string Socket::open(const std::string& address, std::string_view keys) {
     close();
-    if (!text::starts_with(address, "tcp://") && !on_this_machine(address)) return "it should look like tcp://127.0.0.1:27555";
-    if (keys.empty() && !on_this_machine(address)) return "another machine needs keys: see `cobot keygen` and cobot_key_file";
+    if (!text::starts_with(address, "tcp://") && !on_this_machine(address))
+        return "it should look like tcp://127.0.0.1:27555";
+    if (keys.empty() && !on_this_machine(address))
+        return "another machine needs keys: see `cobot keygen` and cobot_key_file";
     if (context_ == nullptr) context_ = zmq_ctx_new();
     socket_ = zmq_socket(context_, ZMQ_DEALER);
     if (!is_open()) return zmq_strerror(zmq_errno());

@@ -46,7 +46,8 @@ const std::vector<Commands::Entry>& Commands::entries() {
 }
 
 void Commands::create(void (*run_from_console)()) {
-    for (const Entry& entry : entries()) engine::api.pfnAddServerCommand(const_cast<char*>(entry.name), run_from_console);
+    for (const Entry& entry : entries())
+        engine::api.pfnAddServerCommand(const_cast<char*>(entry.name), run_from_console);
 }
 
 bool Commands::run(int caller) {
@@ -96,7 +97,8 @@ void Commands::add_ct(const Words& words) { enlist(words, Team::ct); }
 
 void Commands::add_dummy(const Words& words) {
     const Team team = team_named(joined(words, 0));
-    reply(team == Team::none ? "say which side: cobot_add_dummy t, or ct" : roster_.add({"", team, std::nullopt, true}));
+    reply(team == Team::none ? "say which side: cobot_add_dummy t, or ct"
+                             : roster_.add({"", team, std::nullopt, true}));
 }
 
 // The bots that a name, a side, "all" or nothing stands for.
@@ -107,7 +109,8 @@ std::vector<int> Commands::select(const Words& words) {
         const game::Player& it = game::player(slot);
         const bool on_side = it.team != Team::none && it.team == team_named(wanted);
         const bool named = wanted == text::lower(it.name) || wanted == text::lower(it.identity);
-        if (roster_.at(slot) != nullptr && (wanted.empty() || wanted == "all" || on_side || named)) slots.push_back(slot);
+        if (roster_.at(slot) != nullptr && (wanted.empty() || wanted == "all" || on_side || named))
+            slots.push_back(slot);
     }
     if (slots.empty()) reply(wanted.empty() || wanted == "all" ? "there are no bots" : "no bot answers to " + wanted);
     return slots;
@@ -133,15 +136,17 @@ void Commands::list(const Words& /*words*/) {
         const game::Player& it = game::player(slot);
         const Member& member = *roster_.at(slot);
         const int level = member.level.value_or(settings::difficulty.whole());
-        reply("#" + std::to_string(it.userid) + " \"" + it.name + "\" " + kSides[static_cast<std::size_t>(it.team)] + " " +
-              (member.dummy ? "dummy" : choice_name(settings::difficulty, level)) + (game::alive(slot) ? " alive" : " dead"));
+        reply("#" + std::to_string(it.userid) + " \"" + it.name + "\" " + kSides[static_cast<std::size_t>(it.team)] +
+              " " + (member.dummy ? "dummy" : choice_name(settings::difficulty, level)) +
+              (game::alive(slot) ? " alive" : " dead"));
     }
 }
 
 void Commands::status(const Words& /*words*/) {
     reply(std::string("version ") + host::kVersion + ", protocol " + std::to_string(wire::kVersion));
-    reply(std::to_string(roster_.count()) + " bots, quota " + settings::quota.text() + " (" + chosen(settings::quota_mode) +
-          "), difficulty " + chosen(settings::difficulty) + ", weapons " + chosen(settings::weapon_mode));
+    reply(std::to_string(roster_.count()) + " bots, quota " + settings::quota.text() + " (" +
+          chosen(settings::quota_mode) + "), difficulty " + chosen(settings::difficulty) + ", weapons " +
+          chosen(settings::weapon_mode));
     reply(brain_status_.empty() ? "looking for the brain at " + settings::brain.text() : brain_status_);
 }
 
@@ -158,8 +163,9 @@ void Commands::menu(const Words& /*words*/) {
     }
     talk_.show_menu(caller_, game::Menu::admin,
                     "\\yCO-Bot\\w\n\n1. Add a bot\n2. Add a terrorist\n3. Add a counter-terrorist\n4. Kick a bot\n"
-                    "5. Kick all bots\n6. Kill all bots\n7. Difficulty: " + chosen(settings::difficulty) +
-                    "\n8. Weapons: " + chosen(settings::weapon_mode) + "\n\n0. Close");
+                    "5. Kick all bots\n6. Kill all bots\n7. Difficulty: " +
+                        chosen(settings::difficulty) + "\n8. Weapons: " + chosen(settings::weapon_mode) +
+                        "\n\n0. Close");
 }
 
 bool Commands::answer_menu(int key) {

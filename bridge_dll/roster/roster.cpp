@@ -12,10 +12,10 @@ using wire::Team;
 
 enum QuotaMode { kNormal, kFill, kMatch };
 
-constexpr double kFirstJoin = 0.15;      // Seconds for the game to offer the team menu
-constexpr double kJoinRetry = 0.5;       // Seconds
-constexpr double kPauseOnFailure = 5;    // Seconds
-constexpr int kAttemptsAtOneSide = 4;    // After which a bot with no wish of its own takes either
+constexpr double kFirstJoin = 0.15;    // Seconds for the game to offer the team menu
+constexpr double kJoinRetry = 0.5;     // Seconds
+constexpr double kPauseOnFailure = 5;  // Seconds
+constexpr int kAttemptsAtOneSide = 4;  // After which a bot with no wish of its own takes either
 constexpr int kMostAttempts = 8;
 
 template <class Test>
@@ -279,7 +279,9 @@ void Roster::remove_all() {
 
 void Roster::end_round_without_humans() {
     const game::Round& round = game::state.round;
-    const auto living_human = [](int slot, const game::Player& it) { return playing_human(slot, it) && game::alive(slot); };
+    const auto living_human = [](int slot, const game::Player& it) {
+        return playing_human(slot, it) && game::alive(slot);
+    };
     if (!settings::autokill_delay.on() || round.phase != wire::Phase::live || round.bomb_planted ||
         count_players(playing_human) == 0 || count_players(living_human) > 0) {
         humans_last_alive_ = engine::now;

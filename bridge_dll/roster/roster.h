@@ -47,7 +47,7 @@ public:
 
     const Member* at(int slot) const;  // Null unless one of ours is there, and staying
     int count() const;
-    bool empty() const;  // Not even one that is leaving
+    bool empty() const;        // Not even one that is leaving
     int least_needed() const;  // From the fuller side; 0 if there are no bots
 
 private:
@@ -78,7 +78,7 @@ private:
     std::vector<Seat> dropped_;   // By somebody else's kick, unless the map ends in this same frame
     std::uint64_t unburied_ = 0;  // A bit for each slot
     names::Pool names_;
-    std::mt19937 random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): seeded for each map
+    std::mt19937 random_;
     int arrivals_ = 0;
     double map_began_ = 0, paused_until_ = 0, humans_last_alive_ = 0;
     bool asked_ = false;  // An admin's add does not wait for cobot_join_delay.

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kLongestChat = 100, kLongestConsoleLine = 180, kLongestMenu = 500;  // Bytes
 constexpr std::size_t kMostWaitingLines = 64;
 constexpr int kLinesPerFlush = 3;
-constexpr int kMenuSeconds = 15;
+constexpr int kAdminMenuSeconds = 30, kBrainMenuSeconds = 6;
 constexpr double kQueryEvery = 2;  // Seconds
 
 // Key 0, and each key that begins a line, as in "1. Yes". The rest still choose weapons.
@@ -73,9 +73,10 @@ void Talk::flush() {
         }
         pending_ |= !reader.console.empty();
         if (reader.menu_text.empty()) continue;
-        user_messages::show_menu(slot, keys_in(reader.menu_text), kMenuSeconds, reader.menu_text);
+        const int seconds = reader.menu == game::Menu::admin ? kAdminMenuSeconds : kBrainMenuSeconds;
+        user_messages::show_menu(slot, keys_in(reader.menu_text), seconds, reader.menu_text);
         reader.menu_text.clear();
-        reader.menu_closes = engine::now + kMenuSeconds;
+        reader.menu_closes = engine::now + seconds;
         game::player(slot).menu = reader.menu;
     }
 }

@@ -15,8 +15,13 @@ constexpr std::array<std::string_view, 7> kMainWeapons{
 
 // Admins know these by the words that buy them.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kBuyWords{{
-    {"glock", "glock18"}, {"fn57", "fiveseven"}, {"elites", "elite"}, {"mp5", "mp5navy"},
-    {"hegren", "hegrenade"}, {"flash", "flashbang"}, {"sgren", "smokegrenade"},
+    {"glock", "glock18"},
+    {"fn57", "fiveseven"},
+    {"elites", "elite"},
+    {"mp5", "mp5navy"},
+    {"hegren", "hegrenade"},
+    {"flash", "flashbang"},
+    {"sgren", "smokegrenade"},
 }};
 
 std::uint32_t bits(std::string_view names) {
