@@ -12,6 +12,7 @@ namespace {
 using wire::Team;
 
 constexpr double kFreshContact = 1;  // Seconds with no enemy in a team's sight after which one is news
+constexpr double kSearchInterval = 0.15;  // Seconds between searches for flashbangs
 
 template <class T>
 using BySlot = std::array<T, engine::kMaxSlots + 1>;
@@ -30,6 +31,7 @@ struct Bodies::Parts {
     Things things;
     BySlot<wire::Sighting> sightings{};  // Of the player in that slot, by the other team, since the last tick
     std::array<double, 3> last_contact{};
+    double next_search = 0;
     int round = 0;
 
     Bot& bot(int slot) { return *bots[static_cast<std::size_t>(slot)]; }
@@ -122,6 +124,10 @@ bool Bodies::frame(double now) {
             parts.count_heads();
             if (std::exchange(parts.round, game::state.round.number) != parts.round) parts.scene.smoke.clear();
             parts.scene.smoke.thin(now);
+            if (now >= parts.next_search) {
+                find_flashbangs(parts.scene.flashbangs);
+                parts.next_search = now + kSearchInterval;
+            }
         }
         const std::uint32_t seen = parts.bot(slot).act(parts.scene);
         due = parts.bot(slot).due();

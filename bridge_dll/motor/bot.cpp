@@ -87,8 +87,22 @@ void Bot::feel_pain() {
 
 std::optional<wire::Event> Bot::take_hurt() { return std::exchange(hurt_, std::nullopt); }
 
+void Bot::spot_flashbangs(const View& view, const Scene& scene) {
+    constexpr float kGlareRange = 1300;
+    const auto& flying = scene.flashbangs;
+    if (std::find(flying.begin(), flying.end(), life_.flashbang) == flying.end()) life_.flashbang = nullptr;
+    for (const edict_t* flashbang : flying) {
+        if (life_.flashbang != nullptr && life_.flashbang != flashbang) continue;
+        if ((origin(flashbang) - view.eye()).length() > kGlareRange || !view.sees(origin(flashbang).raised(2))) continue;
+        if (life_.flashbang == nullptr) life_.turn_away_at = engine::now + skill_.reaction;
+        life_.flashbang = flashbang;
+        life_.glare = origin(flashbang);
+    }
+}
+
 std::uint32_t Bot::look(Scene& scene, std::uint32_t among) {
     const View view(edict_, scene.smoke);
+    spot_flashbangs(view, scene);
     const std::uint32_t fresh = life_.eyes.look(view, among, engine::now);
     if (scene.conduct.truth && scene.truth.glances.size() + engine::kMaxSlots <= kMostGlances) {
         for_slots(fresh, [&](int enemy) {
@@ -103,6 +117,11 @@ std::uint32_t Bot::look(Scene& scene, std::uint32_t among) {
 // Where to look when neither a fight nor a task says.
 Angles Bot::gaze() const {
     const V3 from = eye(edict_);
+    if (life_.flashbang != nullptr && engine::now >= life_.turn_away_at && KNOB(FLASH, 1) > 0) {
+        constexpr float kAside = 140;  // Degrees: it is behind the bot, with room for it to fly on
+        const float toward = Angles::along(life_.glare - from).yaw;
+        return {0, toward + std::copysign(kAside, wrapped(neck_.view().yaw - toward))};
+    }
     const double flinch = engine::now - life_.face_attacker_at;
     if (life_.attacker && flinch >= 0 && flinch < kFlinchSeconds) {
         // An order to look roughly that way knows better than the pain does.
@@ -193,7 +212,7 @@ std::uint32_t Bot::act(Scene& scene) {
     }
 
     skill_ = kSkills[static_cast<std::size_t>(std::clamp(level_.value_or(scene.conduct.level), 0, 4))];
-    skill_.reaction = std::max(skill_.reaction, scene.conduct.reaction) + 0.001F;  // Clear of rounding
+    skill_.reaction = std::max(skill_.reaction, scene.conduct.reaction);
 
     const std::uint32_t enemies = scene.against(game::player(slot_).team);
     life_.eyes.keep_only(enemies);
@@ -215,7 +234,7 @@ std::uint32_t Bot::act(Scene& scene) {
     // Be ready for the moment when it may react to someone.
     for_slots(life_.eyes.in_view(), [&](int enemy) {
         const double allowed = life_.eyes.seen(enemy).since + skill_.reaction;
-        if (allowed > now) next_command_ = std::min(next_command_, now < allowed - 0.03 ? allowed - 0.02 : allowed);
+        if (allowed > now) next_command_ = std::min(next_command_, now < allowed - 0.03 ? allowed - 0.022 : allowed);
     });
     return seen;
 }

@@ -15,6 +15,7 @@ namespace cobot {
 struct Scene {
     Conduct conduct;
     Smoke smoke;
+    std::vector<const edict_t*> flashbangs;
     std::array<std::uint32_t, 3> living{};  // By team, dummies left out
     wire::Truth truth;
 
@@ -50,7 +51,9 @@ private:
         wire::Role role = wire::Role::none;
         wire::Pace pace = wire::Pace::run;
         std::optional<V3> look, attacker;
-        double face_attacker_at = 0, patrol_at = 0;
+        const edict_t* flashbang = nullptr;  // One that it has seen in the air
+        V3 glare;                            // Where it last saw that
+        double face_attacker_at = 0, turn_away_at = 0, patrol_at = 0;
         bool travelling = false, routed = false;
     };
     template <class T>
@@ -61,6 +64,7 @@ private:
 
     void spawn(const Scene& scene);
     std::uint32_t look(Scene& scene, std::uint32_t among);
+    void spot_flashbangs(const View& view, const Scene& scene);
     void take_orders(const Scene& scene);
     void feel_pain();
     Stride decide(const Moment& moment, const Scene& scene);

@@ -10,6 +10,7 @@ using wire::Role;
 constexpr float kHeadRadius = 3.5F, kChestRadius = 9, kEdgeRadius = 4;
 constexpr float kSlashRange = 62, kStabRange = 46, kLungeRange = 250;
 constexpr float kPointBlank = 180;    // Nearer than this, every shot is worth taking
+constexpr float kHopeless = 11;        // Units of spread, for a gun that fires slowly
 constexpr double kWatchSeconds = 0.6;  // On the place where an enemy went out of sight
 constexpr double kCoverSeconds = 1.2;  // The same for a suppressor, who keeps firing at it
 
@@ -83,7 +84,7 @@ void Fighter::aim(const Moment& moment, const Eyes& eyes, Stride& stride) {
                     .flFraction >= 1) {
             part = Part::chest;
         }
-        mark_ = part_of(enemy, part, from);
+        mark_ = part == Part::head && KNOB(BONE, 1) > 0 ? drawn_head(enemy) : part_of(enemy, part, from);
         mark_radius_ = part == Part::head ? KNOB(HEADR, kHeadRadius) : kEdgeRadius;
         if (part == Part::chest) mark_radius_ = kChestRadius;
         closing = closing + velocity(enemy);
@@ -124,6 +125,12 @@ void Fighter::footwork(const Moment& moment, Role role, bool ready, Stride& stri
         if (range_ < kLungeRange) stride.move = (mark_ - origin(moment.bot)).level().unit() * kRunSpeed;
         return;
     }
+    // Something else is more pressing than shots that would hardly tell.
+    if (role == Role::none && stride.move.length() > kWalkSpeed + 1 && held.action != Action::automatic &&
+        held.spread * range_ > kHopeless) {
+        return;
+    }
+    if (KNOB(ROLE, -1) >= 0) role = static_cast<Role>(KNOB(ROLE, -1));
     const V3 way = stride.move.length() > 100 ? stride.move.unit() : V3{};
     // It starts to stop this long before the next shot is due.
     const double braking = held.steady_speed > 100 ? 0.08 : 0.16;

@@ -70,13 +70,25 @@ V3 part_of(const edict_t* player, Part part, V3 from) {
     switch (part) {
         case Part::head: {
             const V3 heading = Angles{0, player->v.angles[1]}.heading();
-            return (origin(player) + heading * 4 + heading.right() * 2).raised(ducking(player) ? 19 : 22);
+            return (origin(player) + heading * 4 + heading.right() * 3).raised(ducking(player) ? 23 : 21);
         }
         case Part::left: return chest - (chest - from).level().unit().right() * kShoulder;
         case Part::right: return chest + (chest - from).level().unit().right() * kShoulder;
         case Part::legs: return feet(player).raised(14);
         default: return chest;
     }
+}
+
+V3 drawn_head(const edict_t* player) {
+    constexpr int kHeadBone = 8;  // In the game's own player models; it begins at the neck.
+    constexpr float kFarthest = 20;
+    const V3 usual = part_of(player, Part::head, {});
+    wire::Vec neck{}, unused{};
+    engine::api.pfnGetBonePosition(player, kHeadBone, neck.data(), unused.data());
+    const V3 heading = Angles{0, player->v.angles[1]}.heading();
+    const V3 head = (V3(neck) + heading + heading.right() * 0.6F).raised(3.1F);
+    // A server may have models with other skeletons.
+    return (head - usual).length() < kFarthest ? head : usual;
 }
 
 bool Eyes::find_part(const View& view, int slot) {

@@ -56,6 +56,9 @@ enum class Part { head, chest, left, right, legs };
 // Where that part of a player is, to someone at `from`.
 V3 part_of(const edict_t* player, Part part, V3 from);
 
+// The middle of his head as it is drawn, which sways with each step. Dearer than part_of.
+V3 drawn_head(const edict_t* player);
+
 bool blinded(int slot);
 
 // The enemies in one bot's view, and since when.

@@ -51,6 +51,15 @@ void read_radar(wire::TeamView& view) {
 
 }  // namespace
 
+void find_flashbangs(std::vector<const edict_t*>& flying) {
+    flying.clear();
+    for (edict_t* grenade = engine::find_class(nullptr, "grenade"); grenade != nullptr && flying.size() < kMostLying;
+         grenade = engine::find_class(grenade, "grenade")) {
+        const bool spent = (grenade->v.effects & kEffectNoDraw) != 0;
+        if (!spent && engine::text(grenade->v.model) == "models/w_flashbang.mdl") flying.push_back(grenade);
+    }
+}
+
 void Things::survey() {
     constexpr std::array<const char*, 5> kTurns{"weaponbox", nullptr, "armoury_entity", "grenade", nullptr};
     const char* classname = kTurns[turn_++ % kTurns.size()];

@@ -7,6 +7,9 @@
 
 namespace cobot {
 
+// Sets `flying` to the flashbangs that are in the air.
+void find_flashbangs(std::vector<const edict_t*>& flying);
+
 class Things {
 public:
     // Looks up what lies about. That walks every entity, so each call covers one class.

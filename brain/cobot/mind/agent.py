@@ -37,6 +37,7 @@ REPLAN_AFTER = 1.2  # seconds without progress
 GIVE_UP_AFTER = 2.2  # the same, after which the way counts as blocked
 DISPLACED = 90.0  # from its post, as after a fight
 EXACT_RANGE = 90.0  # from its node, within which an intention's exact end is walked to
+HAMPERED = State.RELOADING | State.BLIND
 NO_POINTS = np.zeros((0, 3))
 IDLE = Intention("wait", Urge.IDLE)
 
@@ -56,6 +57,7 @@ class Agent:
         self._route_id, self._waypoints = 0, list[Waypoint]()
         self._routed_at = self._next_review = self._next_glance = 0.0
         self._stalled_at_routing = 0.0
+        self._hampered = 0
         self._stealthy = self._dropped = False
 
     def think(
@@ -64,6 +66,9 @@ class Agent:
         """The bot's next order, or None if the last one stands."""
         beliefs = self._situation.beliefs
         changed = task is not self._task and task != self._task
+        hampered = body.state & HAMPERED
+        changed |= hampered != self._hampered
+        self._hampered = hampered
         if beliefs.news or changed or role != self._role or beliefs.now >= self._next_review:
             self._task, self._role = task, role
             self._deliberate(
@@ -74,6 +79,7 @@ class Agent:
             self._attend(body, others)
 
         intention, sent = self.intention, self._sent
+        role = role if intention.urge <= Urge.ROLE and intention.name != "arm" else Role.NONE
         look = intention.look or self.watching.point
         pace = intention.pace if intention.pace is not None else Pace.WALK if self._stealthy else Pace.RUN
         drop = Item.NONE

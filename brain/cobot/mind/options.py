@@ -13,10 +13,11 @@ import numpy as np
 from cobot.mind.intention import Intention, Urge
 from cobot.mind.situation import Situation
 from cobot.wire.messages import Body, Item, Pace, Role, State, Vec
-from cobot.world.rules import GUNS, best_gun, worth
+from cobot.world.rules import GUNS, best_gun, holds, worth
 
 LOOT_RANGE = 600.0  # how far a bot goes for a better gun
 WORTH_SWAPPING = 10
+POOR_GUN = 20  # worth
 COVER_RANGE = 450.0
 BADLY_HURT = 25
 
@@ -80,10 +81,10 @@ def close_in(outlook: Outlook) -> Intention | None:
 def take_better_gun(outlook: Outlook) -> Intention | None:
     situation, body = outlook.situation, outlook.body
     beliefs = situation.beliefs
-    if not beliefs.loot or body.state & (State.VIP | State.FIGHTING):
+    if not beliefs.loot or body.state & State.VIP:
         return None
     held = best_gun(body.weapons)
-    for thing in list(beliefs.loot.values()):
+    for thing in sorted(beliefs.loot.values(), key=lambda thing: dist(thing.pos, body.pos)):
         away = dist(thing.pos, body.pos)
         if away > LOOT_RANGE or thing.item not in GUNS or worth(thing.item) < worth(held) + WORTH_SWAPPING:
             continue
@@ -91,15 +92,12 @@ def take_better_gun(outlook: Outlook) -> Intention | None:
             continue
         node = situation.navigator.node_at(thing.pos)
         way = situation.navigator.distances_from(outlook.spot)[situation.atlas.node_spot[node]]
-        if way < LOOT_RANGE and (worth(held) < 20 or situation.threat.near(thing.pos, LOOT_RANGE) < 0.3):
-            same_kind = [
-                gun
-                for gun in GUNS
-                if body.weapons >> gun & 1 and GUNS[gun].primary == GUNS[thing.item].primary
-            ]
-            return Intention(
-                "loot", Urge.CHANCE, node, drop=same_kind[0] if same_kind else Item.NONE, end=thing.pos
-            )
+        unarmed = worth(held) < POOR_GUN and GUNS[thing.item].primary
+        if way < LOOT_RANGE and (unarmed or situation.threat.near(thing.pos, LOOT_RANGE) < 0.3):
+            primary = GUNS[thing.item].primary
+            spare = [gun for gun in GUNS if holds(body.weapons, gun) and GUNS[gun].primary == primary]
+            urge = Urge.SAFETY if unarmed and way < LOOT_RANGE / 2 else Urge.CHANCE
+            return Intention("loot", urge, node, drop=spare[0] if spare else Item.NONE, end=thing.pos)
     return None
 
 
@@ -114,8 +112,12 @@ def _take_cover(outlook: Outlook) -> Intention | None:
     return None if spot is None else Intention("take cover", Urge.SAFETY, situation.node(spot), Pace.RUN)
 
 
-def reload_in_cover(outlook: Outlook) -> Intention | None:
-    return _take_cover(outlook) if outlook.body.state & State.RELOADING else None
+def recover(outlook: Outlook) -> Intention | None:
+    """A bot that reloads or is blind gets out of sight, or at least goes no further."""
+    if not outlook.body.state & (State.RELOADING | State.BLIND):
+        return None
+    exposed = outlook.situation.threat.near(outlook.body.pos, 2 * COVER_RANGE) > 0.3
+    return _take_cover(outlook) or (Intention("recover", Urge.SAFETY) if exposed else None)
 
 
 def fall_back_when_hurt(outlook: Outlook) -> Intention | None:
@@ -137,6 +139,6 @@ def join_fight(outlook: Outlook) -> Intention | None:
     return _firing_position(outlook, "join fight", Urge.CHANCE, contact.spot)
 
 
-_SHARED: tuple[Option, ...] = (play_role, close_in, take_better_gun, reload_in_cover)
+_SHARED: tuple[Option, ...] = (play_role, close_in, take_better_gun, recover)
 AGGRESSIVE = (*_SHARED, join_fight)
 CAUTIOUS = (*_SHARED, fall_back_when_hurt)

@@ -57,7 +57,7 @@ class Hunt(Plan):
             ):
                 del self._racks[slot]
             else:
-                tasks[slot] = Intention("arm", Urge.CHANCE, situation.node(rack), Pace.RUN)
+                tasks[slot] = Intention("arm", Urge.ROLE, situation.node(rack), Pace.RUN)
         return tasks
 
     def _likeliest(self, slot: int) -> int:
