@@ -1,8 +1,9 @@
 """The team's plan for each kind of map and side."""
 
-from cobot.mind.missions.attack import Attack, Escort
+from cobot.mind.missions.attack import Attack
 from cobot.mind.missions.bomb import BombAttack, BombDefence
 from cobot.mind.missions.defence import Defence
+from cobot.mind.missions.escort import Escort
 from cobot.mind.missions.hostages import HostageDefence, Rescue
 from cobot.mind.missions.hunt import Hunt
 from cobot.mind.missions.plan import Comrades, Plan

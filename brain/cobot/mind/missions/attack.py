@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from cobot.mind.intention import Intention, Urge
 from cobot.mind.lanes import Advance, Lane, find_lanes
 from cobot.mind.missions.plan import MOST_OBJECTIVES, Comrades, Plan, Tasks
 from cobot.mind.playbook import Playbook
 from cobot.mind.situation import Situation
-from cobot.wire.messages import Pace, State
 from cobot.world.atlas import Objective
 from cobot.world.rules import RUN_SPEED
 
@@ -102,19 +100,3 @@ class Attack(Plan):
     def late(self, slot: int, needed: float) -> bool:
         spare = self.beliefs.game.time_left - needed - self.advance.remaining(slot) / RUN_SPEED
         return self.beliefs.on_the_clock and spare < SLACK_SECONDS
-
-
-class Escort(Attack):
-    """Gets the VIP to his exit or, with no VIP, everyone to the way out."""
-
-    def tasks(self) -> Tasks:
-        bots = self.beliefs.bots
-        vip = next((slot for slot, bot in bots.items() if bot.state & State.VIP), None)
-        escorting = vip is not None or any(mate.state & State.VIP for mate in self.beliefs.mates.values())
-        tasks = self.press_on(list(bots), 0.0, vip)
-        for slot in bots:
-            if (slot == vip or not escorting) and self.arrived(slot):
-                tasks[slot] = Intention("escape", Urge.OBJECTIVE, int(self.target.nodes[0]), Pace.RUN)
-            elif slot == vip:  # He leaves the fighting to the others.
-                tasks[slot].urge = Urge.SAFETY
-        return tasks
