@@ -30,7 +30,12 @@ WARM_UP_SHARE = 0.1
 CHURN_SECONDS = 40  # game time between changes of the quota
 BRAIN_START_SECONDS = 180.0
 MAPS = "de_dust,de_dust2,cs_italy,de_aztec"
-EVENTS = {"rounds": '"Round_End"', "kills": '" killed "', "plants": '"Planted_The_Bomb"'}
+EVENTS = {
+    "rounds": '"Round_End"',
+    "kills": '" killed "',
+    "joins": "entered the game",
+    "faults": "internal fault",
+}
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 Folder = Annotated[Path, typer.Argument(help="A dedicated server's folder; it is left unchanged.")]
@@ -93,54 +98,74 @@ def churn(server: Server, seconds: int, bots: int, dice: random.Random) -> None:
         server.advance(min(CHURN_SECONDS, seconds - done))
 
 
+def tour(server: Server, maps: list[str], changes: int) -> Iterator[str]:
+    """Changes to each map in turn."""
+    server.advance(2)
+    server.send("log on")
+    for name in itertools.islice(itertools.cycle(maps), changes):
+        server.lines.clear()
+        server.send(f"changelevel {name}")
+        server.wait_for(f'Started map "{name}"')
+        yield name
+
+
+def growth_mb(held: list[float], maps: int) -> float:
+    """The most that was held on any map, over what was held on that map as the warm-up ended."""
+    warm_up = max(maps, round(len(held) * WARM_UP_SHARE))
+    visits = [held[last_warm::maps] for last_warm in range(warm_up - maps, warm_up)]
+    return round(max(max(each) - each[0] for each in visits), 2)
+
+
+def bare_growth_mb(folder: Path, maps: list[str], changes: int, clock: Path) -> float:
+    """What the same map changes cost a server with no bridge and no players."""
+    held = []
+    with (
+        game.server_copy(folder, maps) as copy,
+        Server(game.equip(copy, (), None), maps[-1], clock=clock) as server,
+    ):
+        for _ in tour(server, maps, changes):
+            server.advance(4)
+            held.append(memory_mb(server.process.pid))
+    return growth_mb(held, len(maps))
+
+
 @app.command()
 def long(
     folder: Folder, hours: float = 24.0, changes: int = 200, bots: int = 6, maps: str = MAPS, seed: int = 1
 ) -> None:
-    """Growth is the most that a process holds on any map over what it held there as the warm-up ended."""
-    names, dice, began = maps.split(","), random.Random(seed), time.monotonic()
+    """In lock-step, as fast as it will go; then the same map changes without CO-Bot, for comparison."""
+    names, dice = maps.split(","), random.Random(seed)
+    if changes <= len(names):
+        raise typer.BadParameter("there must be more changes than maps")
     built = game.build_for(folder)
     prepare(folder, names)
-    warm_up = max(len(names), round(changes * WARM_UP_SHARE))
-    warm: dict[tuple[str, str], float] = {}
-    growth = {"server": 0.0, "brain": 0.0}
+    held: dict[str, list[float]] = {"server": [], "brain": []}
     events: Counter[str] = Counter()
     with game.server_copy(folder, names) as copy, brain(copy) as mind:
-        link = {"cobot_brain": game.brain_address(copy), "cobot_lockstep": "1", "cobot_seed": str(seed)}
+        link = {"cobot_brain": game.brain_address(copy), "cobot_lockstep": "1", "cobot_quota": str(bots)}
         program = game.equip(copy, (), built.library, cvars=link)
         with Server(program, names[-1], clock=built.clock, seed=seed) as server:
-            server.advance(2)
-            server.send("log on", f"cobot_quota {bots}")
-            for change, name in zip(range(changes), itertools.cycle(names)):
-                server.send(f"changelevel {name}")
-                server.wait_for(f'Started map "{name}"')
+            for change, name in enumerate(tour(server, names, changes), 1):
+                server.send(f"cobot_seed {seed + change}")
                 churn(server, round(hours * 3600 / changes), bots, dice)
                 if mind.poll() is not None or any("[CO-Bot] lock-step:" in line for line in server.lines):
                     raise server.failure("lost its brain")
                 events.update(event for line in server.lines for event in EVENTS if EVENTS[event] in line)
-                server.lines.clear()
-                held = {"server": memory_mb(server.process.pid), "brain": memory_mb(mind.pid)}
-                for who, mb in held.items():
-                    if change < warm_up:
-                        warm[who, name] = mb
-                    else:
-                        growth[who] = max(growth[who], mb - warm[who, name])
-                print(
-                    f"{change + 1}/{changes} {name}",
-                    *(f"{mb:.1f} MB" for mb in held.values()),
-                    file=sys.stderr,
-                )
-            errors = brain_errors(copy)
+                held["server"].append(memory_mb(server.process.pid))
+                held["brain"].append(memory_mb(mind.pid))
+                print(change, name, *(f"{who} {mb[-1]:.1f} MB" for who, mb in held.items()), file=sys.stderr)
+        errors = brain_errors(copy)
+    growth = {who: growth_mb(mb, len(names)) for who, mb in held.items()}
     finish(
-        max(growth.values()) <= GROWTH_LIMIT_MB and not errors and events["kills"] > 0,
+        max(growth.values()) <= GROWTH_LIMIT_MB and not (errors or events["faults"]) and events["kills"] > 0,
         game_hours=round(server.seconds / 3600, 2),
         map_changes=changes,
-        **events,
-        growth_mb={who: round(mb, 2) for who, mb in growth.items()},
-        final_mb={who: round(mb, 1) for who, mb in held.items()},
+        events={event: events[event] for event in EVENTS},
+        growth_mb=growth,
+        bare_server_growth_mb=bare_growth_mb(folder, names, changes, built.clock),
+        final_mb={who: round(mb[-1], 1) for who, mb in held.items()},
         brain_errors=len(errors),
         first_errors=errors[:3],
-        wall_seconds=round(time.monotonic() - began),
     )
 
 
@@ -165,13 +190,13 @@ def kills(folder: Folder, count: int = 50, bots: int = 6, map_name: str = "de_du
                 print(f"{kill + 1}/{count} rejoined in {rejoins[-1]:.2f} s", file=sys.stderr)
             left = [line for line in server.lines if "disconnected" in line.lower()]
             errors = brain_errors(copy)
-    growth = max(held) - held[round(count * WARM_UP_SHARE)]
+    growth = growth_mb(held, 1)
     finish(
         growth <= GROWTH_LIMIT_MB and not errors and not left,
         brain_kills=count,
         bots_lost=len(left),
         slowest_rejoin_seconds=round(max(rejoins), 2),
-        server_growth_mb=round(growth, 2),
+        server_growth_mb=growth,
         brain_errors=len(errors),
     )
 
