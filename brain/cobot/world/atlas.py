@@ -4,7 +4,7 @@ There are two levels. Fine *nodes*, mostly on a grid, have typed links and are f
 *spots* stand on some of those nodes and are for thinking. Every position is at a player's feet.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from typing import Any
@@ -20,9 +20,9 @@ from cobot.world.compiled import Array
 
 MAGIC = b"COBOTATL"
 VERSION = 1  # of the stored form
-BAKE_VERSION = 1  # rises whenever the same map would bake differently, so that caches are refreshed
+BAKE_VERSION = 2  # rises whenever the same map would bake differently, so that caches are refreshed
 GRID = 32.0  # units between neighbouring nodes
-MAX_NODES = 400_000
+MAX_NODES = 250_000
 MAX_SPOTS = 6_000
 MAX_STORED_BYTES = 128 << 20  # once unpacked
 WORLD_EDGE = 32768.0  # no coordinate lies further out
@@ -201,10 +201,9 @@ def _check(atlas: Atlas) -> None:
     """Compiled code trusts these, and an atlas may come from anyone's recording."""
     nodes, links, spots = len(atlas.node_pos), len(atlas.link_to), len(atlas.spot_node)
     lengths = {"node": nodes, "link": links}
-    for field in fields(atlas):
-        if field.name in _ARRAYS and field.name not in ("link_start", "armoury"):
-            if len(getattr(atlas, field.name)) != lengths.get(field.name.split("_")[0], spots):
-                raise ValueError(f"{field.name} has the wrong length")
+    for name in _ARRAYS.keys() - {"link_start", "armoury"}:
+        if len(getattr(atlas, name)) != lengths.get(name.split("_")[0], spots):
+            raise ValueError(f"{name} has the wrong length")
     ranges = [
         (abs(atlas.node_pos), WORLD_EDGE),
         (abs(atlas.node_facing), 361),

@@ -10,12 +10,14 @@ from cobot.wire.messages import Team
 from cobot.world.atlas import ON_LADDER, STAGED, Atlas, Goal, Objective, indices
 from cobot.world.bsp import Bsp, read_bsp
 from cobot.world.compiled import Array
+from cobot.world.extras.files import gather_hints
+from cobot.world.extras.hints import Hints
+from cobot.world.extras.merge import mark_spots
 from cobot.world.fixtures import Fixtures
 from cobot.world.grid import NodeFinder
-from cobot.world.ground import Ground, make_ground, survey_map
+from cobot.world.ground import Ground, survey_map
 from cobot.world.places import name_places
 from cobot.world.sight import look_round, who_sees_whom
-from cobot.world.space import Space
 from cobot.world.spots import Spots, in_play
 from cobot.world.terrain import approaches_to, choke_of, cover_of, sniping_of, traffic_of
 from cobot.world.zones import Zone, attackers, find_zones, mission_of
@@ -25,12 +27,14 @@ PICK_UP_RANGE = 96.0  # units between a weapon and the nearest node, for it to b
 
 def bake(bsp: bytes, extras: Sequence[Path] = ()) -> Atlas:
     """`extras` are the admin's files for this map: notes, and other bots' waypoints."""
-    level = read_bsp(bsp)
-    space, web, facing, spawns = survey_map(level, Fixtures(level))
-    ground = make_ground(space, web, facing, spawns)
-    playable = in_play(ground)
-    zones = find_zones(level, space, ground, playable)
-    return _assemble(level, space, ground, playable, zones)
+    level, hints = read_bsp(bsp), gather_hints(extras)
+    atlas = _bake(level, Fixtures(level), hints)
+    if atlas.unreachable:
+        atlas = min(
+            atlas, _bake(level, Fixtures(level, lenient=True), hints), key=lambda each: len(each.unreachable)
+        )
+    mark_spots(atlas, hints)
+    return atlas
 
 
 def _unreachable(ground: Ground, zones: list[Zone]) -> list[str]:
@@ -52,7 +56,10 @@ def _central(pos: Array, spots: Array) -> int:
     return int(spots[np.linalg.norm(pos[spots] - np.median(pos[spots], axis=0), axis=1).argmin()])
 
 
-def _assemble(level: Bsp, space: Space, ground: Ground, playable: Array, zones: list[Zone]) -> Atlas:
+def _bake(level: Bsp, fixtures: Fixtures, hints: Hints) -> Atlas:
+    space, ground = survey_map(level, fixtures, hints)
+    playable = in_play(ground)
+    zones = find_zones(level, space, ground, playable)
     unreachable, mission = _unreachable(ground, zones), mission_of(zones)
     zones = [zone for zone in zones if len(zone.nodes)]
     spots = Spots(ground, playable, np.concatenate([*ground.spawns.values(), *(z.nodes[:1] for z in zones)]))

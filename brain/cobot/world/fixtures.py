@@ -25,9 +25,10 @@ _NOT_SOLID = {"func_wall_toggle": 1, "func_rotating": 64, "func_conveyor": 2, "f
 
 
 class Fixtures:
-    def __init__(self, bsp: Bsp, *, through_crates: bool = False) -> None:
+    def __init__(self, bsp: Bsp, *, lenient: bool = False) -> None:
+        """A lenient reading breaks through crates, and hopes for any door that something can open."""
         self._bsp = bsp
-        self._through_crates = through_crates
+        self._lenient = lenient
         self._named: dict[str, Entity] = {e.name: e for e in reversed(bsp.entities) if e.name}
         self._firing: dict[str, list[Entity]] = defaultdict(list)
         for entity in bsp.entities:
@@ -85,7 +86,9 @@ class Fixtures:
 
     def _shift(self, entity: Entity) -> Point:
         shift = np.zeros(3)
-        if entity.kind == "func_door" and entity.flagged(1) or entity.kind == "func_plat" and not entity.name:
+        if (entity.kind == "func_door" and entity.flagged(1)) or (
+            entity.kind == "func_plat" and not entity.name
+        ):
             shift = -self.travel(entity)
         elif entity.kind in ("func_train", "func_tracktrain") and (stop := self.destination(entity)):
             shift = np.subtract(stop.origin, entity.origin)
@@ -126,6 +129,8 @@ class Fixtures:
         if not door.name or door.flagged(256):
             return SWING
         causes = self.causes(door)
+        if self._lenient and door.name in self._firing and not any(each.kind in BUTTONS for each in causes):
+            return SWING
         middle = self._bsp.box_of(door).mean(axis=0)
         for cause in causes:
             low, high = self._bsp.box_of(cause)
@@ -141,4 +146,4 @@ class Fixtures:
         size = np.ptp(self._bsp.box_of(entity), axis=0)
         upright = size[:2].min() <= THICKEST_PANE
         grate = size[2] <= THICKEST_PANE and size.max() <= WIDEST_GRATE
-        return bool(self._through_crates or ((upright or grate) and not entity.number("explodemagnitude")))
+        return bool(self._lenient or ((upright or grate) and not entity.number("explodemagnitude")))

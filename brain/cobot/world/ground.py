@@ -9,26 +9,29 @@ from scipy.sparse.csgraph import dijkstra
 from cobot.errors import CobotError
 from cobot.wire.messages import Move, Team
 from cobot.world.atlas import AFLOAT, BREAKS, DOOR, LOW, MAX_NODES, NO_HOSTAGES, ON_GRID, ON_LADDER
-from cobot.world.bsp import Bsp, Entity
-from cobot.world.compiled import Array, Point
+from cobot.world.bsp import Bsp
+from cobot.world.compiled import Array
+from cobot.world.extras.hints import Hints
+from cobot.world.extras.merge import add_ways, allowed_links
 from cobot.world.fixtures import Fixtures
 from cobot.world.ladders import add_ladders
-from cobot.world.space import DUCKING, GATE, PANE, PORTAL, SHOVE, STANDING, SWING, Space, make_space
-from cobot.world.strides import HARMLESS_FALL, STEP, is_clear, land
+from cobot.world.machinery import add_gates, add_lifts
+from cobot.world.space import GATE, PANE, PORTAL, SHOVE, STANDING, SWING, Space, make_space
+from cobot.world.strides import HARMLESS_FALL, STEP, above, is_clear
 from cobot.world.survey import survey
 from cobot.world.web import (
     FLAGS,
-    LINK_COUNT,
     MEETS,
     MOVE,
-    NODE_COUNT,
     SOLIDS,
     SOURCE,
     TARGET,
     Web,
+    arrival,
+    found_nodes,
+    graph_of,
     is_full,
     make_web,
-    node_for,
 )
 
 # What each move costs: a factor on its length, and units added.
@@ -71,42 +74,41 @@ class Ground:
         return csr_array((self.cost[links].astype(np.float64), ends), shape=(len(self.pos),) * 2)
 
 
-def survey_map(bsp: Bsp, fixtures: Fixtures) -> tuple[Space, Web, dict[int, float], dict[Team, list[int]]]:
+def survey_map(bsp: Bsp, fixtures: Fixtures, hints: Hints) -> tuple[Space, Ground]:
     space = make_space(bsp, fixtures.brushes)
     web = make_web(space)
     spawns = {
-        team: [node for spawn in bsp.all(*kinds) if (node := _arrival(space, web, spawn, -36.0)) >= 0]
+        team: [
+            node
+            for spawn in bsp.all(*kinds)
+            if (node := arrival(space, web, above(spawn.origin, -36.0))) >= 0
+        ]
         for team, kinds in SPAWNS.items()
     }
     if not any(spawns.values()):
         raise CobotError("the map has no spawn point that a player could stand at")
     for index, brush in enumerate(fixtures.brushes, 1):
         if brush.nature & PORTAL and (destination := fixtures.destination(brush.entity)):
-            web.exits[index] = _arrival(space, web, destination, 0.0)
+            web.exits[index] = arrival(space, web, destination.origin)
     facing = add_ladders(bsp, space, web)
     survey(space, web)
+    add_lifts(bsp, fixtures, space, web)
+    survey(space, web)
+    add_gates(bsp, fixtures, space, web)
+    add_ways(space, web, hints)
     if is_full(web):
         raise CobotError(f"the map is too large: it needs more than {MAX_NODES} nodes")
-    return space, web, facing, spawns
+    return space, _trim(space, web, allowed_links(web, hints), facing, spawns)
 
 
-def _arrival(space: Space, web: Web, place: Entity, to_feet: float) -> int:
-    """The node where a player who appears at this entity comes to rest, or -1."""
-    x, y, z = place.origin
-    for lift in (1.0, 19.0, 37.0):
-        feet: Point = (x, y, z + to_feet + lift)
-        if is_clear(space, SOLIDS, DUCKING, feet, feet):
-            _, rest = land(space, SOLIDS, feet)
-            return node_for(space, web, rest)
-    return -1
-
-
-def make_ground(space: Space, web: Web, facing: dict[int, float], spawns: dict[Team, list[int]]) -> Ground:
+def _trim(
+    space: Space, web: Web, links: Array, facing: dict[int, float], spawns: dict[Team, list[int]]
+) -> Ground:
     """Keeps what can be reached from a spawn point, numbered so that neighbours lie together."""
-    count = web.counts[NODE_COUNT]
-    pos, flags, links = web.pos[:count], web.nodes[:count, FLAGS], web.links[: web.counts[LINK_COUNT]]
+    pos, nodes = found_nodes(web)
+    count, flags = len(pos), nodes[:, FLAGS]
     links = links[links[:, MEETS] & GATE == 0]
-    graph = csr_array((np.ones(len(links)), (links[:, SOURCE], links[:, TARGET])), shape=(count, count))
+    graph = graph_of(web, links)
     starts = [node for nodes in spawns.values() for node in nodes]
     kept = np.flatnonzero(np.isfinite(dijkstra(graph, indices=starts, min_only=True)))
     kept = kept[np.lexsort((pos[kept, 1], pos[kept, 0], flags[kept] & ON_GRID))]

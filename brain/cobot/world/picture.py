@@ -9,6 +9,7 @@ from cobot.errors import CobotError
 from cobot.wire.messages import Move, Team
 from cobot.world.atlas import BREAKS, GRID, Atlas
 from cobot.world.compiled import Array
+from cobot.world.extras.hints import Hints
 
 INCHES = 12.0
 _MOVE_COLOURS = {
@@ -40,6 +41,18 @@ def draw_atlas(atlas: Atlas, out: Path) -> None:
             x, y = own[np.linalg.norm(own - own.mean(axis=0), axis=1).argmin()]
             label = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
             axes.text(x, y + GRID, name, ha="center", size=9, bbox=label, parse_math=False, zorder=5)
+    _save(axes, out)
+
+
+def draw_hints(hints: Hints, out: Path) -> None:
+    ends = np.array([(way.start, way.end) for way in hints.ways + hints.ordered_ways]).reshape(-1, 2, 3)
+    axes = _canvas(ends[:, 0])
+    boxes = [(area.low, area.high) for area in hints.floors + hints.forbidden + hints.places]
+    corners = [[(a[0], a[1]), (b[0], a[1]), (b[0], b[1]), (a[0], b[1]), (a[0], a[1])] for a, b in boxes]
+    _lines(axes, np.pad(np.reshape(corners, (-1, 5, 2)), ((0, 0), (0, 0), (0, 1))), "silver", None)
+    _lines(axes, ends, None, None)
+    _dots(axes, np.array(hints.cover), "s", "royalblue", "cover")
+    _dots(axes, np.array(hints.sniping), "^", "darkgreen", "sniping")
     _save(axes, out)
 
 

@@ -31,6 +31,7 @@ from cobot.world.strides import (
     LADDER,
     NO_WAY,
     STEP,
+    SWIM,
     WALK,
     above,
     cross,
@@ -67,6 +68,7 @@ NEIGHBOURLY = 60.0  # units within which a node off the grid is linked to others
 LANE_LENGTH = 44.0
 LANE_SEARCH = 40.0  # units to each side
 WIDEST_LANE = 40.0  # of room to spare; the grid finds anything wider
+MOST_IN_A_CELL = 5  # nodes on one floor; this is what makes the search for lanes end
 LADDER_REACH = 50.0  # units, level or down, between a ladder and the floor that it serves
 LONGEST_LEAP = 5  # grid cells
 _LANE_HEIGHTS = (0.0, STEP, 26.0, 34.0, 42.0, 50.0, 58.0)
@@ -96,7 +98,7 @@ def survey(space: Space, web: Web) -> None:
                 break
             if task == EXPANDED:
                 _expand(space, web, node, mask)
-            elif _plain_links(web, node) < 8 or not flags & ON_GRID:
+            elif _plain_links(web, node) < (8 if flags & ON_GRID else 2):
                 _probe(space, web, node, mask)
         if task == EXPANDED and not flags & (LOW | AFLOAT) and _is_roomy(space, web, node):
             web.nodes[node, FLAGS] |= ROOMY
@@ -144,7 +146,7 @@ def _expand(space: Space, web: Web, node: int, mask: int) -> None:
         move, end = go(space, mask, at, x, y)
         if move != NO_WAY:
             connect(space, web, node, NEW, end, move, mask)
-        elif mask == SOLIDS and not meets(space, PORTAL, STANDING, at, end)[0] < 0:
+        elif mask == SOLIDS and meets(space, PORTAL, STANDING, at, end)[0] >= 0:
             teleports(space, web, node, (x, y, at[2]))
         falls = (move == DROP and end[2] < at[2] - 40) or move == NO_WAY
         if (
@@ -267,13 +269,24 @@ def _take_lane(space: Space, web: Web, node: int, mask: int, offset: float, dx: 
     at = point_of(web, node)
     aside, mouth = go(space, mask, at, at[0] - dy * offset, at[1] + dx * offset)
     move, end = go(space, mask, mouth, mouth[0] + dx * LANE_LENGTH, mouth[1] + dy * LANE_LENGTH)
-    if aside == NO_WAY or move == NO_WAY or _is_served(space, web, node, mask, end, move):
+    if aside == NO_WAY or move == NO_WAY or _is_crowded(web, end) or _is_crowded(web, mouth):
+        return
+    if _is_served(space, web, node, mask, end, move):
         return
     if abs(offset) > 0.5:
         through = is_clear(space, SOLIDS, DUCKING, mouth, slide(space, WALL, DUCKING, mouth, at))
         node = connect(space, web, node, NEW, mouth, aside, SOLIDS if through else mask)
     if node >= 0:
         connect(space, web, node, NEW, end, move, mask)
+
+
+@inner
+def _is_crowded(web: Web, at: Point) -> bool:
+    count, node = 0, web.cells[cell_at(at[0], at[1])]
+    while node >= 0:
+        count += abs(web.pos[node, 2] - at[2]) < 32 and not web.nodes[node, FLAGS] & ON_LADDER
+        node = web.nodes[node, NEXT_IN_CELL]
+    return count >= MOST_IN_A_CELL
 
 
 @inner
@@ -287,7 +300,8 @@ def _is_served(space: Space, web: Web, node: int, mask: int, end: Point, move: i
             if near and abs(there[2] - end[2]) < 48 and _is_close(web, node, int(other), move):
                 hull = STANDING if move == WALK else DUCKING
                 arrival, reached = stride(space, mask, hull, there, end[0], end[1])
-                if arrival == ARRIVED and abs(reached[2] - end[2]) < 14:
+                swum = move == SWIM and is_clear(space, mask, DUCKING, there, end)
+                if swum or (arrival == ARRIVED and abs(reached[2] - end[2]) < 14):
                     return True
             other = web.nodes[other, NEXT_IN_CELL]
     return False

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from cobot.world.atlas import AFLOAT, GRID, LOW, MAX_NODES, ON_GRID, ON_LADDER, STAGED, WORLD_EDGE
 from cobot.world.compiled import Array, Point, inner, plain
@@ -21,7 +22,7 @@ from cobot.world.space import (
     along,
     trace,
 )
-from cobot.world.strides import TELEPORT, WALK, above, fit, is_deep
+from cobot.world.strides import TELEPORT, WALK, above, fit, is_clear, is_deep, land
 
 MAX_LINKS = 10 * MAX_NODES
 SOLIDS = WALL | PANE | GATE
@@ -166,3 +167,27 @@ def connect(space: Space, web: Web, source: int, target: int, end: Point, move: 
     if link >= 0:
         web.links[link, MEETS], web.links[link, GATE_BRUSH] = natures, gate
     return target
+
+
+def arrival(space: Space, web: Web, feet: Point) -> int:
+    """The node where a player who appears here comes to rest, or -1."""
+    for lift in (1.0, 19.0, 37.0):
+        at = above(feet, lift)
+        if is_clear(space, SOLIDS, DUCKING, at, at):
+            return node_for(space, web, land(space, SOLIDS, at)[1])
+    return -1
+
+
+def found_nodes(web: Web) -> tuple[Array, Array]:
+    return web.pos[: web.counts[NODE_COUNT]], web.nodes[: web.counts[NODE_COUNT]]
+
+
+def found_links(web: Web) -> Array:
+    return web.links[: web.counts[LINK_COUNT]]
+
+
+def graph_of(web: Web, links: Array) -> csr_array:
+    """These links, by their length."""
+    source, target = links[:, SOURCE], links[:, TARGET]
+    lengths = np.linalg.norm(web.pos[target] - web.pos[source], axis=1) + 1
+    return csr_array((lengths, (source, target)), shape=(web.counts[NODE_COUNT],) * 2)

@@ -42,7 +42,7 @@ def find_zones(bsp: Bsp, space: Space, ground: Ground, playable: Array) -> list[
         bsp.brushes("func_hostage_rescue") or bsp.all("info_hostage_rescue") or bsp.all("info_player_start")
     )
     parts = {
-        Goal.BOMB_SITE: bsp.brushes("func_bomb_target") or bsp.all("info_bomb_target"),
+        Goal.BOMB_SITE: _bomb_sites(bsp),
         Goal.HOSTAGE: hostages,
         Goal.RESCUE: rescue if hostages else [],
         Goal.VIP_EXIT: bsp.brushes("func_vip_safetyzone"),
@@ -80,6 +80,17 @@ def mission_of(zones: list[Zone]) -> Mission:
 
 def attackers(mission: Mission) -> Team:
     return Team.CT if mission in (Mission.HOSTAGE, Mission.VIP) else Team.T
+
+
+def _bomb_sites(bsp: Bsp) -> list[Entity]:
+    """Site A first. Sites carry no letter, but a mapper paints one nearby or names what each blows up."""
+    signs = [decal.origin for decal in bsp.all("infodecal") if decal.get("texture", "").lower() == "{sitea"]
+
+    def rank(site: Entity) -> tuple[float, str]:
+        middle = bsp.box_of(site).mean(axis=0) if bsp.model_of(site) else site.origin
+        return cdist([middle], signs).mean() if signs else 0.0, site.get("target", "").lower()
+
+    return sorted((bsp.brushes("func_bomb_target") or bsp.all("info_bomb_target"))[:MAX_PARTS], key=rank)
 
 
 def _name(kind: Goal, number: int, count: int) -> str:
@@ -123,7 +134,7 @@ def _inside(bsp: Bsp, ground: Ground, usable: Array, parts: list[Entity]) -> Arr
     shapes = make_space(bsp, [Brush(part, 0) for part in parts if bsp.model_of(part)])
     points = [part.origin for part in parts if not bsp.model_of(part)]
     # A hostage must get in as well as his rescuer, and stops well short of him.
-    reach = cdist(pos + (0, 0, 36), points).min(axis=1) if points else None
+    reach = cdist(np.add(pos, (0, 0, 36)), points).min(axis=1) if points else None
     found = indices([])
     for margin in MARGINS:
         inside = _touching(shapes, pos, margin) if reach is None else reach < POINT_ZONE_RADIUS - 3 * margin

@@ -1,0 +1,164 @@
+"""`cobot map`: bakes, describes, draws and adds to what the brain knows of a map."""
+
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cobot.cli.output import JsonFlag, print_json
+from cobot.errors import CobotError
+from cobot.home import home
+
+if TYPE_CHECKING:
+    from cobot.world.atlas import Atlas
+    from cobot.world.extras.hints import Extra
+
+app = typer.Typer()
+commands = typer.Typer(no_args_is_help=True, help="Bake, describe and draw maps, and import waypoints.")
+app.add_typer(commands, name="map")
+
+AnyFile = Annotated[Path, typer.Argument(help="A .bsp, .atlas, .graph, .pwf or .nav file, or .toml notes.")]
+
+
+@commands.command()
+def build(
+    bsp: Annotated[Path, typer.Argument(help="The map's .bsp file.")],
+    out: Annotated[Path | None, typer.Option(help="Also write the atlas to this file.")] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Bake a map's atlas now, with your files for it, and keep it for the brain."""
+    atlas, seconds = _bake(bsp)
+    if out:
+        out.write_bytes(atlas.to_bytes())
+    _report(_facts_of(atlas) | {"seconds": round(seconds, 2)}, json)
+
+
+@commands.command()
+def info(file: AnyFile, json: JsonFlag = False) -> None:
+    """Say what a file holds."""
+    from cobot.world.atlas import Atlas
+
+    found = _open(file)
+    _report(_facts_of(found) if isinstance(found, Atlas) else {"format": found.format} | found.facts, json)
+
+
+@commands.command()
+def show(
+    file: AnyFile,
+    out: Annotated[Path | None, typer.Option(help="The picture to write. By default NAME.png, here.")] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Draw a map from above."""
+    from cobot.world.atlas import Atlas
+    from cobot.world.picture import draw_atlas, draw_hints
+
+    found, out = _open(file), out or Path(f"{file.stem}.png")
+    if isinstance(found, Atlas):
+        draw_atlas(found, out)
+    else:
+        draw_hints(found.hints, out)
+    _report({"picture": str(out)}, json)
+
+
+@commands.command("import")
+def import_(
+    file: Annotated[Path, typer.Argument(help="A .graph, .pwf or .nav file, or .toml notes.")],
+    map_name: Annotated[
+        str, typer.Option("--map", help="The map it is for. By default, the file's name.")
+    ] = "",
+    bsp: Annotated[
+        Path | None, typer.Option(help="The map itself, to check the file against and bake.")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Overwrite the map's file of this kind.")
+    ] = False,
+    json: JsonFlag = False,
+) -> None:
+    """Keep a file's links, spots and place names, for every later bake of its map."""
+    from cobot.world.extras.files import SUFFIXES, read_extra
+
+    extra, name = read_extra(file), map_name or (bsp or file).stem
+    if Path(name).name != name:
+        raise CobotError(f"{name!r} is not a map's name")
+    if bsp and extra.bsp_size not in (0, bsp.stat().st_size):
+        print(
+            f"{file} was made for another build of the map; what does not fit is left out.", file=sys.stderr
+        )
+    kept, data = home() / "maps" / f"{name.lower()}{SUFFIXES[extra.format]}", file.read_bytes()
+    if kept.exists() and kept.read_bytes() != data and not replace:
+        raise CobotError(f"{kept} is there already: add --replace to overwrite it")
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    kept.write_bytes(data)
+    facts = {"format": extra.format, **extra.facts, "kept_as": str(kept)}
+    _report(facts | ({"atlas": _facts_of(_bake(bsp)[0])} if bsp else {}), json)
+
+
+def _bake(bsp: Path) -> tuple["Atlas", float]:
+    import zlib
+
+    from rich.console import Console
+
+    from cobot.service.atlases import Atlases
+    from cobot.wire.messages import MAX_MAP_BYTES
+    from cobot.world.bake import bake
+    from cobot.world.extras.files import blaming, read_at_most
+
+    with (
+        blaming(bsp),
+        Console(stderr=True).status("Baking. The first bake also compiles, for half a minute."),
+    ):
+        data = read_at_most(bsp, MAX_MAP_BYTES)
+        shelf = Atlases().shelf(bsp.stem, zlib.crc32(data), len(data))
+        began = time.perf_counter()
+        atlas = bake(data, shelf.extras)
+        seconds = time.perf_counter() - began
+    shelf.path.parent.mkdir(parents=True, exist_ok=True)
+    shelf.path.write_bytes(atlas.to_bytes())
+    return atlas, seconds
+
+
+def _open(file: Path) -> "Atlas | Extra":
+    from cobot.world.atlas import MAGIC, MAX_STORED_BYTES, Atlas
+    from cobot.world.extras.files import blaming, read_at_most, read_extra
+
+    if file.suffix.lower() == ".bsp":
+        return _bake(file)[0]
+    with file.open("rb") as opened:
+        if opened.read(len(MAGIC)) != MAGIC and file.suffix.lower() != ".atlas":
+            return read_extra(file)
+    with blaming(file):
+        return Atlas.from_bytes(read_at_most(file, MAX_STORED_BYTES))
+
+
+def _facts_of(atlas: "Atlas") -> dict[str, object]:
+    from cobot.wire.messages import Move
+
+    return {
+        "format": "atlas",
+        "mission": atlas.mission.name.lower(),
+        "node_count": len(atlas.node_pos),
+        "link_count": len(atlas.link_to),
+        "spot_count": len(atlas.spot_node),
+        "links": {move.name.lower(): n for move in Move if (n := int((atlas.link_move == move).sum()))},
+        "objectives": [goal.name for goal in atlas.objectives],
+        "unreachable": atlas.unreachable,
+        "place_names": atlas.places,
+    }
+
+
+def _report(facts: dict[str, object], json: bool) -> None:
+    if json:
+        print_json(facts)
+        return
+    for name, value in facts.items():
+        print(f"{name.replace('_', ' '):18} {''.join(filter(str.isprintable, _spelled(value))) or 'none'}")
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {_spelled(each) or 'none'}" for name, each in value.items())
+    if isinstance(value, list):
+        return ", ".join(value)
+    return "" if value is None else str(value)

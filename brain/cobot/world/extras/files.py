@@ -1,0 +1,51 @@
+"""Opens any of an admin's files for a map."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from cobot.errors import CobotError
+from cobot.world.extras.hints import Extra, Hints
+from cobot.world.extras.mesh import NAV_MAGIC, read_nav
+from cobot.world.extras.notes import read_notes
+from cobot.world.extras.waypoints import GRAPH_MAGICS, PWF_MAGIC, read_graph, read_pwf
+
+MAX_BYTES = 16 << 20
+SUFFIXES = {"graph": ".graph", "pwf": ".pwf", "nav": ".nav", "notes": ".toml"}  # by format, least say first
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except CobotError as error:
+        raise CobotError(f"{path}: {error}") from None
+
+
+def read_at_most(path: Path, limit: int) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise CobotError(f"larger than the limit of {limit >> 20} MB")
+    return data
+
+
+def read_extra(path: Path) -> Extra:
+    with blaming(path):
+        data = read_at_most(path, MAX_BYTES)
+        for magic, reader in ((GRAPH_MAGICS, read_graph), (PWF_MAGIC, read_pwf), (NAV_MAGIC, read_nav)):
+            if data.startswith(magic):
+                return reader(data)
+        if path.suffix.lower() == SUFFIXES["notes"]:
+            return read_notes(data)
+        raise CobotError("it does not begin as a .graph, .pwf or .nav file does")
+
+
+def gather_hints(paths: Sequence[Path]) -> Hints:
+    """Files of other kinds, such as an editor's backups, are passed over."""
+    hints = Hints()
+    for suffix in SUFFIXES.values():
+        for path in paths:
+            if path.suffix.lower() == suffix:
+                hints.add(read_extra(path).hints)
+    return hints

@@ -1,0 +1,44 @@
+"""What any of an admin's files can say about a map. Positions are at a player's feet."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cobot.wire.messages import Move
+from cobot.world.compiled import Point
+
+
+class Way(NamedTuple):
+    start: Point
+    end: Point
+    move: Move | None  # None: whatever the heights call for
+
+
+class Area(NamedTuple):
+    low: Point
+    high: Point
+    name: str = ""
+
+
+@dataclass
+class Hints:
+    ways: list[Way] = field(default_factory=list)  # added if they look sound and the bake lacks them
+    ordered_ways: list[Way] = field(default_factory=list)  # added without question
+    forbidden: list[Area] = field(default_factory=list)
+    places: list[Area] = field(default_factory=list)  # a later one wins
+    floors: list[Area] = field(default_factory=list)  # only for drawing
+    cover: list[Point] = field(default_factory=list)
+    sniping: list[Point] = field(default_factory=list)
+
+    def add(self, other: "Hints") -> None:
+        for name, own in vars(self).items():
+            own.extend(getattr(other, name))
+
+
+@dataclass
+class Extra:
+    """One file."""
+
+    format: str
+    facts: dict[str, object]  # what it holds, for `cobot map info`
+    hints: Hints
+    bsp_size: int = 0  # of the map that it was made for, if it says
