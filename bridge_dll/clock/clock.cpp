@@ -54,17 +54,18 @@ struct State {
 State state;
 thread_local bool on_game_thread = false;
 
-template <typename Function> Function *next_definition(const char *name) {
-    return reinterpret_cast<Function *>(dlsym(RTLD_NEXT, name));
+template <typename Function>
+Function* next_definition(const char* name) {
+    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
 
-long number_from_environment(const char *name) {
-    const char *text = std::getenv(name);
+long number_from_environment(const char* name) {
+    const char* text = std::getenv(name);
     return text == nullptr ? -1 : std::strtol(text, nullptr, 10);
 }
 
-int real_clock_gettime(clockid_t clock, timespec *out) {
-    static auto *const real = next_definition<decltype(clock_gettime)>("clock_gettime");
+int real_clock_gettime(clockid_t clock, timespec* out) {
+    static auto* const real = next_definition<decltype(clock_gettime)>("clock_gettime");
     return real(clock, out);
 }
 
@@ -74,15 +75,15 @@ std::int64_t real_ns(clockid_t clock) {
     return (now.tv_sec * ns_per_second) + now.tv_nsec;
 }
 
-int note_if_engine(dl_phdr_info *module, std::size_t /*size*/, void * /*data*/) {
-    const char *path = module->dlpi_name;
+int note_if_engine(dl_phdr_info* module, std::size_t /*size*/, void* /*data*/) {
+    const char* path = module->dlpi_name;
     const bool is_program = *path == '\0';
-    const auto in_path = [path](const char *name) { return std::strstr(path, name) != nullptr; };
+    const auto in_path = [path](const char* name) { return std::strstr(path, name) != nullptr; };
     if (!is_program && std::none_of(engine_libraries.begin(), engine_libraries.end(), in_path)) {
         return 0;
     }
     for (int i = 0; i < module->dlpi_phnum && state.engine_spans < state.engine_code.size(); ++i) {
-        const auto &segment = module->dlpi_phdr[i];
+        const auto& segment = module->dlpi_phdr[i];
         if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0) {
             const std::uintptr_t begin = module->dlpi_addr + segment.p_vaddr;
             state.engine_code[state.engine_spans++] = {begin, begin + segment.p_memsz};
@@ -101,11 +102,10 @@ void find_engine() {
     find_engine();
 }
 
-bool is_engine(const void *caller) {
+bool is_engine(const void* caller) {
     const auto address = reinterpret_cast<std::uintptr_t>(caller);
-    return on_game_thread &&
-           std::any_of(state.engine_code.begin(), state.engine_code.begin() + state.engine_spans,
-                       [address](Span span) { return span.begin <= address && address < span.end; });
+    return on_game_thread && std::any_of(state.engine_code.begin(), state.engine_code.begin() + state.engine_spans,
+                                         [address](Span span) { return span.begin <= address && address < span.end; });
 }
 
 void report_and_wait() {
@@ -140,14 +140,14 @@ void next_frame() {
     state.now_ns += frame_ns;
 }
 
-} // namespace
+}  // namespace
 
 // The C library's headers give these parameters reserved names.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 #pragma GCC visibility push(default)
 extern "C" {
 
-int clock_gettime(clockid_t clock, timespec *out) noexcept {
+int clock_gettime(clockid_t clock, timespec* out) noexcept {
     if (clock != CLOCK_MONOTONIC || !is_engine(__builtin_return_address(0))) {
         return real_clock_gettime(clock, out);
     }
@@ -156,8 +156,8 @@ int clock_gettime(clockid_t clock, timespec *out) noexcept {
     return 0;
 }
 
-int nanosleep(const timespec *duration, timespec *left) {
-    static auto *const real = next_definition<decltype(nanosleep)>("nanosleep");
+int nanosleep(const timespec* duration, timespec* left) {
+    static auto* const real = next_definition<decltype(nanosleep)>("nanosleep");
     if (!is_engine(__builtin_return_address(0))) {
         return real(duration, left);
     }
@@ -166,7 +166,7 @@ int nanosleep(const timespec *duration, timespec *left) {
 }
 
 int usleep(useconds_t duration) {
-    static auto *const real = next_definition<decltype(usleep)>("usleep");
+    static auto* const real = next_definition<decltype(usleep)>("usleep");
     if (!is_engine(__builtin_return_address(0))) {
         return real(duration);
     }
@@ -174,7 +174,7 @@ int usleep(useconds_t duration) {
     return 0;
 }
 
-time_t time(time_t *out) noexcept {
+time_t time(time_t* out) noexcept {
     static const time_t seed = number_from_environment("COBOT_CLOCK_SEED");
     if (out != nullptr) {
         *out = seed;
@@ -183,15 +183,15 @@ time_t time(time_t *out) noexcept {
 }
 
 // Metamod asks for RTLD_DEEPBIND, with which a plugin would find the C library's time() before ours.
-void *dlopen(const char *path, int flags) noexcept {
-    static auto *const real = next_definition<decltype(dlopen)>("dlopen");
-    void *library = real(path, flags & ~RTLD_DEEPBIND);
+void* dlopen(const char* path, int flags) noexcept {
+    static auto* const real = next_definition<decltype(dlopen)>("dlopen");
+    void* library = real(path, flags & ~RTLD_DEEPBIND);
     if (on_game_thread) {
         find_engine();
     }
     return library;
 }
 
-} // extern "C"
+}  // extern "C"
 #pragma GCC visibility pop
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -35,13 +37,21 @@ def story(result):
     return result.rounds, result.players, result.game_seconds, result.travelling_seconds, repr(result.journal)
 
 
-@pytest.mark.parametrize("us", [Cobot(), Zbot(3)], ids=repr)
+@pytest.mark.parametrize("us", [Cobot(), Zbot(3)], ids=["cobot", "peers"])
 def test_one_seed_gives_one_match(spec, us):
     spec = replace(spec, us=us, them=Yapb(2), journal=True)
     first = play_match(spec)
     assert first.kills(Team.T) + first.kills(Team.CT) > 0
     assert story(play_match(spec)) == story(first)
     assert story(play_match(replace(spec, seed=8))) != story(first)
+
+
+def test_full_teams_of_yapb_keep_their_sides_and_levels(server_dir):
+    with running(server_dir, MAP, peers=[Yapb(4)]) as server:
+        kick_off(server, {Team.T: (Yapb(4), 15), Team.CT: (Yapb(1), 15)})
+        server.advance(3)
+        listed = Counter(re.findall(r"\t(TE|CT) *\t(\d) ", server.ask("yb list")))
+    assert listed == {("TE", "4"): 15, ("CT", "1"): 15}
 
 
 @pytest.mark.parametrize("standalone", [False, True])

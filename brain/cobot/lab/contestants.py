@@ -23,33 +23,40 @@ class Cobot:
     names: tuple[str, ...] = ()
     """Of the first bots to join, so that a store knows them again in the next match."""
 
-    def join(self, team: Team, number: int) -> str:
-        name = f' "{self.names[number]}"' if number < len(self.names) else ""
-        return f"cobot_add_{team.name.lower()} {self.level}{name}"
+    def join(self, team: Team, count: int, present: int) -> list[str]:
+        """The commands that seat `count` bots, when so many of this kind are `present` already."""
+        add = f"cobot_add_{team.name.lower()} {self.level}"
+        return ([f'{add} "{name}"' for name in self.names] + [add] * count)[:count]
 
 
 @dataclass(frozen=True)
 class Yapb:
     level: int
 
-    def join(self, team: Team, number: int) -> str:
-        return f"yb add {self.level} * {team.value}"
+    def join(self, team: Team, count: int, present: int) -> list[str]:
+        """By quota: `yb add` races with it, and can swap a bot for one of the default level."""
+        return [
+            f"yb_difficulty_min {self.level}",
+            f"yb_difficulty_max {self.level}",
+            f"yb_join_team {team.name.lower()}",
+            f"yb_quota {present + count}",
+        ]
 
 
 @dataclass(frozen=True)
 class Zbot:
     level: int
 
-    def join(self, team: Team, number: int) -> str:
-        return f"bot_difficulty {self.level}; bot_add_{team.name.lower()}"
+    def join(self, team: Team, count: int, present: int) -> list[str]:
+        return [f"bot_difficulty {self.level}"] + [f"bot_add_{team.name.lower()}"] * count
 
 
 @dataclass(frozen=True)
 class Nobody:
     """A dummy that cannot be seen or hurt, so that only the objective can win a round."""
 
-    def join(self, team: Team, number: int) -> str:
-        return f"cobot_add_dummy {team.name.lower()}"
+    def join(self, team: Team, count: int, present: int) -> list[str]:
+        return [f"cobot_add_dummy {team.name.lower()}"] * count
 
 
 Contestant = Cobot | Yapb | Zbot | Nobody

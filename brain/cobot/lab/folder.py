@@ -19,11 +19,9 @@ YAPB_CVARS = {
     "yb_quota_mode": "normal",
     "yb_autovacate": "0",
     "yb_join_after_player": "0",
-    "yb_join_team": "any",
+    "yb_join_delay": "0",
     "yb_rotate_bots": "0",
     "yb_difficulty_auto": "0",
-    "yb_difficulty_min": "-1",
-    "yb_difficulty_max": "-1",
     "yb_threadpool_workers": "0",  # Its threads would make a match unrepeatable, and hide its cost.
     "yb_graph_url": "",
     "yb_graph_url_upload": "",

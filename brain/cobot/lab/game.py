@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -44,7 +45,7 @@ RULES = {
     "bot_defer_to_human": "0",
 }
 BRIDGE_CVARS = {"cobot_quota": "0", "cobot_autovacate": "0", "cobot_join_delay": "0"}
-JOIN_SECONDS = 20.0
+JOIN_SECONDS = 30.0
 LEARNING_SECONDS = 1800.0
 """Game time for YaPB to work out the tables of a map that is new to it."""
 
@@ -140,8 +141,10 @@ def kick_off(
     """Seats so many players on each side and restarts the game, so that all begin level."""
     server.send(*cvar_commands(cvars or {}), "log on")
     board = Scoreboard()
+    present: Counter[type] = Counter()
     for team, (contestant, count) in sorted(sides.items()):
-        server.send(*(contestant.join(team, number) for number in range(count)))
+        server.send(*contestant.join(team, count, present[type(contestant)]))
+        present[type(contestant)] += count
         deadline = server.seconds + JOIN_SECONDS
         while board.head_count(team) < count:
             if server.seconds > deadline:

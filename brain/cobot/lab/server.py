@@ -30,6 +30,7 @@ Waiter = Callable[[int, float], bool]
 """Waits at most so many seconds for a descriptor to become readable, and says whether it has."""
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+_FATAL = re.compile(r"Crash: signal|Host_Error|Sys_Error|FATAL")
 _OFFLINE = "-ip 127.0.0.1 -noip6 -insecure -nomaster +sv_lan 1 +public 0 +clearmasters"
 _CLOCK = "./cobot_clock.so"
 # A server's date is its seed. It fits 31 bits, and is in the future since Metamod reloads newer plugins.
@@ -155,7 +156,8 @@ class Server:
 
     def failure(self, what: str) -> ServerError:
         self._read_console()
-        last_words = " | ".join([line for line in self.lines if line.strip()][-4:])
+        said = [line for line in self.lines[-200:] if line.strip()]
+        last_words = " | ".join([line for line in said if _FATAL.search(line)][:2] or said[-3:])
         return ServerError(f"the server {what}; it last said {last_words!r}")
 
     def _run_frames(self, count: int) -> None:
