@@ -40,12 +40,13 @@ def daemon_for(recording: Recording, **options: Any) -> Daemon:
         teams = {Team[name]: TeamSettings.model_validate_json(text) for name, text in header.settings.items()}
         society = Society.from_bytes(header.society) if header.society else Society.shipped()
         state: dict[str, Any] = {
+            "fail_fast": True,
             "teams": teams,
             "seed": header.seed,
             "society": society,
             "atlas": header.atlas,
         }
-        return Daemon(**{"fail_fast": True} | state | options)
+        return Daemon(**state | options)
     except (ValidationError, KeyError):
         raise CobotError(f"{recording.path} holds settings that this release does not have") from None
     except CobotError as error:
