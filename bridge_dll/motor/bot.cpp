@@ -8,8 +8,8 @@ namespace cobot {
 namespace {
 
 // Commands are most of what a bot costs the server, so it sends them only as often as its task needs.
-constexpr double kFightInterval = 0.02, kMoveInterval = 0.04, kStillInterval = 0.05, kDeadInterval = 0.25;
-constexpr double kLookInterval = 0.04;
+constexpr double kFightInterval = 0.02, kUsualInterval = 0.05, kDeadInterval = 0.5;
+constexpr double kAlertInterval = 0.025;  // Between looks for an enemy who may be about to show
 constexpr double kFrameSlack = 0.002;  // So that a frame a little early is not missed
 constexpr int kLongestCommand = 50;    // The engine halves a longer one and loses the odd millisecond.
 constexpr double kLongestStall = 0.25;
@@ -100,10 +100,10 @@ void Bot::spot_flashbangs(const View& view, const Scene& scene) {
     }
 }
 
-std::uint32_t Bot::look(Scene& scene, std::uint32_t among) {
+std::uint32_t Bot::look(Scene& scene, std::uint32_t among, bool afresh) {
     const View view(edict_, scene.smoke);
-    spot_flashbangs(view, scene);
-    const std::uint32_t fresh = life_.eyes.look(view, among, engine::now);
+    if (afresh) spot_flashbangs(view, scene);
+    const std::uint32_t fresh = life_.eyes.look(view, among, afresh, engine::now);
     if (scene.conduct.truth && scene.truth.glances.size() + engine::kMaxSlots <= kMostGlances) {
         for_slots(fresh, [&](int enemy) {
             const V3 point = part_of(engine::edict(enemy), life_.eyes.seen(enemy).part, view.eye());
@@ -185,10 +185,15 @@ void Bot::play(Scene& scene, int msec) {
     }
 }
 
-double Bot::interval(bool alive) const {
-    if (!alive) return kDeadInterval;
-    if (life_.fighter.target() != 0) return KNOB(FIGHTDT, kFightInterval);
-    return life_.travelling || neck_.turning() ? KNOB(MOVEDT, kMoveInterval) : kStillInterval;
+void Bot::move(Scene& scene) {
+    feel_pain();
+    take_orders(scene);
+    // Whole milliseconds go out and the rest is carried over, so no frame rate slows a bot down.
+    int owed = static_cast<int>((engine::now - moved_until_) * 1000 + 1e-3);
+    if (owed > kLongestCommand && owed < kLongestCommand + 10) owed = kLongestCommand;
+    moved_until_ += owed / 1000.0;
+    for (; owed > 0 && game::alive(slot_); owed -= kLongestCommand) play(scene, std::min(owed, kLongestCommand));
+    next_command_ = next_turn(life_.fighter.target() != 0 ? KNOB(FIGHTDT, kFightInterval) : kUsualInterval, slot_);
 }
 
 std::uint32_t Bot::act(Scene& scene) {
@@ -207,7 +212,8 @@ std::uint32_t Bot::act(Scene& scene) {
         }
         command({}, kLongestCommand);
         moved_until_ = now;
-        next_command_ = next_look_ = next_turn(game::player(slot_).team == wire::Team::none ? kStillInterval : kDeadInterval, slot_);
+        const bool joining = game::player(slot_).team == wire::Team::none;
+        due_ = next_turn(joining ? kUsualInterval : kDeadInterval, slot_);
         return 0;
     }
 
@@ -216,26 +222,25 @@ std::uint32_t Bot::act(Scene& scene) {
 
     const std::uint32_t enemies = scene.against(game::player(slot_).team);
     life_.eyes.keep_only(enemies);
-    std::uint32_t seen = 0;
-    if (now >= next_look_ || life_.fighter.fighting()) {
-        seen = look(scene, enemies);
-        next_look_ = next_turn(KNOB(LOOKDT, kLookInterval), slot_);
-    }
-    if (now >= next_command_) {
-        feel_pain();
-        take_orders(scene);
-        // Whole milliseconds go out and the rest is carried over, so no frame rate slows a bot down.
-        int owed = static_cast<int>((now - moved_until_) * 1000 + 1e-3);
-        if (owed > kLongestCommand && owed < kLongestCommand + 10) owed = kLongestCommand;
-        moved_until_ += owed / 1000.0;
-        for (; owed > 0 && game::alive(slot_); owed -= kLongestCommand) play(scene, std::min(owed, kLongestCommand));
-        next_command_ = now + interval(true) - kFrameSlack;
-    }
+    const bool afresh = now >= next_survey_;
+    if (afresh) next_survey_ = next_turn(kUsualInterval, slot_);
+    const int target = life_.fighter.target();
+    const std::uint32_t watched = target != 0 ? bit(target) : life_.eyes.close_calls();
+    // Only what it has just checked may be shot at, so a bot without a target looks afresh before it picks one.
+    const std::uint32_t choices = target == 0 && now >= next_command_ ? life_.eyes.in_view() : 0;
+    const std::uint32_t seen = look(scene, afresh ? enemies : enemies & (watched | choices), afresh);
+    if (now >= next_command_) move(scene);
+
     // Be ready for the moment when it may react to someone.
-    for_slots(life_.eyes.in_view(), [&](int enemy) {
+    for_slots(life_.fighter.target() == 0 ? life_.eyes.in_view() : 0, [&](int enemy) {
         const double allowed = life_.eyes.seen(enemy).since + skill_.reaction;
-        if (allowed > now) next_command_ = std::min(next_command_, now < allowed - 0.03 ? allowed - 0.022 : allowed);
+        const double ready = allowed - kFightInterval - kFrameSlack;
+        if (allowed > now) next_command_ = std::min(next_command_, now < ready ? ready : allowed);
     });
+    due_ = std::min(next_command_, next_survey_);
+    if (life_.fighter.target() == 0 && (life_.eyes.close_calls() & enemies) != 0) {
+        due_ = std::min(due_, next_turn(KNOB(LOOKDT, kAlertInterval), slot_));
+    }
     return seen;
 }
 

@@ -30,9 +30,9 @@ public:
     void obey(wire::Order&& order, double sensed_at);
 
     // When act() next has something to do.
-    double due() const { return std::min(next_command_, next_look_); }
+    double due() const { return due_; }
 
-    // Looks and moves, as far as each is due. Gives the enemies it saw.
+    // Looks and moves. Gives the enemies it saw.
     std::uint32_t act(Scene& scene);
 
     // Health lost since the last call, and a point in the direction it came from.
@@ -63,15 +63,15 @@ private:
     };
 
     void spawn(const Scene& scene);
-    std::uint32_t look(Scene& scene, std::uint32_t among);
+    std::uint32_t look(Scene& scene, std::uint32_t among, bool afresh);
     void spot_flashbangs(const View& view, const Scene& scene);
     void take_orders(const Scene& scene);
     void feel_pain();
     Stride decide(const Moment& moment, const Scene& scene);
     Angles gaze() const;
+    void move(Scene& scene);
     void play(Scene& scene, int msec);
     void command(const Stride& stride, int msec);
-    double interval(bool alive) const;
 
     int slot_;
     edict_t* edict_;
@@ -92,7 +92,7 @@ private:
     std::optional<wire::Event> hurt_;
 
     double moved_until_ = -1;  // The game time that its commands have covered
-    double next_command_ = 0, next_look_ = 0;
+    double due_ = 0, next_command_ = 0, next_survey_ = 0;
 };
 
 }  // namespace cobot

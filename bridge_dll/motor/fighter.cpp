@@ -46,7 +46,10 @@ void Fighter::choose(const Moment& moment, const Eyes& eyes, Angles view) {
         least = cost;
         target_ = slot;
     });
-    if (target_ != 0 && target_ != before) for_the_head_ = moment.dice.chance(moment.skill.head_share);
+    if (target_ != 0 && target_ != before) {
+        for_the_head_ = moment.dice.chance(moment.skill.head_share);
+        head_seen_ = game::kNever;
+    }
     if (target_ == 0 && before != 0 && !game::alive(before)) watch_until_ = engine::now + 0.25;
     covering_ = covering_ && (target_ != 0 || before == 0 || game::alive(before));
 }
@@ -84,7 +87,13 @@ void Fighter::aim(const Moment& moment, const Eyes& eyes, Stride& stride) {
                     .flFraction >= 1) {
             part = Part::chest;
         }
-        mark_ = part == Part::head && KNOB(BONE, 1) > 0 ? drawn_head(enemy) : part_of(enemy, part, from);
+        // Following the head's own sway is dear, and only matters when a shot is near.
+        const double stale = rested(held) && clip_ > 0 ? 0.03 : 0.2;
+        if (part == Part::head && engine::now > head_seen_ + stale) {
+            head_ = drawn_head(enemy) - origin(enemy);
+            head_seen_ = engine::now;
+        }
+        mark_ = part == Part::head ? origin(enemy) + head_ : part_of(enemy, part, from);
         mark_radius_ = part == Part::head ? KNOB(HEADR, kHeadRadius) : kEdgeRadius;
         if (part == Part::chest) mark_radius_ = kChestRadius;
         closing = closing + velocity(enemy);
@@ -137,7 +146,7 @@ void Fighter::footwork(const Moment& moment, Role role, bool ready, Stride& stri
     const bool pausing = !ready || (!rested(held) && engine::now < last_shot_ + held.rest - braking);
     const bool steady_on_the_move = held.steady_speed > kWalkSpeed;
 
-    if (role == Role::suppress && ready) {
+    if (ready && (role == Role::suppress || (role == Role::none && range_ > KNOB(STAND, 250)))) {
         stride.move = brake(moment.bot, moment.seconds);
         if (KNOB(DUCK, 1) > 0) stride.buttons |= button::kDuck;
         return;

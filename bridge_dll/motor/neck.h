@@ -9,7 +9,6 @@ namespace cobot {
 class Neck {
 public:
     Angles view() const { return view_; }
-    bool turning() const { return rate_.size() > 30; }
 
     // For when the game itself sets the view.
     void set(Angles view) {

@@ -60,18 +60,22 @@ bool View::faces(V3 point, float margin) const {
 }
 
 bool View::sees(V3 point) const {
-    if (blind_ || !faces(point) || smoke_.hides(eye_, point)) return false;
+    Wall unknown;
+    return sees(point, unknown);
+}
+
+bool View::sees(V3 point, Wall& wall) const {
+    if (blind_ || !faces(point) || wall.stops(eye_, point) || smoke_.hides(eye_, point)) return false;
     const TraceResult line = trace_line(eye_, point, trace::kIgnorePlayers | trace::kIgnoreGlass, bot_);
-    return line.flFraction >= 1 && line.fStartSolid == 0;
+    if (line.flFraction >= 1) return line.fStartSolid == 0;
+    wall = Wall(line);
+    return false;
 }
 
 V3 part_of(const edict_t* player, Part part, V3 from) {
     const V3 chest = origin(player).raised(ducking(player) ? 6 : 8);
     switch (part) {
-        case Part::head: {
-            const V3 heading = Angles{0, player->v.angles[1]}.heading();
-            return (origin(player) + heading * 4 + heading.right() * 3).raised(ducking(player) ? 23 : 21);
-        }
+        case Part::head: return origin(player).raised(ducking(player) ? 23 : 21);
         case Part::left: return chest - (chest - from).level().unit().right() * kShoulder;
         case Part::right: return chest + (chest - from).level().unit().right() * kShoulder;
         case Part::legs: return feet(player).raised(14);
@@ -91,35 +95,45 @@ V3 drawn_head(const edict_t* player) {
     return (head - usual).length() < kFarthest ? head : usual;
 }
 
-bool Eyes::find_part(const View& view, int slot) {
+bool Eyes::find_part(const View& view, int slot, bool afresh) {
     const edict_t* enemy = engine::edict(slot);
     Seen& seen = seen_[static_cast<std::size_t>(slot)];
     const auto shows = [&](Part part) {
-        const bool showing = view.sees(part_of(enemy, part, view.eye()));
+        const bool showing = view.sees(part_of(enemy, part, view.eye()), seen.wall);
         if (showing) seen.part = part;
         return showing;
     };
-    if (shows(Part::head)) return true;
-    if ((in_view_ & bit(slot)) != 0) {
-        return shows(Part::chest) || shows(Part::left) || shows(Part::right) || shows(Part::legs);
-    }
-    // Traces are most of the cost of sight, so a hidden enemy's other parts take turns.
-    constexpr std::array<Part, 5> kTurns{Part::left, Part::right, Part::left, Part::right, Part::legs};
-    return shows(kTurns[glances_ % kTurns.size()]);
+    const auto best_shows = [&] {
+        return shows(Part::head) || shows(Part::chest) || shows(Part::left) || shows(Part::right) || shows(Part::legs);
+    };
+    if ((in_view_ & bit(slot)) != 0) return best_shows();
+    // Traces are most of the cost of sight, so a hidden enemy's parts take turns. He shows first on the side that
+    // he is moving to, as seen from here.
+    const V3 across = (origin(enemy) - view.eye()).right();
+    const Part leading = (velocity(enemy) - view.velocity()).dot(across) > 0 ? Part::right : Part::left;
+    const std::array<Part, 4> turns{Part::head, leading == Part::left ? Part::right : Part::left, Part::head, Part::legs};
+    return (shows(leading) || (afresh && shows(turns[glances_ % turns.size()]))) && best_shows();
 }
 
-std::uint32_t Eyes::look(const View& view, std::uint32_t among, double now) {
+std::uint32_t Eyes::look(const View& view, std::uint32_t among, bool afresh, double now) {
     const std::uint32_t before = in_view_;
     unsigned char* open_rooms = nullptr;
-    ++glances_;
+    if (afresh) {
+        ++glances_;
+        close_calls_ = 0;
+    }
     for_slots(among, [&](int slot) {
         edict_t* enemy = engine::edict(slot);
         bool showing = !view.blind() && (enemy->v.effects & kEffectNoDraw) == 0 && view.faces(origin(enemy), 40);
-        if (showing && (before & bit(slot)) == 0) {
+        if (showing && afresh && (before & bit(slot)) == 0) {
             if (open_rooms == nullptr) open_rooms = engine::api.pfnSetFatPVS(view.eye().wire().data());
             showing = engine::api.pfnCheckVisibility(enemy, open_rooms) != 0;
         }
-        if (showing && find_part(view, slot)) {
+        if (showing && (before & bit(slot)) == 0) {
+            showing = !seen_[static_cast<std::size_t>(slot)].wall.shelters(view.eye(), eye(enemy), now);
+        }
+        if (showing) close_calls_ |= bit(slot);
+        if (showing && find_part(view, slot, afresh)) {
             if ((before & bit(slot)) == 0) seen_[static_cast<std::size_t>(slot)].since = now;
             in_view_ |= bit(slot);
         } else {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/game.h"
-#include "senses/geometry.h"
+#include "senses/wall.h"
 
 namespace cobot {
 
@@ -40,8 +40,11 @@ public:
     View(edict_t* bot, const Smoke& smoke);
     bool blind() const { return blind_; }
     V3 eye() const { return eye_; }
+    V3 velocity() const { return cobot::velocity(bot_); }
     bool faces(V3 point, float margin = 0) const;
     bool sees(V3 point) const;
+    // The same, trying `wall` first, and leaving in it whatever was in the way.
+    bool sees(V3 point, Wall& wall) const;
 
 private:
     edict_t* bot_;
@@ -67,19 +70,23 @@ public:
     struct Seen {
         double since = 0;
         Part part = Part::head;  // The best part that shows
+        Wall wall;
     };
 
-    // Checks the enemies in `among`, and gives those who have just come into view.
-    std::uint32_t look(const View& view, std::uint32_t among, double now);
+    // Checks the enemies in `among`, and gives those who have just come into view. A look that is not `afresh`
+    // is a quick one, for enemies who were in view or close calls at the last.
+    std::uint32_t look(const View& view, std::uint32_t among, bool afresh, double now);
     void keep_only(std::uint32_t slots) { in_view_ &= slots; }
+    // Those who were ahead and only just hidden.
+    std::uint32_t close_calls() const { return close_calls_ & ~in_view_; }
     std::uint32_t in_view() const { return in_view_; }
     const Seen& seen(int slot) const { return seen_[static_cast<std::size_t>(slot)]; }
 
 private:
-    bool find_part(const View& view, int slot);
+    bool find_part(const View& view, int slot, bool afresh);
 
     std::array<Seen, engine::kMaxSlots + 1> seen_{};
-    std::uint32_t in_view_ = 0;
+    std::uint32_t in_view_ = 0, close_calls_ = 0;
     unsigned glances_ = 0;
 };
 

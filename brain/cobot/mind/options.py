@@ -42,12 +42,12 @@ def _nearest_spot(outlook: Outlook, fitting: np.ndarray, limit: float) -> int | 
     return spot if ways[spot] < limit else None
 
 
-def _firing_position(outlook: Outlook, name: str, urge: Urge, enemy: int) -> Intention | None:
+def _firing_position(outlook: Outlook, name: str, urge: Urge, enemy: int, limit: float) -> Intention | None:
     situation = outlook.situation
     if situation.atlas.sees[enemy, outlook.spot]:
         keep = outlook.intention.name == name  # It may be a few steps short of the view.
         return Intention(name, urge, outlook.intention.node if keep else None)
-    spot = _nearest_spot(outlook, situation.atlas.sees[enemy], situation.tactics.support_range)
+    spot = _nearest_spot(outlook, situation.atlas.sees[enemy], limit)
     return None if spot is None else Intention(name, urge, situation.node(spot))
 
 
@@ -57,13 +57,14 @@ def play_role(outlook: Outlook) -> Intention | None:
         return None
     situation = outlook.situation
     enemy = situation.navigator.spot_at(outlook.focus)
+    limit = situation.tactics.support_range
     if outlook.role == Role.SUPPRESS:
-        intention = _firing_position(outlook, "suppress", Urge.ROLE, enemy)
+        intention = _firing_position(outlook, "suppress", Urge.ROLE, enemy, limit / 3)
         if intention and intention.node is None:
             intention.pace = Pace.CROUCH
         return intention
-    if situation.navigator.distances_from(outlook.spot)[enemy] > 2 * situation.tactics.support_range:
-        return _firing_position(outlook, "storm", Urge.ROLE, enemy)
+    if situation.navigator.distances_from(outlook.spot)[enemy] > 2 * limit:
+        return _firing_position(outlook, "storm", Urge.ROLE, enemy, limit)
     return Intention("storm", Urge.ROLE, situation.node(enemy))
 
 
@@ -136,7 +137,7 @@ def join_fight(outlook: Outlook) -> Intention | None:
     if not fresh:
         return None
     contact = min(fresh, key=lambda contact: dist(contact.pos, outlook.body.pos))
-    return _firing_position(outlook, "join fight", Urge.CHANCE, contact.spot)
+    return _firing_position(outlook, "join fight", Urge.CHANCE, contact.spot, outlook.situation.tactics.support_range)
 
 
 _SHARED: tuple[Option, ...] = (play_role, close_in, take_better_gun, recover)

@@ -47,7 +47,7 @@ class TeamMind:
         beliefs.revise(tick, view)
         situation.threat.revise()
         self._review_plan()
-        counsel = self._squads.update(beliefs) if self._teamwork else Counsel()
+        counsel = self._squads.update(beliefs) if self._teamwork else Counsel({}, {}, {}, [])
 
         situation.searches_left = SEARCHES_PER_TICK
         if self._agents.keys() != beliefs.bots.keys():

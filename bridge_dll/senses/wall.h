@@ -1,0 +1,54 @@
+// A wall that has stopped a line of sight will most likely stop the next one too, and that can be shown for a
+// fraction of the cost of a trace. It only ever says that something is hidden, so it never helps a bot to see.
+#pragma once
+
+#include <optional>
+
+#include "senses/geometry.h"
+
+namespace cobot {
+
+class Wall {
+public:
+    Wall() = default;
+    explicit Wall(const TraceResult& hit) : normal_(hit.vecPlaneNormal), distance_(normal_.dot(V3(hit.vecEndPos))) {}
+
+    // True if a point of this line is inside it.
+    bool stops(V3 from, V3 to) const {
+        const std::optional<V3> point = crossing(from, to);
+        return point && solid(*point);
+    }
+
+    // True if it reaches well to both sides of this line, and so hides a whole player and his next few steps.
+    bool shelters(V3 from, V3 to, double now) {
+        constexpr float kReach = 56, kSlide = 40, kRise = 10;
+        constexpr double kTrusted = 0.5, kRetry = 0.1;  // Seconds; the first bounds how long a slit is overlooked.
+        const std::optional<V3> point = crossing(from, to);
+        if (!point || std::abs(normal_.z) > 0.7F) return false;
+        const V3 slid = *point - tried_at_;
+        if (now < until_ && (!wide_ || (slid.level().length() < kSlide && std::abs(slid.z) < kRise))) return wide_;
+        const V3 along = normal_.right().unit() * kReach;
+        tried_at_ = *point;
+        wide_ = solid(*point + along) && solid(*point - along) && solid(point->raised(kRise));
+        until_ = now + (wide_ ? kTrusted : kRetry);
+        return wide_;
+    }
+
+private:
+    // Where the line is a little way in.
+    std::optional<V3> crossing(V3 from, V3 to) const {
+        constexpr float kDepth = 2;
+        const float before = from.dot(normal_) - distance_ + kDepth, after = to.dot(normal_) - distance_ + kDepth;
+        if (before <= 0 || after >= 0) return std::nullopt;
+        return from + (to - from) * (before / (before - after));
+    }
+    static bool solid(V3 point) { return engine::api.pfnPointContents(point.wire().data()) == kContentsSolid; }
+
+    V3 normal_;
+    float distance_ = 0;
+    V3 tried_at_;
+    double until_ = 0;
+    bool wide_ = false;
+};
+
+}  // namespace cobot
