@@ -6,15 +6,19 @@ stand in the network as a root node, and conditioning on it is the same as makin
 Importing this module imports pgmpy, which takes seconds: only training and tests do.
 """
 
+import warnings
 from collections.abc import Sequence
 from string import ascii_letters
 
 import numpy as np
-from pgmpy.factors.discrete import TabularCPD
-from pgmpy.inference import VariableElimination
-from pgmpy.models import DiscreteBayesianNetwork
 
 from cobot.social.cells import Floats
+
+# pgmpy warns about its own use of its deprecated modules.
+with warnings.catch_warnings(action="ignore", category=FutureWarning):
+    from pgmpy.factors.discrete import TabularCPD
+    from pgmpy.inference import VariableElimination
+    from pgmpy.models import DiscreteBayesianNetwork
 
 
 class InfluenceDiagram:

@@ -1,0 +1,54 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from cobot.cli import experiment, train
+from cobot.errors import CobotError
+from cobot.lab.contestants import parse_who
+from cobot.lab.experiments.training import cases_in
+from cobot.lab.match import MatchSpec
+from cobot.lab.sandbox.match import play_sandbox
+from cobot.social.cells import role_names
+from cobot.social.tables import Tables
+from cobot.wire.recording import Recording
+
+
+def invoke(app, *arguments):
+    return json.loads(
+        CliRunner().invoke(app, [*map(str, arguments), "--json"], catch_exceptions=False).stdout
+    )
+
+
+def test_a_crude_trickster_is_obeyed_by_naive_mates_and_voted_out_by_wary_ones(tmp_path):
+    result = invoke(experiment.app, "crude", "trust", "probing-lax", "--rounds", 2, "--out", tmp_path)
+    naive, wary = (result["setups"][name]["trickster"] for name in ("crude", "trust"))
+    assert (naive["choice_taken"], naive["voted_out"]) == (1, 0)
+    assert wary["first_voted_out"] == 1
+    assert wary["trust_in_trickster"][-1] < 0.5 < wary["trust_in_mate"][-1]
+    assert {"thesis-9.2.png", "thesis-10.1.png"} <= {file.name for file in tmp_path.iterdir()}
+
+
+def test_an_unknown_experiment_lists_the_known_ones():
+    with pytest.raises(CobotError, match="choose learning, cooperative"):
+        invoke(experiment.app, "nonsense")
+
+
+def test_training_finds_the_encounters_that_were_played(tmp_path):
+    random = parse_who("cobot:roles=random")
+    spec = MatchSpec(tmp_path, "de_dust", random, random, size=3, rounds=2, record=tmp_path, journal=True)
+    played = [note.data["played"] for note in play_sandbox(spec).journal if note.kind == "outcome"]
+    (file,) = tmp_path.glob("*.cobot")
+    found = [role_names(case.played, len(case.own)) for case in cases_in(Recording(file))]
+    # Those in which a bot had something more urgent to do than its role are left out.
+    in_order = iter(played)
+    assert all(roles in in_order for roles in found)
+    assert len(found) > len(played) / 2
+    result = invoke(train.app, "train", "roles", tmp_path)
+    assert result["encounters"] == len(found)
+    assert Tables.from_bytes((tmp_path / "roles.tables").read_bytes()).worth.any()
+
+
+def test_training_needs_recordings(tmp_path):
+    with pytest.raises(CobotError, match=r"no \.cobot recordings"):
+        invoke(train.app, "train", "roles", tmp_path)
