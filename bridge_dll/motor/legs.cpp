@@ -1,6 +1,8 @@
 #include "motor/legs.h"
 
-#include "senses/sight.h"
+#include "motor/footing.h"
+#include "motor/jumps.h"
+#include "motor/ladders.h"
 
 namespace cobot {
 namespace {
@@ -8,24 +10,24 @@ namespace {
 using wire::Move;
 
 constexpr float kReach = 22, kExactReach = 9;  // How near counts as being at a waypoint
-constexpr float kStepHeight = 18;
-constexpr float kProgress = 8;  // Units by which a path must grow shorter to count
-constexpr float kElbowRoom = 64;
+constexpr float kProgress = 8;                 // Units by which a path must grow shorter to count
+constexpr float kShortLeg = 70;                // The brain draws legs this short only beside walls and edges.
+constexpr float kDeepestDip = 44;              // A walk that would go down further has left the route.
+constexpr std::size_t kMostBehindButton = 8;   // Waypoints searched for the door that a button opens
 
 bool plain(Move move) { return move == Move::walk || move == Move::crouch; }
 
-// Bends the way round team-mates who stand in it.
-V3 round_players(const edict_t* bot, V3 way, std::uint32_t players) {
-    V3 bent = way;
-    for_slots(players, [&](int slot) {
-        const edict_t* other = engine::edict(slot);
-        const V3 offset = origin(other) - origin(bot);
-        const float along = offset.dot(way), across = offset.dot(way.right());
-        if (other == bot || along < 0 || along > kElbowRoom || std::abs(across) > 36 || std::abs(offset.z) > 60) return;
-        if (velocity(other).dot(way) > velocity(bot).dot(way) - 20 && velocity(other).dot(way) > 60) return;
-        bent = bent + way.right() * (across > 4 ? -0.9F : 0.9F);
-    });
-    return bent.unit();
+// Whether the way on from a button is open already, so that pressing it might shut the door.
+bool stands_open(edict_t* bot, const wire::Path& path, std::size_t button) {
+    V3 at = feet(bot).raised(30);
+    const std::size_t end = std::min(path.waypoints.size(), button + 1 + kMostBehindButton);
+    for (std::size_t index = button + 1; index < end; ++index) {
+        const V3 to = V3(path.waypoints[index].pos).raised(30);
+        const edict_t* met = trace_line(at, to, trace::kIgnorePlayers, bot).pHit;
+        if (path.waypoints[index].move == Move::lift || kind_of(met).find("door") != std::string_view::npos) return false;
+        at = to;
+    }
+    return end == path.waypoints.size() || (at - feet(bot)).length() > 200;
 }
 
 }  // namespace
@@ -65,20 +67,49 @@ void Legs::clock(const edict_t* bot, float seconds) {
     stalled_ = 0;
 }
 
-bool Legs::reached(const edict_t* bot) const {
+const wire::Waypoint* Legs::after_next() const {
+    return next_ + 1 < path_.waypoints.size() ? &path_.waypoints[next_ + 1] : nullptr;
+}
+
+bool Legs::reached_rung(const edict_t* bot) const {
+    const Rung rung(path_.waypoints[next_]);
+    const wire::Waypoint* then = after_next();
+    const V3 gap = rung.feet - feet(bot);
+    const bool mounting = next_ == 0 || path_.waypoints[next_ - 1].move != Move::ladder;
+    if (mounting && then != nullptr && then->move == Move::ladder) {
+        const bool past = (then->pos[2] - rung.feet.z) * gap.z < 0;
+        return rung.held_by(bot) && (past || std::abs(gap.z) < 50);
+    }
+    if (gap.level().length() > 30) return false;
+    if (std::abs(gap.z) < 5) return true;
+    if (rung.feet.z < from_.z) return gap.z > 0 || (on_ground(bot) && gap.z > -30);
+    return gap.z < 0 || (then != nullptr && then->move != Move::ladder && feet(bot).z > then->pos[2]);
+}
+
+bool Legs::reached(edict_t* bot) const {
     const wire::Waypoint& waypoint = path_.waypoints[next_];
-    const V3 gap = V3(waypoint.pos) - feet(bot);
-    const bool last = next_ + 1 == path_.waypoints.size();
+    const wire::Waypoint* then = after_next();
+    const V3 gap = V3(waypoint.pos) - feet(bot), leg = (V3(waypoint.pos) - from_).level();
     const float away = gap.level().length();
     switch (waypoint.move) {
-        case Move::press: return engine::now < pressed_ + 0.2;
-        case Move::teleport: return !last && (V3(path_.waypoints[next_ + 1].pos) - feet(bot)).length() < 100;
-        case Move::ladder: return away < 40 && (waypoint.pos[2] > from_.z ? gap.z < 2 : gap.z > -10);
+        case Move::press: return engine::now < pressed_ + 0.2 || stands_open(bot, path_, next_);
+        case Move::teleport: return then != nullptr && (V3(then->pos) - feet(bot)).length() < 100;
+        case Move::ladder: return reached_rung(bot);
+        case Move::lift: return std::abs(gap.z) < 10;
+        case Move::swim: return away < kReach && gap.z < (bot->v.waterlevel > 1 ? 30 : 10) && gap.z > -50;
+        case Move::jump:
+            if (!on_ground(bot) && !on_ladder(bot) && bot->v.waterlevel < 2) return false;
+            break;
         default: break;
     }
-    if (gap.z > kStepHeight + 8 || gap.z < -50) return false;
-    if (last || !plain(path_.waypoints[next_ + 1].move)) return away < kExactReach + blocked_ * 30;
-    return away < kReach || (away < 3 * kReach && gap.dot((V3(waypoint.pos) - from_).level()) < 0);
+    if (gap.z > (waypoint.move == Move::jump ? 12 : kStepHeight + 8) || gap.z < -50) return false;
+    if (waypoint.move == Move::drop && gap.z < -kStepHeight) return false;
+    // Someone may be standing on the very spot.
+    const float slack = obstacles_.blocked() * 30;
+    if (then == nullptr) return away < kExactReach + slack;
+    const float onward = (V3(then->pos) - V3(waypoint.pos)).level().length();
+    const float reach = plain(then->move) ? std::clamp(onward * 0.3F, kExactReach, kReach) : kExactReach;
+    return away < reach + slack / 2 || (away < 3 * reach && gap.dot(leg) < 0);
 }
 
 V3 Legs::ahead(const edict_t* bot) const {
@@ -90,85 +121,85 @@ V3 Legs::ahead(const edict_t* bot) const {
     return V3(path_.waypoints[index].pos).raised(53);
 }
 
-void Legs::climb(const edict_t* bot, Stride& stride) const {
+// Makes for a point a little ahead on the leg, so that a bot that was pushed aside comes back to it.
+void Legs::walk(edict_t* bot, float speed, std::uint32_t players, float seconds, Stride& stride) const {
     const wire::Waypoint& waypoint = path_.waypoints[next_];
-    const bool up = waypoint.pos[2] > feet(bot).z;
-    stride.view = Angles{up ? -60.0F : 80.0F, waypoint.facing};
-    if (on_ladder(bot)) stride.move = stride.view->heading() * kRunSpeed;
+    const V3 gap = (V3(waypoint.pos) - feet(bot)).level(), leg = (V3(waypoint.pos) - from_).level();
+    const bool cramped = leg.length() < kShortLeg || waypoint.move != Move::walk;
+    const float beyond = std::max(gap.dot(leg.unit()) - (cramped ? 20.0F : 90.0F), 0.0F);
+    const V3 straight = (gap - leg.unit() * beyond).unit();
+    V3 way = plain(waypoint.move) ? round_mates(bot, straight, players) : straight;
+    if (way.dot(straight) < 0.99F && is_void(bot, way * 24, kDeepestDip)) way = straight;
+
+    const wire::Waypoint* then = after_next();
+    const bool careful = then == nullptr || then->move == Move::ladder || then->move == Move::lift ||
+                         then->move == Move::press;
+    if (careful) speed = std::min(speed, 90 + 4 * gap.length());
+    // Steering against the sideways part of its velocity keeps it from swinging wide at corners.
+    const V3 moving = velocity(bot).level(), slip = way.right() * moving.dot(way.right());
+    stride.move = (way - slip * (1 / 120.0F)).unit() * speed;
+    if (plain(waypoint.move) && on_ground(bot) && slip.length() > 40 && is_void(bot, moving * 0.12F, kDeepestDip)) {
+        stride.move = (brake(bot, seconds).unit() + way * 0.5F).unit() * kRunSpeed;
+    }
 }
 
-void Legs::get_free(edict_t* bot, Stride& stride, Dice& dice, float seconds) {
-    const V3 way = stride.move.unit();
-    blocked_ = velocity(bot).length() < 30 ? blocked_ + seconds : std::max(0.0F, blocked_ - seconds);
-    if (blocked_ > 0.3F && engine::now > sidestep_until_ && !breaking()) {
-        const TraceResult hit = trace_hull(origin(bot), origin(bot) + way * 32, trace::kIgnorePlayers,
-                                           ducking(bot) ? hull::kDucking : hull::kStanding, bot);
-        const std::string_view what = hit.pHit != nullptr ? engine::text(hit.pHit->v.classname) : "";
-        if (what == "func_breakable" && hit.pHit->v.takedamage > 0) {
-            obstacle_ = middle(hit.pHit);
-            break_until_ = engine::now + 0.5;
-        } else {
-            side_ = dice.chance(0.7F) ? -side_ : side_;
-            sidestep_until_ = engine::now + dice.between(0.2F, 0.5F);
-            if (what.substr(0, 9) == "func_door") stride.buttons |= button::kUse;
-            if (blocked_ > 0.6F) stride.buttons |= button::kJump;
-        }
-    }
-    if (breaking()) {
-        stride.view = Angles::along(obstacle_ - eye(bot));
-        if ((bot->v.button & button::kAttack) == 0) stride.buttons |= button::kAttack;
-    } else if (engine::now < sidestep_until_) {
-        stride.move = (way * 0.3F + way.right() * side_).unit() * kRunSpeed;
-        if (!on_ground(bot)) stride.buttons |= button::kDuck;
-    }
+void Legs::press(const edict_t* bot, Stride& stride) {
+    const V3 offset = V3(path_.waypoints[next_].pos) - eye(bot);
+    stride.view = Angles::along(offset);
+    if (stride.view->to({bot->v.v_angle[0], bot->v.v_angle[1]}).size() > 10) return;
+    stride.buttons |= button::kUse;
+    pressed_ = engine::now;
 }
 
 Stride Legs::step(edict_t* bot, wire::Pace pace, std::uint32_t players, Dice& dice, float seconds) {
     Stride stride;
-    while (!arrived() && reached(bot)) from_ = V3(path_.waypoints[next_++].pos);
+    while (!arrived() && reached(bot)) {
+        const wire::Waypoint& passed = path_.waypoints[next_++];
+        from_ = passed.move == Move::press || passed.move == Move::teleport ? feet(bot) : V3(passed.pos);
+    }
     if (pace == wire::Pace::crouch) stride.buttons |= button::kDuck;
-    if (arrived() || (pace == wire::Pace::wait && on_ground(bot))) {
-        stride.move = brake(bot, seconds);
-        blocked_ = 0;
+    const bool resting = arrived() || (pace == wire::Pace::wait && on_ground(bot) && !on_ladder(bot));
+    if (resting) {
+        if (!obstacles_.give_way(bot, false, stride)) stride.move = brake(bot, seconds);
+        if (bot->v.waterlevel > 2) stride.buttons |= button::kJump;
+        obstacles_.rest();
         return stride;
     }
 
     const wire::Waypoint& waypoint = path_.waypoints[next_];
     const V3 gap = V3(waypoint.pos) - feet(bot);
-    const float speed = pace == wire::Pace::walk && waypoint.move == Move::walk ? kWalkSpeed : kRunSpeed;
-    V3 way = gap.level().unit();
-    if (plain(waypoint.move)) way = round_players(bot, way, players);
-    // Steering against the sideways part of its velocity keeps it from swinging wide at corners.
-    const V3 slip = way.right() * velocity(bot).dot(way.right());
-    stride.move = (way - slip * (1 / 200.0F)).unit() * speed;
-    stride.committed = !on_ground(bot) || waypoint.move == Move::jump;
-
-    switch (waypoint.move) {
-        case Move::crouch: stride.buttons |= button::kDuck; break;
-        case Move::jump:
-            if (!on_ground(bot)) {
-                stride.buttons |= button::kDuck;
-            } else if ((bot->v.button & button::kJump) == 0 && (feet(bot) - from_).length() < 40) {
-                stride.buttons |= button::kJump;
-            }
-            break;
-        case Move::ladder: climb(bot, stride); break;
-        case Move::swim: stride.move = gap.unit() * kRunSpeed; break;
-        case Move::press:
-            stride.view = Angles::along(V3(waypoint.pos) - eye(bot));
-            stride.move = {};
-            if (stride.view->to({bot->v.v_angle[0], bot->v.v_angle[1]}).size() < 10) {
-                stride.buttons |= button::kUse;
-                pressed_ = engine::now;
-            }
-            return stride;
-        case Move::lift:
-            if (gap.level().length() > kReach) break;
-            stride.move = {};
-            return stride;
-        default: break;
+    if (waypoint.move == Move::press || (waypoint.move == Move::lift && gap.level().length() < kExactReach)) {
+        stride.move = brake(bot, seconds);
+        if (waypoint.move == Move::press) press(bot, stride);
+        return stride;
     }
-    get_free(bot, stride, dice, seconds);
+    const bool quiet = pace == wire::Pace::walk && waypoint.move == Move::walk;
+    walk(bot, quiet ? kWalkSpeed : kRunSpeed, players, seconds, stride);
+    stride.committed = !on_ground(bot) || waypoint.move == Move::jump;
+    if (waypoint.move == Move::crouch) stride.buttons |= button::kDuck;
+
+    const bool off_ladder = next_ > 0 && path_.waypoints[next_ - 1].move == Move::ladder;
+    if (waypoint.move == Move::ladder) {
+        const wire::Waypoint* then = after_next();
+        const bool goes_on = !off_ladder && then != nullptr && then->move == Move::ladder;
+        climb_to(bot, Rung(waypoint), from_, goes_on ? then->pos[2] : waypoint.pos[2], stride);
+    } else if (on_ladder(bot)) {
+        leave_ladder(bot, gap, stride);
+    } else if (bot->v.waterlevel > 1) {
+        // The game lifts a swimmer onto the bank only if he faces it.
+        stride.view = Angles{0, Angles::along(gap).yaw};
+        stride.move = (gap.level().unit() * kRunSpeed).raised(std::clamp(gap.z * 8, -kRunSpeed, kRunSpeed));
+        if (gap.z > 8) stride.buttons |= button::kJump;
+    } else if (waypoint.move == Move::jump) {
+        jump_to(bot, gap, seconds, stride);
+    } else if (!on_ground(bot) && (waypoint.move == Move::drop || off_ladder)) {
+        stride.move = glide_to(bot, gap, seconds);
+        if (off_ladder && gap.z > -4 && velocity(bot).z < 60) stride.buttons |= button::kDuck;
+    } else if (waypoint.move == Move::drop && gap.z < -kDeepestDip) {
+        stride.move = stride.move.unit() * std::min(100 + 3 * gap.level().length(), kRunSpeed);
+    }
+    obstacles_.overcome(bot, gap, dice, seconds, stride);
+    obstacles_.give_way(bot, true, stride);
     return stride;
 }
 

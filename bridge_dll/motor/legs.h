@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "motor/obstacles.h"
 #include "motor/stride.h"
 #include "senses/dice.h"
 
@@ -31,23 +32,23 @@ public:
     float stalled() const { return stalled_; }
 
     // True when the stride wants to fire at something in the way, so that a loaded weapon should be out.
-    bool breaking() const { return engine::now < break_until_; }
+    bool breaking() const { return obstacles_.breaking(); }
 
 private:
-    bool reached(const edict_t* bot) const;
+    const wire::Waypoint* after_next() const;
+    bool reached(edict_t* bot) const;
+    bool reached_rung(const edict_t* bot) const;
     float remaining(const edict_t* bot) const;
-    void climb(const edict_t* bot, Stride& stride) const;
-    void get_free(edict_t* bot, Stride& stride, Dice& dice, float seconds);
+    void walk(edict_t* bot, float speed, std::uint32_t players, float seconds, Stride& stride) const;
+    void press(const edict_t* bot, Stride& stride);
 
     wire::Path path_;
     std::size_t next_ = 0;
-    V3 from_;            // Where the present leg began
+    V3 from_;             // Where the present leg began
     float shortest_ = 0;  // The least that has remained of this route
     float stalled_ = 0;
-    float blocked_ = 0;  // Seconds it has pushed without moving
-    double pressed_ = 0, sidestep_until_ = 0, break_until_ = 0;
-    float side_ = 1;
-    V3 obstacle_;
+    double pressed_ = -1;
+    Obstacles obstacles_;
 };
 
 }  // namespace cobot

@@ -129,7 +129,7 @@ class Fixtures:
         if not door.name or door.flagged(256):
             return SWING
         causes = self.causes(door)
-        if self._lenient and door.name in self._firing and not any(each.kind in BUTTONS for each in causes):
+        if self._lenient and door.name in self._firing:
             return SWING
         middle = self._bsp.box_of(door).mean(axis=0)
         for cause in causes:
