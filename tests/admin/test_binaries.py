@@ -44,6 +44,10 @@ def test_it_needs_only_glibc_and_exports_only_its_entry_points(elf):
     assert {symbol.name for symbol in symbols if symbol["st_shndx"] != "SHN_UNDEF"} == ENTRY_POINTS
 
 
+def test_it_leaves_no_exit_handler_behind_when_unloaded(elf):
+    assert elf.get_section_by_name(".dynsym").get_symbol_by_name("__cxa_finalize")
+
+
 def test_its_stack_is_not_executable(elf):
     [stack] = elf.iter_segments("PT_GNU_STACK")
     assert not stack["p_flags"] & P_FLAGS.PF_X
