@@ -122,7 +122,17 @@ void apply_settings() {
     }
 }
 
+// Metamod-FWGS passes ClientDisconnect on to nobody, not even the game, which would keep our bot's body in the round.
+void notice_departure(int slot) {
+    if (!game::departed(slot)) return;
+    edict_t* client = engine::edict(slot);
+    if (game::player(slot).ours() && client->pvPrivateData != nullptr) engine::game_api.pfnClientDisconnect(client);
+    on_disconnect(client);
+}
+
 void do_chores() {
+    for (int slot = 1; slot <= engine::max_slots(); ++slot) notice_departure(slot);
+    bridge->roster.bury(*bridge->bodies);
     if (settings::refresh()) apply_settings();
     game::scan_slots();
     const bool busy = bridge->roster.tend(*bridge->bodies);
@@ -227,6 +237,13 @@ void on_frame() {
     }
     engine::globals->time = time;
     engine::globals->frametime = frame_time;
+}
+
+void on_put_in_server(edict_t* client) {
+    const int slot = engine::slot_of(client);
+    if (slot == 0) return;
+    if (game::departed(slot)) on_disconnect(client);
+    game::enter(slot);
 }
 
 void on_disconnect(edict_t* client) {

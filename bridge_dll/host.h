@@ -23,6 +23,7 @@ void stop();  // Safe to call twice. No thread of ours outlives it.
 void on_map_start();
 void on_map_end();
 void on_frame();
+void on_put_in_server(edict_t* client);
 void on_disconnect(edict_t* client);
 void on_sound(const edict_t* source, const char* sample, float volume, float attenuation);
 void on_event(const edict_t* source, unsigned short id, const float* origin, const float* angles, int second_int,

@@ -11,6 +11,9 @@ using byte = unsigned char;
 #include <edict.h>
 #include <eiface.h>
 // clang-format on
+#undef clamp
+#undef min
+#undef max
 #else
 #include "engine/layout.h"
 using cobot::layout::cvar_t;

@@ -78,6 +78,11 @@ void leave(int slot) {
     state.scoreboard_changed = true;
 }
 
+bool departed(int slot) {
+    return player(slot).in_game && (engine::api.pfnGetPlayerUserId(engine::edict(slot)) != player(slot).userid ||
+                                    engine::user_info(slot, "name").empty());
+}
+
 void scan_slots() {
     for (int slot = 1; slot <= engine::max_slots(); ++slot) {
         // The game never hears of a client who gives up while loading, but the engine wipes its user info.

@@ -99,6 +99,7 @@ wire::Item weapon_named(std::string_view name);
 // Keeps up with who is on the server: plugins and the game add their bots without telling us.
 void enter(int slot);
 void leave(int slot);
+bool departed(int slot);  // The engine no longer has the one whom we last saw enter.
 void scan_slots();
 void find_players();  // Those who came before a late load. Their sides are told again as they spawn.
 

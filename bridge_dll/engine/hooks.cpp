@@ -2,6 +2,7 @@
 
 #include "engine/game.h"
 #include "engine/user_messages.h"
+#include "senses/display.h"
 
 namespace cobot::hooks {
 namespace {
@@ -39,10 +40,6 @@ void event(int /*flags*/, const edict_t* source, unsigned short id, float /*dela
     host::on_event(source, id, origin, angles, second_int, first_bool != 0, second_bool != 0);
 }
 
-void put_in_server(edict_t* client) {
-    if (const int slot = engine::slot_of(client)) game::enter(slot);
-}
-
 }  // namespace
 
 void hook_engine(enginefuncs_t& table) {
@@ -55,6 +52,7 @@ void hook_engine(enginefuncs_t& table) {
     hook<&Table::pfnWriteCoord, user_messages::write_float>(table);
     hook<&Table::pfnWriteString, user_messages::write_text>(table);
     hook<&Table::pfnMessageEnd, user_messages::end>(table);
+    hook<&Table::pfnTraceLine, skip_name_trace, When::instead>(table);
     hook<&Table::pfnEmitSound, sound>(table);
     hook<&Table::pfnPlaybackEvent, event>(table);
     hook<&Table::pfnCmd_Argc, word_count, When::instead>(table);
@@ -66,7 +64,7 @@ void hook_engine(enginefuncs_t& table) {
 void hook_game(DLL_FUNCTIONS& table) {
     using Table = DLL_FUNCTIONS;
     hook<&Table::pfnStartFrame, host::on_frame>(table);
-    hook<&Table::pfnClientPutInServer, put_in_server>(table);
+    hook<&Table::pfnClientPutInServer, host::on_put_in_server>(table);
     hook<&Table::pfnServerDeactivate, host::on_map_end>(table);
     hook<&Table::pfnClientCommand, host::on_client_command, When::instead>(table);
     hook<&Table::pfnCmdStart, host::on_command_start, When::instead>(table);

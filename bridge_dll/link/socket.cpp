@@ -79,7 +79,13 @@ void Socket::close() {
 }
 
 bool Socket::send(std::string_view bytes) {
-    return is_open() && zmq_send(socket_, bytes.data(), bytes.size(), ZMQ_DONTWAIT) >= 0;
+    if (!is_open()) return false;
+    const auto attempt = [&] { return zmq_send(socket_, bytes.data(), bytes.size(), ZMQ_DONTWAIT) >= 0; };
+    if (attempt()) return true;
+    // A busy socket puts off learning that its queue has drained. Asking for its events makes it look.
+    int events = 0;
+    std::size_t size = sizeof events;
+    return zmq_getsockopt(socket_, ZMQ_EVENTS, &events, &size) == 0 && (events & ZMQ_POLLOUT) != 0 && attempt();
 }
 
 bool Socket::receive(std::string& bytes, int wait_ms) {

@@ -92,6 +92,10 @@ bool Roster::empty() const {
     return std::none_of(seats_.begin(), seats_.end(), [](const auto& it) { return it.has_value(); });
 }
 
+bool Roster::anyone_leaving() const {
+    return std::any_of(seats_.begin(), seats_.end(), [](const auto& it) { return it && it->leaving; });
+}
+
 int Roster::counted() const { return count() + filled_by_others(); }
 
 int Roster::side_size(Team team) const {
@@ -136,7 +140,7 @@ bool Roster::tend(Bodies& bodies) {
     end_round_without_humans();
     const int surplus = count() - wanted();
     for (int i = 0; i < surplus; ++i) kick(least_needed());
-    if (surplus >= 0 || engine::now < paused_until_) return busy;
+    if (surplus >= 0 || engine::now < paused_until_) return busy || anyone_leaving();
     if (asked_ || engine::now >= map_began_ + settings::join_delay.number()) create(bodies);
     return true;
 }
@@ -159,8 +163,7 @@ std::string Roster::pick_name() {
 }
 
 void Roster::create(Bodies& bodies) {
-    // One that is on its way out still holds its name and its slot.
-    if (std::any_of(seats_.begin(), seats_.end(), [](const auto& it) { return it && it->leaving; })) return;
+    if (anyone_leaving()) return;  // It still holds its name and its slot.
     Member member = waiting_.empty() ? Member{} : waiting_.front();
     if (member.name.empty() || name_taken(member.name)) member.name = pick_name();
     const std::string shown = names::shown(member.name);

@@ -60,6 +60,7 @@ private:
         bool settled = false, leaving = false;
     };
 
+    bool anyone_leaving() const;
     int wanted() const;
     int counted() const;  // As cobot_quota counts them
     int side_size(wire::Team team) const;

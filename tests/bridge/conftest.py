@@ -20,18 +20,22 @@ HERE = Path(__file__).parent
 def cmake_build():
     """Builds some of native/CMakeLists.txt's targets, and returns their folder."""
     if sys.platform != "linux" or not shutil.which("cmake"):
-        pytest.skip("needs Linux, CMake and a C++ compiler")
+        pytest.skip("needs Linux and CMake")
     folder = HERE.parents[1] / "build" / "sanitized"
     folder.mkdir(parents=True, exist_ok=True)
 
-    def make(*targets):
+    def cmake(*arguments):
         with FileLock(folder / "lock"):
-            for arguments in (
-                ["-S", HERE / "native", "-B", folder],
-                ["--build", folder, "--parallel", str(os.cpu_count()), "--target", *targets],
-            ):
-                done = subprocess.run(["cmake", *arguments], capture_output=True, text=True)
-                assert done.returncode == 0, done.stdout + done.stderr
+            return subprocess.run(["cmake", *arguments], capture_output=True, text=True)
+
+    configured = cmake("-S", HERE / "native", "-B", folder)
+    if configured.returncode != 0 and "CI" not in os.environ:
+        pytest.skip("needs a compiler and two libraries: apt install g++ make libzmq3-dev libmsgpack-cxx-dev")
+    assert configured.returncode == 0, configured.stderr
+
+    def make(*targets):
+        done = cmake("--build", folder, "--parallel", str(os.cpu_count()), "--target", *targets)
+        assert done.returncode == 0, done.stdout + done.stderr
         return folder
 
     return make

@@ -153,12 +153,26 @@ def test_add_kick_kill_and_list(start):
     assert engine.bots() == []
 
 
-def test_a_bot_kicked_by_somebody_else_is_replaced(start):
-    engine = start(quota=2)
+@pytest.mark.parametrize("loader", ["", "silent_drops"])
+def test_those_who_leave_are_replaced_even_if_the_loader_tells_nobody(start, loader):
+    engine = start(quota=4, quota_mode="fill")
+    human = engine.human(Team.T)
     engine.run(1)
-    engine.do(f"kick #{engine.bots()[0].userid}")
+    engine.do(loader, f"kick #{engine.bots()[0].userid}")
     engine.run(2)
-    assert sides(engine) == (1, 1)
+    assert (sides(engine), engine.lines.count("disconnected")) == ((1, 2), 1)
+    engine.do(f"drop {human}")
+    engine.run(2)
+    assert sides(engine) == (2, 2)
+
+
+def test_a_human_who_takes_a_bots_slot_unannounced_is_not_moved(start):
+    engine = start(quota=1)
+    engine.run(1)
+    engine.do("silent_drops", f"kick #{engine.bots()[0].userid}")
+    assert engine.human() == 1
+    engine.run(2)
+    assert [(it.bot, it.team != Team.NONE) for it in engine.clients()] == [(False, False), (True, True)]
 
 
 def test_the_round_ends_once_the_humans_are_dead_unless_the_bomb_is_down(start):

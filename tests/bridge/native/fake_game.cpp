@@ -137,8 +137,14 @@ EXPORT int GetEntityAPI(DLL_FUNCTIONS* table, int /*version*/) {
     table->pfnGameInit = initialise;
     table->pfnKeyValue = [](edict_t*, KeyValueData* pair) { print(std::string("key ") + pair->szKeyName); };
     table->pfnClientConnect = [](edict_t*, const char*, const char*, char*) { return 1; };
-    table->pfnClientPutInServer = [](edict_t* player) { player->v.health = player->v.maxspeed = 0; };
-    table->pfnClientDisconnect = [](edict_t* player) { set_team(player, 0); };
+    table->pfnClientPutInServer = [](edict_t* player) {
+        player->v.health = player->v.maxspeed = 0;
+        player->v.playerclass = 0;
+    };
+    table->pfnClientDisconnect = [](edict_t* player) {
+        print("disconnected");
+        set_team(player, 0);
+    };
     table->pfnClientKill = kill;
     table->pfnClientCommand = client_command;
     table->pfnServerActivate = activate;
