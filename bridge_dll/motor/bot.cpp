@@ -36,6 +36,7 @@ void Bot::obey(wire::Order&& order, double sensed_at) {
 
 void Bot::spawn(const Scene& scene) {
     life_ = {};
+    hurt_.reset();
     orders_.clear();
     paths_.clear();
     round_ = game::state.round.number;
@@ -137,7 +138,8 @@ Stride Bot::decide(const Moment& moment, const Scene& scene) {
     Life& life = life_;
     const bool frozen = game::state.round.phase == wire::Phase::freeze;
     Stride stride;
-    if (!frozen) stride = life.legs.step(edict_, life.pace, moment.mates, dice_, moment.seconds);
+    const bool peering = life.pace == wire::Pace::crouch && life.look && !life.stance.may_crouch(edict_, *life.look);
+    if (!frozen) stride = life.legs.step(edict_, peering ? wire::Pace::walk : life.pace, moment.mates, dice_, moment.seconds);
 
     const bool absorbed = life.hands.absorbed(slot_);
     if (!absorbed) life.fighter.choose(moment, life.eyes, neck_.view());

@@ -48,6 +48,7 @@ private:
         Legs legs;
         Hands hands;
         Fighter fighter;
+        Stance stance;
         wire::Role role = wire::Role::none;
         wire::Pace pace = wire::Pace::run;
         std::optional<V3> look, attacker;

@@ -148,7 +148,7 @@ void Fighter::footwork(const Moment& moment, Role role, bool ready, Stride& stri
 
     if (ready && (role == Role::suppress || (role == Role::none && range_ > KNOB(STAND, 250)))) {
         stride.move = brake(moment.bot, moment.seconds);
-        if (KNOB(DUCK, 1) > 0) stride.buttons |= button::kDuck;
+        if (stance_.may_crouch(moment.bot, mark_)) stride.buttons |= button::kDuck;
         return;
     }
     V3 heading = dodge(moment);
@@ -176,7 +176,7 @@ void Fighter::engage(const Moment& moment, const Eyes& eyes, Role role, bool rea
         footwork(moment, role, ready, stride);
     } else if (role != Role::storm && ready && !stride.committed) {
         stride.move = brake(moment.bot, moment.seconds);
-        if (covering_) stride.buttons |= button::kDuck;
+        if (covering_ && stance_.may_crouch(moment.bot, mark_)) stride.buttons |= button::kDuck;
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "motor/guns.h"
 #include "motor/skill.h"
+#include "motor/stance.h"
 #include "motor/stride.h"
 #include "senses/dice.h"
 #include "senses/sight.h"
@@ -59,6 +60,7 @@ private:
     int clip_ = 0, burst_ = 0;
     double last_shot_ = game::kNever, last_zoom_ = game::kNever;
 
+    Stance stance_;
     float side_ = 1;
     bool room_ = false;
     double next_side_ = 0;

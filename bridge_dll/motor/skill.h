@@ -17,10 +17,10 @@ struct Skill {
 };
 
 constexpr std::array<Skill, 5> kSkills{{
-    {1.10F, 250, 800, 4.0F, 0.00F, 0.2F},            // beginner
-    {0.70F, 350, 1200, 2.4F, 0.05F, 0.4F},           // easy
-    {0.45F, 500, 1700, 1.4F, 0.20F, 0.6F},           // normal
-    {0.30F, 700, 2300, 0.7F, 0.50F, 0.8F},           // hard
+    {1.45F, 220, 700, 5.5F, 0.00F, 0.3F},            // beginner
+    {0.88F, 320, 1050, 3.0F, 0.05F, 0.5F},           // easy
+    {0.53F, 460, 1550, 1.5F, 0.15F, 0.7F},           // normal
+    {0.32F, 700, 2300, 0.6F, 0.55F, 0.9F},           // hard
     {kLeastReaction, 895, 2980, 0.08F, 1.0F, 1.0F},  // expert: just under 900 and 3,000
 }};
 

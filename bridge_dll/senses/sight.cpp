@@ -73,7 +73,7 @@ bool View::sees(V3 point, Wall& wall) const {
 }
 
 V3 part_of(const edict_t* player, Part part, V3 from) {
-    const V3 chest = origin(player).raised(ducking(player) ? 6 : 8);
+    const V3 chest = origin(player).raised(ducking(player) ? 5 : 4);
     switch (part) {
         case Part::head: return origin(player).raised(ducking(player) ? 23 : 21);
         case Part::left: return chest - (chest - from).level().unit().right() * kShoulder;

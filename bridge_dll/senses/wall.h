@@ -21,7 +21,7 @@ public:
 
     // True if it reaches well to both sides of this line, and so hides a whole player and his next few steps.
     bool shelters(V3 from, V3 to, double now) {
-        constexpr float kReach = 56, kSlide = 40, kRise = 10;
+        constexpr float kReach = 56, kSlide = 40, kRise = 10, kDrop = 20;
         constexpr double kTrusted = 0.5, kRetry = 0.1;  // Seconds; the first bounds how long a slit is overlooked.
         const std::optional<V3> point = crossing(from, to);
         if (!point || std::abs(normal_.z) > 0.7F) return false;
@@ -29,7 +29,7 @@ public:
         if (now < until_ && (!wide_ || (slid.level().length() < kSlide && std::abs(slid.z) < kRise))) return wide_;
         const V3 along = normal_.right().unit() * kReach;
         tried_at_ = *point;
-        wide_ = solid(*point + along) && solid(*point - along) && solid(point->raised(kRise));
+        wide_ = solid((*point + along).raised(kRise)) && solid((*point - along).raised(kRise)) && solid(point->raised(-kDrop));
         until_ = now + (wide_ ? kTrusted : kRetry);
         return wide_;
     }

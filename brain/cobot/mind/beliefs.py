@@ -27,6 +27,7 @@ from cobot.world.rules import opponent
 
 CONTACT_MEMORY = 8.0  # seconds after which a sighting says nothing about where he is
 FRESH_CONTACT = 1.0  # seconds unseen after which seeing him again is news
+UNDERFOOT = 24.0  # units
 WITHIN_SIGHT = 60.0  # units; a thing that is this near and not seen is gone
 
 
@@ -77,6 +78,7 @@ class Beliefs:
         self.smokes: list[Vec] = []
         self._navigator = navigator
         self._alive = -1
+        self._ticks = 0
 
     @property
     def on_the_clock(self) -> bool:
@@ -85,6 +87,7 @@ class Beliefs:
 
     def revise(self, tick: Tick, view: TeamView) -> None:
         before, self.game, self.now = self.game, tick.game, tick.time
+        self._ticks += 1
         self.events = tick.events + view.events
         self.new_round = self._alive < 0 or tick.game.round != before.round
         self.news = tick.game.phase != before.phase or tick.game.bomb_planted != before.bomb_planted
@@ -145,6 +148,11 @@ class Beliefs:
             }
 
     def _notice(self, things: list[Thing]) -> None:
+        if self.loot and self._ticks % 3 == 0:  # One that a bot stands on is taken, or comes back when seen.
+            ours = [bot.pos for bot in self.bots.values()]
+            self.loot = {
+                n: gun for n, gun in self.loot.items() if all(dist(gun.pos, at) > UNDERFOOT for at in ours)
+            }
         hostages, self.smokes = {}, []
         bomb = None
         for thing in things:

@@ -30,6 +30,12 @@ class Grenades:
         occupied = State.BUSY | State.THROWING | State.RELOADING | State.ON_LADDER | State.BLIND
         if bot.state & occupied or agent.intention.use:
             return None
+        if toss := agent.intention.toss:
+            return (
+                toss
+                if holds(bot.weapons, toss.grenade) and self._clear_of_team(toss.point, HE_RANGE)
+                else None
+            )
         if not only_weapon and (bot.state & State.FIGHTING or agent.watching.danger > SAFE_TO_THROW):
             return None
         for enemy in situation.threat.recent(6.0 if only_weapon else 1.5):

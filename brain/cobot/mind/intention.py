@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from cobot.wire.messages import Item, Pace, Use, Vec
+from cobot.wire.messages import Item, Pace, Throw, Use, Vec
 from cobot.world.compiled import Array
 
 
@@ -26,6 +26,7 @@ class Intention:
     pace: Pace | None = None  # None leaves it to the bot's own caution
     look: Vec | None = None  # None leaves it to the bot's own attention
     use: Use | None = None
+    toss: Throw | None = None  # a grenade to throw from where it stands
     drop: Item = Item.NONE  # a gun to throw down on arrival
     end: Vec | None = None  # an exact place to go on to from the node
     escort: bool = False  # hostages follow

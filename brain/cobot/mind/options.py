@@ -36,6 +36,14 @@ class Outlook(NamedTuple):
 Option = Callable[[Outlook], Intention | None]
 
 
+def _gun(outlook: Outlook) -> Item:
+    """The body draws its knife only when every gun it may use is dry."""
+    body = outlook.body
+    if body.weapon == Item.KNIFE:
+        return Item.KNIFE
+    return best_gun(body.weapons & outlook.situation.beliefs.game.allowed)
+
+
 def _nearest_spot(outlook: Outlook, fitting: np.ndarray, limit: float) -> int | None:
     ways = np.where(fitting, outlook.situation.navigator.distances_from(outlook.spot), np.inf)
     spot = int(ways.argmin())
@@ -71,7 +79,7 @@ def play_role(outlook: Outlook) -> Intention | None:
 def close_in(outlook: Outlook) -> Intention | None:
     """With only a knife there is nothing for it but to run at them."""
     contacts = outlook.situation.beliefs.contacts
-    if not contacts or best_gun(outlook.body.weapons & outlook.situation.beliefs.game.allowed) != Item.KNIFE:
+    if not contacts or _gun(outlook) != Item.KNIFE:
         return None
     contact = min(contacts.values(), key=lambda contact: dist(contact.pos, outlook.body.pos))
     if dist(contact.pos, outlook.body.pos) < 100 and outlook.situation.beliefs.now - contact.time > 1:
@@ -84,7 +92,7 @@ def take_better_gun(outlook: Outlook) -> Intention | None:
     beliefs = situation.beliefs
     if not beliefs.loot or body.state & State.VIP:
         return None
-    held = best_gun(body.weapons)
+    held = _gun(outlook)
     for thing in sorted(beliefs.loot.values(), key=lambda thing: dist(thing.pos, body.pos)):
         away = dist(thing.pos, body.pos)
         if away > LOOT_RANGE or thing.item not in GUNS or worth(thing.item) < worth(held) + WORTH_SWAPPING:
@@ -137,7 +145,9 @@ def join_fight(outlook: Outlook) -> Intention | None:
     if not fresh:
         return None
     contact = min(fresh, key=lambda contact: dist(contact.pos, outlook.body.pos))
-    return _firing_position(outlook, "join fight", Urge.CHANCE, contact.spot, outlook.situation.tactics.support_range)
+    return _firing_position(
+        outlook, "join fight", Urge.CHANCE, contact.spot, outlook.situation.tactics.support_range
+    )
 
 
 _SHARED: tuple[Option, ...] = (play_role, close_in, take_better_gun, recover)

@@ -35,7 +35,9 @@ class Situation:
 
     def claim(self, thing: int, slot: int) -> bool:
         """Only one bot goes for a thing, and only for a while: it may be gone, or out of reach."""
-        claimant, since = self._claims.setdefault(thing, (slot, self.beliefs.now))
+        if self.beliefs.now - self._claims.get(thing, (0, -1e9))[1] > 4 * CLAIM_SECONDS:
+            self._claims[thing] = slot, self.beliefs.now
+        claimant, since = self._claims[thing]
         return claimant == slot and self.beliefs.now - since < CLAIM_SECONDS
 
     def note(self, kind: str, /, **data: Any) -> None:
