@@ -11,7 +11,7 @@ namespace {
 
 using wire::Team;
 
-constexpr double kFreshContact = 1;  // Seconds with no enemy in a team's sight after which one is news
+constexpr double kFreshContact = 1;       // Seconds with no enemy in a team's sight after which one is news
 constexpr double kSearchInterval = 0.15;  // Seconds between searches for flashbangs
 
 template <class T>
@@ -66,9 +66,8 @@ struct Bodies::Parts {
             const game::Player& mate = game::player(slot);
             const V3 pos = feet(engine::edict(slot));
             bool heard_busy = false;
-            for_slots(mate.busy() ? living : 0, [&](int near) {
-                heard_busy = heard_busy || (feet(engine::edict(near)) - pos).length() < 1000;
-            });
+            for_slots(mate.busy() ? living : 0,
+                      [&](int near) { heard_busy = heard_busy || (feet(engine::edict(near)) - pos).length() < 1000; });
             const wire::Bits state = (mate.has_bomb ? wire::state::has_bomb : 0U) | (mate.vip ? wire::state::vip : 0U) |
                                      (heard_busy ? wire::state::busy : 0U);
             view.mates.push_back({slot, pos.wire(), state});
@@ -175,7 +174,8 @@ void Bodies::fill(wire::Truth& truth, double now) {
 }
 
 void Bodies::obey(wire::Order&& order, double sensed_at) {
-    if (order.slot > 0 && (parts_->ours & bit(order.slot)) != 0) parts_->bot(order.slot).obey(std::move(order), sensed_at);
+    if (order.slot > 0 && (parts_->ours & bit(order.slot)) != 0)
+        parts_->bot(order.slot).obey(std::move(order), sensed_at);
 }
 
 }  // namespace cobot

@@ -13,11 +13,11 @@ namespace cobot {
 
 // What the admin may change while the bots play.
 struct Conduct {
-    int level = 2;                     // 0 beginner to 4 expert, for bots without a level of their own
-    float reaction = 0;                // seconds; only ever makes a level's reaction slower
-    std::uint32_t allowed = ~0U;       // as Game.allowed
-    bool truth = false;                // keep what fill(Truth&) reports
-    bool guided = false;               // a brain is answering ticks
+    int level = 2;                // 0 beginner to 4 expert, for bots without a level of their own
+    float reaction = 0;           // seconds; only ever makes a level's reaction slower
+    std::uint32_t allowed = ~0U;  // as Game.allowed
+    bool truth = false;           // keep what fill(Truth&) reports
+    bool guided = false;          // a brain is answering ticks
 };
 
 // One Bodies lives for one map. Times are game seconds.

@@ -2,16 +2,14 @@
 
 #include <utility>
 
-#include "motor/knob.h"
-
 namespace cobot {
 namespace {
 
 // Commands are most of what a bot costs the server, so it sends them only as often as its task needs.
 constexpr double kFightInterval = 0.02, kUsualInterval = 0.05, kDeadInterval = 0.5;
 constexpr double kAlertInterval = 0.025;  // Between looks for an enemy who may be about to show
-constexpr double kFrameSlack = 0.002;  // So that a frame a little early is not missed
-constexpr int kLongestCommand = 50;    // The engine halves a longer one and loses the odd millisecond.
+constexpr double kFrameSlack = 0.002;     // So that a frame a little early is not missed
+constexpr int kLongestCommand = 50;       // The engine halves a longer one and loses the odd millisecond.
 constexpr double kLongestStall = 0.25;
 
 constexpr double kFlinchSeconds = 0.8, kPatrolPause = 4;
@@ -76,7 +74,8 @@ void Bot::feel_pain() {
     const game::Damage& damage = game::player(slot_).damage;
     if (damage.total <= damage_felt_) return;
     const V3 offset = V3(damage.from) - origin(edict_);
-    const V3 point = eye(edict_) + Angles{0, Angles::along(offset).yaw + dice_.around(kFeltError)}.heading() * kFeltRange;
+    const V3 point =
+        eye(edict_) + Angles{0, Angles::along(offset).yaw + dice_.around(kFeltError)}.heading() * kFeltRange;
     const int lost = damage.total - damage_felt_ + (hurt_ ? hurt_->value : 0);
     damage_felt_ = damage.total;
     if (offset.level().length() < 16) return;  // A fall
@@ -94,7 +93,8 @@ void Bot::spot_flashbangs(const View& view, const Scene& scene) {
     if (std::find(flying.begin(), flying.end(), life_.flashbang) == flying.end()) life_.flashbang = nullptr;
     for (const edict_t* flashbang : flying) {
         if (life_.flashbang != nullptr && life_.flashbang != flashbang) continue;
-        if ((origin(flashbang) - view.eye()).length() > kGlareRange || !view.sees(origin(flashbang).raised(2))) continue;
+        if ((origin(flashbang) - view.eye()).length() > kGlareRange || !view.sees(origin(flashbang).raised(2)))
+            continue;
         if (life_.flashbang == nullptr) life_.turn_away_at = engine::now + skill_.reaction;
         life_.flashbang = flashbang;
         life_.glare = origin(flashbang);
@@ -118,7 +118,7 @@ std::uint32_t Bot::look(Scene& scene, std::uint32_t among, bool afresh) {
 // Where to look when neither a fight nor a task says.
 Angles Bot::gaze() const {
     const V3 from = eye(edict_);
-    if (life_.flashbang != nullptr && engine::now >= life_.turn_away_at && KNOB(FLASH, 1) > 0) {
+    if (life_.flashbang != nullptr && engine::now >= life_.turn_away_at) {
         constexpr float kAside = 140;  // Degrees: it is behind the bot, with room for it to fly on
         const float toward = Angles::along(life_.glare - from).yaw;
         return {0, toward + std::copysign(kAside, wrapped(neck_.view().yaw - toward))};
@@ -139,7 +139,8 @@ Stride Bot::decide(const Moment& moment, const Scene& scene) {
     const bool frozen = game::state.round.phase == wire::Phase::freeze;
     Stride stride;
     const bool peering = life.pace == wire::Pace::crouch && life.look && !life.stance.may_crouch(edict_, *life.look);
-    if (!frozen) stride = life.legs.step(edict_, peering ? wire::Pace::walk : life.pace, moment.mates, dice_, moment.seconds);
+    if (!frozen)
+        stride = life.legs.step(edict_, peering ? wire::Pace::walk : life.pace, moment.mates, dice_, moment.seconds);
 
     const bool absorbed = life.hands.absorbed(slot_);
     if (!absorbed) life.fighter.choose(moment, life.eyes, neck_.view());
@@ -195,7 +196,7 @@ void Bot::move(Scene& scene) {
     if (owed > kLongestCommand && owed < kLongestCommand + 10) owed = kLongestCommand;
     moved_until_ += owed / 1000.0;
     for (; owed > 0 && game::alive(slot_); owed -= kLongestCommand) play(scene, std::min(owed, kLongestCommand));
-    next_command_ = next_turn(life_.fighter.target() != 0 ? KNOB(FIGHTDT, kFightInterval) : kUsualInterval, slot_);
+    next_command_ = next_turn(life_.fighter.target() != 0 ? kFightInterval : kUsualInterval, slot_);
 }
 
 std::uint32_t Bot::act(Scene& scene) {
@@ -241,7 +242,7 @@ std::uint32_t Bot::act(Scene& scene) {
     });
     due_ = std::min(next_command_, next_survey_);
     if (life_.fighter.target() == 0 && (life_.eyes.close_calls() & enemies) != 0) {
-        due_ = std::min(due_, next_turn(KNOB(LOOKDT, kAlertInterval), slot_));
+        due_ = std::min(due_, next_turn(kAlertInterval, slot_));
     }
     return seen;
 }

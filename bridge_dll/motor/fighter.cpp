@@ -1,7 +1,5 @@
 #include "motor/fighter.h"
 
-#include "motor/knob.h"
-
 namespace cobot {
 namespace {
 
@@ -9,10 +7,21 @@ using wire::Role;
 
 constexpr float kHeadRadius = 3.5F, kChestRadius = 9, kEdgeRadius = 4;
 constexpr float kSlashRange = 62, kStabRange = 46, kLungeRange = 250;
-constexpr float kPointBlank = 180;    // Nearer than this, every shot is worth taking
-constexpr float kHopeless = 11;        // Units of spread, for a gun that fires slowly
-constexpr double kWatchSeconds = 0.6;  // On the place where an enemy went out of sight
-constexpr double kCoverSeconds = 1.2;  // The same for a suppressor, who keeps firing at it
+constexpr float kPointBlank = 180;      // Nearer than this, every shot is worth taking
+constexpr float kHopeless = 11;         // Units of spread, for a gun that fires slowly
+constexpr double kWatchSeconds = 0.6;   // On the place where an enemy went out of sight
+constexpr double kCoverSeconds = 1.2;   // The same for a suppressor, who keeps firing at it
+constexpr float kBurstSpread = 17;      // Units of spread at which a burst ends
+constexpr float kPatientRange = 900;    // The farther off, the more of a pistol's rest is taken
+constexpr float kBodySpread = 30;       // Units of spread from which the body is the better mark
+constexpr float kShortestDodge = 0.3F;  // Seconds
+constexpr float kLongestDodge = 0.55F;  // Seconds
+constexpr float kStandRange = 250;      // With no role, it stands its ground beyond this
+constexpr float kWeave = 0.6F;          // A stormer's sideways speed, as a share of its forward speed
+constexpr float kSpeedSlack = 15;       // What friction takes off before the shot
+constexpr float kHipRange = 300;        // Nearer than this, it fires before it has stopped
+constexpr float kBurstSlack = 6;        // Units
+constexpr float kSpreadSlack = 0.25F;   // The share of the spread by which the aim may be off
 
 bool scoped(const Gun& held) { return held.action == Action::bolt || held.action == Action::scoped_automatic; }
 
@@ -68,8 +77,8 @@ void Fighter::count_shots(const Moment& moment) {
 
 bool Fighter::rested(const Gun& held) const {
     if (burst_ == 0 || range_ < kPointBlank) return true;
-    if (held.action == Action::automatic) return burst_ < 2 || spread(held, burst_) * range_ < KNOB(BURST, 17);
-    const float haste = held.action == Action::pistol ? std::min(1.0F, 0.4F + range_ / KNOB(HASTE, 900)) : 1;
+    if (held.action == Action::automatic) return burst_ < 2 || spread(held, burst_) * range_ < kBurstSpread;
+    const float haste = held.action == Action::pistol ? std::min(1.0F, 0.4F + range_ / kPatientRange) : 1;
     return engine::now - last_shot_ >= held.rest * haste;
 }
 
@@ -80,8 +89,8 @@ void Fighter::aim(const Moment& moment, const Eyes& eyes, Stride& stride) {
         const edict_t* enemy = engine::edict(target_);
         const Gun& held = gun(weapon_);
         Part part = eyes.seen(target_).part;
-        const bool body_will_do = !for_the_head_ || weapon_ == wire::Item::awp ||
-                                  spread(held, burst_) * range_ > KNOB(BODY, 30);
+        const bool body_will_do =
+            !for_the_head_ || weapon_ == wire::Item::awp || spread(held, burst_) * range_ > kBodySpread;
         if (part == Part::head && body_will_do &&
             trace_line(from, part_of(enemy, Part::chest, from), trace::kIgnorePlayers | trace::kIgnoreGlass, moment.bot)
                     .flFraction >= 1) {
@@ -94,7 +103,7 @@ void Fighter::aim(const Moment& moment, const Eyes& eyes, Stride& stride) {
             head_seen_ = engine::now;
         }
         mark_ = part == Part::head ? origin(enemy) + head_ : part_of(enemy, part, from);
-        mark_radius_ = part == Part::head ? KNOB(HEADR, kHeadRadius) : kEdgeRadius;
+        mark_radius_ = part == Part::head ? kHeadRadius : kEdgeRadius;
         if (part == Part::chest) mark_radius_ = kChestRadius;
         closing = closing + velocity(enemy);
     }
@@ -116,13 +125,14 @@ V3 Fighter::dodge(const Moment& moment) {
     if (engine::now > next_side_) {
         const auto clear = [&](float side) {
             const V3 there = origin(moment.bot) + across * (side * kRoom);
-            return trace_hull(origin(moment.bot), there, trace::kEverything, hull::kDucking, moment.bot).flFraction >= 1 &&
+            return trace_hull(origin(moment.bot), there, trace::kEverything, hull::kDucking, moment.bot).flFraction >=
+                       1 &&
                    trace_line(there, there.raised(-70), trace::kIgnorePlayers, moment.bot).flFraction < 1;
         };
         const bool fresh = engine::now > next_side_ + 0.2;
         side_ = fresh ? std::copysign(1.0F, velocity(moment.bot).dot(across)) : -side_;
         room_ = clear(side_) || clear(side_ = -side_);
-        next_side_ = engine::now + moment.dice.between(KNOB(SIDE0, 0.3), KNOB(SIDE1, 0.55));
+        next_side_ = engine::now + moment.dice.between(kShortestDodge, kLongestDodge);
     }
     return room_ ? across * side_ : V3{};
 }
@@ -139,23 +149,22 @@ void Fighter::footwork(const Moment& moment, Role role, bool ready, Stride& stri
         held.spread * range_ > kHopeless) {
         return;
     }
-    if (KNOB(ROLE, -1) >= 0) role = static_cast<Role>(KNOB(ROLE, -1));
     const V3 way = stride.move.length() > 100 ? stride.move.unit() : V3{};
     // It starts to stop this long before the next shot is due.
     const double braking = held.steady_speed > 100 ? 0.08 : 0.16;
     const bool pausing = !ready || (!rested(held) && engine::now < last_shot_ + held.rest - braking);
     const bool steady_on_the_move = held.steady_speed > kWalkSpeed;
 
-    if (ready && (role == Role::suppress || (role == Role::none && range_ > KNOB(STAND, 250)))) {
+    if (ready && (role == Role::suppress || (role == Role::none && range_ > kStandRange))) {
         stride.move = brake(moment.bot, moment.seconds);
         if (stance_.may_crouch(moment.bot, mark_)) stride.buttons |= button::kDuck;
         return;
     }
     V3 heading = dodge(moment);
-    if ((role == Role::storm || !ready) && range_ > kPointBlank) heading = (heading * KNOB(WEAVE, 0.6) + way).unit();
+    if ((role == Role::storm || !ready) && range_ > kPointBlank) heading = (heading * kWeave + way).unit();
     if (pausing || held.steady_speed > kRunSpeed) {
-        stride.move = heading * (KNOB(DODGE, 1) > 0 ? kRunSpeed : 0);
-    } else if (steady_on_the_move && KNOB(STRAFE, 1) > 0 && velocity(moment.bot).level().length() <= held.steady_speed) {
+        stride.move = heading * kRunSpeed;
+    } else if (steady_on_the_move && velocity(moment.bot).level().length() <= held.steady_speed) {
         stride.move = heading * (kWalkSpeed - 6);
     } else {
         stride.move = brake(moment.bot, moment.seconds);
@@ -167,7 +176,7 @@ void Fighter::engage(const Moment& moment, const Eyes& eyes, Role role, bool rea
     if (target_ != 0) {
         covering_ = role == Role::suppress && gun(weapon_).action == Action::automatic;
         last_fought_ = engine::now;
-        watch_until_ = engine::now + (covering_ ? kCoverSeconds : KNOB(WATCH, kWatchSeconds));
+        watch_until_ = engine::now + (covering_ ? kCoverSeconds : kWatchSeconds);
     }
     if (!fighting() || (stride.view && on_ladder(moment.bot) && target_ == 0)) return;
     aim(moment, eyes, stride);
@@ -214,13 +223,14 @@ int Fighter::trigger(const Moment& moment, const Eyes& eyes, Angles view) {
         last_zoom_ = engine::now;
         return button::kAttack2;
     }
-    const bool steady = on_ground(moment.bot) && velocity(moment.bot).level().length() <= held.steady_speed + KNOB(SLACK, 15);
-    if (!steady && range_ > KNOB(LOOSE, 300) && moment.bot->v.waterlevel < 2 && !on_ladder(moment.bot)) return 0;
+    const bool steady =
+        on_ground(moment.bot) && velocity(moment.bot).level().length() <= held.steady_speed + kSpeedSlack;
+    if (!steady && range_ > kHipRange && moment.bot->v.waterlevel < 2 && !on_ladder(moment.bot)) return 0;
     if (!rested(held) || friend_in_line(moment)) return 0;
     if (held.action == Action::pistol && (pressed & button::kAttack) != 0) return 0;
     // Once a burst is under way, a near miss is better than a gap in it.
-    const float slack = held.action == Action::automatic && burst_ > 0 ? KNOB(SPRAY, 6) : 0;
-    return miss < mark_radius_ + slack + spread(held, burst_) * range_ * KNOB(TOL, 0.25) ? button::kAttack : 0;
+    const float slack = held.action == Action::automatic && burst_ > 0 ? kBurstSlack : 0;
+    return miss < mark_radius_ + slack + spread(held, burst_) * range_ * kSpreadSlack ? button::kAttack : 0;
 }
 
 }  // namespace cobot

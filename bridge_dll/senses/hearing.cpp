@@ -16,9 +16,8 @@ bool has(std::string_view text, std::string_view part) { return text.find(part) 
 }  // namespace
 
 void Hearing::add(SoundKind kind, const edict_t* source, float range) {
-    const bool repeated = std::any_of(noises_.begin(), noises_.end(), [&](const Noise& noise) {
-        return noise.source == source && noise.kind == kind;
-    });
+    const bool repeated = std::any_of(noises_.begin(), noises_.end(),
+                                      [&](const Noise& noise) { return noise.source == source && noise.kind == kind; });
     if (repeated || noises_.size() >= kMostNoises) return;
     const int slot = engine::slot_of(source);
     const wire::Team team = slot != 0 ? game::player(slot).team : wire::Team::none;

@@ -111,7 +111,8 @@ bool Eyes::find_part(const View& view, int slot, bool afresh) {
     // he is moving to, as seen from here.
     const V3 across = (origin(enemy) - view.eye()).right();
     const Part leading = (velocity(enemy) - view.velocity()).dot(across) > 0 ? Part::right : Part::left;
-    const std::array<Part, 4> turns{Part::head, leading == Part::left ? Part::right : Part::left, Part::head, Part::legs};
+    const std::array<Part, 4> turns{Part::head, leading == Part::left ? Part::right : Part::left, Part::head,
+                                    Part::legs};
     return (shows(leading) || (afresh && shows(turns[glances_ % turns.size()]))) && best_shows();
 }
 

@@ -29,7 +29,8 @@ public:
         if (now < until_ && (!wide_ || (slid.level().length() < kSlide && std::abs(slid.z) < kRise))) return wide_;
         const V3 along = normal_.right().unit() * kReach;
         tried_at_ = *point;
-        wide_ = solid((*point + along).raised(kRise)) && solid((*point - along).raised(kRise)) && solid(point->raised(-kDrop));
+        wide_ = solid((*point + along).raised(kRise)) && solid((*point - along).raised(kRise)) &&
+                solid(point->raised(-kDrop));
         until_ = now + (wide_ ? kTrusted : kRetry);
         return wide_;
     }
