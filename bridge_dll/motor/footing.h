@@ -27,13 +27,19 @@ inline TraceResult walk_into(edict_t* bot, V3 offset, int mode = trace::kEveryth
     if (is_clear(level)) return level;
     const V3 top(sweep(bot, from, from.raised(kStepHeight), mode).vecEndPos);
     const TraceResult stepped = sweep(bot, top, top + offset, mode);
-    return stepped.flFraction > level.flFraction ? stepped : level;
+    return stepped.flFraction >= level.flFraction ? stepped : level;
 }
 
 // Whether there is nothing to stand on at `offset`, down to `depth` below the feet.
 inline bool is_void(edict_t* bot, V3 offset, float depth) {
     const V3 there = origin(bot) + offset;
     return is_clear(sweep(bot, there, there.raised(-depth), trace::kIgnorePlayers));
+}
+
+// Turns a move aside if the bot's speed is about to carry it over an edge.
+inline void mind_the_edge(edict_t* bot, float depth, Stride& stride) {
+    const V3 moving = velocity(bot).level(), next = (moving + stride.move.unit() * 60) * 0.12F;
+    if (on_ground(bot) && is_void(bot, next, depth)) stride.move = next.unit() * -kRunSpeed;
 }
 
 }  // namespace cobot

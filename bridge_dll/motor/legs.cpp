@@ -105,7 +105,7 @@ bool Legs::reached(edict_t* bot) const {
     if (gap.z > (waypoint.move == Move::jump ? 12 : kStepHeight + 8) || gap.z < -50) return false;
     if (waypoint.move == Move::drop && gap.z < -kStepHeight) return false;
     // Someone may be standing on the very spot.
-    const float slack = obstacles_.blocked() * 30;
+    const float slack = then == nullptr || obstacles_.crowded() ? std::min(obstacles_.blocked(), 1.5F) * 30 : 0;
     if (then == nullptr) return away < kExactReach + slack;
     const float onward = (V3(then->pos) - V3(waypoint.pos)).level().length();
     const float reach = plain(then->move) ? std::clamp(onward * 0.3F, kExactReach, kReach) : kExactReach;
@@ -198,7 +198,8 @@ Stride Legs::step(edict_t* bot, wire::Pace pace, std::uint32_t players, Dice& di
     } else if (waypoint.move == Move::drop && gap.z < -kDeepestDip) {
         stride.move = stride.move.unit() * std::min(100 + 3 * gap.level().length(), kRunSpeed);
     }
-    obstacles_.overcome(bot, gap, dice, seconds, stride);
+    const bool delicate = waypoint.move == Move::ladder && gap.level().length() < 24;
+    obstacles_.overcome(bot, gap, delicate, dice, seconds, stride);
     obstacles_.give_way(bot, true, stride);
     return stride;
 }

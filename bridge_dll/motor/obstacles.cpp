@@ -11,7 +11,8 @@ namespace {
 
 constexpr float kElbowRoom = 72;
 constexpr float kHeadway = 25;  // Units a second, below which a bot is getting nowhere
-constexpr float kNoticeSeconds = 0.1F, kJumpAfterSeconds = 0.7F;
+constexpr float kNoticeSeconds = 0.1F, kJumpAfterSeconds = 0.7F, kQueueSeconds = 1.2F, kDesperateSeconds = 2;
+constexpr float kPaneRange = 64, kHarmlessFall = 150;
 constexpr double kStudyInterval = 0.15, kPleaSeconds = 0.35;
 constexpr double kPatience = 4, kRetryAfter = 15;  // Seconds, with something that will not break
 constexpr float kSafeDepth = 60;                   // A dodge goes down no more than can be jumped back up
@@ -23,7 +24,8 @@ struct Plea {
     int from = 0;
     V3 way;
 };
-std::array<Plea, engine::kMaxSlots + 1> pleas;
+std::array<Plea, engine::kMaxSlots + 1> pleas;    // By the slot that is asked
+std::array<Plea, engine::kMaxSlots + 1> errands;  // Where each travelling bot is trying to go
 
 Plea& plea_to(const edict_t* player) { return pleas[static_cast<std::size_t>(engine::slot_of(player))]; }
 
@@ -67,11 +69,12 @@ bool Obstacles::give_way(edict_t* bot, bool travelling, Stride& stride) {
         leave_ladder(bot, plea.way * 60, stride);
         return true;
     }
-    const V3 way = plea.way.level().unit();
+    const V3 way = plea.way.level().length() > 0.1F ? plea.way.level().unit() : Angles{0, bot->v.v_angle[1]}.heading() * -1;
     const V3 aside = way.right() * ((origin(bot) - origin(asker)).dot(way.right()) < 0 ? -1.0F : 1.0F);
     for (const V3 step : {aside, (aside + way).unit(), way, (way - aside).unit(), aside * -1}) {
         if (!can_step(bot, step * 20)) continue;
         stride.move = step * kRunSpeed;
+        mind_the_edge(bot, kSafeDepth, stride);
         return true;
     }
     if (!travelling) stride.buttons |= button::kDuck;  // Cornered, he can at least be jumped over.
@@ -94,7 +97,7 @@ bool Obstacles::open(edict_t* bot, const edict_t* door, V3 way, Stride& stride) 
     if (kind_of(door).substr(0, 9) != "func_door") return false;
     const bool swinging = V3(door->v.avelocity).length() > 0;
     if (swinging && blocked_ > 0.3F && can_step(bot, way * -24)) {  // It opens this way, and he is stopping it.
-        dodge_ = way * -1;
+        dodge_ = origin(bot) - way * 48;
         dodge_until_ = engine::now + 0.3;
     }
     if (swinging || velocity(door).length() > 0) return true;
@@ -109,62 +112,104 @@ bool Obstacles::open(edict_t* bot, const edict_t* door, V3 way, Stride& stride) 
     return true;
 }
 
-// Takes the least turn that is free, and keeps to one side so as not to dither.
-void Obstacles::dodge(edict_t* bot, V3 way, V3 normal, Dice& dice) {
-    const float lean = normal.dot(way.right());
-    if (engine::now > dodge_until_ + 0.6) side_ = std::abs(lean) > 0.1F ? std::copysign(1.0F, lean) : side_;
-    if (blocked_ > kJumpAfterSeconds && dice.chance(0.3F)) side_ = -side_;
-    for (const float turn : {35.0F, 65.0F, 95.0F, -35.0F, -65.0F, -95.0F, 135.0F, -135.0F}) {
-        const V3 step = way * std::cos(turn * kDegree) + way.right() * (side_ * std::sin(turn * kDegree));
-        if (!can_step(bot, step * 18)) continue;
-        side_ = turn < 0 ? -side_ : side_;
-        dodge_ = step;
-        dodge_until_ = engine::now + dice.between(0.15F, 0.2F + std::min(blocked_, 1.0F) * 0.25F);
+// A pane may be behind a step or over a sill that the bot has yet to get onto, and a grate underfoot.
+bool Obstacles::clear_panes(edict_t* bot, V3 gap) {
+    const V3 way = gap.level().unit();
+    if (gap.z < -kStepHeight && on_ground(bot) && attack(bot, bot->v.groundentity, {0, 0, -1})) return true;
+    const float reach = std::min(gap.level().length() + 8, kPaneRange);
+    const V3 level = feet(bot).raised(18 + std::clamp(gap.z + 1, kStepHeight, kSafeDepth));
+    return attack(bot, trace_hull(level, level + way * reach, trace::kIgnorePlayers, hull::kDucking, bot).pHit, way);
+}
+
+// The least step to one side from which the way ahead is clear.
+bool Obstacles::sidestep(edict_t* bot, V3 way) {
+    for (const float width : {5.0F, 12.0F, 22.0F, 36.0F, 52.0F}) {
+        for (const float side : {side_, -side_}) {
+            const V3 step = way.right() * (side * width), there = origin(bot).raised(ducking(bot) ? 1 : 8) + step;
+            if (!is_clear(sweep(bot, there, there + way * 20)) || !can_step(bot, step)) continue;
+            side_ = side;
+            dodge_ = origin(bot) + step + step.unit() * 5 + way * 4;
+            dodge_until_ = engine::now + 0.15 + width / (ducking(bot) ? 60 : 130);
+            return true;
+        }
+    }
+    return false;
+}
+
+// Anywhere that is free. The longer it has been stuck, the further it goes and the more it dares.
+void Obstacles::dodge(edict_t* bot, V3 way, Dice& dice) {
+    const bool desperate = blocked_ > kDesperateSeconds;
+    for (int attempt = 0; attempt < 4; ++attempt) {
+        const V3 step = Angles{0, Angles::along(way).yaw + dice.around(desperate ? 180 : 130)}.heading();
+        if (!is_clear(walk_into(bot, step * 20)) || is_void(bot, step * 30, desperate ? kHarmlessFall : kSafeDepth)) continue;
+        dodge_ = origin(bot) + step * (desperate ? 120 : 36);
+        dodge_until_ = engine::now + (desperate ? 0.7 : 0.3);
         return;
     }
 }
 
-void Obstacles::study(edict_t* bot, V3 gap, Dice& dice, Stride& stride) {
-    const V3 from = origin(bot), way = gap.level().unit();
-    const bool upright = on_ladder(bot) || bot->v.waterlevel > 1 || std::abs(gap.z) > 3 * gap.level().length();
-    const V3 onward = upright ? V3(0, 0, std::copysign(1.0F, gap.z)) : way;
-    const TraceResult hit = upright ? sweep(bot, from, from + onward * 24) : walk_into(bot, way * 24);
-    if (attack(bot, hit.pHit, onward) || open(bot, hit.pHit, way, stride)) return;
-    // A grate may be under his feet, or over a sill that he has yet to jump onto.
-    if (gap.z < -kStepHeight && on_ground(bot) && attack(bot, bot->v.groundentity, {0, 0, -1})) return;
-    const V3 level = feet(bot).raised(18 + std::max(gap.z + 1, 0.0F));
-    if (attack(bot, trace_hull(level, level + way * 40, trace::kIgnorePlayers, hull::kDucking, bot).pHit, way)) return;
+// Asks a mate to make way, and says whether to queue behind him because he is going the same way.
+bool Obstacles::meet_player(edict_t* bot, const edict_t* other, V3 way) {
+    const int slot = engine::slot_of(bot);
+    if (game::player(engine::slot_of(other)).team != game::player(slot).team) return false;
+    plea_to(other) = {engine::now, slot, way};
+    const Plea& errand = errands[static_cast<std::size_t>(engine::slot_of(other))];
+    return is_fresh(errand) && errand.way.dot(way) > -0.3F && blocked_ < kQueueSeconds;
+}
 
-    const bool player = kind_of(hit.pHit) == "player";
-    if (player && game::player(engine::slot_of(hit.pHit)).team == game::player(engine::slot_of(bot)).team) {
-        plea_to(hit.pHit) = {engine::now, engine::slot_of(bot), onward};
-    }
-    const V3 low = feet(bot).raised(18);
+void Obstacles::study(edict_t* bot, V3 gap, bool delicate, Dice& dice, Stride& stride) {
+    const V3 from = origin(bot), way = gap.level().unit();
+    const bool upright = (on_ladder(bot) || bot->v.waterlevel > 1) && std::abs(gap.z) > gap.level().length();
+    const V3 onward = upright ? V3(0, 0, std::copysign(1.0F, gap.z)) : way;
+    const TraceResult hit = upright ? sweep(bot, from, from + onward * 24) : walk_into(bot, way * 20);
+    if (attack(bot, hit.pHit, onward) || open(bot, hit.pHit, way, stride) || clear_panes(bot, gap)) return;
+
+    // Going down a ladder or off a ledge, the mate in the way is the one that he stands on.
+    const bool riding = on_ground(bot) && gap.z < -kStepHeight && kind_of(bot->v.groundentity) == "player";
+    const edict_t* other = riding ? bot->v.groundentity : hit.pHit;
+    const bool player = kind_of(other) == "player";
+    if (player || kind_of(other) == "hostage_entity") crowded_until_ = engine::now + 2 * kStudyInterval;
+    if (player && meet_player(bot, other, riding ? V3(0, 0, -1) : onward)) return;
+
+    const V3 low = feet(bot).raised(19);
     if (!player && !is_clear(hit) && !ducking(bot) &&
-        (upright || is_clear(trace_hull(low, low + way * 24, trace::kEverything, hull::kDucking, bot)))) {
+        (upright || is_clear(trace_hull(low, low + way * 20, trace::kEverything, hull::kDucking, bot)))) {
         duck_until_ = engine::now + 0.8;
         return;
     }
     if (on_ladder(bot)) {
-        if (!player && blocked_ > 1.5F) stride.buttons |= button::kJump;
+        if (!player && blocked_ > kDesperateSeconds) stride.buttons |= button::kJump;
         return;
     }
-    if (engine::now > duck_until_ - 0.3) dodge(bot, way, V3(hit.vecPlaneNormal), dice);
-    if (blocked_ > kJumpAfterSeconds && on_ground(bot) && dice.chance(0.5F) && !is_void(bot, way * 48, kSafeDepth)) {
+    const bool patient = blocked_ < kJumpAfterSeconds;
+    if (engine::now < duck_until_ - 0.3 || (patient && (is_clear(hit) || (delicate && !player)))) return;
+    if (patient || dice.chance(0.4F)) {
+        if (sidestep(bot, way) || patient) return;
+    }
+    if (on_ground(bot) && dice.chance(0.5F) && !is_clear(hit) && !is_void(bot, way * 48, kSafeDepth)) {
         stride.buttons |= button::kJump;
+    } else {
+        dodge(bot, way, dice);
     }
 }
 
-void Obstacles::overcome(edict_t* bot, V3 gap, Dice& dice, float seconds, Stride& stride) {
+void Obstacles::overcome(edict_t* bot, V3 gap, bool delicate, Dice& dice, float seconds, Stride& stride) {
     const bool free = on_ladder(bot) || bot->v.waterlevel > 1;
-    const float headway = free ? velocity(bot).length() : velocity(bot).dot(gap.level().unit());
-    const bool hovering = !free && gap.level().length() < 10 && std::abs(gap.z) > kStepHeight;
-    blocked_ = headway < kHeadway || hovering ? blocked_ + seconds : std::max(0.0F, blocked_ - 2 * seconds);
-    blocked_ = std::min(blocked_, 2.0F);
-    if (blocked_ > kNoticeSeconds && headway < 2 * kHeadway && engine::now >= std::max(next_study_, dodge_until_)) {
+    const float headway = velocity(bot).dot(free ? gap.unit() : gap.level().unit());
+    const bool hovering = !free && on_ground(bot) && gap.level().length() < 24 && std::abs(gap.z) > kStepHeight + 8;
+    const bool dodging = engine::now < dodge_until_ && !on_ladder(bot) && (dodge_ - origin(bot)).level().length() > 5;
+    const bool held_up = headway < kHeadway || hovering;
+    blocked_ = std::clamp(blocked_ + (held_up ? seconds : -seconds), 0.0F, kDesperateSeconds + 0.5F);
+    if (!dodging) dodge_until_ = 0;
+    errands[static_cast<std::size_t>(engine::slot_of(bot))] = {engine::now, 0, free ? gap.unit() : gap.level().unit()};
+
+    const bool pushing = (on_ground(bot) || free) && (stride.buttons & button::kJump) == 0;
+    if (held_up && blocked_ > kNoticeSeconds && pushing && !dodging && engine::now >= next_study_) {
         next_study_ = engine::now + kStudyInterval;
-        const bool pushing = on_ground(bot) || free;
-        if (pushing && (stride.buttons & button::kJump) == 0) study(bot, gap, dice, stride);
+        study(bot, gap, delicate, dice, stride);
+    } else if (gap.level().length() < kPaneRange && engine::now >= next_glance_) {
+        next_glance_ = engine::now + kStudyInterval;
+        clear_panes(bot, gap);
     }
     if (engine::now < duck_until_ || (blocked_ > kJumpAfterSeconds && !on_ground(bot) && !free)) {
         stride.buttons |= button::kDuck;
@@ -175,8 +220,9 @@ void Obstacles::overcome(edict_t* bot, V3 gap, Dice& dice, float seconds, Stride
         if (aimed && (bot->v.button & button::kAttack) == 0) stride.buttons |= button::kAttack;
         stride.buttons &= ~button::kJump;
         if (on_ladder(bot)) stride.move = {};
-    } else if (engine::now < dodge_until_ && !on_ladder(bot)) {
-        stride.move = dodge_ * kRunSpeed;
+    } else if (dodging) {
+        stride.move = ((dodge_ - origin(bot)).level() * 12 - velocity(bot).level()).unit() * kRunSpeed;
+        mind_the_edge(bot, blocked_ > kDesperateSeconds ? kHarmlessFall : kSafeDepth, stride);
     }
 }
 

@@ -20,7 +20,7 @@ from cobot.world.compiled import Array
 
 MAGIC = b"COBOTATL"
 VERSION = 1  # of the stored form
-BAKE_VERSION = 2  # rises whenever the same map would bake differently, so that caches are refreshed
+BAKE_VERSION = 3  # rises whenever the same map would bake differently, so that caches are refreshed
 GRID = 32.0  # units between neighbouring nodes
 MAX_NODES = 250_000
 MAX_SPOTS = 6_000
@@ -34,6 +34,7 @@ LOW = 4  # no room to stand
 ON_LADDER = 8
 AFLOAT = 16
 STAGED = 32  # a step of a fixed sequence, such as a button and then its door: no route starts here
+BRINK = 64  # beside a fall or a hazard
 
 # Bits of Atlas.link_flags.
 BREAKS = 1  # something has to be shot out of the way

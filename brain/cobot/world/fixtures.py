@@ -124,8 +124,9 @@ class Fixtures:
         if door.flagged(8):
             return 0
         size = np.ptp(self._bsp.box_of(door), axis=0)
-        if size[2] <= THICKEST_PANE < size[:2].min():  # a trapdoor or a sliding floor
-            return WALL
+        if size[2] <= THICKEST_PANE < size[:2].min():  # a sliding floor, or a trapdoor that opens underfoot
+            sprung = not door.name or any(cause.kind not in BUTTONS for cause in self.causes(door))
+            return SWING | SHOVE if sprung and not door.flagged(256) else WALL
         if not door.name or door.flagged(256):
             return SWING
         causes = self.causes(door)

@@ -8,7 +8,18 @@ from scipy.sparse.csgraph import dijkstra
 
 from cobot.errors import CobotError
 from cobot.wire.messages import Move, Team
-from cobot.world.atlas import AFLOAT, BREAKS, DOOR, LOW, MAX_NODES, NO_HOSTAGES, ON_GRID, ON_LADDER
+from cobot.world.atlas import (
+    AFLOAT,
+    BREAKS,
+    BRINK,
+    DOOR,
+    GRID,
+    LOW,
+    MAX_NODES,
+    NO_HOSTAGES,
+    ON_GRID,
+    ON_LADDER,
+)
 from cobot.world.bsp import Bsp
 from cobot.world.compiled import Array
 from cobot.world.extras.hints import Hints
@@ -16,8 +27,9 @@ from cobot.world.extras.merge import add_ways, allowed_links
 from cobot.world.fixtures import Fixtures
 from cobot.world.ladders import add_ladders
 from cobot.world.machinery import add_gates, add_lifts
+from cobot.world.margins import add_margins
 from cobot.world.space import GATE, PANE, PORTAL, SHOVE, STANDING, SWING, Space, make_space
-from cobot.world.strides import HARMLESS_FALL, STEP, above, is_clear
+from cobot.world.strides import HARMLESS_FALL, JUMP_HEIGHT, STEP, above, is_clear
 from cobot.world.survey import survey
 from cobot.world.web import (
     FLAGS,
@@ -37,7 +49,7 @@ from cobot.world.web import (
 # What each move costs: a factor on its length, and units added.
 MOVE_COSTS = {
     Move.WALK: (1.0, 0.0),
-    Move.CROUCH: (3.0, 0.0),
+    Move.CROUCH: (4.0, 0.0),
     Move.JUMP: (1.0, 220.0),
     Move.DROP: (1.0, 50.0),
     Move.LADDER: (1.6, 20.0),
@@ -46,11 +58,13 @@ MOVE_COSTS = {
     Move.LIFT: (2.0, 700.0),
     Move.TELEPORT: (1.0, 30.0),
 }
-BRUSH_COSTS = {PANE: 150.0, SWING: 40.0, SHOVE: 300.0}  # units, for each link that touches one
+BRUSH_COSTS = {PANE: 150.0, SWING: 70.0, SHOVE: 300.0}  # units, for each link that touches one
 LEAP_COST = 5.0  # for each unit of a jump beyond the next node
 FALL_COST = 14.0  # for each unit fallen beyond what is harmless
 LANE_COST = 12.0  # units, for a step off the grid
-MOUNT_COST = 100.0
+MOUNT_COST = 170.0  # a team takes a ladder one at a time
+BRINK_COST = 40.0
+HIGH_JUMP_COST = 12.0  # for each unit above a jump with straight legs
 HOSTAGE_DROP = 40.0  # the most that a hostage follows down
 SPAWNS = {Team.T: ("info_player_deathmatch",), Team.CT: ("info_player_start", "info_vip_start")}
 
@@ -96,6 +110,7 @@ def survey_map(bsp: Bsp, fixtures: Fixtures, hints: Hints) -> tuple[Space, Groun
     survey(space, web)
     add_gates(bsp, fixtures, space, web)
     add_ways(space, web, hints)
+    add_margins(space, web)
     if is_full(web):
         raise CobotError(f"the map is too large: it needs more than {MAX_NODES} nodes")
     return space, _trim(space, web, allowed_links(web, hints), facing, spawns)
@@ -111,15 +126,15 @@ def _trim(
     graph = graph_of(web, links)
     starts = [node for nodes in spawns.values() for node in nodes]
     kept = np.flatnonzero(np.isfinite(dijkstra(graph, indices=starts, min_only=True)))
-    kept = kept[np.lexsort((pos[kept, 1], pos[kept, 0], flags[kept] & ON_GRID))]
+    kept = kept[np.lexsort((*np.rint(pos[kept, 1::-1] / GRID).T, flags[kept] & ON_GRID))]
     number = np.full(count, -1, np.int32)
     number[kept] = np.arange(len(kept))
     links = links[number[links[:, SOURCE]] >= 0]
     links = links[np.lexsort((number[links[:, TARGET]], number[links[:, SOURCE]]))]
     yaws = np.zeros(count, np.float32)
     yaws[list(facing)] = list(facing.values())
-    # A quarter of a unit is all the precision that a bot can use, and stores in far fewer bytes.
-    rounded = np.column_stack([np.round(pos[kept, :2] * 4) / 4, np.round(pos[kept, 2])])
+    # Half a unit is all the precision that a bot can use, and stores in far fewer bytes.
+    rounded = np.column_stack([np.round(pos[kept, :2] * 2) / 2, np.round(pos[kept, 2])])
     ground = Ground(
         pos=rounded.astype(np.float32),
         flags=flags[kept].astype(np.uint8),
@@ -159,6 +174,8 @@ def _price(ground: Ground, natures: Array) -> None:
     cost += LEAP_COST * np.maximum(level - 48, 0) * (move == Move.JUMP)
     falls = np.isin(move, (Move.DROP, Move.JUMP)) & (after & AFLOAT == 0)
     cost += (0.3 * np.maximum(fall, 0) + FALL_COST * np.maximum(fall - HARMLESS_FALL, 0)) * falls
+    cost += HIGH_JUMP_COST * np.maximum(-fall - JUMP_HEIGHT, 0) * (move == Move.JUMP)
+    cost += BRINK_COST * (after & BRINK > 0) * np.where(falls, 4, 1)
     cost += LANE_COST * (after & ON_GRID == 0)
     # Getting on and off is easiest level with the floor, and from close by.
     cost += (MOUNT_COST + 2 * level + abs(fall)) * ((before ^ after) & ON_LADDER > 0)

@@ -7,13 +7,12 @@ off the grid in the middle of them.
 
 import math
 
-from cobot.world.atlas import AFLOAT, GRID, LOW, ON_GRID, ON_LADDER, ROOMY, STAGED
+from cobot.world.atlas import GRID, ON_GRID, ON_LADDER, STAGED
 from cobot.world.bsp import SOLID
 from cobot.world.compiled import Point, inner, plain
 from cobot.world.space import (
     DUCKING,
     GATE,
-    HARM,
     PANE,
     PORTAL,
     STANDING,
@@ -63,7 +62,6 @@ from cobot.world.web import (
 )
 
 NEW = plain(-1)
-ELBOW_ROOM = 14.0  # units clear on every side of a roomy node
 NEIGHBOURLY = 60.0  # units within which a node off the grid is linked to others
 LANE_LENGTH = 44.0
 LANE_SEARCH = 40.0  # units to each side
@@ -73,7 +71,7 @@ LADDER_REACH = 50.0  # units, level or down, between a ladder and the floor that
 LONGEST_LEAP = 5  # grid cells
 _LANE_HEIGHTS = (0.0, STEP, 26.0, 34.0, 42.0, 50.0, 58.0)
 _DIAGONAL = math.sqrt(0.5)
-_HEADINGS = (
+HEADINGS = (
     *((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)),
     *((_DIAGONAL, _DIAGONAL), (-_DIAGONAL, _DIAGONAL), (-_DIAGONAL, -_DIAGONAL), (_DIAGONAL, -_DIAGONAL)),
 )
@@ -98,10 +96,8 @@ def survey(space: Space, web: Web) -> None:
                 break
             if task == EXPANDED:
                 _expand(space, web, node, mask)
-            elif _plain_links(web, node) < (8 if flags & ON_GRID else 2):
+            elif plain_links(web, node) < (8 if flags & ON_GRID else 2):
                 _probe(space, web, node, mask)
-        if task == EXPANDED and not flags & (LOW | AFLOAT) and _is_roomy(space, web, node):
-            web.nodes[node, FLAGS] |= ROOMY
 
 
 @inner
@@ -114,25 +110,13 @@ def _beside_obstacle(space: Space, at: Point) -> bool:
 
 
 @inner
-def _plain_links(web: Web, node: int) -> int:
+def plain_links(web: Web, node: int) -> int:
     count, link = 0, web.nodes[node, LAST_LINK]
     while link >= 0:
         on_grid = web.nodes[web.links[link, TARGET], FLAGS] & ON_GRID
         count += bool(on_grid and web.links[link, MOVE] == WALK and not web.links[link, MEETS])
         link = web.links[link, EARLIER_LINK]
     return count
-
-
-@inner
-def _is_roomy(space: Space, web: Web, node: int) -> bool:
-    at = point_of(web, node)
-    for dx, dy in _HEADINGS:
-        if _plain_links(web, node) == 8:
-            break
-        end, there = stride(space, SOLIDS, STANDING, at, at[0] + dx * ELBOW_ROOM, at[1] + dy * ELBOW_ROOM)
-        if end != ARRIVED or meets(space, HARM | PORTAL, STANDING, at, there)[0] >= 0:
-            return False
-    return True
 
 
 @inner
@@ -199,7 +183,7 @@ def alight(space: Space, web: Web, node: int) -> None:
             x = (round(at[0] / GRID) + attempt // 5 - 2) * GRID
             y = (round(at[1] / GRID) + attempt % 5 - 2) * GRID
         else:  # The floor may be a vent, or a shaft's bottom, that no grid node is in.
-            dx, dy = _HEADINGS[attempt % 8]
+            dx, dy = HEADINGS[attempt % 8]
             reach = (40.0, 24.0, 6.0)[(attempt - 25) // 8]
             x, y = at[0] + dx * reach, at[1] + dy * reach
         if attempt >= 25 and found:
@@ -218,7 +202,7 @@ def alight(space: Space, web: Web, node: int) -> None:
 def _probe(space: Space, web: Web, node: int, mask: int) -> None:
     at = point_of(web, node)
     for heading in range(8):
-        dx, dy = _HEADINGS[heading]
+        dx, dy = HEADINGS[heading]
         x, y = at[0] + dx * LANE_LENGTH, at[1] + dy * LANE_LENGTH
         on_grid = web.nodes[node, FLAGS] & ON_GRID
         if on_grid and heading < 4 and is_clear(space, mask, STANDING, at, (x, y, at[2])):
