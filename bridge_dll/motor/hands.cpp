@@ -9,6 +9,8 @@ using wire::Item;
 using wire::UseKind;
 
 constexpr double kDrawSeconds = 0.75, kPinSeconds = 0.55, kThrowPatience = 3;
+constexpr double kSecondThoughts = 0.6;  // After a throw, made or not, orders for it may still be on their way.
+constexpr float kStandingSpeed = 60;
 constexpr double kPressSeconds = 1.1;  // A hostage ignores a second use within a second.
 constexpr float kUseRange = 56;        // The game allows 64.
 constexpr float kSidearmRange = 800;   // Within this, drawing a pistol beats reloading.
@@ -39,27 +41,54 @@ std::uint32_t carried(const edict_t* bot) { return static_cast<std::uint32_t>(bo
 
 bool is_grenade(Item item) { return item == Item::hegrenade || item == Item::flashbang || item == Item::smokegrenade; }
 
-// The view from which a standing throw ends nearest to `point` when the fuse runs out.
-Angles throwing_view(V3 from, V3 point, Item grenade) {
-    constexpr float kFuse = 1.5F, kRoll = 0.6F;  // The share of its speed it keeps along the ground
-    const float gravity = grenade == Item::hegrenade ? 440 : 400;
-    const float reach = (point - from).level().length(), drop = from.z - point.z;
-    Angles best{0, Angles::along(point - from).yaw};
+// Where a standing throw goes off, by the game's rules for a grenade's flight and its bounces off the map.
+V3 burst_point(edict_t* bot, Angles view, Item grenade) {
+    constexpr float kFuse = 1.6F, kStep = 0.1F, kFloorGrip = 0.8F, kRestSpeed = 30, kFloorSlope = 0.7F;
+    constexpr int kMostTraces = 32;
+    const bool explosive = grenade == Item::hegrenade;
+    const float gravity = explosive ? 440 : 400, rebound = explosive ? 1.3F : 1.2F;
+    const float launch = -10 + view.pitch * (view.pitch < 0 ? 8.0F : 10.0F) / 9;
+    const V3 way = (view.heading() * std::cos(launch * kDegree)).raised(-std::sin(launch * kDegree));
+    V3 at = eye(bot) + way * 16, speed = way * std::min(750.0F, 6 * (90 - launch));
+    float left = grenade == Item::smokegrenade ? 2 * kFuse : kFuse;  // Smoke waits until it lies still.
+    for (int traces = 0; traces < kMostTraces && left > 0.01F; ++traces) {
+        const float step = std::min(left, kStep);
+        const TraceResult hit =
+            trace_line(at, at + speed.raised(-gravity * step / 2) * step, trace::kIgnorePlayers, bot);
+        at = V3(hit.vecEndPos);
+        speed = speed.raised(-gravity * step * hit.flFraction);
+        left -= step * hit.flFraction;
+        if (hit.flFraction >= 1) continue;
+        const V3 normal(hit.vecPlaneNormal);
+        speed = speed - normal * (speed.dot(normal) * rebound);
+        if (normal.z < kFloorSlope) continue;
+        speed = speed * kFloorGrip;
+        if (speed.length() < kRestSpeed) break;
+    }
+    return at;
+}
+
+// The view that gets a grenade nearest to its point, over or off whatever is in the way. None if every throw
+// would go wide or come back.
+std::optional<Angles> throwing_view(edict_t* bot, const wire::Throw& toss) {
+    constexpr float kWideOfTheMark = 350;
+    const V3 point(toss.point);
+    Angles best{0, Angles::along(point - eye(bot)).yaw};
     float least = 1e9F;
-    for (int degrees = 40; degrees >= -40; degrees -= 2) {
-        const auto pitch = static_cast<float>(degrees);
-        const float launch = -10 + pitch * (pitch < 0 ? 8.0F : 10.0F) / 9;
-        const float speed = std::min(750.0F, 6 * (90 - launch));
-        const float rising = -speed * std::sin(launch * kDegree), along = speed * std::cos(launch * kDegree);
-        const float landing = (rising + std::sqrt(std::max(0.0F, rising * rising + 2 * gravity * drop))) / gravity;
-        const float flight = std::clamp(landing, 0.0F, kFuse);
-        const float off = std::hypot(along * (flight + (kFuse - flight) * kRoll) - reach,
-                                     drop + rising * flight - gravity * flight * flight / 2);
-        if (off >= least) continue;
+    const auto consider = [&](float pitch) {
+        const V3 burst = burst_point(bot, {pitch, best.yaw}, toss.grenade);
+        const float off = (burst - point).length();
+        if (off >= least || off > (burst - origin(bot)).length()) return;
         least = off;
         best.pitch = pitch;
+    };
+    for (const float pitch : {-60.0F, -46.0F, -34.0F, -24.0F, -14.0F, -4.0F, 6.0F, 18.0F, 32.0F}) consider(pitch);
+    for (const float nudge : {5.0F, 2.0F}) {
+        const float pitch = best.pitch;
+        consider(pitch - nudge);
+        consider(pitch + nudge);
     }
-    return best;
+    return least < kWideOfTheMark ? std::optional(best) : std::nullopt;
 }
 
 }  // namespace
@@ -67,9 +96,10 @@ Angles throwing_view(V3 from, V3 point, Item grenade) {
 void Hands::obey(const wire::Order& order, edict_t* bot, std::uint32_t allowed) {
     ordered_ = order.weapon;
     use_ = order.use;
-    if (order.toss && !toss_ && is_grenade(order.toss->grenade) && holds(carried(bot) & allowed, order.toss->grenade)) {
+    const bool free = !toss_ && engine::now >= next_toss_;
+    if (order.toss && free && is_grenade(order.toss->grenade) && holds(carried(bot) & allowed, order.toss->grenade)) {
         toss_ = order.toss;
-        toss_view_ = throwing_view(eye(bot), V3(toss_->point), toss_->grenade);
+        toss_view_.reset();
         toss_until_ = engine::now + kThrowPatience;
         pin_pulled_ = 0;
     }
@@ -81,7 +111,7 @@ void Hands::obey(const wire::Order& order, edict_t* bot, std::uint32_t allowed) 
 }
 
 bool Hands::absorbed(int slot) const {
-    return (use_ && use_->urgent && game::player(slot).busy()) || (toss_ && pin_pulled_ > 0);
+    return (use_ && use_->urgent && game::player(slot).busy()) || (toss_ && (pin_pulled_ > 0 || gunless_));
 }
 
 Item Hands::choose(const Moment& moment, const Fighter& fighter, std::uint32_t allowed, bool armed) const {
@@ -117,8 +147,10 @@ void Hands::equip(const Moment& moment, const Fighter& fighter, std::uint32_t al
         drawn_at_ = engine::now + kDrawSeconds;
         reloaded_at_ = 0;
     }
-    if (toss_ && (engine::now > toss_until_ || (fighter.target() != 0 && pin_pulled_ == 0))) toss_.reset();
-    if (absorbed(moment.slot)) return;
+    gunless_ = toss_ && gun(best_gun(moment.slot, carried(moment.bot) & allowed, false)).clip == 0;
+    const bool threatened = fighter.target() != 0 && !gunless_ && pin_pulled_ == 0;
+    if (toss_ && (engine::now > toss_until_ || threatened)) toss_.reset();
+    if (absorbed(moment.slot) && (!toss_ || pin_pulled_ > 0)) return;
     if (engine::now >= next_switch_) {
         const Item wanted = choose(moment, fighter, allowed, armed);
         const bool switching = wanted != held_ && wanted != Item::none;
@@ -131,15 +163,26 @@ void Hands::equip(const Moment& moment, const Fighter& fighter, std::uint32_t al
 }
 
 void Hands::toss(const Moment& moment, Angles view, Stride& stride) {
-    stride.view = toss_view_;
     stride.move = brake(moment.bot, moment.seconds);
+    stride.buttons = 0;
+    if (!toss_view_) {
+        if (velocity(moment.bot).length() > kStandingSpeed) return;
+        toss_view_ = throwing_view(moment.bot, *toss_);
+        if (!toss_view_) {
+            toss_until_ = std::min(toss_until_, engine::now);
+            next_toss_ = engine::now + kSecondThoughts;
+            return;
+        }
+    }
+    stride.view = toss_view_;
     if (held_ != toss_->grenade || !ready()) return;
     if (pin_pulled_ == 0) pin_pulled_ = engine::now;
-    if (engine::now < pin_pulled_ + kPinSeconds || view.to(toss_view_).size() > 2) {
+    if (engine::now < pin_pulled_ + kPinSeconds || view.to(*toss_view_).size() > 2) {
         stride.buttons |= button::kAttack;
         return;
     }
     toss_.reset();
+    next_toss_ = engine::now + kSecondThoughts;
     next_switch_ = engine::now + 0.15;  // It leaves the hand with the next command.
 }
 

@@ -34,10 +34,10 @@ private:
     wire::Item ordered_ = wire::Item::none, held_ = wire::Item::none;
     std::optional<wire::Use> use_;
     std::optional<wire::Throw> toss_;
-    Angles toss_view_;
-    bool planting_ = false;
+    std::optional<Angles> toss_view_;  // Worked out once it stands still
+    bool planting_ = false, gunless_ = false;
     double drawn_at_ = 0, reloaded_at_ = 0, next_switch_ = 0, next_press_ = 0;
-    double toss_until_ = 0, pin_pulled_ = 0;
+    double toss_until_ = 0, pin_pulled_ = 0, next_toss_ = 0;
 };
 
 }  // namespace cobot

@@ -2,6 +2,7 @@
 
 from enum import Enum
 from math import dist
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,15 +16,27 @@ GOOD_GUN = 65  # worth
 AMMO_MONEY = 120
 FULL_BUY = 2250 + 650 + AMMO_MONEY  # the cheaper rifle, a vest and rounds
 LEAST_INCOME = 1400
-RETRY_SECONDS = 1.5  # after which a purchase that has not arrived counts as refused
-MOST_TRIES = 3
+HELMET_PRICE = GEAR_PRICES[Item.VESTHELM] - GEAR_PRICES[Item.VEST]
+WORTH_UPGRADING = 15  # for a bot that could afford to lose the new gun at once
+NEST_EGG = 600  # towards the next rifle, kept back from grenades
+RETRY_SECONDS = 1.0  # after which a purchase should have arrived
+MOST_TRIES = 5
+REFUSAL_ROUNDS = 5  # after which a plugin may have changed its mind
 GIFT_RANGE = 400.0
+GIFT_SECONDS = 1.5  # to buy the gun and face the mate
 
 
 class Spending(Enum):
     SAVE = "save"  # a pistol at most, so that all can buy rifles next round
     FORCE = "force"  # whatever the money allows
     FULL = "full"
+
+
+class Purchase(NamedTuple):
+    time: float
+    tries: int
+    basket: list[Item]
+    money: int  # before it
 
 
 def spending(bots: list[Body]) -> Spending:
@@ -35,11 +48,15 @@ def spending(bots: list[Body]) -> Spending:
     return Spending.SAVE if 2 * soon >= len(bots) else Spending.FORCE
 
 
+def _primary(bot: Body) -> Item:
+    return next((gun for gun in WISH_LIST if holds(bot.weapons, gun)), Item.NONE)
+
+
 class Economy:
     def __init__(self, situation: Situation) -> None:
         self._situation = situation
         self._spending = Spending.FULL
-        self._ordered: dict[int, tuple[float, int, list[Item]]] = {}  # by slot: when, which try, and what
+        self._ordered: dict[int, Purchase] = {}  # by slot
         self._refused: set[Item] = set()
         self._gifts: dict[int, tuple[int, float]] = {}  # by giver: to whom, and when to throw
 
@@ -47,11 +64,11 @@ class Economy:
         beliefs = self._situation.beliefs
         self._ordered.clear()
         self._gifts.clear()
-        if beliefs.game.round % 5 == 0:  # A plugin may have changed its mind.
+        if beliefs.game.round % REFUSAL_ROUNDS == 0:
             self._refused.clear()
         self._spending = spending(list(beliefs.bots.values()))
         self._situation.note("spending", kind=self._spending.value)
-        if self._spending == Spending.FULL and beliefs.game.phase == Phase.FREEZE:
+        if self._spending == Spending.FULL and beliefs.game.phase == Phase.FREEZE and self._worth_buying():
             self._pair_up()
 
     def respawned(self, slot: int) -> None:
@@ -63,11 +80,11 @@ class Economy:
         bots = [bot for bot in beliefs.bots.values() if not bot.state & State.VIP]
         poor = [bot for bot in bots if not has_primary(bot.weapons) and bot.money < FULL_BUY]
         for giver in sorted(bots, key=lambda bot: -bot.money):
-            needs = FULL_BUY + 1500 + (0 if has_primary(giver.weapons) else FULL_BUY)
+            needs = FULL_BUY + LEAST_INCOME + (0 if has_primary(giver.weapons) else FULL_BUY)
             near = [bot for bot in poor if dist(bot.pos, giver.pos) < GIFT_RANGE]
             if near and giver.money >= needs:
                 poor.remove(near[0])
-                self._gifts[giver.slot] = (near[0].slot, beliefs.now + 1.5)
+                self._gifts[giver.slot] = (near[0].slot, beliefs.now + GIFT_SECONDS)
 
     def look(self, slot: int) -> Vec | None:
         """Where a bot must face to throw its gun to a mate."""
@@ -79,22 +96,32 @@ class Economy:
         beliefs = self._situation.beliefs
         if not bot.state & State.BUY_ZONE or bot.state & State.VIP:
             return [], Item.NONE
-        when, tries, asked = self._ordered.get(bot.slot, (-1e9, 0, []))
+        last = self._ordered.get(bot.slot, Purchase(-1e9, 0, [], 0))
         gift = self._gifts.get(bot.slot)
         if gift and beliefs.now >= gift[1] and has_primary(bot.weapons):
             del self._gifts[bot.slot]
-            given = best_gun(bot.weapons)
+            given = _primary(bot)
             self._situation.note("gift", slot=bot.slot, to=gift[0], gun=given.name.lower())
             basket = self._basket(replace(bot, weapons=bot.weapons & ~(1 << given)))
-            self._ordered[bot.slot] = (beliefs.now, 1, basket)
+            self._ordered[bot.slot] = Purchase(beliefs.now, 1, basket, bot.money)
             return basket, given
-        if tries >= MOST_TRIES or beliefs.now - when < RETRY_SECONDS:
+        if last.tries >= MOST_TRIES or beliefs.now - last.time < RETRY_SECONDS:
             return [], Item.NONE
-        missing = [item for item in asked if item in GUNS and not holds(bot.weapons, item)]
-        self._refused.update(item for item in missing if bot.money >= GUNS[item].price)
-        basket = self._basket(bot) if missing or not tries else []
-        self._ordered[bot.slot] = (beliefs.now, tries + 1 if basket else MOST_TRIES, basket)
+        missing = [item for item in last.basket if item in GUNS and not holds(bot.weapons, item)]
+        # If nothing at all was paid for, the first order may only have come too soon after the spawn.
+        unpaid = bool(last.basket) and last.tries == 1 and bot.money >= last.money
+        if not unpaid:
+            self._refused.update(missing)
+        basket = self._basket(bot) if missing or unpaid or not last.tries else []
+        tries = last.tries + 1 if basket else MOST_TRIES
+        self._ordered[bot.slot] = Purchase(beliefs.now, tries, basket, bot.money)
         return basket, Item.NONE
+
+    def _worth_buying(self) -> list[Item]:
+        """Best first. A deagle does better than the cheap guns, so those are for when there is no choice."""
+        guns = [gun for gun in WISH_LIST if self._on_sale(gun)]
+        good = [gun for gun in guns if worth(gun) >= GOOD_GUN]
+        return good if good and self._on_sale(Item.DEAGLE) else guns
 
     def _on_sale(self, item: Item) -> bool:
         situation = self._situation
@@ -110,34 +137,33 @@ class Economy:
                 basket.append(item)
                 money -= price
 
-        held = best_gun(bot.weapons & situation.beliefs.game.allowed)
+        allowed, guns = situation.beliefs.game.allowed, self._worth_buying()
+        held = _primary(bot) if holds(allowed, _primary(bot)) else Item.NONE
         promised = any(receiver == bot.slot for receiver, _ in self._gifts.values())
         armour = GEAR_PRICES[Item.VEST] if bot.armor < 50 else 0
-        if worth(held) < GOOD_GUN and not promised:
-            for gun in WISH_LIST:
-                wanted = worth(gun) >= GOOD_GUN or not self._on_sale(Item.DEAGLE) or money >= 2 * FULL_BUY
-                affordable = GUNS[gun].price + AMMO_MONEY + armour <= money
-                if wanted and affordable and worth(gun) > worth(held) and self._on_sale(gun):
-                    take(gun, GUNS[gun].price)
-                    held = gun
-                    break
-        if worth(held) < worth(Item.DEAGLE) and not promised and self._on_sale(Item.DEAGLE):
+        armed = promised or worth(held) >= GOOD_GUN or held in guns
+        for gun in [] if promised else guns:
+            gain, spare = (WORTH_UPGRADING, FULL_BUY) if armed else (1, 0)
+            if worth(gun) >= worth(held) + gain and GUNS[gun].price + AMMO_MONEY + armour + spare <= money:
+                take(gun, GUNS[gun].price)
+                held, armed = gun, True
+                break
+        sidearm = held == Item.NONE and not promised
+        if sidearm and not holds(bot.weapons, Item.DEAGLE) and self._on_sale(Item.DEAGLE):
             take(Item.DEAGLE, GUNS[Item.DEAGLE].price)
-        armed = worth(held) >= GOOD_GUN or promised
         if armed or self._spending != Spending.SAVE:
             money -= AMMO_MONEY
             if armour or not bot.state & State.HELMET:
                 before = money
-                take(Item.VESTHELM, armour + (0 if bot.state & State.HELMET else 350))
+                take(Item.VESTHELM, armour + (0 if bot.state & State.HELMET else HELMET_PRICE))
                 if armour and money == before:
                     take(Item.VEST, armour)
             defusing = situation.team == Team.CT and situation.atlas.mission == Mission.BOMB
             if defusing and not bot.state & State.KIT:
                 take(Item.DEFUSER, GEAR_PRICES[Item.DEFUSER])
-        primary = GUNS[held].primary if held in GUNS else False
-        basket += [Item.PRIMAMMO] * primary + [Item.SECAMMO] * (not primary or money > 500)
+        basket += [Item.PRIMAMMO] * (held != Item.NONE) + [Item.SECAMMO] * (sidearm or money > NEST_EGG)
         if armed and situation.tactics.grenades:
-            money -= 600  # Grenades come after a start on the next rifle.
+            money -= NEST_EGG
             for grenade in (Item.HEGRENADE, Item.FLASHBANG, Item.SMOKEGRENADE):
                 if not holds(bot.weapons, grenade) and self._on_sale(grenade):
                     take(grenade, GEAR_PRICES[grenade])

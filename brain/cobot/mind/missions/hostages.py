@@ -1,136 +1,221 @@
 """Hostages: fetching and leading them out, and keeping them."""
 
-from dataclasses import dataclass
-from math import dist
+from dataclasses import dataclass, field
+from math import dist, inf
+
+import numpy as np
+from scipy.spatial.distance import cdist
 
 from cobot.mind.intention import Intention, Urge
 from cobot.mind.missions.attack import Attack
 from cobot.mind.missions.defence import Defence
-from cobot.mind.missions.plan import Tasks
-from cobot.wire.messages import EventKind, Pace, SoundKind, Use, UseKind, Vec
+from cobot.mind.missions.hunt import Hunt
+from cobot.mind.missions.plan import Comrades, Tasks
+from cobot.mind.situation import Situation
+from cobot.wire.messages import Body, EventKind, Pace, SoundKind, State, Use, UseKind, Vec
 from cobot.world.atlas import Goal, Objective
+from cobot.world.compiled import Array
 
-IN_REACH = 100.0  # a bot this near a hostage who answers is the one he answered
-TRAILING = 260.0  # behind its leader, beyond which the leader waits
+IN_REACH = 200.0  # a bot this near a hostage who answers may be the one he answered
+TRAILING = 260.0  # behind its leader, beyond which the leader slows down; the radar is up to a second late
+STRIDE = 48.0  # a hostage who has moved less was only jostled
 LOST_SECONDS = 3.0  # that a trailing hostage stands still before he counts as left behind
+JAMMED_SECONDS = 8.0  # without getting nearer, before another bot tries
+CAREFUL_SECONDS = 6.0  # of leading at a walk, for each time he was lost
 FETCH_RANGE = 900.0  # from the objective, within which bots leave the group for a hostage
-LEADING_SPEED = 150.0  # units a second, with waits
+GANGWAY = 80.0  # either side of the hostages' way out, where guards do not stand
+LEADING_SPEED = 130.0  # units a second, with waits
+FETCH_SECONDS = 20.0  # to gather them, and to go back for one
 CHEST = 40.0
 
 
 @dataclass(slots=True)
-class Follower:
-    leader: int
+class Progress:
+    gained_at: float
+    left: float = inf  # to go, at that time
+
+    def jammed(self, left: float, bot: Body, now: float) -> bool:
+        # A way that hostages can follow may lead a long way round, so a clear loss counts as getting on too.
+        if bot.state & State.FIGHTING or not self.left - STRIDE <= left <= self.left + TRAILING:
+            self.left, self.gained_at = left, now
+        return now - self.gained_at > JAMMED_SECONDS
+
+
+@dataclass(slots=True)
+class Hostage:
+    """The game does not say whom a hostage follows, so that is worked out from his voice and the radar."""
+
     pos: Vec  # where he last got to
-    since: float
+    progress: Progress  # his to the way out, or his fetcher's to him
+    moved_at: float = -inf
+    leader: int = 0
+    taken_at: float = 0.0
+    lost_by: list[int] = field(default_factory=list)
+
+    def follow(self, leader: int, now: float) -> None:
+        self.leader, self.progress = leader, Progress(now)
+        self.moved_at = self.taken_at = now
 
 
 class Rescue(Attack):
+    def __init__(self, situation: Situation, comrades: Comrades, objectives: list[Objective]) -> None:
+        super().__init__(situation, comrades, objectives)
+        self._exits = situation.objectives(Goal.RESCUE)
+        self._hunt = Hunt(situation, comrades)
+        self._aside = self._off_the_gangway()
+        self._hostages: dict[int, Hostage] = {}
+        self._fetching: dict[int, int] = {}  # by slot
+        self._reached = self._taken = False
+
     def begin(self) -> None:
         super().begin()
-        self._exits = self.situation.objectives(Goal.RESCUE)
-        self._followers: dict[int, Follower] = {}  # by hostage
-        self._fetching: dict[int, int] = {}  # by slot
-        self._reached = False
+        self._hunt.begin()
+        self._hostages, self._fetching = {}, {}
+        self._reached = self._taken = False
 
     def observe(self) -> bool:
         """A hostage says something when he starts to follow, and nothing when a second use stops him."""
-        beliefs, before = self.beliefs, len(self._followers)
+        beliefs, answered = self.beliefs, False
+        if self._hostages.keys() != beliefs.hostages.keys():
+            self._hostages = {
+                n: self._hostages.get(n) or Hostage(pos, Progress(beliefs.now))
+                for n, pos in beliefs.hostages.items()
+            }
         for sound in beliefs.sounds:
-            fetchers = [slot for slot in self._fetching if slot in beliefs.bots]
-            if sound.kind == SoundKind.HOSTAGE and fetchers and beliefs.hostages:
-                speaker = min(
-                    beliefs.hostages, key=lambda other: dist(beliefs.hostages[other][:2], sound.pos[:2])
-                )
-                users = [slot for slot in fetchers if self._fetching[slot] == speaker] or fetchers
-                user = min(users, key=lambda slot: dist(beliefs.bots[slot].pos, sound.pos))
-                if dist(beliefs.bots[user].pos, beliefs.hostages[speaker]) < 2 * IN_REACH:
-                    self._followers[speaker] = Follower(user, beliefs.hostages[speaker], beliefs.now)
-        return len(self._followers) != before
+            if sound.kind != SoundKind.HOSTAGE or not beliefs.hostages:
+                continue
+            speaker = min(beliefs.hostages, key=lambda other: dist(beliefs.hostages[other], sound.pos))
+            ways = {
+                slot: dist(beliefs.bots[slot].pos, sound.pos) - STRIDE * (wanted == speaker)
+                for slot, wanted in self._fetching.items()
+                if slot in beliefs.bots
+            }
+            if ways and min(ways.values()) < IN_REACH:
+                self._hostages[speaker].follow(min(ways, key=ways.__getitem__), beliefs.now)
+                answered = self._taken = True
+        return answered
 
     def tasks(self) -> Tasks:
-        situation, beliefs = self.situation, self.beliefs
-        slots = list(beliefs.bots)
-        if not beliefs.hostages or not self._exits:
-            return self.press_on(slots, 0.0)
-        way_out = min(self._exits, key=lambda zone: situation.way(slots[0], zone.spot))
-        needed = float(situation.navigator.distances_to(way_out.spot)[self.target.spot]) / LEADING_SPEED + 8
+        situation, slots = self.situation, list(self.beliefs.bots)
+        if not self._hostages or not self._exits:
+            return self._hunt.tasks()
+        way_out, left = self._way_out(self.target.spot)
+        needed = left / LEADING_SPEED + FETCH_SECONDS
         self._reached |= any(situation.way(slot, self.target.spot) < FETCH_RANGE for slot in slots)
         if not self._reached:
             return self.press_on(slots, needed)
-        self._count_heads()
+        for number, hostage in self._hostages.items():
+            self._keep_track(hostage, self.beliefs.hostages[number])
         hurry = self.late(slots[0], needed)
         tasks = self._fetch(slots, hurry)
         for slot in slots:
             if slot not in tasks and self._led_by(slot):
                 tasks[slot] = self._lead(slot, hurry)
         spare = [slot for slot in slots if slot not in tasks]
-        if self._fetching or not self._followers:
-            return tasks | self.guard("hold", self.target.spot).tasks(spare)
-        return tasks | self.guard("clear the way", way_out.spot).tasks(spare)
+        guard = self.guard("cover", way_out.spot) if self._taken else self.guard("hold", self.target.spot)
+        for slot, task in guard.tasks(spare).items():
+            tasks[slot] = self._out_of_the_way(task)
+        return tasks
+
+    def _way_out(self, spot: int) -> tuple[Objective, float]:
+        ways = [float(self.situation.navigator.distances_to(zone.spot)[spot]) for zone in self._exits]
+        return self._exits[ways.index(min(ways))], min(ways)
+
+    def _off_the_gangway(self) -> Array:
+        """For each spot, whether someone can stand there without being in the hostages' way."""
+        situation, atlas = self.situation, self.situation.atlas
+        aside = np.ones(len(atlas.spot_node), bool)
+        for goal in self.objectives if self._exits else ():
+            middle = int(self._way_out(goal.spot)[0].nodes[0])
+            if route := situation.navigator.route(situation.pos(goal.spot), middle, 0.0, escort=True):
+                aside &= cdist(atlas.spot_pos, atlas.node_pos[route.nodes]).min(axis=1) > GANGWAY
+        return aside
+
+    def _out_of_the_way(self, task: Intention) -> Intention:
+        situation = self.situation
+        post = int(situation.atlas.node_spot[task.node])
+        ways = np.where(self._aside, situation.navigator.distances_from(post), np.inf)
+        if ways.min() < np.inf:
+            task.node = situation.node(int(ways.argmin()))
+        return task
 
     def _led_by(self, slot: int) -> list[int]:
-        return [hostage for hostage, follower in self._followers.items() if follower.leader == slot]
+        return [number for number, hostage in self._hostages.items() if hostage.leader == slot]
 
-    def _count_heads(self) -> None:
-        beliefs = self.beliefs
-        for hostage, follower in list(self._followers.items()):
-            pos, leader = beliefs.hostages.get(hostage), beliefs.bots.get(follower.leader)
-            if pos is None or leader is None:
-                del self._followers[hostage]
-            elif dist(pos, follower.pos) > 48 or dist(pos, leader.pos) < TRAILING / 2:
-                follower.pos, follower.since = pos, beliefs.now
-            elif beliefs.now - follower.since > LOST_SECONDS:
-                del self._followers[hostage]
+    def _keep_track(self, hostage: Hostage, pos: Vec) -> None:
+        beliefs, now = self.beliefs, self.beliefs.now
+        moved = dist(pos, hostage.pos)
+        if not hostage.leader and moved > 2 * STRIDE and not hostage.lost_by and not self._with_mate(pos):
+            # Hostages stand close together, so his voice may have been taken for another's.
+            hostage.follow(min(beliefs.bots, key=lambda slot: dist(beliefs.bots[slot].pos, pos)), now)
+        if moved > STRIDE:
+            hostage.pos, hostage.moved_at = pos, now
+        leader = beliefs.bots.get(hostage.leader)
+        if leader is None:
+            hostage.leader = 0
+            return
+        if dist(pos, leader.pos) < TRAILING / 2:
+            hostage.moved_at = now
+        left = self._way_out(self.situation.navigator.spot_at(pos))[1]
+        if leader.slot in self._fetching:
+            hostage.progress = Progress(now)
+        if now - hostage.moved_at > LOST_SECONDS or hostage.progress.jammed(left, leader, now):
+            hostage.lost_by.append(hostage.leader)
+            hostage.leader = 0
+
+    def _with_mate(self, pos: Vec) -> bool:
+        return any(dist(pos, mate.pos) < 2 * TRAILING for mate in self.beliefs.mates.values())
 
     def _fetch(self, slots: list[int], hurry: bool) -> Tasks:
-        """Each free hostage gets the nearest free bot, by preference one that leads nobody yet."""
+        """Each free hostage gets the nearest bot, by preference one that leads nobody and has not lost him."""
         situation, beliefs = self.situation, self.beliefs
         free = [
-            hostage
-            for hostage, pos in beliefs.hostages.items()
-            if hostage not in self._followers
-            and all(dist(pos, mate.pos) > TRAILING for mate in beliefs.mates.values())
+            number
+            for number, hostage in self._hostages.items()
+            if not hostage.leader
+            and not (beliefs.now - hostage.moved_at < JAMMED_SECONDS and self._with_mate(hostage.pos))
         ]
-        self._fetching = {
-            slot: hostage for slot, hostage in self._fetching.items() if slot in slots and hostage in free
-        }
-        for hostage in free:
-            idle = [slot for slot in slots if slot not in self._fetching]
-            if idle and hostage not in self._fetching.values():
-                spot = situation.navigator.spot_at(beliefs.hostages[hostage])
-                best = min(
-                    idle, key=lambda slot: situation.way(slot, spot) + FETCH_RANGE * bool(self._led_by(slot))
-                )
-                self._fetching[best] = hostage
+        costs = sorted((self._cost(slot, number), slot, number) for number in free for slot in slots)
+        before, self._fetching = self._fetching, {}
+        for _, slot, number in costs:
+            if slot not in self._fetching and number not in self._fetching.values():
+                self._fetching[slot] = number
+                if before.get(slot) != number:
+                    self._hostages[number].progress = Progress(beliefs.now)
         tasks = {}
-        for slot, hostage in self._fetching.items():
-            x, y, z = pos = beliefs.hostages[hostage]
+        for slot, number in self._fetching.items():
+            x, y, z = pos = beliefs.hostages[number]
             tasks[slot] = Intention(
                 "fetch hostage",
                 Urge.OBJECTIVE if hurry else Urge.DUTY,
                 situation.navigator.node_at(pos),
-                Pace.RUN if hurry else None,
+                Pace.RUN if hurry or self._hostages[number].lost_by else None,
                 use=Use(UseKind.PRESS, (x, y, z + CHEST), False),
                 escort=bool(self._led_by(slot)),
             )
         return tasks
 
-    def _lead(self, slot: int, hurry: bool) -> Intention:
-        beliefs = self.beliefs
-        zone = min(self._exits, key=lambda zone: self.situation.way(slot, zone.spot))
-        behind = max(
-            dist(beliefs.hostages[hostage], beliefs.bots[slot].pos) for hostage in self._led_by(slot)
-        )
-        pace = Pace.WAIT if behind > 1.5 * TRAILING else Pace.WALK if behind > TRAILING else Pace.RUN
-        urge = Urge.OBJECTIVE if hurry else Urge.ROLE
-        return Intention("lead hostage", urge, self._node_in(zone, slot), pace, escort=True)
+    def _cost(self, slot: int, number: int) -> float:
+        situation, hostage = self.situation, self._hostages[number]
+        way = situation.way(slot, situation.navigator.spot_at(self.beliefs.hostages[number]))
+        on_it = self._fetching.get(slot) == number
+        if on_it and hostage.progress.jammed(way, self.beliefs.bots[slot], self.beliefs.now):
+            hostage.lost_by.append(slot)
+            hostage.progress = Progress(self.beliefs.now)
+        return way + FETCH_RANGE * (bool(self._led_by(slot)) + hostage.lost_by.count(slot) - on_it / 2)
 
-    def _node_in(self, zone: Objective, slot: int) -> int:
-        """A hostage stops short of his leader, so the leader keeps moving about the zone until he is in."""
-        if self.situation.way(slot, zone.spot) > 2 * TRAILING:
-            return int(zone.nodes[0])
-        return int(zone.nodes[(int(self.beliefs.now / 2) + slot) * 7919 % len(zone.nodes)])
+    def _lead(self, slot: int, hurry: bool) -> Intention:
+        beliefs, led = self.beliefs, [self._hostages[number] for number in self._led_by(slot)]
+        zone, left = self._way_out(beliefs.spot[slot])
+        behind = max(dist(hostage.pos, beliefs.bots[slot].pos) for hostage in led)
+        careful = any(beliefs.now - each.taken_at < CAREFUL_SECONDS * len(each.lost_by) for each in led)
+        pace = Pace.WALK if careful or behind > TRAILING else Pace.RUN
+        if behind > TRAILING * (1 if careful else 1.5):
+            pace = Pace.WAIT
+        # A hostage stops short of his leader, so the leader moves about the zone until he is in.
+        turn = 0 if left > 2 * TRAILING else (int(beliefs.now / 2) + slot) * 7919 % len(zone.nodes)
+        urge = Urge.OBJECTIVE if hurry else Urge.ROLE
+        return Intention("lead hostage", urge, int(zone.nodes[turn]), pace, escort=True)
 
 
 class HostageDefence(Defence):

@@ -1,0 +1,92 @@
+"""Single bots: thinking again, temperament, roles and grenades."""
+
+from math import dist
+
+import pytest
+
+from cobot.wire.messages import Item, Mate, Pace, Role, Sound, SoundKind, State, Team, Thing, ThingKind
+from mind.scene import Scene, bot, carrying
+
+DOWN_THE_LANE = (1000.0, 200.0, 0.0)
+
+
+def test_a_bot_keeps_its_intention_and_route_while_nothing_happens():
+    scene = Scene(Team.T, [bot(1, 128, 200)])
+    scene.run(0.5)
+    assert scene.routes[1]
+    assert not any(order.path for order in scene.run(3))
+
+
+def test_news_makes_a_bot_think_again_on_that_very_tick():
+    scene = Scene(Team.T, [bot(1, 128, 200, weapon=Item.KNIFE, weapons=carrying())])
+    scene.run(0.3)
+    scene.tick(seen={11: DOWN_THE_LANE})
+    assert scene.intention(1) == "close in"
+    assert dist(scene.goal(1), DOWN_THE_LANE) < 100
+
+
+def test_an_intention_is_dropped_once_its_reason_is_gone():
+    scene = Scene(Team.T, [bot(1, 128, 200, weapon=Item.GLOCK18, weapons=carrying(Item.GLOCK18))])
+    scene.things = [Thing(ThingKind.WEAPON, 7, (300.0, 200.0, 0.0), Item.AK47)]
+    scene.run(0.3)
+    assert scene.intention(1) == "loot"
+    scene.bots[1].weapons, scene.bots[1].weapon, scene.things = carrying(Item.AK47), Item.AK47, []
+    scene.run(1.2)
+    assert scene.intention(1) == "attack"
+
+
+def test_a_bot_that_gets_nowhere_is_given_a_new_route():
+    scene = Scene(Team.T, [bot(1, 128, 200, state=State.TRAVELLING)])
+    scene.run(1)
+    scene.bots[1].stalled = 3.0
+    assert any(order.path for order in scene.run(0.2))
+
+
+def test_temperaments_differ_only_in_their_options():
+    def play(aggressive):
+        bots = [bot(1, 2900, 200), bot(2, 200, 700, health=20)]
+        scene = Scene(Team.T, bots, aggressive=aggressive)
+        calm = scene.run(2)
+        scene.run(0.5, seen={11: (700.0, 200.0, 0.0)}, by=[1])
+        return calm, scene.intention(2)
+
+    (bold_orders, bold), (wary_orders, wary) = play(True), play(False)
+    assert bold_orders == wary_orders
+    assert (bold, wary) == ("join fight", "take cover")
+
+
+def test_a_stormer_goes_for_the_enemy_and_a_suppressor_stays():
+    def play(role):
+        social = {"roles": role, "tricksters": 0}
+        scene = Scene(Team.T, [bot(1, 300, 200), bot(2, 300, 300)], social=social)
+        scene.run(1, seen={11: DOWN_THE_LANE})
+        return scene
+
+    storm, suppress = play("storm"), play("suppress")
+    for slot in (1, 2):
+        assert (storm.standing[slot].role, suppress.standing[slot].role) == (Role.STORM, Role.SUPPRESS)
+        assert dist(storm.goal(slot), DOWN_THE_LANE) < 150
+        assert dist(suppress.goal(slot), suppress.bots[slot].pos) < 100
+
+
+def test_a_bot_far_ahead_waits_for_its_group():
+    scene = Scene(Team.T, [bot(1, 128, 1000), bot(2, 128, 1050), bot(3, 128, 950)])
+    scene.run(1)
+    start, route = scene.bots[1].pos, scene.routes[1]
+    scene.bots[1].pos = next(pos for pos in route if dist(pos, start) > 900)
+    scene.run(1)
+    assert scene.standing[1].pace == Pace.WAIT
+    assert Pace.WAIT not in (scene.standing[2].pace, scene.standing[3].pace)
+
+
+@pytest.mark.parametrize("mate_is_there", [False, True])
+def test_a_grenade_is_thrown_at_an_enemy_but_never_at_a_mate(mate_is_there):
+    round_the_corner = (1250.0, 560.0, 0.0)
+    mate = Mate(2, (1250.0, 300.0, 0.0) if mate_is_there else (128.0, 1900.0, 0.0))
+    scene = Scene(Team.T, [bot(1, 500, 380, weapons=carrying(Item.HEGRENADE))], mates=[mate])
+    scene.enemies = [11]
+    scene.run(0.3)
+    throws = [order.toss for order in scene.run(2, sounds=[Sound(SoundKind.SHOT, round_the_corner, 50.0, 1)])]
+    points = [throw.point for throw in throws if throw]
+    assert bool(points) != mate_is_there
+    assert all(dist(point, round_the_corner) < 350 for point in points)

@@ -1,0 +1,167 @@
+"""Buying, weapons, grenades and obstacles on a real server."""
+
+from math import dist
+
+import numpy as np
+import pytest
+
+from cobot.mind.intention import Intention, Urge
+from cobot.wire.messages import EventKind, Item, Pace, State, Throw
+from cobot.world.atlas import BREAKS, LOW, ROOMY
+from cobot.world.navigator import Navigator
+from cobot.world.rules import has_primary, holds
+
+STAY = Intention("wait", Urge.OBJECTIVE)
+
+
+def kills(stage):
+    return [
+        event for tick in stage.ticks for event in tick.events if event.kind == EventKind.KILL and event.actor
+    ]
+
+
+def clear_line(stage, length):
+    """Two places on one level that see each other, with a straight run between them."""
+    pos, navigator = stage.atlas.spot_pos, Navigator(stage.atlas)
+    for one, other in np.argwhere(stage.atlas.sees):
+        apart = dist(pos[one], pos[other])
+        if (
+            abs(apart - length) < 60
+            and pos[one, 2] == pos[other, 2]
+            and stage.atlas.cover[[one, other]].max() < 0.3
+        ):
+            route = navigator.route(tuple(pos[one]), stage.atlas.spot_node[other], 0.0)
+            if route and len(route.waypoints) <= 2 and route.length < apart * 1.1:
+                return tuple(pos[one].tolist()), tuple(pos[other].tolist())
+    raise AssertionError(f"the map has no clear line of {length}")
+
+
+def facing(pos):
+    return Intention("wait", Urge.OBJECTIVE, look=tuple(np.add(pos, (0.0, 0.0, 50.0)).tolist()))
+
+
+def test_a_full_buy_arrives(staged):
+    stage = staged("de_dust2", t=1, ct=1, mp_startmoney=16000)
+    for slot, rifle in ((1, Item.AK47), (2, Item.M4A1)):
+        body = stage.bodies[slot]
+        assert (body.weapon, body.clip, body.reserve, body.armor) == (rifle, 30, 90, 100)
+        assert holds(body.weapons, Item.HEGRENADE)
+    assert stage.bodies[2].state & State.KIT
+
+
+def test_a_gun_that_the_game_refuses_is_replaced(staged):
+    """On a VIP map, terrorists may not buy the gun that is best after the AK-47."""
+    stage = staged("as_oilrig", t=2, mp_startmoney=16000, cobot_restricted_weapons="ak47")
+    assert [stage.bodies[slot].weapon for slot in (1, 2)] == [Item.AWP] * 2
+
+
+def test_a_gun_dropped_for_a_mate_reaches_him(staged):
+    stage = staged("de_dust2", t=2, mp_startmoney=16000)
+    stage.server.send("mp_startmoney 800", "stage slay 2")
+    stage.wait(1)
+    stage.server.send("cobot_kick " + f'"{stage.board.players[min(stage.board.players) + 1].name}"')
+    stage.wait(1)
+    stage.server.send("cobot_add_t expert")
+    stage.wait(2)
+    stage.server.send("stage slay 3")
+    stage.await_live()
+    assert [note.data["to"] for note in stage.notes if note.kind == "gift"] == [2]
+    stage.until(lambda: has_primary(stage.bodies[2].weapons), 4)
+    assert has_primary(stage.bodies[1].weapons)
+
+
+@pytest.mark.parametrize(
+    ("mode", "weapon", "reach"),
+    [
+        ("sniper", Item.AWP, 900),
+        ("shotgun", Item.XM1014, 300),
+        ("smg", Item.P90, 500),
+        ("knife", Item.KNIFE, 200),
+    ],
+)
+def test_each_kind_of_weapon_kills(staged, mode, weapon, reach):
+    stage = staged("de_dust2", t=1, ct=1, mp_startmoney=16000, cobot_weapon_mode=mode)
+    here, there = clear_line(stage, reach)
+    stage.errands = {1: facing(there), 2: facing(2 * np.array(there) - here)}
+    stage.wait(1)
+    stage.put(1, here)
+    stage.put(2, there)
+    stage.until(lambda: kills(stage), 6)
+    assert kills(stage)[0].value == weapon
+
+
+def test_grenades_go_off_near_their_point(staged):
+    stage = staged("de_dust2", t=1, mp_startmoney=16000, mp_freezetime=1)
+    misses = {}
+    for reach in (500, 750, 1000):
+        here, there = clear_line(stage, reach)
+        stage.errands = {1: STAY}
+        stage.restart()
+        stage.put(1, here)
+        for grenade in (Item.HEGRENADE, Item.FLASHBANG, Item.SMOKEGRENADE):
+            stage.wait(1)
+            stage.order(1, toss=Throw(grenade, there))
+            stage.until(lambda: stage.entities("grenade"), 4)
+            for _ in range(70):
+                for model, origin, _ in stage.entities("grenade"):
+                    if grenade.name.lower() in model:
+                        misses[grenade.name, reach] = round(dist(origin[:2], there[:2]))
+    print(misses)
+    assert len(misses) == 9
+    assert max(misses.values()) < 175, misses
+
+
+def test_nobody_fires_through_a_mate_with_friendly_fire_on(staged):
+    stage = staged("de_dust2", t=2, ct=1, mp_friendlyfire=1)
+    here, there = map(np.array, clear_line(stage, 600))
+    away = 2 * there - here
+    stage.errands = {1: facing(there), 2: facing(2 * here - there), 3: facing(away)}
+    stage.wait(1)
+    for slot, place in ((1, here), (2, here + (there - here) / 5), (3, there)):
+        stage.put(slot, place)
+    stage.until(lambda: kills(stage), 20)
+    assert any(view.sightings for tick in stage.ticks for view in tick.views)
+    assert not any(
+        '<TERRORIST>" triggered "Killed' in line or "teammate" in line for line in stage.server.lines
+    )
+    assert stage.bodies[2].health == 100
+
+
+def before_a_breakable(stage):
+    """Puts the bot in front of something to break, with an errand behind it. Gives that place."""
+    atlas, navigator = stage.atlas, Navigator(stage.atlas)
+    for link in np.flatnonzero(atlas.link_flags & BREAKS):
+        for start in np.flatnonzero(
+            np.linalg.norm(atlas.node_pos - atlas.node_pos[atlas.link_from[link]], axis=1) < 100
+        ):
+            here = tuple(atlas.node_pos[start].tolist())
+            goal = navigator.node_at(tuple(2 * atlas.node_pos[atlas.link_to[link]] - here))
+            route = navigator.route(here, goal, 0.0)
+            if (
+                route
+                and atlas.node_flags[start] & ROOMY
+                and not atlas.node_flags[start] & LOW
+                and 6 < len(route.links) < 10
+            ):
+                breaks = atlas.link_flags[route.links] & BREAKS
+                if breaks.any() and not breaks[:2].any() and not breaks[-2:].any():
+                    stage.put(1, here)
+                    stage.errands = {1: Intention("go", Urge.OBJECTIVE, goal, Pace.RUN)}
+                    return here, tuple(atlas.node_pos[goal].tolist())
+    raise AssertionError("the map has no way through a breakable")
+
+
+def test_a_breakable_on_the_way_is_cleared(staged):
+    stage = staged("de_nuke", t=1)
+    _, behind = before_a_breakable(stage)
+    stage.until(lambda: dist(stage.bodies[1].pos, behind) < 40, 5)
+
+
+def test_a_breakable_that_will_not_break_is_given_up(staged):
+    stage = staged("de_nuke", t=1)
+    stage.server.send("stage health func_breakable 1000000")
+    here, _ = before_a_breakable(stage)
+    stage.wait(5)
+    rounds = stage.bodies[1].clip + stage.bodies[1].reserve
+    stage.until(lambda: dist(stage.bodies[1].pos, here) > 250, 2)
+    assert stage.bodies[1].clip + stage.bodies[1].reserve == rounds
