@@ -9,10 +9,12 @@ import pytest
 
 from bridge.fakes import Brain
 from cobot.admin.server import Server as Installation
-from cobot.wire.messages import Item, Order, Tick
+from cobot.wire.messages import Item, Order, Tick, Truth
+from cobot.wire.recording import Recording
 from real_server import brain_address, running
 
 PLUGIN = "addons/cobot/"
+ATTACK = 1
 
 
 def bots(server):
@@ -98,3 +100,27 @@ def test_stand_alone_makes_the_same_entities_as_the_game_itself(server_dir):
     if not under_metamod:
         pytest.skip("this engine cannot list its entities")
     assert entities(True) == under_metamod
+
+
+def test_a_held_trigger_fires_an_ak47_as_fast_as_a_humans_does(server_dir, tmp_path):
+    human_shots_a_second = 10  # Its cycle of 95.5 ms ends on the tenth frame.
+    cvars = {"cobot_truth": "1", "cobot_restricted_weapons": "awp scout galil sg552 m4a1 famas aug"}
+    with running(server_dir, "aim_map", brain=True, cvars=cvars, record=tmp_path) as server:
+        server.send("cobot_difficulty beginner", "cobot_quota 16")
+        server.advance(240)
+    (file,) = tmp_path.glob("**/*.cobot")
+    held, before, shots, seconds = {}, {}, 0, 0.0
+    for message in Recording(file).messages(truth=True):
+        if isinstance(message, Truth):
+            for command in message.commands:
+                held[command.slot] = held.get(command.slot, False) and bool(command.buttons & ATTACK)
+            pressing = {player.slot for player in message.players if player.buttons & ATTACK}
+        elif isinstance(message, Tick):
+            bodies = [body for view in message.views for body in view.bodies]
+            now = {it.slot: (it.clip, message.time) for it in bodies if it.weapon == Item.AK47 and it.clip}
+            for slot in now.keys() & before.keys() & {slot for slot in held if held[slot]}:
+                shots += before[slot][0] - now[slot][0]
+                seconds += now[slot][1] - before[slot][1]
+            before, held = now, dict.fromkeys(pressing, True)
+    assert seconds > 10
+    assert shots / seconds == pytest.approx(human_shots_a_second, rel=0.05)
