@@ -101,10 +101,10 @@ void Bot::spot_flashbangs(const View& view, const Scene& scene) {
     }
 }
 
-std::uint32_t Bot::look(Scene& scene, std::uint32_t among, bool afresh) {
+std::uint32_t Bot::look(Scene& scene, std::uint32_t among, Look how) {
     const View view(edict_, scene.smoke);
-    if (afresh) spot_flashbangs(view, scene);
-    const std::uint32_t fresh = life_.eyes.look(view, among, afresh, engine::now);
+    if (how != Look::quick) spot_flashbangs(view, scene);
+    const std::uint32_t fresh = life_.eyes.look(view, among, how, engine::now);
     if (scene.conduct.truth && scene.truth.glances.size() + engine::kMaxSlots <= kMostGlances) {
         for_slots(fresh, [&](int enemy) {
             const V3 point = part_of(engine::edict(enemy), life_.eyes.seen(enemy).part, view.eye());
@@ -196,7 +196,8 @@ void Bot::move(Scene& scene) {
     if (owed > kLongestCommand && owed < kLongestCommand + 10) owed = kLongestCommand;
     moved_until_ += owed / 1000.0;
     for (; owed > 0 && game::alive(slot_); owed -= kLongestCommand) play(scene, std::min(owed, kLongestCommand));
-    next_command_ = next_turn(life_.fighter.target() != 0 ? kFightInterval : kUsualInterval, slot_);
+    next_command_ =
+        next_turn(life_.fighter.shot_near() && life_.hands.ready() ? kFightInterval : kUsualInterval, slot_);
 }
 
 std::uint32_t Bot::act(Scene& scene) {
@@ -231,7 +232,9 @@ std::uint32_t Bot::act(Scene& scene) {
     const std::uint32_t watched = target != 0 ? bit(target) : life_.eyes.close_calls();
     // Only what it has just checked may be shot at, so a bot without a target looks afresh before it picks one.
     const std::uint32_t choices = target == 0 && now >= next_command_ ? life_.eyes.in_view() : 0;
-    const std::uint32_t seen = look(scene, afresh ? enemies : enemies & (watched | choices), afresh);
+    Look how = afresh ? Look::survey : Look::quick;
+    if (now >= next_command_ && life_.fighter.covering()) how = Look::search;
+    const std::uint32_t seen = look(scene, how == Look::quick ? enemies & (watched | choices) : enemies, how);
     if (now >= next_command_) move(scene);
 
     // Be ready for the moment when it may react to someone.

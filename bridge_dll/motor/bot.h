@@ -64,7 +64,7 @@ private:
     };
 
     void spawn(const Scene& scene);
-    std::uint32_t look(Scene& scene, std::uint32_t among, bool afresh);
+    std::uint32_t look(Scene& scene, std::uint32_t among, Look how);
     void spot_flashbangs(const View& view, const Scene& scene);
     void take_orders(const Scene& scene);
     void feel_pain();

@@ -82,6 +82,16 @@ bool Fighter::rested(const Gun& held) const {
     return engine::now - last_shot_ >= held.rest * haste;
 }
 
+bool Fighter::shot_near() const {
+    constexpr double kLead = 0.1;  // Seconds
+    const Gun& held = gun(weapon_);
+    return target_ != 0 && (rested(held) || engine::now > last_shot_ + std::min(held.rest - kLead, 1.0));
+}
+
+bool Fighter::covering() const {
+    return target_ == 0 && covering_ && fighting() && burst_ == 0 && clip_ >= gun(weapon_).clip / 2;
+}
+
 void Fighter::aim(const Moment& moment, const Eyes& eyes, Stride& stride) {
     const V3 from = eye(moment.bot) + velocity(moment.bot) * moment.seconds;
     V3 closing = velocity(moment.bot) * -1;
@@ -210,7 +220,8 @@ int Fighter::trigger(const Moment& moment, const Eyes& eyes, Angles view) {
     const int pressed = moment.bot->v.button;
     if (!fighting() || held.action == Action::none) return 0;
     // Covering fire must not catch a returning enemy before the bot could have reacted to him.
-    if (target_ == 0 && (!covering_ || eyes.in_view() != 0 || burst_ > 0 || clip_ < held.clip / 2)) return 0;
+    const bool nobody_new = eyes.in_view() == 0 && engine::now >= eyes.last_glance() + moment.skill.reaction;
+    if (target_ == 0 && !(covering() && nobody_new)) return 0;
 
     const float miss = view.to(wanted_).size() * kDegree * range_;
     if (held.action == Action::blade) {

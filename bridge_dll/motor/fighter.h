@@ -31,6 +31,12 @@ public:
     // The buttons to add, now that the view has turned as far as it could.
     int trigger(const Moment& moment, const Eyes& eyes, Angles view);
 
+    // Whether it has a target and its gun will soon be fit to fire at him.
+    bool shot_near() const;
+
+    // Whether it is about to fire at the place where its target went out of sight.
+    bool covering() const;
+
     int target() const { return target_; }
     float range() const { return range_; }
     double last_fought() const { return last_fought_; }

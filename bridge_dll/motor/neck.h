@@ -18,18 +18,18 @@ public:
 
     // The quickest turn that still stops on a mark drifting at `drift` degrees a second.
     void turn(Angles mark, Angles drift, const Skill& skill, float seconds) {
+        if (std::abs(mark.pitch) > kSteepest) drift.pitch = 0;
         mark.pitch = std::clamp(mark.pitch, -kSteepest, kSteepest);
         const Angles gap = view_.to(mark) - drift * seconds;
         const float step = skill.turn_force * seconds;
         const float stoppable = std::sqrt(step * step / 4 + 2 * skill.turn_force * gap.size()) - step / 2;
         const Angles wanted = (drift + (gap * (1 / seconds)).at_most(stoppable)).at_most(skill.turn_speed);
         rate_ = rate_ + (wanted - rate_).at_most(step);
-        view_ = {std::clamp(view_.pitch + rate_.pitch * seconds, -89.0F, 89.0F),
-                 wrapped(view_.yaw + rate_.yaw * seconds)};
+        view_ = {view_.pitch + rate_.pitch * seconds, wrapped(view_.yaw + rate_.yaw * seconds)};
     }
 
 private:
-    static constexpr float kSteepest = 85;
+    static constexpr float kSteepest = 83;  // Leaves room to overshoot: a hard stop would break the limits.
     Angles view_, rate_;
 };
 

@@ -95,7 +95,7 @@ V3 drawn_head(const edict_t* player) {
     return (head - usual).length() < kFarthest ? head : usual;
 }
 
-bool Eyes::find_part(const View& view, int slot, bool afresh) {
+bool Eyes::find_part(const View& view, int slot, Look how) {
     const edict_t* enemy = engine::edict(slot);
     Seen& seen = seen_[static_cast<std::size_t>(slot)];
     const auto shows = [&](Part part) {
@@ -106,36 +106,36 @@ bool Eyes::find_part(const View& view, int slot, bool afresh) {
     const auto best_shows = [&] {
         return shows(Part::head) || shows(Part::chest) || shows(Part::left) || shows(Part::right) || shows(Part::legs);
     };
-    if ((in_view_ & bit(slot)) != 0) return best_shows();
+    if ((in_view_ & bit(slot)) != 0 || how == Look::search) return best_shows();
     // Traces are most of the cost of sight, so a hidden enemy's parts take turns. He shows first on the side that
     // he is moving to, as seen from here.
     const V3 across = (origin(enemy) - view.eye()).right();
     const Part leading = (velocity(enemy) - view.velocity()).dot(across) > 0 ? Part::right : Part::left;
     const std::array<Part, 4> turns{Part::head, leading == Part::left ? Part::right : Part::left, Part::head,
                                     Part::legs};
-    return (shows(leading) || (afresh && shows(turns[glances_ % turns.size()]))) && best_shows();
+    return (shows(leading) || (how == Look::survey && shows(turns[surveys_ % turns.size()]))) && best_shows();
 }
 
-std::uint32_t Eyes::look(const View& view, std::uint32_t among, bool afresh, double now) {
+std::uint32_t Eyes::look(const View& view, std::uint32_t among, Look how, double now) {
     const std::uint32_t before = in_view_;
     unsigned char* open_rooms = nullptr;
-    if (afresh) {
-        ++glances_;
+    if (how == Look::survey) {
+        ++surveys_;
         close_calls_ = 0;
     }
     for_slots(among, [&](int slot) {
         edict_t* enemy = engine::edict(slot);
         bool showing = !view.blind() && (enemy->v.effects & kEffectNoDraw) == 0 && view.faces(origin(enemy), 40);
-        if (showing && afresh && (before & bit(slot)) == 0) {
+        if (showing && how != Look::quick && (before & bit(slot)) == 0) {
             if (open_rooms == nullptr) open_rooms = engine::api.pfnSetFatPVS(view.eye().wire().data());
             showing = engine::api.pfnCheckVisibility(enemy, open_rooms) != 0;
         }
-        if (showing && (before & bit(slot)) == 0) {
+        if (showing && how != Look::search && (before & bit(slot)) == 0) {
             showing = !seen_[static_cast<std::size_t>(slot)].wall.shelters(view.eye(), eye(enemy), now);
         }
         if (showing) close_calls_ |= bit(slot);
-        if (showing && find_part(view, slot, afresh)) {
-            if ((before & bit(slot)) == 0) seen_[static_cast<std::size_t>(slot)].since = now;
+        if (showing && find_part(view, slot, how)) {
+            if ((before & bit(slot)) == 0) seen_[static_cast<std::size_t>(slot)].since = last_glance_ = now;
             in_view_ |= bit(slot);
         } else {
             in_view_ &= ~bit(slot);

@@ -64,6 +64,9 @@ V3 drawn_head(const edict_t* player);
 
 bool blinded(int slot);
 
+// A quick look is for enemies who were in view or close calls at the last survey. A search misses no part of anyone.
+enum class Look { quick, survey, search };
+
 // The enemies in one bot's view, and since when.
 class Eyes {
 public:
@@ -73,9 +76,9 @@ public:
         Wall wall;
     };
 
-    // Checks the enemies in `among`, and gives those who have just come into view. A look that is not `afresh`
-    // is a quick one, for enemies who were in view or close calls at the last.
-    std::uint32_t look(const View& view, std::uint32_t among, bool afresh, double now);
+    // Checks the enemies in `among`, and gives those who have just come into view.
+    std::uint32_t look(const View& view, std::uint32_t among, Look how, double now);
+    double last_glance() const { return last_glance_; }
     void keep_only(std::uint32_t slots) { in_view_ &= slots; }
     // Those who were ahead and only just hidden.
     std::uint32_t close_calls() const { return close_calls_ & ~in_view_; }
@@ -83,11 +86,12 @@ public:
     const Seen& seen(int slot) const { return seen_[static_cast<std::size_t>(slot)]; }
 
 private:
-    bool find_part(const View& view, int slot, bool afresh);
+    bool find_part(const View& view, int slot, Look how);
 
     std::array<Seen, engine::kMaxSlots + 1> seen_{};
     std::uint32_t in_view_ = 0, close_calls_ = 0;
-    unsigned glances_ = 0;
+    unsigned surveys_ = 0;
+    double last_glance_ = game::kNever;
 };
 
 }  // namespace cobot

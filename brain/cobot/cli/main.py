@@ -1,16 +1,27 @@
 """Gathers the commands, and turns an error meant for users into one line."""
 
 import importlib
-import importlib.util
 import sys
 
 import typer
 
 from cobot.errors import CobotError
 
-COMMANDS = (
-    "demo serve replay match audit negotiate experiment train map bridge install keygen store"
-).split()
+COMMANDS = [
+    "demo",
+    "serve",
+    "replay",
+    "match",
+    "audit",
+    "negotiate",
+    "experiment",
+    "train",
+    "map",
+    "bridge",
+    "install",
+    "keygen",
+    "store",
+]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 
@@ -21,8 +32,7 @@ def cobot() -> None:
 
 
 for module in COMMANDS:
-    if importlib.util.find_spec(f"cobot.cli.{module}"):
-        app.add_typer(importlib.import_module(f"cobot.cli.{module}").app)
+    app.add_typer(importlib.import_module(f"cobot.cli.{module}").app)
 
 
 def main() -> None:

@@ -37,6 +37,7 @@ CLOUD_RADIUS, CLOUD_THICKNESS = 115.0, 81.0
 EARSHOT = {SoundKind.STEP: 1100.0, SoundKind.HANDLING: 1100.0, SoundKind.SHOT: 8192.0}
 LEAST_SOUND_ERROR = 0.1  # of the distance
 DRIFT = 110.0  # units a player can be from where he was sampled, a tick apart
+GRAZE = 0.25  # units
 CLOCK_ROUNDING = 0.0005  # seconds; times travel as 32-bit floats
 ANGLE_ROUNDING = 1e-4  # degrees
 ATTACK = 1  # the engine's button bit
@@ -131,13 +132,21 @@ class Auditor:
             "from where the bot was not": not self._is_near(glance.slot, glance.eye, DRIFT + 60),
             "where he was not": not self._is_near(glance.target, glance.point, DRIFT + 60),
             "outside the view": not _in_view(glance),
-            "through a wall": not self._sight.clear(glance.eye, glance.point),
+            "through a wall": not self._clear(glance.eye, glance.point),
             "through smoke": _smoke_between(glance.eye, glance.point, clouds) > CLOUD_THICKNESS,
             "while blind": blind >> glance.slot - 1 & 1,
         }
         for how, happened in faults.items():
             if happened:
                 self._report(glance.time, glance.slot, "sight", f"saw player {glance.target} {how}")
+
+    def _clear(self, eye: Vec, point: Vec) -> bool:
+        """The engine's trace and ours round differently where a line grazes a corner."""
+        shifts = [
+            (0.0, 0.0, 0.0),
+            *(tuple(GRAZE * sign * (axis == n) for n in range(3)) for axis in range(3) for sign in (1, -1)),
+        ]
+        return any(self._sight.clear(_shifted(eye, shift), _shifted(point, shift)) for shift in shifts)
 
     def _check_turn(self, command: Command) -> None:
         self.findings.commands_checked += 1
@@ -263,6 +272,10 @@ class Auditor:
                     for eye in eyes
                 ):
                     self._report(time, 0, "knowledge", "knew where the bomb is without seeing it")
+
+
+def _shifted(point: Vec, by: tuple[float, ...]) -> Vec:
+    return point[0] + by[0], point[1] + by[1], point[2] + by[2]
 
 
 def _between(one: Vec, other: Vec, share: float) -> Vec:

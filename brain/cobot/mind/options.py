@@ -13,6 +13,7 @@ import numpy as np
 from cobot.mind.intention import Intention, Urge
 from cobot.mind.situation import Situation
 from cobot.wire.messages import Body, Item, Pace, Role, State, Vec
+from cobot.world.compiled import Array
 from cobot.world.rules import GUNS, best_gun, holds, worth
 
 LOOT_RANGE = 600.0  # how far a bot goes for a better gun
@@ -44,7 +45,7 @@ def _gun(outlook: Outlook) -> Item:
     return best_gun(body.weapons & outlook.situation.beliefs.game.allowed)
 
 
-def _nearest_spot(outlook: Outlook, fitting: np.ndarray, limit: float) -> int | None:
+def _nearest_spot(outlook: Outlook, fitting: Array, limit: float) -> int | None:
     ways = np.where(fitting, outlook.situation.navigator.distances_from(outlook.spot), np.inf)
     spot = int(ways.argmin())
     return spot if ways[spot] < limit else None
@@ -117,7 +118,7 @@ def _take_cover(outlook: Outlook) -> Intention | None:
         return None
     if outlook.intention.name == "take cover":
         return outlook.intention
-    spot = _nearest_spot(outlook, ~situation.atlas.sees[enemies].any(axis=0), COVER_RANGE)
+    spot = _nearest_spot(outlook, situation.atlas.sees[enemies].sum(axis=0) == 0, COVER_RANGE)
     return None if spot is None else Intention("take cover", Urge.SAFETY, situation.node(spot), Pace.RUN)
 
 

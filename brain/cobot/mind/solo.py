@@ -1,5 +1,7 @@
 """A team without teamwork, to measure what teamwork is worth: each bot has a whole mind to itself."""
 
+from collections.abc import Callable
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -36,7 +38,9 @@ class Loners:
         rng: np.random.Generator,
         journal: Journal,
     ) -> None:
-        self._make = lambda: TeamMind(team, atlas, settings, society, rng.spawn(1)[0], journal)
+        self._make: Callable[[], TeamMind] = lambda: TeamMind(
+            team, atlas, settings, society, rng.spawn(1)[0], journal
+        )
         self._minds: dict[int, TeamMind] = {}
         self._players: list[Player] = []
 

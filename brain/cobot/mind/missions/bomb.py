@@ -17,12 +17,13 @@ from cobot.world.rules import BLAST_RANGE, DEFUSE_SECONDS, KIT_DEFUSE_SECONDS, P
 LAST_CALL = 8.0  # spare seconds below which planting or defusing comes before everything else
 LEAVE_AT = 6.0  # seconds on the bomb; what is left is too short for a defuser who has not started
 ARM_LENGTH = 58.0  # from a player's middle to a bomb he can defuse
+HALF_CROUCHED = 27.0  # his middle above the floor, between standing and crouching
 BEEP_SECONDS = 1.6  # within which a bomb in earshot is heard
 
 
 def flee(situation: Situation, slot: int, bomb: Bomb) -> Intention:
     """The nearest place out of the blast."""
-    away = np.linalg.norm(situation.atlas.spot_pos - np.float32(bomb.pos), axis=1)
+    away = np.linalg.norm(situation.atlas.spot_pos - np.array(bomb.pos), axis=1)
     ways = situation.navigator.distances_from(situation.beliefs.spot[slot])
     refuge = int((ways + 4 * np.maximum(BLAST_RANGE - away, 0)).argmin())
     return Intention("flee", Urge.OBJECTIVE, situation.node(refuge), Pace.RUN)
@@ -194,7 +195,7 @@ class BombDefence(Defence):
         """The node to defuse from: the floor beside a crate if the bomb is within reach from there."""
         situation = self.situation
         atlas = situation.atlas
-        reach = np.linalg.norm(atlas.node_pos + np.float32((0, 0, 27)) - np.float32(bomb.pos), axis=1)
+        reach = np.linalg.norm(atlas.node_pos - (np.array(bomb.pos) - (0, 0, HALF_CROUCHED)), axis=1)
         near = np.flatnonzero(reach < ARM_LENGTH - 10)
         if not len(near):
             return situation.navigator.node_at(bomb.pos)

@@ -1,0 +1,18 @@
+"""Lower levels must really be slower and miss more, and not hit heads whatever the setting."""
+
+from itertools import pairwise
+
+from cobot.lab.contestants import LEVELS
+from cobot.lab.marksmanship import duel
+
+REACTIONS_MS = (1450, 880, 530, 320, 200)
+
+
+def test_shooting_improves_with_each_level(server_dir):
+    found = [duel(server_dir, "fy_pool_day", level, 100) for level in LEVELS]
+    for lower, higher in pairwise(found):
+        assert lower.hit_rate < higher.hit_rate
+        assert lower.first_shot_ms > higher.first_shot_ms
+    assert all(each.first_shot_ms >= least for each, least in zip(found, REACTIONS_MS, strict=True))
+    beginner, _, normal, hard, expert = (each.headshot_share for each in found)
+    assert beginner < 0.25 and normal < 0.35 and normal < hard < expert
