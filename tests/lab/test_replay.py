@@ -121,6 +121,14 @@ def test_one_bot_defuses_while_the_others_cover_it():
     assert max(defusers) == 1
 
 
+def test_rescuers_make_for_the_hostages():
+    path = DEFAULT.with_stem("hostages")
+    atlas = Atlas.from_bytes(Recording(path).header.atlas)
+    hostages = [atlas.spot_pos[goal.spot] for goal in atlas.objectives if goal.kind == Goal.HOSTAGE]
+    ends = {end for _, bots in standing_orders(path, Team.CT) for *_, end in bots if end}
+    assert min(dist(end, hostage) for end in ends for hostage in hostages) < 200
+
+
 def test_bots_buy_only_where_and_when_they_can():
     buyers = [
         (tick.game.can_buy, body.state & State.BUY_ZONE, order.buy)

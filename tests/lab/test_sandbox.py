@@ -83,7 +83,7 @@ def test_the_fit_finds_the_rate_that_a_recording_was_made_at(tmp_path):
 
 def test_the_demo_tells_of_a_lie():
     story = CliRunner().invoke(app, ["demo", "--rounds", "3"]).stdout
-    assert all(words in story for words in ("Round 3", "Agreed: ", "He wants: "))
+    assert all(words in story for words in ("Round 3", "Agreed: ", "lies to get his way"))
 
 
 def test_commentary_says_who_proposed_what_who_lied_and_who_was_voted_out():
@@ -101,8 +101,8 @@ def test_commentary_says_who_proposed_what_who_lied_and_who_was_voted_out():
         "Ash, Bo and Cy meet 2 enemies at B?.",
         "Ash proposes: Bo and Cy storm, Ash suppresses.",
         "Bo and Cy propose: Ash and Bo storm, Cy suppresses.",
-        "Ash lies, and is caught. He wants: Bo and Cy storm, Ash suppresses.",
-        "Voted out: Ash.",
+        "Ash lies to get his way, and is caught.",
+        "Ash is voted out.",
         "Agreed: Ash and Bo storm, Cy suppresses.",
     ]
 

@@ -22,6 +22,7 @@ class Commentary:
         self._round = -1
         self._began = 0.0
         self._names: dict[int, str] = {}
+        self._outcasts: set[str] = set()  # voted out of their latest negotiation
         self._debated: set[tuple[Team, int]] = set()
 
     def tick(self, tick: Tick) -> None:
@@ -46,7 +47,8 @@ class Commentary:
             case "negotiation":
                 if len(data["bots"]) > 1:
                     self._debated.add((note.team, data["encounter"]))
-                    yield from _negotiation(data)
+                    yield from _negotiation(data, self._outcasts)
+                    self._outcasts = self._outcasts - set(data["bots"]) | set(data.get("excluded", ()))
             case "outcome":
                 if (key := (note.team, data["encounter"])) in self._debated:
                     self._debated.remove(key)
@@ -73,21 +75,27 @@ class Commentary:
         self._say(f"{minutes:3}:{seconds:02} {team:2} {shown}")
 
 
-def _negotiation(data: dict[str, Any]) -> Iterator[str]:
-    bots = data["bots"]
+def _negotiation(data: dict[str, Any], outcasts: set[str]) -> Iterator[str]:
+    """A bot that stays voted out gets one short line, since its story has been told."""
+    bots, excluded = data["bots"], data.get("excluded", [])
+    ignored = [name for name in excluded if name in outcasts]
     enemies = "an enemy" if data["enemies"] == 1 else f"{data['enemies']} enemies"
     yield f"{_listed(bots)} meet {enemies} at {data['place']}."
     backers: dict[str, list[str]] = {}
     for name, roles in data.get("proposed", {}).items():
-        backers.setdefault(_plan(bots, roles), []).append(name)
+        if name not in ignored:
+            backers.setdefault(_plan(bots, roles), []).append(name)
     for plan, names in backers.items() if len(backers) > 1 else ():
         yield f"{_listed(names)} {_agree(names, 'propose')}: {plan}."
     for name in data.get("lied", ()):
-        how = "tests how much the others will swallow" if name in data["probing"] else "lies"
-        caught = "and is caught" if name in data["caught"] else "unnoticed"
-        yield f"{name} {how}, {caught}. He wants: {_plan(bots, data['wanted'][name])}."
-    if data.get("excluded"):
-        yield f"Voted out: {_listed(data['excluded'])}."
+        if name not in ignored:
+            how = "shades his list, to test the others" if name in data["probing"] else "lies to get his way"
+            yield f"{name} {how}, {'and is caught' if name in data['caught'] else 'and nobody notices'}."
+    for name in bots if "excluded" in data else ():
+        if name in excluded:
+            yield f"{name} is {'still ' * (name in ignored)}voted out."
+        elif name in outcasts:
+            yield f"{name} is listened to again."
     verdict = f"{'They try' if data['explored'] else 'Agreed'}: {_plan(bots, data['roles'])}."
     if data.get("lied") and not data["explored"] and data["roles"] != data["honest_choice"]:
         verdict += f" Honest lists would have given: {_plan(bots, data['honest_choice'])}."
