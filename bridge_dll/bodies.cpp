@@ -59,6 +59,8 @@ struct Bodies::Parts {
         const std::uint32_t living = scene.of(view.team) & ours;
         view.bodies.reserve(static_cast<std::size_t>(__builtin_popcount(living)));
         for_slots(living, [&](int slot) {
+            bot(slot).notice_spawn(scene);
+            due[static_cast<std::size_t>(slot)] = bot(slot).due();
             view.bodies.push_back(bot(slot).describe());
             if (auto hurt = bot(slot).take_hurt()) view.events.push_back(std::move(*hurt));
         });
@@ -110,6 +112,7 @@ void Bodies::on_event(const edict_t* source, std::string_view name, const float*
         if (second_int == 1 && origin != nullptr) parts_->scene.smoke.pop(V3(origin), engine::now);
     } else if (engine::slot_of(source) != 0 && parts_->ours != 0 && name != "events/decal_reset.sc") {
         parts_->hearing.on_shot(source, name, first_bool, second_bool);
+        if (const int slot = engine::slot_of(source); (parts_->ours & bit(slot)) != 0) parts_->bot(slot).on_shot();
     }
 }
 
@@ -118,10 +121,11 @@ bool Bodies::frame(double now) {
     bool counted = false, contact = false;
     for_slots(parts.ours, [&](int slot) {
         double& due = parts.due[static_cast<std::size_t>(slot)];
-        if (now < due || (parts.ours & bit(slot)) == 0) return;
+        if (now < due || !game::player(slot).ours()) return;
         if (!std::exchange(counted, true)) {
             parts.count_heads();
-            if (std::exchange(parts.round, game::state.round.number) != parts.round) parts.scene.smoke.clear();
+            if (std::exchange(parts.round, game::state.round.number) != game::state.round.number)
+                parts.scene.smoke.clear();
             parts.scene.smoke.thin(now);
             if (now >= parts.next_search) {
                 find_flashbangs(parts.scene.flashbangs);
@@ -153,10 +157,9 @@ void Bodies::fill(wire::Tick& tick, double now) {
     parts.sightings = {};
 }
 
-void Bodies::fill(wire::Truth& truth, double now) {
+void Bodies::fill(wire::Truth& truth, double /*now*/) {
     Scene& scene = parts_->scene;
     parts_->count_heads();
-    truth.time = static_cast<float>(now);
     truth.commands = std::exchange(scene.truth.commands, {});
     truth.glances = std::exchange(scene.truth.glances, {});
     truth.players.clear();

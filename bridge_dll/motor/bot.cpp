@@ -32,7 +32,11 @@ void Bot::obey(wire::Order&& order, double sensed_at) {
     orders_.push_back({sensed_at, std::move(order)});
 }
 
-void Bot::spawn(const Scene& scene) {
+void Bot::notice_spawn(const Scene& scene) {
+    const bool was_alive = std::exchange(alive_, game::alive(slot_));
+    if (!alive_ || (was_alive && round_ == game::state.round.number)) return;
+    if (std::exchange(team_, game::player(slot_).team) != game::player(slot_).team) opening_ = {};
+    due_ = next_command_ = 0;
     life_ = {};
     hurt_.reset();
     orders_.clear();
@@ -56,6 +60,7 @@ void Bot::take_orders(const Scene& scene) {
         const wire::Order& order = orders_.front().what;
         life_.role = order.role;
         life_.pace = order.pace;
+        life_.urgent = order.use && order.use->urgent;
         life_.look = order.look ? std::optional(V3(*order.look)) : std::nullopt;
         life_.hands.obey(order, edict_, scene.conduct.allowed);
     }
@@ -142,15 +147,17 @@ Stride Bot::decide(const Moment& moment, const Scene& scene) {
     if (!frozen)
         stride = life.legs.step(edict_, peering ? wire::Pace::walk : life.pace, moment.mates, dice_, moment.seconds);
 
-    const bool absorbed = life.hands.absorbed(slot_);
+    const game::Player& player = game::player(slot_);
+    const bool at_task = life.legs.arrived() || (player.has_bomb && player.in_site);
+    const bool absorbed = life.absorbed = life.hands.absorbed(slot_) || (life.urgent && at_task);
     if (!absorbed) life.fighter.choose(moment, life.eyes, neck_.view());
     life.hands.equip(moment, life.fighter, scene.conduct.allowed, life.legs.breaking(), stride);
     if (!absorbed) life.fighter.engage(moment, life.eyes, life.role, life.hands.ready(), stride);
     const bool fighting = life.fighter.fighting() && !absorbed;
     const bool working = !fighting && life.hands.work(moment, life.legs.arrived(), neck_.view(), stride);
 
-    life.travelling = !frozen && !fighting && !working && !life.legs.arrived() && life.pace != wire::Pace::wait &&
-                      !game::player(slot_).busy();
+    life.travelling =
+        !frozen && !fighting && !working && !life.legs.arrived() && life.pace != wire::Pace::wait && !player.busy();
     if (life.travelling) life.legs.clock(edict_, moment.seconds);
 
     neck_.turn(stride.view ? *stride.view : gaze(), stride.drift, skill_, moment.seconds);
@@ -159,6 +166,7 @@ Stride Bot::decide(const Moment& moment, const Scene& scene) {
 }
 
 void Bot::command(const Stride& stride, int msec) {
+    if (!game::player(slot_).ours()) return;  // A plugin kicked it earlier in this frame.
     const Angles view = neck_.view();
     const V3 heading = view.heading();
     const float forward = stride.move.dot(heading), side = stride.move.dot(heading.right());
@@ -184,7 +192,8 @@ void Bot::play(Scene& scene, int msec) {
     command(stride, msec);
     if (scene.conduct.truth && scene.truth.commands.size() < kMostCommands) {
         scene.truth.commands.push_back({slot_, static_cast<float>(engine::now), msec, neck_.view().pitch,
-                                        neck_.view().yaw, stride.buttons, life_.fighter.target(), forced});
+                                        neck_.view().yaw, stride.buttons, life_.absorbed ? 0 : life_.fighter.target(),
+                                        forced});
     }
 }
 
@@ -202,13 +211,11 @@ void Bot::move(Scene& scene) {
 
 std::uint32_t Bot::act(Scene& scene) {
     const double now = engine::now;
-    const bool alive = game::alive(slot_);
-    if (alive && (!alive_ || round_ != game::state.round.number)) spawn(scene);
-    alive_ = alive;
+    notice_spawn(scene);
     moved_until_ = moved_until_ < 0 ? now - 0.01 : std::max(moved_until_, now - kLongestStall);
 
-    if (!alive || dummy_) {
-        if (alive) {
+    if (!alive_ || dummy_) {
+        if (alive_) {
             edict_->v.takedamage = 0;
             edict_->v.solid = kSolidNot;
             edict_->v.effects |= kEffectNoDraw;
@@ -230,8 +237,8 @@ std::uint32_t Bot::act(Scene& scene) {
     if (afresh) next_survey_ = next_turn(kUsualInterval, slot_);
     const int target = life_.fighter.target();
     const std::uint32_t watched = target != 0 ? bit(target) : life_.eyes.close_calls();
-    // Only what it has just checked may be shot at, so a bot without a target looks afresh before it picks one.
-    const std::uint32_t choices = target == 0 && now >= next_command_ ? life_.eyes.in_view() : 0;
+    // It may only pick a target whom it has just checked.
+    const std::uint32_t choices = now >= next_command_ ? life_.eyes.in_view() : 0;
     Look how = afresh ? Look::survey : Look::quick;
     if (now >= next_command_ && life_.fighter.covering()) how = Look::search;
     const std::uint32_t seen = look(scene, how == Look::quick ? enemies & (watched | choices) : enemies, how);

@@ -29,6 +29,11 @@ public:
 
     void obey(wire::Order&& order, double sensed_at);
 
+    void on_shot() { life_.fighter.on_shot(); }
+
+    // Starts afresh if it has spawned since it last acted.
+    void notice_spawn(const Scene& scene);
+
     // When act() next has something to do.
     double due() const { return due_; }
 
@@ -39,7 +44,6 @@ public:
     std::optional<wire::Event> take_hurt();
 
     wire::Body describe() const;
-    bool dummy() const { return dummy_; }
 
 private:
     // All that starts afresh on a spawn.
@@ -55,7 +59,7 @@ private:
         const edict_t* flashbang = nullptr;  // One that it has seen in the air
         V3 glare;                            // Where it last saw that
         double face_attacker_at = 0, turn_away_at = 0, patrol_at = 0;
-        bool travelling = false, routed = false;
+        bool travelling = false, urgent = false, absorbed = false, routed = false;
     };
     template <class T>
     struct Pending {
@@ -63,7 +67,6 @@ private:
         T what;
     };
 
-    void spawn(const Scene& scene);
     std::uint32_t look(Scene& scene, std::uint32_t among, Look how);
     void spot_flashbangs(const View& view, const Scene& scene);
     void take_orders(const Scene& scene);
@@ -84,6 +87,7 @@ private:
     Life life_;
     bool alive_ = false;
     int round_ = -1;
+    wire::Team team_ = wire::Team::none;
 
     std::deque<Pending<wire::Order>> orders_;
     std::deque<Pending<wire::Path>> paths_;

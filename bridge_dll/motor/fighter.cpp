@@ -47,6 +47,7 @@ void Fighter::choose(const Moment& moment, const Eyes& eyes, Angles view) {
         if (engine::now - eyes.seen(slot).since < moment.skill.reaction) return;
         const edict_t* enemy = engine::edict(slot);
         const V3 offset = eye(enemy) - eye(moment.bot);
+        if (gun(weapon_).action == Action::blade && offset.length() > kLungeRange) return;
         const Angles bearing = Angles::along(offset);
         // In degrees of turn: an enemy who is near, or faces this way, is worth turning further for.
         const float turned_away = std::min(std::abs(wrapped(enemy->v.angles[1] - bearing.yaw - 180)), 60.0F);
@@ -63,14 +64,14 @@ void Fighter::choose(const Moment& moment, const Eyes& eyes, Angles view) {
     covering_ = covering_ && (target_ != 0 || before == 0 || game::alive(before));
 }
 
-void Fighter::count_shots(const Moment& moment) {
+void Fighter::on_shot() {
+    last_shot_ = engine::now;
+    ++burst_;
+}
+
+void Fighter::check_gun(const Moment& moment) {
     const game::Player& player = game::player(moment.slot);
-    if (player.weapon == weapon_ && player.clip() < clip_ && (moment.bot->v.button & button::kAttack) != 0) {
-        last_shot_ = engine::now - moment.seconds;
-        ++burst_;
-    } else if (engine::now - last_shot_ > gun(player.weapon).rest + 0.02 * burst_ || player.weapon != weapon_) {
-        burst_ = 0;
-    }
+    if (engine::now - last_shot_ > gun(player.weapon).rest + 0.02 * burst_ || player.weapon != weapon_) burst_ = 0;
     weapon_ = player.weapon;
     clip_ = player.clip();
 }
@@ -142,6 +143,7 @@ V3 Fighter::dodge(const Moment& moment) {
         const bool fresh = engine::now > next_side_ + 0.2;
         side_ = fresh ? std::copysign(1.0F, velocity(moment.bot).dot(across)) : -side_;
         room_ = clear(side_) || clear(side_ = -side_);
+        side_since_ = engine::now;
         next_side_ = engine::now + moment.dice.between(kShortestDodge, kLongestDodge);
     }
     return room_ ? across * side_ : V3{};
@@ -151,7 +153,7 @@ void Fighter::footwork(const Moment& moment, Role role, bool ready, Stride& stri
     const Gun& held = gun(weapon_);
     if (stride.committed) return;
     if (held.action == Action::blade) {
-        if (range_ < kLungeRange) stride.move = (mark_ - origin(moment.bot)).level().unit() * kRunSpeed;
+        stride.move = (mark_ - origin(moment.bot)).level().unit() * kRunSpeed;
         return;
     }
     // Something else is more pressing than shots that would hardly tell.
@@ -165,12 +167,15 @@ void Fighter::footwork(const Moment& moment, Role role, bool ready, Stride& stri
     const bool pausing = !ready || (!rested(held) && engine::now < last_shot_ + held.rest - braking);
     const bool steady_on_the_move = held.steady_speed > kWalkSpeed;
 
-    if (ready && (role == Role::suppress || (role == Role::none && range_ > kStandRange))) {
+    // Two in a row are one target, and the one behind has no clear shot: he steps aside first.
+    const bool standing = role == Role::suppress || (role == Role::none && range_ > kStandRange);
+    if (ready && standing && !mate_in_line(moment) && !hostage_in_line(moment)) {
         stride.move = brake(moment.bot, moment.seconds);
         if (stance_.may_crouch(moment.bot, mark_)) stride.buttons |= button::kDuck;
         return;
     }
     V3 heading = dodge(moment);
+    if (standing && ready) next_side_ = std::max(next_side_, std::min(engine::now + 0.1, side_since_ + 1));
     if ((role == Role::storm || !ready) && range_ > kPointBlank) heading = (heading * kWeave + way).unit();
     if (pausing || held.steady_speed > kRunSpeed) {
         stride.move = heading * kRunSpeed;
@@ -182,7 +187,7 @@ void Fighter::footwork(const Moment& moment, Role role, bool ready, Stride& stri
 }
 
 void Fighter::engage(const Moment& moment, const Eyes& eyes, Role role, bool ready, Stride& stride) {
-    count_shots(moment);
+    check_gun(moment);
     if (target_ != 0) {
         covering_ = role == Role::suppress && gun(weapon_).action == Action::automatic;
         last_fought_ = engine::now;
@@ -199,20 +204,30 @@ void Fighter::engage(const Moment& moment, const Eyes& eyes, Role role, bool rea
     }
 }
 
-bool Fighter::friend_in_line(const Moment& moment) const {
-    static engine::Cvar friendly_fire("mp_friendlyfire");
+// Bullets pass through bodies, so someone just behind the enemy is in the line too.
+bool Fighter::in_line(const Moment& moment, V3 soles, float height) const {
     const V3 from = eye(moment.bot), line = (mark_ - from).unit();
-    // Bullets pass through bodies, so someone just behind the enemy counts too.
-    const auto in_line = [&](V3 body) {
-        const float along = (body - from).dot(line);
-        const V3 off = body - from - line * along;
-        return along > 0 && along < range_ + 100 && off.level().length() < 24 + along * 0.02F && std::abs(off.z) < 44;
-    };
+    const float along = (soles.raised(height / 2) - from).dot(line);
+    const V3 off = soles.raised(height / 2) - from - line * along;
+    const float margin = 6 + along * 0.02F;
+    return along > 0 && along < range_ + 100 && off.level().length() < 16 + margin &&
+           std::abs(off.z) < height / 2 + margin;
+}
+
+bool Fighter::mate_in_line(const Moment& moment) const {
     bool found = false;
-    if (friendly_fire.value() != 0) {
-        for_slots(moment.mates, [&](int slot) { found = found || in_line(origin(engine::edict(slot))); });
-    }
+    for_slots(moment.mates, [&](int slot) {
+        const edict_t* mate = engine::edict(slot);
+        found = found || in_line(moment, feet(mate), ducking(mate) ? 46 : 66);
+    });
     return found;
+}
+
+bool Fighter::hostage_in_line(const Moment& moment) const {
+    const auto& hostages = game::state.radar.hostages;
+    return std::any_of(hostages.begin(), hostages.end(), [&](const game::Radar::Hostage& hostage) {
+        return (V3(hostage.pos) - eye(moment.bot)).length() < range_ && in_line(moment, V3(hostage.pos), 56);
+    });
 }
 
 int Fighter::trigger(const Moment& moment, const Eyes& eyes, Angles view) {
@@ -237,7 +252,9 @@ int Fighter::trigger(const Moment& moment, const Eyes& eyes, Angles view) {
     const bool steady =
         on_ground(moment.bot) && velocity(moment.bot).level().length() <= held.steady_speed + kSpeedSlack;
     if (!steady && range_ > kHipRange && moment.bot->v.waterlevel < 2 && !on_ladder(moment.bot)) return 0;
-    if (!rested(held) || friend_in_line(moment)) return 0;
+    static engine::Cvar friendly_fire("mp_friendlyfire");
+    if (!rested(held) || (friendly_fire.value() != 0 && mate_in_line(moment))) return 0;
+    if (target_ == 0 && hostage_in_line(moment)) return 0;
     if (held.action == Action::pistol && (pressed & button::kAttack) != 0) return 0;
     // Once a burst is under way, a near miss is better than a gap in it.
     const float slack = held.action == Action::automatic && burst_ > 0 ? kBurstSlack : 0;

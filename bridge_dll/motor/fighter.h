@@ -31,6 +31,8 @@ public:
     // The buttons to add, now that the view has turned as far as it could.
     int trigger(const Moment& moment, const Eyes& eyes, Angles view);
 
+    void on_shot();
+
     // Whether it has a target and its gun will soon be fit to fire at him.
     bool shot_near() const;
 
@@ -45,12 +47,14 @@ public:
     bool fighting() const { return engine::now < watch_until_; }
 
 private:
-    void count_shots(const Moment& moment);
+    void check_gun(const Moment& moment);
     void aim(const Moment& moment, const Eyes& eyes, Stride& stride);
     void footwork(const Moment& moment, wire::Role role, bool ready, Stride& stride);
     V3 dodge(const Moment& moment);
     bool rested(const Gun& held) const;
-    bool friend_in_line(const Moment& moment) const;
+    bool in_line(const Moment& moment, V3 soles, float height) const;
+    bool mate_in_line(const Moment& moment) const;
+    bool hostage_in_line(const Moment& moment) const;
 
     int target_ = 0;
     bool for_the_head_ = false, covering_ = false;
@@ -69,7 +73,7 @@ private:
     Stance stance_;
     float side_ = 1;
     bool room_ = false;
-    double next_side_ = 0;
+    double side_since_ = 0, next_side_ = 0;
 };
 
 }  // namespace cobot

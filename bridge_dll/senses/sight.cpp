@@ -13,6 +13,12 @@ constexpr std::size_t kMostClouds = 64;
 
 constexpr float kShoulder = 10;  // From a player's middle
 
+bool see_through(const edict_t* brush) {
+    constexpr int kTinted = 1, kBlended = 2;  // Ways of drawing in which renderamt is the opacity
+    const int mode = brush->v.rendermode;
+    return mode != 0 && ((mode != kTinted && mode != kBlended) || brush->v.renderamt < 250);
+}
+
 }  // namespace
 
 void Smoke::pop(V3 where, double now) {
@@ -66,7 +72,11 @@ bool View::sees(V3 point) const {
 
 bool View::sees(V3 point, Wall& wall) const {
     if (blind_ || !faces(point) || wall.stops(eye_, point) || smoke_.hides(eye_, point)) return false;
-    const TraceResult line = trace_line(eye_, point, trace::kIgnorePlayers | trace::kIgnoreGlass, bot_);
+    TraceResult line = trace_line(eye_, point, trace::kIgnorePlayers, bot_);
+    // The engine takes for glass whatever is not drawn in the usual way, even a door drawn fully opaque.
+    if (line.flFraction < 1 && line.pHit != nullptr && see_through(line.pHit)) {
+        line = trace_line(eye_, point, trace::kIgnorePlayers | trace::kIgnoreGlass, bot_);
+    }
     if (line.flFraction >= 1) return line.fStartSolid == 0;
     wall = Wall(line);
     return false;

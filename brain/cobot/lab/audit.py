@@ -8,6 +8,7 @@ import math
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +38,11 @@ CLOUD_RADIUS, CLOUD_THICKNESS = 115.0, 81.0
 EARSHOT = {SoundKind.STEP: 1100.0, SoundKind.HANDLING: 1100.0, SoundKind.SHOT: 8192.0}
 LEAST_SOUND_ERROR = 0.1  # of the distance
 DRIFT = 110.0  # units a player can be from where he was sampled, a tick apart
+MOMENTS = (0.0, 0.5, 1.0, 0.2, 0.8, 0.35, 0.65)  # between two samples
+BODY_HEIGHTS, BODY_WIDTHS = (
+    (57, 40, 23, 14, 41, 66),
+    (0, 10, -10, 15, -15),
+)  # points of a player, standing or crouched
 GRAZE = 0.25  # units
 CLOCK_ROUNDING = 0.0005  # seconds; times travel as 32-bit floats
 ANGLE_ROUNDING = 1e-4  # degrees
@@ -126,19 +132,24 @@ class Auditor:
         self.findings.sightings_checked += 1
         self._in_view_since[glance.slot, glance.target] = glance.time
         self._unanswered.add((glance.slot, glance.target))
-        blind = self._truth.blind & self._before.blind
-        clouds = [cloud for cloud in self._truth.smokes if cloud in self._before.smokes]
         faults = {
             "from where the bot was not": not self._is_near(glance.slot, glance.eye, DRIFT + 60),
             "where he was not": not self._is_near(glance.target, glance.point, DRIFT + 60),
             "outside the view": not _in_view(glance),
             "through a wall": not self._clear(glance.eye, glance.point),
-            "through smoke": _smoke_between(glance.eye, glance.point, clouds) > CLOUD_THICKNESS,
-            "while blind": blind >> glance.slot - 1 & 1,
+            "through smoke": self._smoked(glance.eye, glance.point),
+            "while blind": self._blind(glance.slot),
         }
         for how, happened in faults.items():
             if happened:
                 self._report(glance.time, glance.slot, "sight", f"saw player {glance.target} {how}")
+
+    def _blind(self, slot: int) -> bool:
+        return bool((self._truth.blind & self._before.blind) >> slot - 1 & 1)
+
+    def _smoked(self, eye: Vec, point: Vec) -> bool:
+        clouds = [cloud for cloud in self._truth.smokes if cloud in self._before.smokes]
+        return _smoke_between(eye, point, clouds) > CLOUD_THICKNESS
 
     def _clear(self, eye: Vec, point: Vec) -> bool:
         """The engine's trace and ours round differently where a line grazes a corner."""
@@ -213,23 +224,26 @@ class Auditor:
                 elif seen.time - self._in_view_since[slot, seen.slot] > 0.3 and not self._could_see(
                     slot, seen.slot
                 ):
-                    self._report(seen.time, slot, "sight", f"followed player {seen.slot} through a wall")
+                    self._report(seen.time, slot, "sight", f"followed player {seen.slot} out of sight")
 
     def _could_see(self, slot: int, enemy: int) -> bool:
         """Whether any part of him had a line to the bot at some moment between the last two samples."""
         eyes, bodies = list(self._samples(slot)), list(self._samples(enemy))
         if len(eyes) < 2 or len(bodies) < 2:
             return True
-        for share in (0.0, 1.0, 0.5, 0.25, 0.75):
-            x, y, z = _between(eyes[0].pos, eyes[1].pos, share)
-            east, north, up = _between(bodies[0].pos, bodies[1].pos, share)
-            for eye_height in {eyes[0].eye_height, eyes[1].eye_height}:
-                for aside_x, aside_y in ((0, 0), (16, 16), (16, -16), (-16, 16), (-16, -16)):
-                    for height in (62, 44, 24, 12, 72):
-                        if self._sight.clear(
-                            (x, y, z + eye_height), (east + aside_x, north + aside_y, up + height)
-                        ):
-                            return True
+        if self._blind(slot):
+            return False
+        eye_heights = {eyes[0].eye_height, eyes[1].eye_height}
+        for ours, his, eye_height in product(MOMENTS, MOMENTS, eye_heights):
+            x, y, z = _between(eyes[0].pos, eyes[1].pos, ours)
+            east, north, up = _between(bodies[0].pos, bodies[1].pos, his)
+            away = math.hypot(east - x, north - y) or 1.0
+            for height, aside in product(BODY_HEIGHTS, BODY_WIDTHS):
+                point = east + aside * (north - y) / away, north - aside * (east - x) / away, up + height
+                if self._clear((x, y, z + eye_height), point) and not self._smoked(
+                    (x, y, z + eye_height), point
+                ):
+                    return True
         return False
 
     def _check_sounds(self, view: TeamView, time: float) -> None:

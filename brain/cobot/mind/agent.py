@@ -155,6 +155,7 @@ class Agent:
                 and not self._crowded(body)
             ):
                 situation.navigator.report_blocked(self._route, body.waypoint, body.pos, now)
+                situation.setbacks[self._slot] += 1
             route = situation.navigator.route(
                 body.pos, intention.node, now, danger=intention.detours, escort=intention.escort
             )

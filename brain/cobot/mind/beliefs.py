@@ -27,8 +27,9 @@ from cobot.world.rules import opponent
 
 CONTACT_MEMORY = 8.0  # seconds after which a sighting says nothing about where he is
 FRESH_CONTACT = 1.0  # seconds unseen after which seeing him again is news
+SMOKE_MEMORY = 5.0  # seconds
 UNDERFOOT = 24.0  # units
-WITHIN_SIGHT = 60.0  # units; a thing that is this near and not seen is gone
+BOMB_MEMORY = 15.0  # seconds unseen after which a dropped bomb may have been taken
 
 
 @dataclass(slots=True)
@@ -49,6 +50,7 @@ class Bomb:
 
     pos: Vec
     error: float  # 0 once seen; otherwise how far off the best-heard beep may be
+    time: float = 0.0  # when it was last seen
 
 
 class Beliefs:
@@ -75,7 +77,7 @@ class Beliefs:
         self.defuse_heard = -1e9
         self.hostages: dict[int, Vec] = {}
         self.loot: dict[int, Thing] = {}  # guns seen on the floor
-        self.smokes: list[Vec] = []
+        self.smokes: dict[Vec, float] = {}  # when each cloud was last seen
         self._navigator = navigator
         self._alive = -1
         self._ticks = 0
@@ -118,6 +120,7 @@ class Beliefs:
         self.news = True
         self.contacts.clear()
         self.loot.clear()
+        self.smokes.clear()
         self.bomb = None
 
     def _read_scoreboard(self, tick: Tick) -> None:
@@ -153,7 +156,7 @@ class Beliefs:
             self.loot = {
                 n: gun for n, gun in self.loot.items() if all(dist(gun.pos, at) > UNDERFOOT for at in ours)
             }
-        hostages, self.smokes = {}, []
+        hostages = {}
         bomb = None
         for thing in things:
             if thing.kind == ThingKind.HOSTAGE:
@@ -161,25 +164,34 @@ class Beliefs:
             elif thing.kind == ThingKind.WEAPON:
                 self.loot[thing.id] = thing
             elif thing.kind == ThingKind.SMOKE:
-                self.smokes.append(thing.pos)
+                self.smokes[thing.pos] = self.now
             else:
-                bomb = Bomb(thing.pos, 0.0)
+                bomb = Bomb(thing.pos, 0.0, self.now)
         self.news |= len(hostages) != len(self.hostages)
         self.hostages = hostages
+        if self.smokes:
+            self.smokes = {pos: seen for pos, seen in self.smokes.items() if self.now - seen < SMOKE_MEMORY}
         if bomb:
             self.news |= self.bomb is None or self.bomb.error > 0
             self.bomb = bomb
-        elif self.bomb and not self.game.bomb_planted and self._would_see(self.bomb.pos):
+        elif self.bomb and not self.game.bomb_planted and self._may_be_gone(self.bomb):
             self.bomb, self.news = None, True
 
-    def _would_see(self, pos: Vec) -> bool:
-        """Terrorists have a dropped bomb on their radar; the others must stand by it."""
-        return self.team == Team.T or any(dist(bot.pos, pos) < WITHIN_SIGHT for bot in self.bots.values())
+    def _may_be_gone(self, bomb: Bomb) -> bool:
+        """Terrorists have a dropped bomb on their radar; the others must keep it in sight."""
+        return self.team == Team.T or self.now - bomb.time > BOMB_MEMORY
 
     def _hear(self, sounds: list[Sound]) -> None:
         self.sounds = sounds
         for sound in sounds:
             if sound.kind == SoundKind.DEFUSING:
                 self.defuse_heard, self.news = self.now, True
-            elif sound.kind == SoundKind.BOMB_BEEP and (self.bomb is None or sound.error < self.bomb.error):
-                self.bomb, self.news = Bomb(sound.pos, max(sound.error, 1.0)), True
+            elif sound.kind == SoundKind.BOMB_BEEP and (self.bomb is None or self.bomb.error):
+                self._place_beep(sound)
+
+    def _place_beep(self, sound: Sound) -> None:
+        """Each beep is another guess at one place; they are averaged, the nearer counting for more."""
+        known, error = self.bomb or Bomb(sound.pos, 1e6), max(sound.error, 1.0)
+        share = known.error**2 / (known.error**2 + error**2)
+        x, y, z = (old + (new - old) * share for old, new in zip(known.pos, sound.pos, strict=True))
+        self.bomb, self.news = Bomb((x, y, z), error * share**0.5), True

@@ -82,8 +82,10 @@ def close_in(outlook: Outlook) -> Intention | None:
     contacts = outlook.situation.beliefs.contacts
     if not contacts or _gun(outlook) != Item.KNIFE:
         return None
-    contact = min(contacts.values(), key=lambda contact: dist(contact.pos, outlook.body.pos))
-    if dist(contact.pos, outlook.body.pos) < 100 and outlook.situation.beliefs.now - contact.time > 1:
+    ways = outlook.situation.navigator.distances_from(outlook.spot)
+    contact = min(contacts.values(), key=lambda contact: ways[contact.spot])
+    gone = dist(contact.pos, outlook.body.pos) < 100 and outlook.situation.beliefs.now - contact.time > 1
+    if gone or ways[contact.spot] == np.inf:
         return None
     return Intention("close in", Urge.SAFETY, outlook.situation.node(contact.spot), Pace.RUN)
 

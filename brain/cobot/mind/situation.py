@@ -1,5 +1,6 @@
 """What every part of one team's mind works from."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -26,11 +27,13 @@ class Situation:
         self.threat = Threat(atlas, self.navigator, self.beliefs)
         self.searches_left = 0  # route searches that this tick can still afford
         self.blocked: dict[int, int | None] = {}  # by slot: the node it has found no open way to
+        self.setbacks = Counter[int]()  # by slot: how often it has found a way blocked this round
         self._claims: dict[int, tuple[int, float]] = {}  # by thing: who went for it, and when
         self._journal = journal
 
     def begin(self) -> None:
         self.blocked.clear()
+        self.setbacks.clear()
         self._claims.clear()
 
     def claim(self, thing: int, slot: int) -> bool:

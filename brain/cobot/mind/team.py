@@ -17,6 +17,7 @@ from cobot.wire.messages import Body, EventKind, Notice, Order, Phase, Role, Tea
 from cobot.world.atlas import Atlas
 
 PLAN_SECONDS = 0.39  # between reviews of the plan when nothing has happened
+BENCH_SECONDS = 5.0
 SEARCHES_PER_TICK = 2  # route searches are the dearest thing in a tick; the rest wait for the next
 
 
@@ -36,6 +37,7 @@ class TeamMind:
         self._plan = plan_for(self.situation, self._squads)
         self._economy, self._grenades = Economy(self.situation), Grenades(self.situation)
         self._agents: dict[int, Agent] = {}
+        self._benched: dict[int, float] = {}  # by slot: until when, after a fault
         self._tasks: Tasks = {}
         self._planned = False
         self._next_review = 0.0
@@ -58,8 +60,15 @@ class TeamMind:
         bots = list(beliefs.bots.values())
         first = tick.seq % len(bots) if bots else 0
         for bot in bots[first:] + bots[:first]:
-            if order := self._order(bot, counsel, agents):
-                orders.append(order)
+            if beliefs.now < self._benched.get(bot.slot, 0.0):
+                continue
+            try:
+                if order := self._order(bot, counsel, agents):
+                    orders.append(order)
+            except Exception as error:  # One bot's fault must not stop the others.
+                self._benched[bot.slot] = beliefs.now + BENCH_SECONDS
+                self._agents[bot.slot] = self._enlist(bot.slot)
+                situation.note("fault", slot=bot.slot, error=error)
         return orders, counsel.notices
 
     def _enlist(self, slot: int) -> Agent:

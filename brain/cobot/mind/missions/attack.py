@@ -7,7 +7,7 @@ from cobot.mind.missions.plan import MOST_OBJECTIVES, Comrades, Plan, Tasks
 from cobot.mind.playbook import Playbook
 from cobot.mind.situation import Situation
 from cobot.world.atlas import Objective
-from cobot.world.rules import RUN_SPEED
+from cobot.world.rules import RUN_SPEED, opponent
 
 ARRIVED = 450.0  # from the objective's middle
 SLACK_SECONDS = 25.0  # kept in hand for fights on the way
@@ -65,7 +65,7 @@ class Attack(Plan):
         met = np.bincount(list(self._met.values()), minlength=len(self.objectives)).astype(float)
         if len(met) > 1 and self._met:  # Those we never met were elsewhere.
             unmet = max(
-                sum(player.team != self.situation.team for player in self.beliefs.players.values())
+                sum(player.team == opponent(self.situation.team) for player in self.beliefs.players.values())
                 - met.sum(),
                 0,
             )

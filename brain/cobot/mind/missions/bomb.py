@@ -12,27 +12,34 @@ from cobot.mind.missions.defence import Defence
 from cobot.mind.missions.plan import Tasks
 from cobot.mind.situation import Situation
 from cobot.wire.messages import Pace, Phase, State, Use, UseKind
-from cobot.world.rules import BLAST_RANGE, DEFUSE_SECONDS, KIT_DEFUSE_SECONDS, PLANT_SECONDS
+from cobot.world.rules import BLAST_RANGE, DEFUSE_SECONDS, KIT_DEFUSE_SECONDS, PLANT_SECONDS, RUN_SPEED
 
 LAST_CALL = 8.0  # spare seconds below which planting or defusing comes before everything else
 LEAVE_AT = 6.0  # seconds on the bomb; what is left is too short for a defuser who has not started
 ARM_LENGTH = 58.0  # from a player's middle to a bomb he can defuse
 HALF_CROUCHED = 27.0  # his middle above the floor, between standing and crouching
+AT_THE_BOMB = 400.0
+PERSIST_SECONDS = 15.0  # with a site, before its way being shut sends the carrier to another again
+MOST_SETBACKS = 3  # blocked steps that show a way to be shut
 BEEP_SECONDS = 1.6  # within which a bomb in earshot is heard
 
 
-def flee(situation: Situation, slot: int, bomb: Bomb) -> Intention:
-    """The nearest place out of the blast."""
-    away = np.linalg.norm(situation.atlas.spot_pos - np.array(bomb.pos), axis=1)
-    ways = situation.navigator.distances_from(situation.beliefs.spot[slot])
-    refuge = int((ways + 4 * np.maximum(BLAST_RANGE - away, 0)).argmin())
-    return Intention("flee", Urge.OBJECTIVE, situation.node(refuge), Pace.RUN)
+def flee(situation: Situation, bomb: Bomb, fleeing: Tasks) -> Tasks:
+    """Adds to `fleeing`, for each bot not yet in it, the nearest place out of the blast."""
+    for slot in situation.beliefs.bots:
+        if slot not in fleeing:
+            away = np.linalg.norm(situation.atlas.spot_pos - np.array(bomb.pos), axis=1)
+            ways = situation.navigator.distances_from(situation.beliefs.spot[slot])
+            refuge = int((ways + 4 * np.maximum(BLAST_RANGE - away, 0)).argmin())
+            fleeing[slot] = Intention("flee", Urge.OBJECTIVE, situation.node(refuge), Pace.RUN)
+    return fleeing
 
 
 class BombAttack(Attack):
     def begin(self) -> None:
         super().begin()
         self._spot_number = int(self.situation.rng.integers(1 << 16))
+        self._turned_at = -1e9
         self._fleeing: Tasks = {}
 
     def tasks(self) -> Tasks:
@@ -51,6 +58,8 @@ class BombAttack(Attack):
         if self.arrived(carrier) or last_call:
             inner = self.target.nodes[: max(len(self.target.nodes) // 2, 1)]
             node = int(inner[self._spot_number % len(inner)])
+            if self.situation.blocked.get(carrier) == node:
+                self._spot_number = self._spot_number * 31 % 65521 + 1
             x, y, z = self.situation.atlas.node_pos[node].tolist()
             planting = bool(beliefs.bots[carrier].state & State.BUSY)
             urge = Urge.OBJECTIVE if last_call or planting else Urge.DUTY
@@ -67,10 +76,13 @@ class BombAttack(Attack):
         """Another site will do when time is short or the way to this one is shut."""
         situation = self.situation
         shut = situation.blocked.get(carrier) == situation.node(self.target.spot)
+        shut |= situation.setbacks[carrier] >= MOST_SETBACKS
+        shut &= self.beliefs.now - self._turned_at > PERSIST_SECONDS
         others = [site for site in self.objectives if site is not self.target]
         if others and (shut or self._spare(carrier, self.target.spot) < 2 * LAST_CALL):
             other = min(others, key=lambda site: situation.way(carrier, site.spot))
             if shut or situation.way(carrier, other.spot) < situation.way(carrier, self.target.spot):
+                self._turned_at, situation.setbacks[carrier] = self.beliefs.now, -3 * MOST_SETBACKS
                 self.retarget(other)
 
     def _follow_mate(self) -> None:
@@ -99,10 +111,7 @@ class BombAttack(Attack):
         spot = situation.navigator.spot_at(bomb.pos)
         defusing = beliefs.now - beliefs.defuse_heard < DEFUSE_SECONDS and bool(beliefs.enemies)
         if beliefs.game.bomb_time_left < LEAVE_AT and not defusing:
-            for slot in slots:
-                if slot not in self._fleeing:
-                    self._fleeing[slot] = flee(situation, slot, bomb)
-            return self._fleeing
+            return flee(situation, bomb, self._fleeing)
         if defusing:
             x, y, z = bomb.pos
             stop = Intention("stop defuser", Urge.OBJECTIVE, situation.node(spot), Pace.RUN, (x, y, z + 40))
@@ -130,26 +139,24 @@ class BombDefence(Defence):
                 slots, True
             )
         spot = self._bomb_spot(bomb)
-        if self._retake is None or self.situation.navigator.distances_to(spot)[self._retake.goal] > 400:
+        if (
+            self._retake is None
+            or self.situation.navigator.distances_to(spot)[self._retake.goal] > AT_THE_BOMB
+        ):
             self._retake = Advance(self.situation, "retake", spot, {})
             self.announce(f"Retake {self.situation.place(spot)}")
         spare = {slot: self._spare(slot, spot) for slot in slots}
         busy = [slot for slot in slots if beliefs.bots[slot].state & State.BUSY]
-        if (
-            bomb
-            and not busy
-            and (self._fleeing or max(spare.values()) < -1.5)
-            and beliefs.game.phase == Phase.LIVE
-        ):
-            for slot in slots:
-                if slot not in self._fleeing:
-                    self._fleeing[slot] = flee(self.situation, slot, bomb)
-            return self._fleeing
+        # A bomb that is only heard may be nearer than it seems, as behind the wall it seems to be behind.
+        doubt = 4 * bomb.error / RUN_SPEED if bomb else np.inf
+        too_late = self._fleeing or max(spare.values()) + doubt < -1.5
+        if bomb and too_late and not busy and beliefs.game.phase == Phase.LIVE:
+            return flee(self.situation, bomb, self._fleeing)
 
+        cover = self.guard("cover", self._retake.goal)
+        near = max(self.situation.tactics.post_radius, AT_THE_BOMB)
         there = [
-            slot
-            for slot in slots
-            if bomb and self.situation.way(slot, spot) < self.situation.tactics.post_radius
+            slot for slot in slots if bomb and (self.situation.way(slot, spot) < near or cover.has(slot))
         ]
         hurry = bomb is None or max(spare.values()) < LAST_CALL or not beliefs.enemies
         tasks = self._retake.tasks([slot for slot in slots if slot not in there], hurry)
@@ -158,9 +165,7 @@ class BombDefence(Defence):
                 task.urge = Urge.OBJECTIVE
         if bomb and there:
             self._defuser = self._pick_defuser(spare, busy)
-            tasks |= self.guard("cover", self._retake.goal).tasks(
-                [slot for slot in there if slot != self._defuser]
-            )
+            tasks |= cover.tasks([slot for slot in there if slot != self._defuser])
             if self._defuser:
                 tasks[self._defuser] = self._defuse(bomb, spare[self._defuser], self._defuser in busy)
         return tasks
