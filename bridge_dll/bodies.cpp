@@ -102,12 +102,12 @@ void Bodies::remove(int slot) {
 
 void Bodies::set_conduct(const Conduct& conduct) { parts_->scene.conduct = conduct; }
 
-void Bodies::on_sound(const edict_t* source, std::string_view sample, float /*volume*/, float attenuation) {
+void Bodies::on_sound(const edict_t* source, std::string_view sample, float attenuation) {
     if (source != nullptr && parts_->ours != 0) parts_->hearing.on_sound(source, sample, attenuation);
 }
 
-void Bodies::on_event(const edict_t* source, std::string_view name, const float* origin, const float* /*angles*/,
-                      int second_int, bool first_bool, bool second_bool) {
+void Bodies::on_event(const edict_t* source, std::string_view name, const float* origin, int second_int,
+                      bool first_bool, bool second_bool) {
     if (name == "events/createsmoke.sc") {
         if (second_int == 1 && origin != nullptr) parts_->scene.smoke.pop(V3(origin), engine::now);
     } else if (engine::slot_of(source) != 0 && parts_->ours != 0 && name != "events/decal_reset.sc") {
@@ -157,7 +157,7 @@ void Bodies::fill(wire::Tick& tick, double now) {
     parts.sightings = {};
 }
 
-void Bodies::fill(wire::Truth& truth, double /*now*/) {
+void Bodies::fill(wire::Truth& truth) {
     Scene& scene = parts_->scene;
     parts_->count_heads();
     truth.commands = std::exchange(scene.truth.commands, {});

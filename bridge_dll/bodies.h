@@ -34,16 +34,16 @@ public:
     void set_conduct(const Conduct& conduct);
 
     // From the engine's hooks; these only take note. An event's name is as precached: "events/ak47.sc".
-    void on_sound(const edict_t* source, std::string_view sample, float volume, float attenuation);
-    void on_event(const edict_t* source, std::string_view name, const float* origin, const float* angles,
-                  int second_int, bool first_bool, bool second_bool);
+    void on_sound(const edict_t* source, std::string_view sample, float attenuation);
+    void on_event(const edict_t* source, std::string_view name, const float* origin, int second_int, bool first_bool,
+                  bool second_bool);
 
     // Runs the player commands that are due. True on a first contact, which is worth a tick at once.
     bool frame(double now);
 
     // Sets tick.views, with all that was sensed since the last call.
     void fill(wire::Tick& tick, double now);
-    void fill(wire::Truth& truth, double now);
+    void fill(wire::Truth& truth);
 
     // Takes a valid order for one of our bots; `sensed_at` is the time of the tick it answers.
     // Everything but `say` is carried out here.

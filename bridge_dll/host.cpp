@@ -254,16 +254,14 @@ void on_disconnect(edict_t* client) {
     game::leave(slot);
 }
 
-void on_sound(const edict_t* source, const char* sample, float volume, float attenuation) {
-    if (playing()) bridge->bodies->on_sound(source, sample, volume, attenuation);
+void on_sound(const edict_t* source, const char* sample, float attenuation) {
+    if (playing()) bridge->bodies->on_sound(source, sample, attenuation);
 }
 
-void on_event(const edict_t* source, unsigned short id, const float* origin, const float* angles, int second_int,
-              bool first_bool, bool second_bool) {
+void on_event(const edict_t* source, unsigned short id, const float* origin, int second_int, bool first_bool,
+              bool second_bool) {
     if (!playing() || id >= bridge->events.size() || bridge->events[id].empty()) return;
-    constexpr std::array<float, 3> kZero{};
-    bridge->bodies->on_event(source, bridge->events[id], origin != nullptr ? origin : kZero.data(),
-                             angles != nullptr ? angles : kZero.data(), second_int, first_bool, second_bool);
+    bridge->bodies->on_event(source, bridge->events[id], origin, second_int, first_bool, second_bool);
 }
 
 bool on_client_command(edict_t* client) {

@@ -25,9 +25,9 @@ void on_map_end();
 void on_frame();
 void on_put_in_server(edict_t* client);
 void on_disconnect(edict_t* client);
-void on_sound(const edict_t* source, const char* sample, float volume, float attenuation);
-void on_event(const edict_t* source, unsigned short id, const float* origin, const float* angles, int second_int,
-              bool first_bool, bool second_bool);
+void on_sound(const edict_t* source, const char* sample, float attenuation);
+void on_event(const edict_t* source, unsigned short id, const float* origin, int second_int, bool first_bool,
+              bool second_bool);
 
 // These return true when the game's own function is not to be called.
 bool on_client_command(edict_t* client);

@@ -29,15 +29,15 @@ bool print_to_bot(edict_t* to, PRINT_TYPE /*where*/, const char* /*text*/) {
     return game::player(engine::slot_of(to)).ours();
 }
 
-void sound(edict_t* source, int /*channel*/, const char* sample, float volume, float attenuation, int /*flags*/,
+void sound(edict_t* source, int /*channel*/, const char* sample, float /*volume*/, float attenuation, int /*flags*/,
            int /*pitch*/) {
-    if (source != nullptr && sample != nullptr) host::on_sound(source, sample, volume, attenuation);
+    if (source != nullptr && sample != nullptr) host::on_sound(source, sample, attenuation);
 }
 
-void event(int /*flags*/, const edict_t* source, unsigned short id, float /*delay*/, float* origin, float* angles,
+void event(int /*flags*/, const edict_t* source, unsigned short id, float /*delay*/, float* origin, float* /*angles*/,
            float /*first_float*/, float /*second_float*/, int /*first_int*/, int second_int, int first_bool,
            int second_bool) {
-    host::on_event(source, id, origin, angles, second_int, first_bool != 0, second_bool != 0);
+    host::on_event(source, id, origin, second_int, first_bool != 0, second_bool != 0);
 }
 
 }  // namespace

@@ -168,6 +168,8 @@ void round_time(const Message& it) {
     constexpr double kSlack = 1.5;
     game::Round& round = state.round;
     const double left = it.at(0);
+    // On a restart the game first sends what was left of the round before.
+    if (round.phase == wire::Phase::freeze && engine::now == round.began) return;
     if (round.phase == wire::Phase::freeze && left > freeze_time.value() + kSlack) game::go_live();
     if (round.phase != wire::Phase::over && !round.bomb_planted && std::abs(round.ends - engine::now - left) > kSlack) {
         round.ends = engine::now + left;

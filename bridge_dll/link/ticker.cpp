@@ -46,7 +46,7 @@ void Ticker::send(Bodies& bodies, const Conduct& conduct) {
         keep_team_events();
     }
     if (conduct.truth) {
-        bodies.fill(truth_, now);
+        bodies.fill(truth_);
         truth_.time = static_cast<float>(now);
         link_.send(truth_);
     }
