@@ -43,14 +43,15 @@ bool is_grenade(Item item) { return item == Item::hegrenade || item == Item::fla
 
 // Where a standing throw goes off, by the game's rules for a grenade's flight and its bounces off the map.
 V3 burst_point(edict_t* bot, Angles view, Item grenade) {
-    constexpr float kFuse = 1.6F, kStep = 0.1F, kFloorGrip = 0.8F, kRestSpeed = 30, kFloorSlope = 0.7F;
-    constexpr int kMostTraces = 32;
+    constexpr float kFuse = 1.6F, kStep = 0.1F, kFloorSlope = 0.7F;
+    constexpr float kLastBounce = 22, kSkidSeconds = 0.08F;  // From a slower rebound it skids to a stop.
+    constexpr int kMostTraces = 48;
     const bool explosive = grenade == Item::hegrenade;
     const float gravity = explosive ? 440 : 400, rebound = explosive ? 1.3F : 1.2F;
     const float launch = -10 + view.pitch * (view.pitch < 0 ? 8.0F : 10.0F) / 9;
     const V3 way = (view.heading() * std::cos(launch * kDegree)).raised(-std::sin(launch * kDegree));
     V3 at = eye(bot) + way * 16, speed = way * std::min(750.0F, 6 * (90 - launch));
-    float left = grenade == Item::smokegrenade ? 2 * kFuse : kFuse;  // Smoke waits until it lies still.
+    float left = grenade == Item::smokegrenade ? kMostTraces * kStep : kFuse;  // Smoke waits until it lies still.
     for (int traces = 0; traces < kMostTraces && left > 0.01F; ++traces) {
         const float step = std::min(left, kStep);
         const TraceResult hit =
@@ -61,11 +62,9 @@ V3 burst_point(edict_t* bot, Angles view, Item grenade) {
         if (hit.flFraction >= 1) continue;
         const V3 normal(hit.vecPlaneNormal);
         speed = speed - normal * (speed.dot(normal) * rebound);
-        if (normal.z < kFloorSlope) continue;
-        speed = speed * kFloorGrip;
-        if (speed.length() < kRestSpeed) break;
+        if (normal.z > kFloorSlope && speed.dot(normal) < kLastBounce) return at + speed * std::min(left, kSkidSeconds);
     }
-    return at;
+    return left > 0.01F || grenade == Item::smokegrenade ? origin(bot) : at;  // A flight too long to follow is no use.
 }
 
 // The view that gets a grenade nearest to its point, over or off whatever is in the way. None if every throw

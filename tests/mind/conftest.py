@@ -54,9 +54,14 @@ class Stage:
         """Lets time pass until `done()`, and gives how long that took."""
         began = self.server.seconds
         while not done():
-            assert self.server.seconds - began < seconds, f"not done in {seconds} s: {self.bodies}"
+            assert self.server.seconds - began < seconds, (
+                f"not done in {seconds} s: {self.bodies}, {self.plans()}"
+            )
             self.wait(0.1)
         return self.server.seconds - began
+
+    def plans(self):
+        return [note.data["text"] for note in self.notes if note.kind == "plan"]
 
     def wait(self, seconds):
         self.board.read(self.server.advance(seconds))
@@ -123,7 +128,7 @@ def staged(server_dir, stagehand, monkeypatch):
         seats = {team: (Cobot(level), count) if count else (Nobody(), 1) for team, count in sides.items()}
         stage.server = server
         stage.board = game.kick_off(server, seats, {name: str(value) for name, value in cvars.items()})
-        stage.wait(1)
+        stage.wait(4)  # for the restarts that the kick-off set going
         stage.restart()
         return stage
 

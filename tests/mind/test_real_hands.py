@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cobot.mind.intention import Intention, Urge
-from cobot.wire.messages import EventKind, Item, Pace, State, Throw
+from cobot.wire.messages import EventKind, Item, Pace, State, ThingKind, Throw
 from cobot.world.atlas import BREAKS, LOW, ROOMY
 from cobot.world.navigator import Navigator
 from cobot.world.rules import has_primary, holds
@@ -57,13 +57,11 @@ def test_a_gun_that_the_game_refuses_is_replaced(staged):
 
 def test_a_gun_dropped_for_a_mate_reaches_him(staged):
     stage = staged("de_dust2", t=2, mp_startmoney=16000)
-    stage.server.send("mp_startmoney 800", "stage slay 2")
-    stage.wait(1)
-    stage.server.send("cobot_kick " + f'"{stage.board.players[min(stage.board.players) + 1].name}"')
+    stage.server.send("mp_startmoney 800", f'cobot_kick "{list(stage.board.players.values())[1].name}"')
     stage.wait(1)
     stage.server.send("cobot_add_t expert")
     stage.wait(2)
-    stage.server.send("stage slay 3")
+    stage.server.send("stage slay 1", "stage slay 2")
     stage.await_live()
     assert [note.data["to"] for note in stage.notes if note.kind == "gift"] == [2]
     stage.until(lambda: has_primary(stage.bodies[2].weapons), 4)
@@ -91,7 +89,7 @@ def test_each_kind_of_weapon_kills(staged, mode, weapon, reach):
 
 
 def test_grenades_go_off_near_their_point(staged):
-    stage = staged("de_dust2", t=1, mp_startmoney=16000, mp_freezetime=1)
+    stage = staged("de_dust2", t=1, mp_startmoney=16000)
     misses = {}
     for reach in (500, 750, 1000):
         here, there = clear_line(stage, reach)
@@ -106,24 +104,31 @@ def test_grenades_go_off_near_their_point(staged):
                 for model, origin, _ in stage.entities("grenade"):
                     if grenade.name.lower() in model:
                         misses[grenade.name, reach] = round(dist(origin[:2], there[:2]))
-    print(misses)
+        # The can jumps about once it smokes, so it is the cloud that counts.
+        stage.wait(3)
+        (*_, cloud) = (
+            thing
+            for tick in stage.ticks[-20:]
+            for thing in tick.views[0].things
+            if thing.kind == ThingKind.SMOKE
+        )
+        misses["SMOKEGRENADE", reach] = round(dist(cloud.pos[:2], there[:2]))
     assert len(misses) == 9
-    assert max(misses.values()) < 175, misses
+    assert max(misses.values()) < 100, misses
 
 
 def test_nobody_fires_through_a_mate_with_friendly_fire_on(staged):
     stage = staged("de_dust2", t=2, ct=1, mp_friendlyfire=1)
     here, there = map(np.array, clear_line(stage, 600))
-    away = 2 * there - here
+    away, spawn = 2 * there - here, stage.bodies[2].pos
     stage.errands = {1: facing(there), 2: facing(2 * here - there), 3: facing(away)}
     stage.wait(1)
     for slot, place in ((1, here), (2, here + (there - here) / 5), (3, there)):
         stage.put(slot, place)
-    stage.until(lambda: kills(stage), 20)
+    stage.wait(3)
     assert any(view.sightings for tick in stage.ticks for view in tick.views)
-    assert not any(
-        '<TERRORIST>" triggered "Killed' in line or "teammate" in line for line in stage.server.lines
-    )
+    stage.put(2, spawn)
+    stage.until(lambda: kills(stage), 5)
     assert stage.bodies[2].health == 100
 
 

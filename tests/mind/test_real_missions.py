@@ -79,14 +79,14 @@ def test_a_site_that_a_plugin_walls_off_is_left_until_it_opens(staged):
         "stage wall {} {} {} {} {} {}".format(*inside.min(axis=0) - 300, *inside.max(axis=0) + 300)
     )
     assert [site_bombed() for _ in range(4)] == [other] * 4
-    assert any(note.data.get("text", "").startswith(f"Go {shut.name}") for note in stage.notes)
+    assert any(plan.startswith(f"Go {shut.name}") for plan in stage.plans())
     stage.server.send("stage open")
     assert any(site_bombed() is shut for _ in range(8))
 
 
 def test_a_bomb_is_defused_wherever_it_lies(staged):
     """Twenty places, the highest of each site among them, at every level and with knives only."""
-    stage = staged("de_dust2", t=1, ct=1, level="", mp_c4timer=35, mp_freezetime=1)
+    stage = staged("de_dust2", t=1, ct=1, level="", mp_c4timer=35)
     places, pos = [], stage.atlas.node_pos
     for site in goals(stage, Goal.BOMB_SITE):
         by_height = site.nodes[np.argsort(-pos[site.nodes, 2], kind="stable")]

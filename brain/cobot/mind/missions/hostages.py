@@ -13,8 +13,9 @@ from cobot.mind.missions.hunt import Hunt
 from cobot.mind.missions.plan import Comrades, Tasks
 from cobot.mind.situation import Situation
 from cobot.wire.messages import Body, EventKind, Pace, SoundKind, State, Use, UseKind, Vec
-from cobot.world.atlas import Goal, Objective
+from cobot.world.atlas import NO_HOSTAGES, ROOMY, Goal, Objective
 from cobot.world.compiled import Array
+from cobot.world.navigator import Route
 
 IN_REACH = 200.0  # a bot this near a hostage who answers may be the one he answered
 TRAILING = 260.0  # behind its leader, beyond which the leader slows down; the radar is up to a second late
@@ -26,6 +27,11 @@ FETCH_RANGE = 900.0  # from the objective, within which bots leave the group for
 GANGWAY = 80.0  # either side of the hostages' way out, where guards do not stand
 LEADING_SPEED = 130.0  # units a second, with waits
 FETCH_SECONDS = 20.0  # to gather them, and to go back for one
+PUSH_SECONDS = 1.0  # against a hostage, before a bot backs off
+BACK_OFF_SECONDS = 2.0
+MOST_EXITS = 3  # that are compared
+CRAMPED_COST = 100.0  # units of way that are worth going round one node by a wall or an edge
+BARRED_COST = 2000.0  # the same, for a link that hostages are not known to take
 CHEST = 40.0
 
 
@@ -50,10 +56,11 @@ class Hostage:
     moved_at: float = -inf
     leader: int = 0
     taken_at: float = 0.0
+    zone: Objective | None = None  # that he is led to
     lost_by: list[int] = field(default_factory=list)
 
     def follow(self, leader: int, now: float) -> None:
-        self.leader, self.progress = leader, Progress(now)
+        self.leader, self.progress, self.zone = leader, Progress(now), None
         self.moved_at = self.taken_at = now
 
 
@@ -62,15 +69,19 @@ class Rescue(Attack):
         super().__init__(situation, comrades, objectives)
         self._exits = situation.objectives(Goal.RESCUE)
         self._hunt = Hunt(situation, comrades)
+        self._ways_out = {
+            goal: self._way_out(situation.pos(goal.spot)) for goal in self.objectives if self._exits
+        }
         self._aside = self._off_the_gangway()
         self._hostages: dict[int, Hostage] = {}
         self._fetching: dict[int, int] = {}  # by slot
+        self._backing: dict[int, tuple[float, Intention]] = {}  # by slot, with until when
         self._reached = self._taken = False
 
     def begin(self) -> None:
         super().begin()
         self._hunt.begin()
-        self._hostages, self._fetching = {}, {}
+        self._hostages, self._fetching, self._backing = {}, {}, {}
         self._reached = self._taken = False
 
     def observe(self) -> bool:
@@ -99,8 +110,8 @@ class Rescue(Attack):
         situation, slots = self.situation, list(self.beliefs.bots)
         if not self._hostages or not self._exits:
             return self._hunt.tasks()
-        way_out, left = self._way_out(self.target.spot)
-        needed = left / LEADING_SPEED + FETCH_SECONDS
+        way_out, route = self._ways_out[self.target]
+        needed = (route.length if route else 0.0) / LEADING_SPEED + FETCH_SECONDS
         self._reached |= any(situation.way(slot, self.target.spot) < FETCH_RANGE for slot in slots)
         if not self._reached:
             return self.press_on(slots, needed)
@@ -115,19 +126,49 @@ class Rescue(Attack):
         guard = self.guard("cover", way_out.spot) if self._taken else self.guard("hold", self.target.spot)
         for slot, task in guard.tasks(spare).items():
             tasks[slot] = self._out_of_the_way(task)
-        return tasks
+        return tasks | self._back_off([slot for slot in slots if slot not in self._fetching])
 
-    def _way_out(self, spot: int) -> tuple[Objective, float]:
-        ways = [float(self.situation.navigator.distances_to(zone.spot)[spot]) for zone in self._exits]
-        return self._exits[ways.index(min(ways))], min(ways)
+    def _back_off(self, slots: list[int]) -> Tasks:
+        """A hostage in a narrow place will not budge for a bot that pushes, but follows one that leaves."""
+        situation, beliefs = self.situation, self.beliefs
+        self._backing = {slot: old for slot, old in self._backing.items() if beliefs.now < old[0]}
+        for slot in slots:
+            bot = beliefs.bots[slot]
+            if slot in self._backing or bot.stalled < PUSH_SECONDS:
+                continue
+            if near := [pos for pos in beliefs.hostages.values() if dist(pos, bot.pos) < 1.5 * STRIDE]:
+                ways = situation.navigator.distances_from(beliefs.spot[slot])
+                away = (situation.atlas.spot_pos - np.array(bot.pos)) @ np.subtract(bot.pos, near[0])
+                spot = int(np.where(ways < 2 * TRAILING, away, -inf).argmax())
+                task = Intention("back off", Urge.ROLE, situation.node(spot), Pace.RUN, escort=True)
+                self._backing[slot] = beliefs.now + BACK_OFF_SECONDS, task
+        return {slot: task for slot, (_, task) in self._backing.items() if slot in slots}
+
+    def _way_out(self, pos: Vec) -> tuple[Objective, Route | None]:
+        """The rescue zone that a hostage gets to most surely from there, which need not be the nearest."""
+        situation, atlas = self.situation, self.situation.atlas
+        ways = situation.navigator.distances_from(situation.navigator.spot_at(pos))
+        routes = {
+            zone: situation.navigator.route(pos, int(zone.nodes[0]), self.beliefs.now, escort=True)
+            for zone in sorted(self._exits, key=lambda zone: ways[zone.spot])[:MOST_EXITS]
+        }
+
+        def cost(zone: Objective) -> float:
+            if (route := routes[zone]) is None:
+                return inf
+            cramped = np.count_nonzero(atlas.node_flags[route.nodes] & ROOMY == 0)
+            barred = np.count_nonzero(atlas.link_flags[route.links] & NO_HOSTAGES)
+            return route.length + CRAMPED_COST * cramped + BARRED_COST * barred
+
+        best = min(routes, key=cost)
+        return best, routes[best]
 
     def _off_the_gangway(self) -> Array:
         """For each spot, whether someone can stand there without being in the hostages' way."""
-        situation, atlas = self.situation, self.situation.atlas
+        atlas = self.situation.atlas
         aside = np.ones(len(atlas.spot_node), bool)
-        for goal in self.objectives if self._exits else ():
-            middle = int(self._way_out(goal.spot)[0].nodes[0])
-            if route := situation.navigator.route(situation.pos(goal.spot), middle, 0.0, escort=True):
+        for _, route in self._ways_out.values():
+            if route:
                 aside &= cdist(atlas.spot_pos, atlas.node_pos[route.nodes]).min(axis=1) > GANGWAY
         return aside
 
@@ -156,18 +197,24 @@ class Rescue(Attack):
             return
         if dist(pos, leader.pos) < TRAILING / 2:
             hostage.moved_at = now
-        left = self._way_out(self.situation.navigator.spot_at(pos))[1]
+        navigator = self.situation.navigator
+        left = float(navigator.distances_to(self._zone_of(leader.slot).spot)[navigator.spot_at(pos)])
         if leader.slot in self._fetching:
             hostage.progress = Progress(now)
         if now - hostage.moved_at > LOST_SECONDS or hostage.progress.jammed(left, leader, now):
             hostage.lost_by.append(hostage.leader)
             hostage.leader = 0
 
+    def _zone_of(self, leader: int) -> Objective:
+        first = self._hostages[self._led_by(leader)[0]]
+        first.zone = first.zone or self._way_out(first.pos)[0]
+        return first.zone
+
     def _with_mate(self, pos: Vec) -> bool:
         return any(dist(pos, mate.pos) < 2 * TRAILING for mate in self.beliefs.mates.values())
 
     def _fetch(self, slots: list[int], hurry: bool) -> Tasks:
-        """Each free hostage gets the nearest bot, by preference one that leads nobody and has not lost him."""
+        """Each free hostage gets the nearest bot, if possible one that leads nobody and has not lost him."""
         situation, beliefs = self.situation, self.beliefs
         free = [
             number
@@ -206,7 +253,8 @@ class Rescue(Attack):
 
     def _lead(self, slot: int, hurry: bool) -> Intention:
         beliefs, led = self.beliefs, [self._hostages[number] for number in self._led_by(slot)]
-        zone, left = self._way_out(beliefs.spot[slot])
+        zone = self._zone_of(slot)
+        left = self.situation.way(slot, zone.spot)
         behind = max(dist(hostage.pos, beliefs.bots[slot].pos) for hostage in led)
         careful = any(beliefs.now - each.taken_at < CAREFUL_SECONDS * len(each.lost_by) for each in led)
         pace = Pace.WALK if careful or behind > TRAILING else Pace.RUN

@@ -142,7 +142,7 @@ class Hunt(Plan):
         )
 
     def _lob(self, bot: Body, life: Life) -> Intention:
-        """Throws at a guess. The atlas does not say where a grenade can fly, so it tries place after place."""
+        """Throws at a guess. The atlas does not say where a grenade can fly, so it tries many places."""
         situation, now = self.situation, self.beliefs.now
         if life.lob is None or (now > life.lob.until and not bot.state & State.THROWING):
             mass = (situation.threat.mass + np.float64(1e-4)) * self._their_ground
