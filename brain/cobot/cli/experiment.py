@@ -37,6 +37,7 @@ def experiment(
     rounds: Annotated[int, typer.Option(min=1, max=100_000, help="For each set-up.")] = 100,
     seed: Annotated[int, typer.Option(min=0, help="One seed gives one result.")] = 0,
     tables: Annotated[Path | None, typer.Option(help="Role tables in place of the shipped ones.")] = None,
+    record: Annotated[Path | None, typer.Option(help="Save each match here, as for training.")] = None,
     out: Annotated[Path, typer.Option(help="The folder for results and plots.")] = Path("experiment"),
     as_json: JsonFlag = False,
 ) -> None:
@@ -56,7 +57,7 @@ def experiment(
         raise CobotError("matches on a real server need Linux")
     opponent = parse_who(against or (REAL_OPPONENT if server else SANDBOX_OPPONENT))
     learned = Tables.from_bytes(tables.read_bytes()) if tables else None
-    conditions = Conditions(server, map_name, opponent, rounds, seed, learned)
+    conditions = Conditions(server, map_name, opponent, rounds, seed, learned, record)
     out.mkdir(parents=True, exist_ok=True)
 
     console, found = Console(stderr=True), {}

@@ -34,6 +34,7 @@ class Conditions:
     seed: int = 0
     tables: Tables | None = None
     """In place of the shipped ones."""
+    record: Path | None = None
 
 
 def play(setup: Setup, conditions: Conditions, progress: Callable[[int], None]) -> list[MatchResult]:
@@ -52,6 +53,7 @@ def play(setup: Setup, conditions: Conditions, progress: Callable[[int], None]) 
             seed=conditions.seed,
             cvars=BRISK,
             store=store,
+            record=conditions.record,
             journal=True,
         )
         lengths = [min(MATCH_ROUNDS, left) for left in range(conditions.rounds, 0, -MATCH_ROUNDS)]
