@@ -77,23 +77,33 @@ class TinyMap:
         planes, nodes, clipnodes, models = [], [], [], []
 
         def tree(solids, hull):
-            records, outside = (clipnodes, -1) if hull else (nodes, -2)  # leaf 1 is empty
-            for sides, contents in sorted(solids, key=lambda solid: solid[1]):
-                if hull and contents != SOLID:
-                    continue
-                inside = SOLID if hull else {SOLID: -1, WATER: -3}[contents]
-                for normal, distance in sides:
-                    planes.append(struct.pack("<4fi", *normal, distance + abs(normal) @ HULLS[hull], 3))
-                    records.append(
-                        struct.pack("<i2h", len(planes) - 1, outside, inside) + bytes(16 * (not hull))
-                    )
-                    inside = len(records) - 1
-                outside = inside
-            return outside
+            """Each solid is its planes that are still to be split by, all its planes, and its contents."""
+            if not solids:
+                return -1 if hull else -2  # leaf 1 is empty
+            (sides, every, contents), *others = solids
+            if not sides:
+                return SOLID if hull else {SOLID: -1, WATER: -3}[contents]
+            normal, distance = sides[0]
+
+            def reaching(way):
+                shut = tuple(way * axis for axis in normal), way * distance
+                return [each for each in others if not any(n == shut[0] and d <= shut[1] for n, d in each[1])]
+
+            children = tree(reaching(1), hull), tree([(sides[1:], every, contents), *reaching(-1)], hull)
+            planes.append(struct.pack("<4fi", *normal, distance, 3))
+            records = clipnodes if hull else nodes
+            records.append(struct.pack("<i2h", len(planes) - 1, *children) + bytes(0 if hull else 16))
+            return len(records) - 1
+
+        def grown(solids, hull):
+            for sides, contents in sorted(solids, key=lambda solid: -solid[1]):
+                sides = [(tuple(n.tolist()), float(d + abs(n) @ HULLS[hull])) for n, d in sides]
+                if contents == SOLID or not hull:
+                    yield sides, sides, contents
 
         shapes = [([(_box_planes(*box), SOLID)], box) for box in self.models]
         for solids, (low, high) in [(self.world, ((0, 0, 0), self.size)), *shapes]:
-            heads = [tree(solids, hull) for hull in range(4)]
+            heads = [tree(list(grown(solids, hull)), hull) for hull in range(4)]
             models.append(struct.pack("<9f7i", *low, *high, 0, 0, 0, *heads, 0, 0, 0))
         text = "".join(
             "{\n" + "".join(f'"{key}" "{value}"\n' for key, value in entity.items()) + "}\n"
@@ -117,6 +127,7 @@ def _lanes():
     return hall.box((1600, 896, 0), (1664, 1056, 256)).box((2752, 800, 0), (2784, 1248, 256))
 
 
+@cache
 def bomb_map():
     """Site A is in the north-east and B in the south-east, each with a crate."""
     hall = _lanes()

@@ -20,6 +20,7 @@ V3 keys_for(const edict_t* bot, V3 outward, V3 wish) {
         for (const float side : {0.0F, -1.0F, 1.0F}) {
             const V3 asked = view.forward() * forward + view.heading().right() * side;
             const float out = asked.dot(outward);
+            if (on_ground(bot) && wish.z > 0 && out > -0.1F) continue;  // At its foot, that pushes him off.
             const V3 got = (asked - outward * out).raised(-out);
             const float score = got.unit().dot(wish.unit()) * std::min(got.length() * 2, 1.0F);
             if (score <= most) continue;
@@ -65,20 +66,20 @@ void climb_to(edict_t* bot, const Rung& rung, V3 from, float onward, Stride& str
         const V3 touched = outward_of_ladder(bot);
         const bool level_ground = on_ground(bot) && std::abs(rise) < 40;
         if (touched.dot(rung.outward) < -0.5F || (touched.dot(rung.outward) < 0.5F && level_ground)) {
-            leave_ladder(bot, (gap + rung.outward * 6).raised(0), stride);  // Over its top, or round its edge
+            leave_ladder(bot, gap + rung.outward * 6, stride);  // Over its top, or round its edge
         } else {
             const float slant = std::abs(aside) < 5 ? 0 : std::clamp(aside / 9, -2.5F, 2.5F);
-            stride.move = keys_for(bot, rung.outward, (across * slant).raised(std::clamp(rise / 4, -1.0F, 1.0F)));
+            stride.move = keys_for(bot, rung.outward, (across * slant).raised(std::clamp((onward - at.z) / 4, -1.0F, 1.0F)));
         }
         return;
     }
     // From the top he must first get clear of the ledge; from anywhere else, press against the ladder.
-    const bool on_ledge = out < 2 && onward < at.z - 1 && at.z > from.z - 3 && (on_ground(bot) || out < -3);
+    const bool on_ledge = out < 2 && onward < at.z - 1 && (on_ground(bot) || (out < -3 && at.z > from.z - 24));
     const float depth = on_ledge ? 5 : (std::abs(aside) > 8 && out > 0 ? 2 : -8);
     const V3 way = gap + rung.outward * depth;
     const float speed = on_ledge || onward < at.z - 40 ? std::min(kCreepSpeed + 3 * (way.length() - 10), kRunSpeed) : kRunSpeed;
     stride.move = (way.unit() * speed - velocity(bot).level() * 0.5F).unit() * std::max(speed, kCreepSpeed);
-    const bool beneath = on_ground(bot) && rise > 4 && std::abs(aside) < 12 && out < 6 && velocity(bot).length() < 60;
+    const bool beneath = on_ground(bot) && rise > 4 && std::abs(aside) < 12 && out < 1 && velocity(bot).length() < 60;
     if (beneath || (on_ground(bot) && rise > -8 && onward > at.z && is_void(bot, way.unit() * 8, 60))) jump_off(bot, stride);
 }
 
@@ -91,7 +92,7 @@ void leave_ladder(edict_t* bot, V3 gap, Stride& stride) {
         return;
     }
     const bool over = out < -std::abs(aside) && gap.z > -50;
-    const float rise = gap.z > -2 || over ? 1 : (gap.z < -40 ? -1 : 0);
+    const float rise = gap.z > -2 || over ? 1 : (gap.z < -std::abs(aside) ? -1 : 0);
     const float slant = std::abs(aside) < 5 || over ? 0 : std::clamp(aside / std::max(gap.z, 8.0F), -3.0F, 3.0F);
     stride.move = keys_for(bot, outward, (across * slant).raised(rise));
     if (!stride.view) stride.view = Angles{kClimbPitch, Angles::along(outward * -1).yaw};

@@ -10,7 +10,7 @@ namespace {
 using wire::Move;
 
 constexpr float kReach = 22, kExactReach = 9;  // How near counts as being at a waypoint
-constexpr float kProgress = 8;                 // Units by which a path must grow shorter to count
+constexpr float kProgress = 30;                // Units that a bot must get on for it to count
 constexpr float kShortLeg = 70;                // The brain draws legs this short only beside walls and edges.
 constexpr float kDeepestDip = 44;              // A walk that would go down further has left the route.
 constexpr std::size_t kMostBehindButton = 8;   // Waypoints searched for the door that a button opens
@@ -62,7 +62,15 @@ float Legs::remaining(const edict_t* bot) const {
 void Legs::clock(const edict_t* bot, float seconds) {
     const float left = remaining(bot);
     stalled_ += seconds;
-    if (left > shortest_ - kProgress && !arrived()) return;
+    // Each new route starts the count of what remains afresh, so hopping or pacing must not pass for progress.
+    const V3 at = feet(bot);
+    const bool hopping = !on_ground(bot) && !on_ladder(bot) && bot->v.waterlevel < 2;
+    const bool elsewhere = std::all_of(milestones_.begin(), milestones_.end(), [&](V3 old) {
+        return (hopping ? (at - old).level() : at - old).length() > kProgress;
+    });
+    if (left >= shortest_ || !elsewhere) return;
+    std::rotate(milestones_.begin(), milestones_.end() - 1, milestones_.end());
+    milestones_.front() = at;
     shortest_ = left;
     stalled_ = 0;
 }
@@ -102,6 +110,9 @@ bool Legs::reached(edict_t* bot) const {
             break;
         default: break;
     }
+    const bool overshot = away < 3 * kReach && gap.dot(leg) < 0;
+    const bool downhill = then != nullptr && then->pos[2] < waypoint.pos[2] - 8 && waypoint.pos[2] < from_.z - 8;
+    if (overshot && downhill && plain(waypoint.move) && gap.z > 0 && gap.z < 60) return true;
     if (gap.z > (waypoint.move == Move::jump ? 12 : kStepHeight + 8) || gap.z < -50) return false;
     if (waypoint.move == Move::drop && gap.z < -kStepHeight) return false;
     // Someone may be standing on the very spot.
@@ -138,7 +149,8 @@ void Legs::walk(edict_t* bot, float speed, std::uint32_t players, float seconds,
     // Steering against the sideways part of its velocity keeps it from swinging wide at corners.
     const V3 moving = velocity(bot).level(), slip = way.right() * moving.dot(way.right());
     stride.move = (way - slip * (1 / 120.0F)).unit() * speed;
-    if (plain(waypoint.move) && on_ground(bot) && slip.length() > 40 && is_void(bot, moving * 0.12F, kDeepestDip)) {
+    const bool risky = slip.length() > 40 || (cramped && moving.length() > 100);
+    if (plain(waypoint.move) && on_ground(bot) && risky && is_void(bot, moving * 0.12F, kDeepestDip)) {
         stride.move = (brake(bot, seconds).unit() + way * 0.5F).unit() * kRunSpeed;
     }
 }
@@ -149,6 +161,33 @@ void Legs::press(const edict_t* bot, Stride& stride) {
     if (stride.view->to({bot->v.v_angle[0], bot->v.v_angle[1]}).size() > 10) return;
     stride.buttons |= button::kUse;
     pressed_ = engine::now;
+}
+
+// Amends a walk for whatever else the leg, or the place that the bot is in, calls for.
+void Legs::manoeuvre(edict_t* bot, V3 gap, float seconds, Stride& stride) const {
+    const wire::Waypoint& waypoint = path_.waypoints[next_];
+    const bool over_sill = on_ground(bot) && gap.z < -kStepHeight && feet(bot).z > from_.z + kStepHeight;
+    const bool off_ladder = next_ > 0 && path_.waypoints[next_ - 1].move == Move::ladder;
+    if (waypoint.move == Move::ladder) {
+        const wire::Waypoint* then = after_next();
+        const bool goes_on = !off_ladder && then != nullptr && then->move == Move::ladder;
+        climb_to(bot, Rung(waypoint), from_, goes_on ? then->pos[2] : waypoint.pos[2], stride);
+    } else if (on_ladder(bot)) {
+        leave_ladder(bot, gap, stride);
+    } else if (bot->v.waterlevel > 1) {
+        // The game lifts a swimmer onto the bank only if he faces it.
+        stride.view = Angles{0, Angles::along(gap).yaw};
+        stride.move = (gap.level().unit() * kRunSpeed).raised(std::clamp(gap.z * 8, -kRunSpeed, kRunSpeed));
+        if (gap.z > 8) stride.buttons |= button::kJump;
+    } else if (waypoint.move == Move::jump && !over_sill) {
+        jump_to(bot, gap, seconds, stride);
+    } else if (!on_ground(bot) && (waypoint.move == Move::drop || off_ladder)) {
+        stride.move = glide_to(bot, gap, seconds);
+        if (off_ladder && gap.z > -4 && velocity(bot).z < 60) stride.buttons |= button::kDuck;
+    } else if (!plain(waypoint.move) && gap.z < -kDeepestDip) {
+        const V3 beyond = gap.level() + (V3(waypoint.pos) - from_).level().unit() * 6;  // To be sure of falling
+        stride.move = beyond.unit() * std::min(110 + 3 * gap.level().length(), kRunSpeed);
+    }
 }
 
 Stride Legs::step(edict_t* bot, wire::Pace pace, std::uint32_t players, Dice& dice, float seconds) {
@@ -163,6 +202,7 @@ Stride Legs::step(edict_t* bot, wire::Pace pace, std::uint32_t players, Dice& di
         if (!obstacles_.give_way(bot, false, stride)) stride.move = brake(bot, seconds);
         if (bot->v.waterlevel > 2) stride.buttons |= button::kJump;
         obstacles_.rest();
+        if (arrived() && !path_.waypoints.empty()) stalled_ = 0;
         return stride;
     }
 
@@ -178,26 +218,7 @@ Stride Legs::step(edict_t* bot, wire::Pace pace, std::uint32_t players, Dice& di
     stride.committed = !on_ground(bot) || waypoint.move == Move::jump;
     if (waypoint.move == Move::crouch) stride.buttons |= button::kDuck;
 
-    const bool off_ladder = next_ > 0 && path_.waypoints[next_ - 1].move == Move::ladder;
-    if (waypoint.move == Move::ladder) {
-        const wire::Waypoint* then = after_next();
-        const bool goes_on = !off_ladder && then != nullptr && then->move == Move::ladder;
-        climb_to(bot, Rung(waypoint), from_, goes_on ? then->pos[2] : waypoint.pos[2], stride);
-    } else if (on_ladder(bot)) {
-        leave_ladder(bot, gap, stride);
-    } else if (bot->v.waterlevel > 1) {
-        // The game lifts a swimmer onto the bank only if he faces it.
-        stride.view = Angles{0, Angles::along(gap).yaw};
-        stride.move = (gap.level().unit() * kRunSpeed).raised(std::clamp(gap.z * 8, -kRunSpeed, kRunSpeed));
-        if (gap.z > 8) stride.buttons |= button::kJump;
-    } else if (waypoint.move == Move::jump) {
-        jump_to(bot, gap, seconds, stride);
-    } else if (!on_ground(bot) && (waypoint.move == Move::drop || off_ladder)) {
-        stride.move = glide_to(bot, gap, seconds);
-        if (off_ladder && gap.z > -4 && velocity(bot).z < 60) stride.buttons |= button::kDuck;
-    } else if (waypoint.move == Move::drop && gap.z < -kDeepestDip) {
-        stride.move = stride.move.unit() * std::min(100 + 3 * gap.level().length(), kRunSpeed);
-    }
+    manoeuvre(bot, gap, seconds, stride);
     const bool delicate = waypoint.move == Move::ladder && gap.level().length() < 24;
     obstacles_.overcome(bot, gap, delicate, dice, seconds, stride);
     obstacles_.give_way(bot, true, stride);

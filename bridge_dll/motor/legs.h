@@ -1,6 +1,7 @@
 // Follows a route's waypoints, and gets free when something is in the way.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "motor/obstacles.h"
@@ -40,6 +41,7 @@ private:
     bool reached_rung(const edict_t* bot) const;
     float remaining(const edict_t* bot) const;
     void walk(edict_t* bot, float speed, std::uint32_t players, float seconds, Stride& stride) const;
+    void manoeuvre(edict_t* bot, V3 gap, float seconds, Stride& stride) const;
     void press(const edict_t* bot, Stride& stride);
 
     wire::Path path_;
@@ -47,6 +49,7 @@ private:
     V3 from_;             // Where the present leg began
     float shortest_ = 0;  // The least that has remained of this route
     float stalled_ = 0;
+    std::array<V3, 3> milestones_;  // The last places at which it got on, newest first
     double pressed_ = -1;
     Obstacles obstacles_;
 };

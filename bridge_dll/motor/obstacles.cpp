@@ -12,6 +12,7 @@ namespace {
 constexpr float kElbowRoom = 72;
 constexpr float kHeadway = 25;  // Units a second, below which a bot is getting nowhere
 constexpr float kNoticeSeconds = 0.1F, kJumpAfterSeconds = 0.7F, kQueueSeconds = 1.2F, kDesperateSeconds = 2;
+constexpr float kSeamSeconds = 0.3F, kShotRange = 200;
 constexpr float kPaneRange = 64, kHarmlessFall = 150;
 constexpr double kStudyInterval = 0.15, kPleaSeconds = 0.35;
 constexpr double kPatience = 4, kRetryAfter = 15;  // Seconds, with something that will not break
@@ -33,10 +34,25 @@ bool is_fresh(const Plea& plea) { return engine::now >= plea.at && engine::now <
 
 bool can_step(edict_t* bot, V3 offset) { return is_clear(walk_into(bot, offset)) && !is_void(bot, offset, kSafeDepth); }
 
-V3 nearest_in(const edict_t* brush, V3 point) {
-    const V3 centre = middle(brush), half = (V3(brush->v.absmax) - centre) * 0.6F, off = point - centre;
-    const auto within = [](float value, float limit) { return std::min(std::max(value, -limit), limit); };
-    return centre + V3(within(off.x, half.x), within(off.y, half.y), within(off.z, half.z));
+edict_t* shot_at(edict_t* bot, V3 direction) {
+    return trace_line(eye(bot), eye(bot) + direction.unit() * kShotRange, trace::kEverything, bot).pHit;
+}
+
+// Where a shot would hit a brush: straight ahead if it can, or else at the rim, since it may be only a frame.
+V3 weak_point(edict_t* bot, const edict_t* brush, V3 ahead) {
+    const V3 centre = middle(brush), half = V3(brush->v.absmax) - centre, off = ahead - centre;
+    const auto within = [](float value, float size, float share) {
+        const float limit = std::max(size * share - 3, 0.0F);
+        return std::clamp(value, -limit, limit);
+    };
+    const auto towards = [&](V3 wish, float share) {
+        return centre + V3(within(wish.x, half.x, share), within(wish.y, half.y, share), within(wish.z, half.z, share));
+    };
+    for (const V3 point : {towards(off, 0.6F), towards({999, 999, off.z}, 1), towards({-999, -999, off.z}, 1),
+                           towards({0, 0, 999}, 1), towards({0, 0, -999}, 1)}) {
+        if (shot_at(bot, point - eye(bot)) == brush) return point;
+    }
+    return centre;
 }
 
 }  // namespace
@@ -88,7 +104,7 @@ bool Obstacles::attack(edict_t* bot, const edict_t* thing, V3 way) {
         victim_since_ = engine::now;
     }
     if (engine::now > victim_since_ + kPatience) return false;
-    mark_ = nearest_in(thing, eye(bot) + way * 24);
+    mark_ = weak_point(bot, thing, eye(bot) + way * 24);
     break_until_ = engine::now + 2 * kStudyInterval;
     return true;
 }
@@ -112,13 +128,22 @@ bool Obstacles::open(edict_t* bot, const edict_t* door, V3 way, Stride& stride) 
     return true;
 }
 
-// A pane may be behind a step or over a sill that the bot has yet to get onto, and a grate underfoot.
-bool Obstacles::clear_panes(edict_t* bot, V3 gap) {
-    const V3 way = gap.level().unit();
+// Looks for a pane, which may be behind a step or over a sill, or a grate underfoot; and for a door,
+// which swings away only from a player who faces it.
+bool Obstacles::glance(edict_t* bot, V3 gap) {
+    const V3 way = gap.level().unit(), reach = way * std::min(gap.level().length() + 16, kPaneRange);
     if (gap.z < -kStepHeight && on_ground(bot) && attack(bot, bot->v.groundentity, {0, 0, -1})) return true;
-    const float reach = std::min(gap.level().length() + 8, kPaneRange);
-    const V3 level = feet(bot).raised(18 + std::clamp(gap.z + 1, kStepHeight, kSafeDepth));
-    return attack(bot, trace_hull(level, level + way * reach, trace::kIgnorePlayers, hull::kDucking, bot).pHit, way);
+    for (const float height : {0.0F, std::clamp(gap.z + 1, 1.0F, kSafeDepth), kStepHeight}) {
+        const V3 level = feet(bot).raised(18 + height);
+        const TraceResult hit = trace_hull(level, level + reach, trace::kIgnorePlayers, hull::kDucking, bot);
+        if (attack(bot, hit.pHit, way)) return true;
+        if (kind_of(hit.pHit) == "func_door_rotating" && engine::now >= face_until_) {
+            mark_ = eye(bot) - V3(hit.vecPlaneNormal) * 400;
+            face_until_ = engine::now + kStudyInterval;
+        }
+        if (is_clear(hit) && gap.z <= kStepHeight) break;
+    }
+    return false;
 }
 
 // The least step to one side from which the way ahead is clear.
@@ -162,7 +187,7 @@ void Obstacles::study(edict_t* bot, V3 gap, bool delicate, Dice& dice, Stride& s
     const bool upright = (on_ladder(bot) || bot->v.waterlevel > 1) && std::abs(gap.z) > gap.level().length();
     const V3 onward = upright ? V3(0, 0, std::copysign(1.0F, gap.z)) : way;
     const TraceResult hit = upright ? sweep(bot, from, from + onward * 24) : walk_into(bot, way * 20);
-    if (attack(bot, hit.pHit, onward) || open(bot, hit.pHit, way, stride) || clear_panes(bot, gap)) return;
+    if (attack(bot, hit.pHit, onward) || open(bot, hit.pHit, way, stride) || glance(bot, gap)) return;
 
     // Going down a ladder or off a ledge, the mate in the way is the one that he stands on.
     const bool riding = on_ground(bot) && gap.z < -kStepHeight && kind_of(bot->v.groundentity) == "player";
@@ -171,7 +196,7 @@ void Obstacles::study(edict_t* bot, V3 gap, bool delicate, Dice& dice, Stride& s
     if (player || kind_of(other) == "hostage_entity") crowded_until_ = engine::now + 2 * kStudyInterval;
     if (player && meet_player(bot, other, riding ? V3(0, 0, -1) : onward)) return;
 
-    const V3 low = feet(bot).raised(19);
+    const V3 low = feet(bot).raised(18.05F);
     if (!player && !is_clear(hit) && !ducking(bot) &&
         (upright || is_clear(trace_hull(low, low + way * 20, trace::kEverything, hull::kDucking, bot)))) {
         duck_until_ = engine::now + 0.8;
@@ -181,12 +206,17 @@ void Obstacles::study(edict_t* bot, V3 gap, bool delicate, Dice& dice, Stride& s
         if (!player && blocked_ > kDesperateSeconds) stride.buttons |= button::kJump;
         return;
     }
-    const bool patient = blocked_ < kJumpAfterSeconds;
-    if (engine::now < duck_until_ - 0.3 || (patient && (is_clear(hit) || (delicate && !player)))) return;
-    if (patient || dice.chance(0.4F)) {
-        if (sidestep(bot, way) || patient) return;
-    }
-    if (on_ground(bot) && dice.chance(0.5F) && !is_clear(hit) && !is_void(bot, way * 48, kSafeDepth)) {
+    if (engine::now < duck_until_ - 0.3 || (delicate && !player && blocked_ < kJumpAfterSeconds)) return;
+    work_free(bot, way, !is_clear(hit), dice, stride);
+}
+
+// `solid` is false when nothing shows in the way: seams between slopes catch a player that they should not.
+void Obstacles::work_free(edict_t* bot, V3 way, bool solid, Dice& dice, Stride& stride) {
+    const bool patient = blocked_ < (solid ? kJumpAfterSeconds : kSeamSeconds);
+    if (solid && (patient || dice.chance(0.4F)) && sidestep(bot, way)) return;
+    if (patient) return;
+    const bool hop = blocked_ < kJumpAfterSeconds || dice.chance(0.5F);
+    if (hop && on_ground(bot) && !is_void(bot, way * 48, kSafeDepth)) {
         stride.buttons |= button::kJump;
     } else {
         dodge(bot, way, dice);
@@ -207,16 +237,23 @@ void Obstacles::overcome(edict_t* bot, V3 gap, bool delicate, Dice& dice, float 
     if (held_up && blocked_ > kNoticeSeconds && pushing && !dodging && engine::now >= next_study_) {
         next_study_ = engine::now + kStudyInterval;
         study(bot, gap, delicate, dice, stride);
-    } else if (gap.level().length() < kPaneRange && engine::now >= next_glance_) {
+    } else if ((held_up || gap.level().length() < kPaneRange) && engine::now >= next_glance_) {
         next_glance_ = engine::now + kStudyInterval;
-        clear_panes(bot, gap);
+        glance(bot, gap);
     }
-    if (engine::now < duck_until_ || (blocked_ > kJumpAfterSeconds && !on_ground(bot) && !free)) {
+    act(bot, dodging, stride);
+}
+
+void Obstacles::act(edict_t* bot, bool dodging, Stride& stride) const {
+    const bool airborne = !on_ground(bot) && !on_ladder(bot) && bot->v.waterlevel < 2;
+    if (engine::now < duck_until_ || (blocked_ > kJumpAfterSeconds && airborne)) {
         stride.buttons |= button::kDuck;
     }
     if (breaking() || engine::now < face_until_) stride.view = Angles::along(mark_ - eye(bot));
     if (breaking()) {
-        const bool aimed = stride.view->to({bot->v.v_angle[0], bot->v.v_angle[1]}).size() < 12;
+        const Angles recoil{bot->v.punchangle[0], bot->v.punchangle[1]};
+        stride.view = *stride.view - recoil;
+        const bool aimed = shot_at(bot, (Angles{bot->v.v_angle[0], bot->v.v_angle[1]} + recoil).forward()) == victim_;
         if (aimed && (bot->v.button & button::kAttack) == 0) stride.buttons |= button::kAttack;
         stride.buttons &= ~button::kJump;
         if (on_ladder(bot)) stride.move = {};

@@ -28,7 +28,9 @@ public:
 private:
     void study(edict_t* bot, V3 gap, bool delicate, Dice& dice, Stride& stride);
     bool attack(edict_t* bot, const edict_t* thing, V3 way);
-    bool clear_panes(edict_t* bot, V3 gap);
+    bool glance(edict_t* bot, V3 gap);
+    void work_free(edict_t* bot, V3 way, bool solid, Dice& dice, Stride& stride);
+    void act(edict_t* bot, bool dodging, Stride& stride) const;
     bool open(edict_t* bot, const edict_t* door, V3 way, Stride& stride);
     void dodge(edict_t* bot, V3 way, Dice& dice);
     bool sidestep(edict_t* bot, V3 way);

@@ -20,7 +20,7 @@ from cobot.world.compiled import Array
 
 MAGIC = b"COBOTATL"
 VERSION = 1  # of the stored form
-BAKE_VERSION = 3  # rises whenever the same map would bake differently, so that caches are refreshed
+BAKE_VERSION = 4  # rises whenever the same map would bake differently, so that caches are refreshed
 GRID = 32.0  # units between neighbouring nodes
 MAX_NODES = 250_000
 MAX_SPOTS = 6_000
@@ -38,7 +38,7 @@ BRINK = 64  # beside a fall or a hazard
 
 # Bits of Atlas.link_flags.
 BREAKS = 1  # something has to be shot out of the way
-DOOR = 2
+DOOR = 2  # a door, or something else that may be in the way
 NO_HOSTAGES = 4
 
 

@@ -7,13 +7,27 @@ import numpy as np
 
 from cobot.world.bsp import LAVA, SLIME, WATER, Bsp, Entity
 from cobot.world.compiled import Array, Point
-from cobot.world.space import GATE, HARM, OPAQUE, PANE, POOL, PORTAL, SHOVE, SWING, WALL, Brush
+from cobot.world.space import (
+    GATE,
+    HALF_WIDTH,
+    HARM,
+    LEAF,
+    OPAQUE,
+    PANE,
+    POOL,
+    PORTAL,
+    SHOVE,
+    SWING,
+    WALL,
+    Brush,
+)
 
 THICKEST_PANE = 20.0  # units; anything thicker is a crate, to be walked round
 WIDEST_GRATE = 100.0  # a wider pane that lies flat is a floor
 TOUGHEST_PANE = 300.0  # health; more takes too long to shoot away
 WORST_STING = 5.0  # damage a second that is only avoided, and not forbidden
 STRONGEST_DRAUGHT = 150.0  # units a second of push that can still be walked against
+DOORMAT = 96.0  # units from a door
 SMALLEST_LIFT = 40.0  # units across
 BUTTONS = ("func_button", "func_rot_button", "momentary_rot_button")
 _DOORS = ("func_door", "func_door_rotating", "momentary_door")
@@ -24,9 +38,18 @@ _WALLS = (
 _NOT_SOLID = {"func_wall_toggle": 1, "func_rotating": 64, "func_conveyor": 2, "func_pendulum": 8}  # spawnflag
 
 
+def heading_of(entity: Entity) -> Array:
+    """The way that a door slides or a trigger pushes."""
+    pitch, yaw, _ = (0.0, entity.number("angle"), 0.0) if "angle" in entity else entity.vector("angles")
+    if yaw in (-1, -2):
+        pitch = -90.0 if yaw == -1 else 90.0
+    pitch, yaw = math.radians(pitch), math.radians(yaw)
+    return np.round([math.cos(yaw) * math.cos(pitch), math.sin(yaw) * math.cos(pitch), -math.sin(pitch)], 4)
+
+
 class Fixtures:
     def __init__(self, bsp: Bsp, *, lenient: bool = False) -> None:
-        """A lenient reading breaks through crates, and hopes for any door that something can open."""
+        """A lenient reading breaks through crates, and hopes that whatever can be opened will be."""
         self._bsp = bsp
         self._lenient = lenient
         self._named: dict[str, Entity] = {e.name: e for e in reversed(bsp.entities) if e.name}
@@ -39,6 +62,12 @@ class Fixtures:
                 self._firing[target].append(entity)
         found = (self._brush(entity) for entity in bsp.entities if bsp.model_of(entity))
         self.brushes = [brush for brush in found if brush.nature]
+        self.brushes += [
+            Brush(door, LEAF, turn=way * door.number("distance"))
+            for door, nature, _, _ in self.brushes
+            if nature & SWING and door.kind == "func_door_rotating" and not door.flagged(64 | 128)  # upright
+            for way in (1, -1)
+        ]
 
     def causes(self, entity: Entity) -> list[Entity]:
         """The buttons and triggers that fire an entity, through any relays."""
@@ -60,15 +89,7 @@ class Fixtures:
         size = np.ptp(self._bsp.box_of(mover), axis=0)
         if mover.kind == "func_plat":
             return np.array([0.0, 0.0, mover.number("height") or size[2] - 6])
-        pitch, yaw, _ = mover.vector("angles")
-        if "angle" in mover:
-            pitch, yaw = 0.0, mover.number("angle")
-        if yaw in (-1, -2):
-            pitch = -90.0 if yaw == -1 else 90.0
-        pitch, yaw = math.radians(pitch), math.radians(yaw)
-        way = np.round(
-            [math.cos(yaw) * math.cos(pitch), math.sin(yaw) * math.cos(pitch), -math.sin(pitch)], 4
-        )
+        way = heading_of(mover)
         travel: Array = way * (abs(way) @ size - mover.number("lip"))
         return -travel if mover.flagged(1) else travel
 
@@ -105,6 +126,8 @@ class Fixtures:
             return WALL
         if kind in _DOORS:
             return self._door(entity)
+        if self._lenient and kind in ("func_breakable", "func_wall_toggle") and entity.name in self._firing:
+            return SHOVE
         if kind == "func_breakable":
             return PANE if self._is_pane(entity) else WALL
         if kind in _NOT_SOLID:
@@ -132,14 +155,18 @@ class Fixtures:
         causes = self.causes(door)
         if self._lenient and door.name in self._firing:
             return SWING
-        middle = self._bsp.box_of(door).mean(axis=0)
-        for cause in causes:
-            low, high = self._bsp.box_of(cause)
-            if cause.kind not in BUTTONS and np.linalg.norm(middle - np.clip(middle, low, high)) < 96:
-                return SWING
+        if any(cause.kind not in BUTTONS and self._is_doormat(cause, door) for cause in causes):
+            return SWING
         if door.flagged(1):  # it starts open
             return WALL if door.kind == "func_door" else 0
-        return GATE if any(cause.kind in BUTTONS for cause in causes) else WALL
+        return GATE if causes else WALL
+
+    def _is_doormat(self, trigger: Entity, door: Entity) -> bool:
+        """Whether a player who walks up to the door cannot help touching the trigger."""
+        box, (low, high) = self._bsp.box_of(door), self._bsp.box_of(trigger)
+        middle = box.mean(axis=0)
+        off = abs(middle - np.clip(middle, low, high))
+        return bool(off.max() < DOORMAT and off[np.ptp(box[:, :2], axis=0).argmax()] < HALF_WIDTH)
 
     def _is_pane(self, entity: Entity) -> bool:
         if entity.flagged(1) or entity.number("material") == 7 or entity.number("health") > TOUGHEST_PANE:

@@ -19,27 +19,30 @@ from cobot.world.atlas import (
     NO_HOSTAGES,
     ON_GRID,
     ON_LADDER,
+    STAGED,
 )
 from cobot.world.bsp import Bsp
 from cobot.world.compiled import Array
 from cobot.world.extras.hints import Hints
 from cobot.world.extras.merge import add_ways, allowed_links
-from cobot.world.fixtures import Fixtures
+from cobot.world.fixtures import Fixtures, heading_of
 from cobot.world.ladders import add_ladders
 from cobot.world.machinery import add_gates, add_lifts
 from cobot.world.margins import add_margins
-from cobot.world.space import GATE, PANE, PORTAL, SHOVE, STANDING, SWING, Space, make_space
+from cobot.world.space import GATE, LEAF, PANE, PORTAL, SHOVE, STANDING, SWING, WALL, Space, make_space
 from cobot.world.strides import HARMLESS_FALL, JUMP_HEIGHT, STEP, above, is_clear
 from cobot.world.survey import survey
 from cobot.world.web import (
+    DOUBTFUL,
     FLAGS,
     MEETS,
     MOVE,
-    SOLIDS,
     SOURCE,
     TARGET,
+    TIGHT,
     Web,
     arrival,
+    found_links,
     found_nodes,
     graph_of,
     is_full,
@@ -58,9 +61,16 @@ MOVE_COSTS = {
     Move.LIFT: (2.0, 700.0),
     Move.TELEPORT: (1.0, 30.0),
 }
-BRUSH_COSTS = {PANE: 150.0, SWING: 70.0, SHOVE: 300.0}  # units, for each link that touches one
+HINDRANCES = {
+    PANE: 150.0,
+    SWING: 70.0,
+    SHOVE: 300.0,
+    LEAF: 200.0,
+    TIGHT: 450.0,
+    DOUBTFUL: 2500.0,
+}  # units a link
 LEAP_COST = 5.0  # for each unit of a jump beyond the next node
-FALL_COST = 14.0  # for each unit fallen beyond what is harmless
+FALL_COST = 24.0  # for each unit fallen beyond what is harmless
 LANE_COST = 12.0  # units, for a step off the grid
 MOUNT_COST = 170.0  # a team takes a ladder one at a time
 BRINK_COST = 40.0
@@ -111,9 +121,21 @@ def survey_map(bsp: Bsp, fixtures: Fixtures, hints: Hints) -> tuple[Space, Groun
     add_gates(bsp, fixtures, space, web)
     add_ways(space, web, hints)
     add_margins(space, web)
+    _doubt_headwinds(bsp, fixtures, web)
     if is_full(web):
         raise CobotError(f"the map is too large: it needs more than {MAX_NODES} nodes")
     return space, _trim(space, web, allowed_links(web, hints), facing, spawns)
+
+
+def _doubt_headwinds(bsp: Bsp, fixtures: Fixtures, web: Web) -> None:
+    """A strong push can only be gone along with."""
+    links = found_links(web)
+    shoved = np.flatnonzero(links[:, MEETS] & SHOVE)
+    start, end = web.pos[links[shoved, SOURCE]], web.pos[links[shoved, TARGET]]
+    for push in (brush.entity for brush in fixtures.brushes if brush.entity.kind == "trigger_push"):
+        low, high = bsp.box_of(push) + np.array([[-32, -32, -72], [32, 32, 0]])
+        against = (end - start) @ heading_of(push) < 0.5 * np.linalg.norm(end - start, axis=1)
+        links[shoved[against & ((end > low) & (end < high)).all(axis=1)], MEETS] |= DOUBTFUL
 
 
 def _trim(
@@ -147,6 +169,7 @@ def _trim(
         spawns={team: number[nodes] for team, nodes in spawns.items()},
     )
     _settle_moves(space, ground)
+    links[ground.move != links[:, MOVE], MEETS] &= ~(TIGHT | DOUBTFUL)
     _price(ground, links[:, MEETS])
     return ground
 
@@ -157,9 +180,9 @@ def _settle_moves(space: Space, ground: Ground) -> None:
     # Steep stairs are a drop to the survey, but what can be walked up can be walked down.
     walks_back = np.isin(source * count + target, (target * count + source)[move == Move.WALK])
     move[(move == Move.DROP) & walks_back] = Move.WALK
-    for link in np.flatnonzero((ground.flags[source] & ON_LADDER > 0) & (move == Move.CROUCH)):
+    for link in np.flatnonzero((ground.flags[source] & (ON_LADDER | STAGED) > 0) & (move == Move.CROUCH)):
         x, y, z = ground.pos[target[link]].tolist()
-        if is_clear(space, SOLIDS, STANDING, (x, y, z + 2), (x, y, z + 2)):
+        if is_clear(space, WALL, STANDING, (x, y, z + 2), (x, y, z + 2)):
             move[link] = Move.WALK
 
 
@@ -179,11 +202,13 @@ def _price(ground: Ground, natures: Array) -> None:
     cost += LANE_COST * (after & ON_GRID == 0)
     # Getting on and off is easiest level with the floor, and from close by.
     cost += (MOUNT_COST + 2 * level + abs(fall)) * ((before ^ after) & ON_LADDER > 0)
-    for nature, added in BRUSH_COSTS.items():
+    for nature, added in HINDRANCES.items():
         cost += added * (natures & nature > 0)
     ground.cost = np.maximum(np.round(cost), 1).astype(np.float32)
     followed = (move == Move.WALK) | ((move == Move.DROP) & (fall <= HOSTAGE_DROP + STEP))
     followed &= ((before | after) & (LOW | ON_LADDER | AFLOAT) == 0) & ~teleported
     ground.link_flags = (
-        BREAKS * (natures & PANE > 0) | DOOR * (natures & (SWING | GATE) > 0) | NO_HOSTAGES * ~followed
+        BREAKS * (natures & PANE > 0)
+        | DOOR * (natures & (SWING | SHOVE | LEAF) > 0)
+        | NO_HOSTAGES * ~followed
     ).astype(np.uint8)

@@ -36,6 +36,7 @@ from cobot.world.web import (
 )
 
 USE_RANGE = 50.0  # units from a player's middle to a button; the game allows 64
+TOUCH_RANGE = 14.0
 LIFT_BUTTON_RANGE = 130.0  # from the middle of a lift
 FURTHEST_BUTTON = 2500.0  # units of running to a door that stays open
 MAX_MACHINES = 64  # of each kind
@@ -45,7 +46,7 @@ def add_lifts(bsp: Bsp, fixtures: Fixtures, space: Space, web: Web) -> None:
     lifts = [
         (index, brush) for index, brush in enumerate(fixtures.brushes, 1) if fixtures.is_lift(brush.entity)
     ]
-    for index, (lift, _, shift) in lifts[:MAX_MACHINES]:
+    for index, (lift, _, shift, _) in lifts[:MAX_MACHINES]:
         deck = _deck(space, web, index, bsp.box_of(lift) + shift)
         if deck < 0:
             continue
@@ -87,7 +88,9 @@ def _press(bsp: Bsp, space: Space, web: Web, button: Entity) -> tuple[int, int]:
     middle: Point = (x, y, z)
     pos, nodes = found_nodes(web)
     gaps = np.where(nodes[:, FLAGS] & (ON_LADDER | STAGED), np.inf, _gap(box, pos))
-    near = np.flatnonzero(gaps < USE_RANGE)
+    near = np.flatnonzero(
+        gaps < (USE_RANGE if button.kind in BUTTONS and not button.flagged(256) else TOUCH_RANGE)
+    )
     for stand in near[np.argsort(gaps[near], kind="stable")].tolist():
         eye = above(point_of(web, stand), EYE_HEIGHT)
         hit = trace(space, WALL, POINT, eye, middle)
@@ -102,7 +105,7 @@ def add_gates(bsp: Bsp, fixtures: Fixtures, space: Space, web: Web) -> None:
     worked: dict[int, tuple[Entity, list[int]]] = {}  # both leaves of a door open for one button
     for index, brush in enumerate(fixtures.brushes, 1):
         for cause in fixtures.causes(brush.entity) if brush.nature & GATE else ():
-            if cause.kind in BUTTONS and bsp.model_of(cause) and not cause.number("health"):
+            if bsp.model_of(cause) and not cause.number("health"):
                 worked.setdefault(id(cause), (cause, []))[1].append(index)
     for button, gates in list(worked.values())[:MAX_MACHINES]:
         stand, pressed = _press(bsp, space, web, button)

@@ -8,18 +8,36 @@ import math
 
 from cobot.world.atlas import AFLOAT, BRINK, LOW, ON_LADDER, ROOMY, STAGED
 from cobot.world.compiled import Point, inner
-from cobot.world.space import DUCKING, HARM, PORTAL, STANDING, WALL, Space
-from cobot.world.strides import ARRIVED, CROUCH, EDGE, WALK, above, is_clear, stride
+from cobot.world.space import DUCKING, HARM, LEAF, PANE, PORTAL, STANDING, WALL, Space, overlaps
+from cobot.world.strides import (
+    ARRIVED,
+    CROUCH,
+    DROP,
+    EDGE,
+    JUMP,
+    JUMP_HEIGHT,
+    NO_WAY,
+    STEP,
+    WALK,
+    above,
+    go,
+    is_clear,
+    stride,
+)
 from cobot.world.survey import HEADINGS, plain_links
 from cobot.world.web import (
+    DOUBTFUL,
     EARLIER_LINK,
     FLAGS,
     LAST_LINK,
+    LINK_COUNT,
     MEETS,
     MOVE,
     NODE_COUNT,
     SOLIDS,
+    SOURCE,
     TARGET,
+    TIGHT,
     Web,
     link_between,
     meets,
@@ -29,12 +47,15 @@ from cobot.world.web import (
 ELBOW_ROOM = 14.0  # units from a roomy node to a wall
 FOOT_ROOM = 30.0  # and to an edge, which a player's box overhangs by 16 before he falls
 BAD_FALL = 60.0  # more than can be jumped back up
+HOLE_ROOM = 8.0  # to spare in a hole, for a bot to fall through it and not walk over it
+MOST_PANES = 2  # a window of more pieces takes too long to shoot out
 LONGEST_NUDGE = 12.0
 
 
 @inner
 def add_margins(space: Space, web: Web) -> None:
-    """Marks nodes as ROOMY or on a BRINK, and moves those that are not roomy towards the open."""
+    """Marks nodes as ROOMY or on a BRINK, and moves those that are not roomy towards the open.
+    Then marks the links that are awkward between where their nodes have ended up."""
     for node in range(web.counts[NODE_COUNT]):
         flags, at = web.nodes[node, FLAGS], point_of(web, node)
         if flags & (AFLOAT | ON_LADDER | STAGED):
@@ -53,13 +74,54 @@ def add_margins(space: Space, web: Web) -> None:
             scale = min(LONGEST_NUDGE / math.hypot(east, north), 1.0)
             if not _nudge(space, web, node, hull, east * scale, north * scale):
                 _nudge(space, web, node, hull, east * scale / 3, north * scale / 3)
+    for link in range(web.counts[LINK_COUNT]):
+        web.links[link, MEETS] |= _awkwardness(space, web, link)
+
+
+@inner
+def _awkwardness(space: Space, web: Web, link: int) -> int:
+    start, end = point_of(web, web.links[link, SOURCE]), point_of(web, web.links[link, TARGET])
+    move, mask = web.links[link, MOVE], WALL if web.links[link, MEETS] else SOLIDS
+    found = LEAF * (meets(space, LEAF, DUCKING, start, end)[0] >= 0)
+    if web.links[link, MEETS] & PANE and _panes_between(space, start, end) > MOST_PANES:
+        found |= DOUBTFUL
+    if move not in (JUMP, DROP):
+        return found
+    if meets(space, mask, STANDING, above(start, 2.0), above(end, 2.0))[0] >= 0:
+        found |= TIGHT
+    if start[2] - end[2] > JUMP_HEIGHT:
+        for dx, dy in ((HOLE_ROOM, 0.0), (0.0, HOLE_ROOM)):
+            if not (
+                _is_shaft(space, mask, start, end, dx, dy) or _is_shaft(space, mask, start, end, -dx, -dy)
+            ):
+                found |= DOUBTFUL
+    if math.hypot(end[0] - start[0], end[1] - start[1]) < 64:
+        tried, rest = go(space, mask, start, end[0], end[1])
+        if tried == NO_WAY or abs(rest[2] - end[2]) > STEP:
+            found |= DOUBTFUL
+    return found
+
+
+@inner
+def _panes_between(space: Space, start: Point, end: Point) -> int:
+    count = 0
+    for brush in range(len(space.brushes)):
+        count += bool(space.brushes[brush, 4] & PANE and overlaps(space, brush, DUCKING, start, end))
+    return count
+
+
+@inner
+def _is_shaft(space: Space, mask: int, start: Point, end: Point, dx: float, dy: float) -> bool:
+    x, y = end[0] + dx, end[1] + dy
+    return is_clear(space, mask, DUCKING, (x, y, start[2] + 1), (x, y, end[2] + STEP))
 
 
 @inner
 def _shortfall(space: Space, hull: int, at: Point, dx: float, dy: float) -> tuple[float, bool]:
     """By how much there is too little room in one direction, and whether a fall or a hazard lies there."""
+    mask = SOLIDS | LEAF if is_clear(space, LEAF, hull, at, at) else SOLIDS
     for reach in (4.0, 9.0, ELBOW_ROOM, 22.0, FOOT_ROOM):
-        end, there = stride(space, SOLIDS, hull, at, at[0] + dx * reach, at[1] + dy * reach)
+        end, there = stride(space, mask, hull, at, at[0] + dx * reach, at[1] + dy * reach)
         if meets(space, HARM | PORTAL, hull, at, there)[0] >= 0:
             return FOOT_ROOM + 1 - reach, True
         if end == EDGE:

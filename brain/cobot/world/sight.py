@@ -15,7 +15,7 @@ CHEST_HEIGHT = 40.0
 
 
 class Sight:
-    """Lines of sight through the map's fixed walls. Doors and breakables may be gone, so they count as open."""
+    """Lines of sight past the world's walls. Doors and breakables may be gone, so they count as open."""
 
     def __init__(self, bsp: bytes) -> None:
         self._space = make_space(read_bsp(bsp), [])

@@ -29,12 +29,14 @@ PORTAL = plain(32)
 POOL = plain(64)
 SHOVE = plain(128)  # pushes or stings: passable, but better avoided
 OPAQUE = plain(256)
+LEAF = plain(512)  # where a swinging door stands when it is open
 
 
 class Brush(NamedTuple):
     entity: Entity
     nature: int
     shift: Point = (0.0, 0.0, 0.0)  # from where it was built to where it is at the start of a round
+    turn: float = 0.0  # degrees
 
 
 class Space(NamedTuple):
@@ -56,9 +58,9 @@ class Hit(NamedTuple):
 def make_space(bsp: Bsp, brushes: Sequence[Brush]) -> Space:
     roots = [[*bsp.heads[0], WALL | OPAQUE]]
     frames = [[*[-np.inf] * 3, *[np.inf] * 3, 0.0, 0.0, 0.0, 1.0, 0.0]]
-    for entity, nature, shift in brushes:
+    for entity, nature, shift, turn in brushes:
         model, origin = bsp.model_of(entity), np.add(entity.origin, shift)
-        box, yaw = bsp.boxes[model].copy(), np.radians(_yaw_of(entity))
+        box, yaw = bsp.boxes[model].copy(), np.radians(_yaw_of(entity) + turn)
         if yaw:
             box[:, :2] = np.hypot(*abs(box[:, :2]).max(axis=0)) * np.array([[-1], [1]])
         roots.append([*bsp.heads[model], nature])

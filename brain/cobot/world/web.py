@@ -26,6 +26,9 @@ from cobot.world.strides import TELEPORT, WALK, above, fit, is_clear, is_deep, l
 
 MAX_LINKS = 10 * MAX_NODES
 SOLIDS = WALL | PANE | GATE
+# Bits of a link's MEETS, beside the natures of brushes.
+TIGHT = plain(1 << 16)  # a jump or a drop that has to be made crouching, or over something
+DOUBTFUL = plain(1 << 17)  # possible on paper, and likely to fail
 NO_FLAGS = plain(0)
 FLAGS, NEXT_IN_CELL, LAST_LINK = 0, 1, 2  # columns of Web.nodes
 SOURCE, TARGET, MOVE, MEETS, GATE_BRUSH, EARLIER_LINK = range(6)  # columns of Web.links

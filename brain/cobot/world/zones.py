@@ -51,15 +51,17 @@ def find_zones(bsp: Bsp, space: Space, ground: Ground, playable: Array) -> list[
     standing = ground.flags & (ON_LADDER | STAGED) == 0
     zones = []
     for kind, entities in parts.items():
-        # Who escapes need not come back.
-        usable = standing if kind in (Goal.VIP_EXIT, Goal.ESCAPE) else standing & playable
         groups = _groups(bsp, entities[:MAX_PARTS])
         for number, group in enumerate(groups):
-            if kind == Goal.HOSTAGE:
-                beside = [_beside(space, ground, usable, hostage) for hostage in group]
-                nodes = np.unique(np.concatenate(beside)) if all(map(len, beside)) else indices([])
-            else:
-                nodes = _inside(bsp, ground, usable, group)
+            for usable in (standing & playable, standing):  # a way in and no way out is better than none
+                if kind == Goal.HOSTAGE:
+                    nodes = np.unique(
+                        np.concatenate([_beside(space, ground, usable, each) for each in group])
+                    )
+                else:
+                    nodes = _inside(bsp, ground, usable, group)
+                if len(nodes):
+                    break
             zones.append(Zone(kind, _name(kind, number, len(groups)), _outward(ground, nodes)))
     return zones
 
