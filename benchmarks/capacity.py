@@ -18,14 +18,16 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import zmq
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from cobot.service.atlases import Atlases
 from cobot.service.bundled import DEFAULT
 from cobot.service.timings import summarise
 from cobot.wire.codec import decode_from_brain, encode
-from cobot.wire.messages import Orders, Welcome
+from cobot.wire.messages import Goodbye, Orders, Welcome
 from cobot.wire.recording import Recording
 from cobot.wire.transport import Link
 
@@ -90,19 +92,20 @@ def change_maps(address: str, recording: Recording, count: int) -> list[float]:
             for tick in ticks:
                 link.send(replace(tick, epoch=epoch))
                 assert isinstance(link.receive(60), Orders)
+        link.send(Goodbye(count - 1))
     return joins
 
 
-def cpu_seconds(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().split()[13:15]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+def scheduled_seconds(pid: int) -> NDArray[np.float64]:
+    """How long the tick's thread has run, and how long other programs have kept it from its core."""
+    return np.array([int(ns) / 1e9 for ns in Path(f"/proc/{pid}/schedstat").read_text().split()[:2]])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", type=Path, default=DEFAULT)
     parser.add_argument("--servers", type=int, default=10)
-    parser.add_argument("--seconds", type=float, default=90)
+    parser.add_argument("--seconds", type=float, default=70)
     options = parser.parse_args()
     recording = Recording(options.file)
     hello = recording.header.hello
@@ -119,15 +122,15 @@ def main() -> None:
                 address = next(
                     found[1] for line in brain.stderr if (found := re.search(r"address='(.*)'", line))
                 )
-                cpu, began = cpu_seconds(brain.pid), time.perf_counter()
-                latencies = feed(address, recording, options.servers, options.seconds)
-                load = (cpu_seconds(brain.pid) - cpu) / (time.perf_counter() - began)
-                peak = memory_mb(brain.pid, "VmHWM")
                 threading.Thread(target=brain.stderr.read).start()  # a full pipe would stop the brain
                 change_maps(address, recording, 10)
                 before = memory_mb(brain.pid, "VmRSS")
                 joins = change_maps(address, recording, 90)
                 growth = memory_mb(brain.pid, "VmRSS") - before
+                used, began = scheduled_seconds(brain.pid), time.perf_counter()
+                latencies = feed(address, recording, options.servers, options.seconds)
+                running, kept_off = (scheduled_seconds(brain.pid) - used) / (time.perf_counter() - began)
+                peak = memory_mb(brain.pid, "VmHWM")
             finally:
                 brain.terminate()
     result = {
@@ -135,7 +138,8 @@ def main() -> None:
         "bots_each": max(sum(len(view.bodies) for view in tick.views) for tick in recording.ticks()),
         "ticks": len(latencies),
         "latency_ms": summarise(latencies),
-        "core_share": round(load, 3),
+        "core_share": round(running, 3),
+        "kept_off_core_share": round(kept_off, 3),
         "peak_mb": round(peak),
         "map_change_ms": summarise(joins),
         "growth_mb_over_90_maps": round(growth, 1),

@@ -1,6 +1,7 @@
 """The daemon over real sockets, with a mind that only notes what it is shown."""
 
 import contextlib
+import itertools
 import random
 import sys
 import threading
@@ -10,6 +11,8 @@ import zlib
 import msgpack
 import pytest
 
+from cobot.lab.replay import daemon_for, exchanges
+from cobot.mind.agent import Agent
 from cobot.service import atlases
 from cobot.service.bundled import DEFAULT
 from cobot.service.daemon import Daemon
@@ -138,6 +141,26 @@ def test_a_match_sees_the_fault(start):
     bench = start(fail_fast=True)
     with pytest.raises(ZeroDivisionError):
         bench.ask(bench.join(), Tick(seq=FATAL_SEQ))
+
+
+def test_one_bots_fault_is_logged_and_the_others_still_get_orders(monkeypatch, caplog):
+    think = Agent.think
+    monkeypatch.setattr(
+        Agent, "think", lambda self, body, *rest: think(self, body, *rest) if body.slot != 1 else 1 / 0
+    )
+    recording = Recording(DEFAULT)
+
+    def ordered(**options):
+        with (
+            daemon_for(recording, **options) as daemon,
+            contextlib.closing(exchanges(recording, daemon)) as played,
+        ):
+            return {order.slot for _, orders, _ in itertools.islice(played, 200) for order in orders.orders}
+
+    assert ordered(fail_fast=False) == set(range(2, 11))
+    assert "bot failed" in caplog.text and "ZeroDivisionError" in caplog.text
+    with pytest.raises(ZeroDivisionError):
+        ordered()
 
 
 def test_another_version_is_told_so(start):

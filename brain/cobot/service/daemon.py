@@ -4,12 +4,13 @@ import gc
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Protocol, Self
 
 from cobot.errors import CobotError
 from cobot.mind.brain import Brain
-from cobot.mind.journal import Journal
+from cobot.mind.journal import Journal, Note
 from cobot.mind.settings import TeamSettings
 from cobot.service.archive import Archive
 from cobot.service.atlases import Atlases
@@ -91,6 +92,7 @@ class Daemon:
         self._lobby = Lobby(Atlases(self._limits), self._send, self._open, self._refuse)
         self._sessions: dict[bytes, _Session] = {}
         self._second, self._joins = 0, 0
+        self._ended = False  # a session has, and its mind is yet to be collected
         self._listener = Listener(bind, keyring)
         self.address = self._listener.address
         self.wake_on = self._listener.wake_on
@@ -101,6 +103,11 @@ class Daemon:
 
     def poll(self, timeout: float) -> int:
         """Waits up to `timeout` seconds for messages and handles them. Returns how many ticks it answered."""
+        if (
+            self._ended and gc.get_freeze_count()
+        ):  # under `serve`, where it is quick and seldom runs by itself
+            self._ended = False
+            gc.collect()
         answered = self.timings.count
         now = time.monotonic()
         waits = [session.due - now for session in self._sessions.values() if session.tick]
@@ -205,7 +212,7 @@ class Daemon:
         seed = hello.seed if self._seed is None else self._seed
         start = self.society.to_bytes() if self._archive else b""
         try:
-            brain = self._make_brain(atlas, self._teams, self.society, seed, self._journal)
+            brain = self._make_brain(atlas, self._teams, self.society, seed, partial(self._note, peer))
         except Exception as error:
             if self._fail_fast:
                 raise
@@ -249,14 +256,22 @@ class Daemon:
         if self._saver and any(event.kind == EventKind.ROUND_END for event in tick.events):
             self._saver.save()
 
+    def _note(self, peer: bytes, note: Note) -> None:
+        """A mind contains one bot's exception by itself, and reports it as a note."""
+        if note.kind != "fault":
+            self._journal(note)
+        elif self._fail_fast:
+            raise note.data["error"]
+        else:
+            log.error("bot failed", server=peer.hex(), slot=note.data["slot"], exc_info=note.data["error"])
+
     def _end(self, peer: bytes, reason: str) -> None:
         if peer not in self._sessions:
             return
         log.info("server left", server=peer.hex(), map=self._sessions.pop(peer).hello.map, reason=reason)
         if self._archive:
             self._archive.stop(peer)
-        if gc.get_freeze_count():  # under `serve`, where this is quick and seldom happens by itself
-            gc.collect()
+        self._ended = True
 
     def _refuse(self, peer: bytes, epoch: int, reason: str) -> None:
         reason = reason[:REASON_CHARACTERS]
