@@ -39,6 +39,10 @@ std::string entity_name(Item item) { return "weapon_" + std::string(game::weapon
 
 std::uint32_t carried(const edict_t* bot) { return static_cast<std::uint32_t>(bot->v.weapons); }
 
+std::uint32_t usable(const edict_t* bot, std::uint32_t allowed) {
+    return carried(bot) & (allowed | 1U << static_cast<unsigned>(Item::knife));
+}
+
 bool is_grenade(Item item) { return item == Item::hegrenade || item == Item::flashbang || item == Item::smokegrenade; }
 
 // Where a standing throw goes off, by the game's rules for a grenade's flight and its bounces off the map.
@@ -110,11 +114,15 @@ void Hands::obey(const wire::Order& order, edict_t* bot, std::uint32_t allowed) 
 }
 
 bool Hands::absorbed(int slot) const {
-    return (use_ && use_->urgent && game::player(slot).busy()) || (toss_ && (pin_pulled_ > 0 || gunless_));
+    return occupied(slot) || best_ == Item::none || (toss_ && best_ == Item::knife);
+}
+
+bool Hands::occupied(int slot) const {
+    return (use_ && use_->urgent && game::player(slot).busy()) || (toss_ && pin_pulled_ > 0);
 }
 
 Item Hands::choose(const Moment& moment, const Fighter& fighter, std::uint32_t allowed, bool armed) const {
-    const std::uint32_t weapons = carried(moment.bot) & (allowed | 1U << static_cast<unsigned>(Item::knife));
+    const std::uint32_t weapons = usable(moment.bot, allowed);
     if (toss_) return toss_->grenade;
     if (planting_ && !fighter.fighting()) return Item::c4;
     if (!armed && !fighter.fighting() && ordered_ != Item::none && holds(weapons, ordered_)) return ordered_;
@@ -124,7 +132,7 @@ Item Hands::choose(const Moment& moment, const Fighter& fighter, std::uint32_t a
         const bool quicker = engine::now + kDrawSeconds < reloaded_at_ || !reloading();
         if (fighter.range() < kSidearmRange && gun(spare).clip > 0 && quicker) return spare;
     }
-    return best_gun(moment.slot, weapons, false);
+    return best_;
 }
 
 void Hands::reload(const Moment& moment, const Fighter& fighter, Stride& stride) {
@@ -146,11 +154,11 @@ void Hands::equip(const Moment& moment, const Fighter& fighter, std::uint32_t al
         drawn_at_ = engine::now + kDrawSeconds;
         reloaded_at_ = 0;
     }
-    gunless_ = toss_ && gun(best_gun(moment.slot, carried(moment.bot) & allowed, false)).clip == 0;
-    const bool threatened = fighter.target() != 0 && !gunless_ && pin_pulled_ == 0;
+    const bool threatened = fighter.target() != 0 && !absorbed(moment.slot);
     if (toss_ && (engine::now > toss_until_ || threatened)) toss_.reset();
-    if (absorbed(moment.slot) && (!toss_ || pin_pulled_ > 0)) return;
+    if (occupied(moment.slot)) return;
     if (engine::now >= next_switch_) {
+        best_ = best_gun(moment.slot, usable(moment.bot, allowed), false);
         const Item wanted = choose(moment, fighter, allowed, armed);
         const bool switching = wanted != held_ && wanted != Item::none;
         if (switching) engine::client_command(moment.bot, {entity_name(wanted)});
@@ -201,8 +209,10 @@ bool Hands::use(const Moment& moment, bool arrived, Angles view, Stride& stride)
     if (away > kUseRange + (arrived ? 16 : 0) && !player.busy()) return false;
     if (!on_ground(moment.bot)) return false;
     stride.view = Angles::along(point - eye(moment.bot));
-    stride.move = brake(moment.bot, moment.seconds);
-    stride.buttons = low ? button::kDuck : 0;
+    // A bomb that was only heard may lie further on, so it keeps going until the defuse has begun.
+    const bool groping = use_->kind == UseKind::hold && !arrived && !player.busy();
+    if (!groping) stride.move = brake(moment.bot, moment.seconds);
+    stride.buttons = low && (!groping || velocity(moment.bot).length() < kStandingSpeed / 2) ? button::kDuck : 0;
     if (view.to(*stride.view).size() > (use_->kind == UseKind::hold ? 30 : 8)) return true;
     if (use_->kind == UseKind::hold) {
         stride.buttons |= button::kUse;

@@ -26,16 +26,18 @@ public:
     bool ready() const { return !reloading() && engine::now >= drawn_at_; }
 
 private:
+    bool occupied(int slot) const;
     wire::Item choose(const Moment& moment, const Fighter& fighter, std::uint32_t allowed, bool armed) const;
     void reload(const Moment& moment, const Fighter& fighter, Stride& stride);
     void toss(const Moment& moment, Angles view, Stride& stride);
     bool use(const Moment& moment, bool arrived, Angles view, Stride& stride);
 
     wire::Item ordered_ = wire::Item::none, held_ = wire::Item::none;
+    wire::Item best_ = wire::Item::knife;  // That it has to fight with; some maps leave it none.
     std::optional<wire::Use> use_;
     std::optional<wire::Throw> toss_;
     std::optional<Angles> toss_view_;  // Worked out once it stands still
-    bool planting_ = false, gunless_ = false;
+    bool planting_ = false;
     double drawn_at_ = 0, reloaded_at_ = 0, next_switch_ = 0, next_press_ = 0;
     double toss_until_ = 0, pin_pulled_ = 0, next_toss_ = 0;
 };

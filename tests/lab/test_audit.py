@@ -90,7 +90,7 @@ CHEATS = {
     "degrees a second squared": {"yaws": [0, 0, 0, 5]},
     "950 degrees a second": {"yaws": [19 * step for step in range(50)]},
     "saw player 2 through a wall": {"enemy": HIDDEN},
-    "followed player 2 through a wall": {"moves_to": HIDDEN},
+    "followed player 2 out of sight": {"moves_to": HIDDEN},
     "outside the view": {"enemy": BEHIND},
     "saw player 2 outside": {"enemy": (500.0, 30.0, 0.0), "fov": 40.0},
     "through smoke": {"smokes": [(500.0, 200.0, 50.0)]},

@@ -37,6 +37,7 @@ class Life:
     searched: set[int] = field(default_factory=set)  # such spots
     grenade: tuple[int, float] | None = None  # the one it fetches, and since when
     given_up: set[int] = field(default_factory=set)  # such grenades
+    aiming_since: float | None = None  # at an enemy in sight, with this grenade
     lob: Lob | None = None
 
 
@@ -79,21 +80,22 @@ class Hunt(Plan):
         ways = situation.navigator.distances_from(beliefs.spot[bot.slot])[self._their_ground]
         cut_off = len(ways) > 0 and ways.min() == np.inf  # Some maps keep the teams apart.
         gunless = best_gun(weapons) == Item.KNIFE
-        if gunless or (cut_off and not beliefs.contacts):
+        stranded = cut_off and (gunless or not beliefs.contacts)
+        if gunless or stranded:
             if holds(weapons, Item.HEGRENADE):
                 life.grenade = None
-                return self._throw_at_sight(bot) or (self._lob(bot, life) if cut_off else None)
-            life.lob = None
+                return self._throw_at_sight(bot, life) or (self._lob(bot, life) if cut_off else None)
+            life.lob = life.aiming_since = None
             close = any(dist(contact.pos, bot.pos) < HE_RANGE for contact in beliefs.contacts.values())
             if (cut_off or not close) and (task := self._fetch_grenade(bot, life)):
                 return task
         fresh = beliefs.now - max(life.began, beliefs.live_since) < ARMING_SECONDS
-        if not has_primary(weapons) and (fresh or (cut_off and not beliefs.contacts)):
-            return self._search_racks(bot, life)
+        if not has_primary(weapons) and (fresh or stranded):
+            return self._search_racks(bot, life, Urge.SAFETY if stranded else Urge.DUTY)
         life.rack = None
         return None
 
-    def _search_racks(self, bot: Body, life: Life) -> Intention | None:
+    def _search_racks(self, bot: Body, life: Life, urge: Urge) -> Intention | None:
         """It only has to get a weapon in view: picking it up is the bot's own desire."""
         situation = self.situation
         if life.rack is not None and situation.way(bot.slot, life.rack) == 0:
@@ -104,9 +106,10 @@ class Hunt(Plan):
             free = [rack for rack in situation.atlas.armoury.tolist() if rack not in taken]
             ways = situation.navigator.distances_from(self.beliefs.spot[bot.slot])[free]
             if not free or ways.min() > ARMOURY_RANGE:
+                life.searched.clear()
                 return None
             life.rack = free[int(ways.argmin())]
-        return Intention("arm", Urge.DUTY, situation.node(life.rack), Pace.RUN)
+        return Intention("arm", urge, situation.node(life.rack), Pace.RUN)
 
     def _fetch_grenade(self, bot: Body, life: Life) -> Intention | None:
         navigator, beliefs = self.situation.navigator, self.beliefs
@@ -132,11 +135,14 @@ class Hunt(Plan):
         pos = beliefs.loot[life.grenade[0]].pos
         return Intention("fetch grenade", Urge.SAFETY, navigator.node_at(pos), Pace.RUN, end=pos)
 
-    def _throw_at_sight(self, bot: Body) -> Intention | None:
+    def _throw_at_sight(self, bot: Body, life: Life) -> Intention | None:
         seen = [each.pos for each in self.beliefs.contacts.values() if self.beliefs.now - each.time < 1]
         points = [pos for pos in seen if HE_RANGE < dist(pos, bot.pos) < LOB_RANGES[1]]
         if not points:
             return None
+        life.aiming_since = life.aiming_since or self.beliefs.now
+        if self.beliefs.now - life.aiming_since > LOB_SECONDS and not bot.state & State.THROWING:
+            return None  # There is a mate or a wall in the way.
         return Intention(
             "bombard", Urge.SAFETY, toss=Throw(Item.HEGRENADE, min(points, key=partial(dist, bot.pos)))
         )
