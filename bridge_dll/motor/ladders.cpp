@@ -9,6 +9,7 @@ namespace {
 
 constexpr float kThickestLadder = 15;
 constexpr float kCreepSpeed = 90;  // Slow enough to step off a ledge and still catch the ladder below
+constexpr float kWideShaft = 24;   // Too far to drift across from the top of a ladder
 constexpr float kClimbPitch = -25;
 
 // The keys, as a move, that come nearest to `wish` with the view as it is, which a fight may have taken.
@@ -87,7 +88,7 @@ void leave_ladder(edict_t* bot, V3 gap, Stride& stride) {
     const V3 outward = outward_of_ladder(bot), across = outward.right();
     const float out = gap.dot(outward), aside = gap.dot(across);
     stride.committed = true;
-    if (out > 6 && out > std::abs(aside) * 0.5F && gap.z < 6) {
+    if (out > 6 && out > std::abs(aside) * 0.5F && gap.z < (out > kWideShaft ? 14 : -1)) {
         jump_off(bot, stride);
         return;
     }

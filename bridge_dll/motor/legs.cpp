@@ -17,6 +17,13 @@ constexpr std::size_t kMostBehindButton = 8;   // Waypoints searched for the doo
 
 bool plain(Move move) { return move == Move::walk || move == Move::crouch; }
 
+// Whether a drop begins under something, such as a railing.
+bool is_crawl(edict_t* bot, V3 from, V3 to) {
+    if (feet(bot).z < from.z - kStepHeight) return false;
+    const V3 start = from.raised(38), end = start + (to - from).level();
+    return !is_clear(trace_hull(start, end, trace::kIgnorePlayers, hull::kStanding, bot));
+}
+
 // Whether the way on from a button is open already, so that pressing it might shut the door.
 bool stands_open(edict_t* bot, const wire::Path& path, std::size_t button) {
     V3 at = feet(bot).raised(30);
@@ -83,15 +90,15 @@ bool Legs::reached_rung(const edict_t* bot) const {
     const Rung rung(path_.waypoints[next_]);
     const wire::Waypoint* then = after_next();
     const V3 gap = rung.feet - feet(bot);
-    const bool mounting = next_ == 0 || path_.waypoints[next_ - 1].move != Move::ladder;
-    if (mounting && then != nullptr && then->move == Move::ladder) {
+    if (!off_ladder() && then != nullptr && then->move == Move::ladder) {
         const bool past = (then->pos[2] - rung.feet.z) * gap.z < 0;
         return rung.held_by(bot) && (past || std::abs(gap.z) < 50);
     }
     if (gap.level().length() > 30) return false;
     if (std::abs(gap.z) < 5) return true;
     if (rung.feet.z < from_.z) return gap.z > 0 || (on_ground(bot) && gap.z > -30);
-    return gap.z < 0 || (then != nullptr && then->move != Move::ladder && feet(bot).z > then->pos[2]);
+    // A floor on the far side of the shaft has to be jumped to before the ladder ends.
+    return gap.z < 0 || (then != nullptr && then->move != Move::ladder && feet(bot).z > then->pos[2] - kStepHeight);
 }
 
 bool Legs::reached(edict_t* bot) const {
@@ -110,6 +117,7 @@ bool Legs::reached(edict_t* bot) const {
             break;
         default: break;
     }
+    if (off_ladder() && gap.z > 0 && !on_ground(bot)) return false;
     const bool overshot = away < 3 * kReach && gap.dot(leg) < 0;
     const bool downhill = then != nullptr && then->pos[2] < waypoint.pos[2] - 8 && waypoint.pos[2] < from_.z - 8;
     if (overshot && downhill && plain(waypoint.move) && gap.z > 0 && gap.z < 60) return true;
@@ -167,10 +175,9 @@ void Legs::press(const edict_t* bot, Stride& stride) {
 void Legs::manoeuvre(edict_t* bot, V3 gap, float seconds, Stride& stride) const {
     const wire::Waypoint& waypoint = path_.waypoints[next_];
     const bool over_sill = on_ground(bot) && gap.z < -kStepHeight && feet(bot).z > from_.z + kStepHeight;
-    const bool off_ladder = next_ > 0 && path_.waypoints[next_ - 1].move == Move::ladder;
     if (waypoint.move == Move::ladder) {
         const wire::Waypoint* then = after_next();
-        const bool goes_on = !off_ladder && then != nullptr && then->move == Move::ladder;
+        const bool goes_on = !off_ladder() && then != nullptr && then->move == Move::ladder;
         climb_to(bot, Rung(waypoint), from_, goes_on ? then->pos[2] : waypoint.pos[2], stride);
     } else if (on_ladder(bot)) {
         leave_ladder(bot, gap, stride);
@@ -181,13 +188,14 @@ void Legs::manoeuvre(edict_t* bot, V3 gap, float seconds, Stride& stride) const 
         if (gap.z > 8) stride.buttons |= button::kJump;
     } else if (waypoint.move == Move::jump && !over_sill) {
         jump_to(bot, gap, seconds, stride);
-    } else if (!on_ground(bot) && (waypoint.move == Move::drop || off_ladder)) {
+    } else if (!on_ground(bot) && (waypoint.move == Move::drop || off_ladder())) {
         stride.move = glide_to(bot, gap, seconds);
-        if (off_ladder && gap.z > -4 && velocity(bot).z < 60) stride.buttons |= button::kDuck;
+        if (off_ladder() && gap.z > -4 && velocity(bot).z < 60) stride.buttons |= button::kDuck;
     } else if (!plain(waypoint.move) && gap.z < -kDeepestDip) {
         const V3 beyond = gap.level() + (V3(waypoint.pos) - from_).level().unit() * 6;  // To be sure of falling
-        stride.move = beyond.unit() * std::min(110 + 3 * gap.level().length(), kRunSpeed);
+        stride.move = beyond.unit() * (ducking(bot) ? kRunSpeed : std::min(110 + 3 * gap.level().length(), kRunSpeed));
     }
+    if (waypoint.move == Move::drop && !on_ladder(bot) && is_crawl(bot, from_, V3(waypoint.pos))) stride.buttons |= button::kDuck;
 }
 
 Stride Legs::step(edict_t* bot, wire::Pace pace, std::uint32_t players, Dice& dice, float seconds) {

@@ -37,6 +37,7 @@ public:
 
 private:
     const wire::Waypoint* after_next() const;
+    bool off_ladder() const { return next_ > 0 && path_.waypoints[next_ - 1].move == wire::Move::ladder; }
     bool reached(edict_t* bot) const;
     bool reached_rung(const edict_t* bot) const;
     float remaining(const edict_t* bot) const;

@@ -12,7 +12,7 @@ namespace {
 constexpr float kElbowRoom = 72;
 constexpr float kHeadway = 25;  // Units a second, below which a bot is getting nowhere
 constexpr float kNoticeSeconds = 0.1F, kJumpAfterSeconds = 0.7F, kQueueSeconds = 1.2F, kDesperateSeconds = 2;
-constexpr float kSeamSeconds = 0.3F, kShotRange = 200;
+constexpr float kSeamSeconds = 0.25F, kShotRange = 200;
 constexpr float kPaneRange = 64, kHarmlessFall = 150;
 constexpr double kStudyInterval = 0.15, kPleaSeconds = 0.35;
 constexpr double kPatience = 4, kRetryAfter = 15;  // Seconds, with something that will not break
@@ -112,11 +112,15 @@ bool Obstacles::attack(edict_t* bot, const edict_t* thing, V3 way) {
 bool Obstacles::open(edict_t* bot, const edict_t* door, V3 way, Stride& stride) {
     if (kind_of(door).substr(0, 9) != "func_door") return false;
     const bool swinging = V3(door->v.avelocity).length() > 0;
-    if (swinging && blocked_ > 0.3F && can_step(bot, way * -24)) {  // It opens this way, and he is stopping it.
+    const V3 sweep_here = (origin(bot) - origin(door)).right() * -door->v.avelocity[1];
+    if (swinging && sweep_here.dot(way) < 0 && can_step(bot, way * -24)) {  // It opens this way.
         dodge_ = origin(bot) - way * 48;
         dodge_until_ = engine::now + 0.3;
     }
-    if (swinging || velocity(door).length() > 0) return true;
+    if (swinging || velocity(door).length() > 0) {
+        blocked_ = std::min(blocked_, kSeamSeconds);
+        return true;
+    }
     if ((door->v.spawnflags & kUseOnly) == 0 || engine::now < next_use_) return false;
     if (std::abs(door->v.angles[1]) > 30 && blocked_ < 1) return false;  // It stands open already.
     mark_ = middle(door);
@@ -212,10 +216,11 @@ void Obstacles::study(edict_t* bot, V3 gap, bool delicate, Dice& dice, Stride& s
 
 // `solid` is false when nothing shows in the way: seams between slopes catch a player that they should not.
 void Obstacles::work_free(edict_t* bot, V3 way, bool solid, Dice& dice, Stride& stride) {
-    const bool patient = blocked_ < (solid ? kJumpAfterSeconds : kSeamSeconds);
+    const bool patient = blocked_ < kJumpAfterSeconds;
     if (solid && (patient || dice.chance(0.4F)) && sidestep(bot, way)) return;
-    if (patient) return;
-    const bool hop = blocked_ < kJumpAfterSeconds || dice.chance(0.5F);
+    if (blocked_ < (crowded() ? kJumpAfterSeconds : kSeamSeconds)) return;
+    const bool ledge = is_void(bot, way.right() * 24, kHarmlessFall) || is_void(bot, way.right() * -24, kHarmlessFall);
+    const bool hop = (patient || dice.chance(0.5F)) && !(ledge && crowded());
     if (hop && on_ground(bot) && !is_void(bot, way * 48, kSafeDepth)) {
         stride.buttons |= button::kJump;
     } else {
@@ -226,7 +231,8 @@ void Obstacles::work_free(edict_t* bot, V3 way, bool solid, Dice& dice, Stride& 
 void Obstacles::overcome(edict_t* bot, V3 gap, bool delicate, Dice& dice, float seconds, Stride& stride) {
     const bool free = on_ladder(bot) || bot->v.waterlevel > 1;
     const float headway = velocity(bot).dot(free ? gap.unit() : gap.level().unit());
-    const bool hovering = !free && on_ground(bot) && gap.level().length() < 24 && std::abs(gap.z) > kStepHeight + 8;
+    const bool hovering = !free && on_ground(bot) && gap.level().length() < (gap.z > 0 ? 24 : 7) &&
+                          std::abs(gap.z) > kStepHeight + 8;
     const bool dodging = engine::now < dodge_until_ && !on_ladder(bot) && (dodge_ - origin(bot)).level().length() > 5;
     const bool held_up = headway < kHeadway || hovering;
     blocked_ = std::clamp(blocked_ + (held_up ? seconds : -seconds), 0.0F, kDesperateSeconds + 0.5F);

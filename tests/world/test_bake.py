@@ -116,11 +116,18 @@ def doorway(classname, **keys):
         ("func_breakable", {"material": 7}, None),
         ("func_breakable", {"spawnflags": 1}, None),
         ("trigger_hurt", {"dmg": 100}, None),
+        ("trigger_push", {"speed": 300, "angles": "0 0 0"}, DOOR),
     ],
 )
 def test_what_fills_a_doorway(classname, keys, flag):
     atlas, route = route_through(doorway(classname, **keys))
     assert (route and np.bitwise_or.reduce(atlas.link_flags[route.links])) == flag
+
+
+def test_a_strong_push_is_a_one_way_door():
+    atlas, route = route_through(doorway("trigger_push", speed=300, angles="0 0 0"))
+    navigator = Navigator(atlas)
+    assert navigator.route(route.waypoints[-1].pos, navigator.node_at(START), 0.0) is None
 
 
 def test_a_button_is_pressed_before_its_door():
@@ -221,3 +228,10 @@ def test_one_map_gives_one_atlas():
 def test_a_map_without_spawns_is_refused():
     with pytest.raises(CobotError, match="no spawn point"):
         bake(TinyMap().to_bytes())
+
+
+def test_stairs_whose_risers_lie_exactly_on_the_grid_are_walked():
+    level = platform(128)
+    for step in range(1, 8):
+        level.box((192 + 16 * step, 0, 0), (320, 256, 16 * step))
+    assert moves_through(level) == set()

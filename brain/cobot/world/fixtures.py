@@ -51,7 +51,7 @@ class Fixtures:
     def __init__(self, bsp: Bsp, *, lenient: bool = False) -> None:
         """A lenient reading breaks through crates, and hopes that whatever can be opened will be."""
         self._bsp = bsp
-        self._lenient = lenient
+        self.lenient = lenient
         self._named: dict[str, Entity] = {e.name: e for e in reversed(bsp.entities) if e.name}
         self._firing: dict[str, list[Entity]] = defaultdict(list)
         for entity in bsp.entities:
@@ -126,7 +126,7 @@ class Fixtures:
             return WALL
         if kind in _DOORS:
             return self._door(entity)
-        if self._lenient and kind in ("func_breakable", "func_wall_toggle") and entity.name in self._firing:
+        if self.lenient and kind in ("func_breakable", "func_wall_toggle") and entity.name in self._firing:
             return SHOVE
         if kind == "func_breakable":
             return PANE if self._is_pane(entity) else WALL
@@ -153,7 +153,7 @@ class Fixtures:
         if not door.name or door.flagged(256):
             return SWING
         causes = self.causes(door)
-        if self._lenient and door.name in self._firing:
+        if self.lenient and door.name in self._firing:
             return SWING
         if any(cause.kind not in BUTTONS and self._is_doormat(cause, door) for cause in causes):
             return SWING
@@ -174,4 +174,4 @@ class Fixtures:
         size = np.ptp(self._bsp.box_of(entity), axis=0)
         upright = size[:2].min() <= THICKEST_PANE
         grate = size[2] <= THICKEST_PANE and size.max() <= WIDEST_GRATE
-        return bool(self._lenient or ((upright or grate) and not entity.number("explodemagnitude")))
+        return bool(self.lenient or ((upright or grate) and not entity.number("explodemagnitude")))

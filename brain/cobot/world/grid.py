@@ -134,7 +134,8 @@ def straighten(
         move = moves[at + 1]
         walking = move == WALK and (moves[at] == WALK or at == 0)
         skip = walking and _crosses_squares(squares, shut, pos, path[anchor], x, y, path[at + 1])
-        if not skip and under_way and moves[at] == move and move in (WALK, CROUCH, LADDER):
+        same = moves[at] == move and (moves[anchor] == LADDER) == (move == LADDER)
+        if not skip and under_way and same and move in (WALK, CROUCH, LADDER):
             skip = _in_line(pos, path[anchor], path[at], path[at + 1], move == LADDER)
             skip = skip and _in_line(pos, path[at - 1], path[at], path[at + 1], move == LADDER)
         if not skip:

@@ -29,6 +29,7 @@ from cobot.world.fixtures import Fixtures, heading_of
 from cobot.world.ladders import add_ladders
 from cobot.world.machinery import add_gates, add_lifts
 from cobot.world.margins import add_margins
+from cobot.world.rules import RUN_SPEED
 from cobot.world.space import GATE, LEAF, PANE, PORTAL, SHOVE, STANDING, SWING, WALL, Space, make_space
 from cobot.world.strides import HARMLESS_FALL, JUMP_HEIGHT, STEP, above, is_clear
 from cobot.world.survey import survey
@@ -134,8 +135,11 @@ def _doubt_headwinds(bsp: Bsp, fixtures: Fixtures, web: Web) -> None:
     start, end = web.pos[links[shoved, SOURCE]], web.pos[links[shoved, TARGET]]
     for push in (brush.entity for brush in fixtures.brushes if brush.entity.kind == "trigger_push"):
         low, high = bsp.box_of(push) + np.array([[-32, -32, -72], [32, 32, 0]])
-        against = (end - start) @ heading_of(push) < 0.5 * np.linalg.norm(end - start, axis=1)
-        links[shoved[against & ((end > low) & (end < high)).all(axis=1)], MEETS] |= DOUBTFUL
+        inside = ((end > low) & (end < high)).all(axis=1)
+        along = (end - start) @ heading_of(push) / np.maximum(np.linalg.norm(end - start, axis=1), 1)
+        links[shoved[inside & (along < 0.5)], MEETS] |= DOUBTFUL
+        if push.number("speed") > RUN_SPEED and not fixtures.lenient:
+            links[shoved[inside & (along < -0.3)], MEETS] |= GATE  # which nothing opens
 
 
 def _trim(

@@ -18,6 +18,7 @@ ARRIVED, WALLED, EDGE = 0, 1, 2  # how a stride ends
 
 STEP = 18.0
 STRIDE = 16.0
+SHUFFLE = 4.0  # units that a player gets in one command, from a standstill at a steep slope
 STEEPEST = 0.7  # the least upward part of a walkable floor's normal
 JUMP_SPEED = 268.0
 GRAVITY = 800.0
@@ -62,16 +63,21 @@ def stride(space: Space, mask: int, hull: int, start: Point, x: float, y: float)
     fits, here = fit(space, mask, hull, start)
     for _ in range(48 if fits else 0):
         left = math.hypot(x - here[0], y - here[1])
-        if left < 0.05:
+        if left < 1e-4:
             return ARRIVED, (x, y, here[2])
         length = min(left, STRIDE)
         ahead = along(here, (x, y, here[2]), length / left)
-        gone = trace(space, mask, hull, here, ahead).fraction
+        gone, facing, _ = trace(space, mask, hull, here, ahead)
         reached = along(here, ahead, gone)
+        if (
+            0.05 < facing[2] < STEEPEST and (1 - gone) * length > SHUFFLE
+        ):  # A real step is too short to clear it.
+            shorter = gone + SHUFFLE / length
+            ahead, gone, length = along(here, ahead, shorter), gone / shorter, length * shorter
         if gone < 1.0:
             top = slide(space, mask, hull, here, above(here, STEP + 0.1))
             stepped = trace(space, mask, hull, top, (ahead[0], ahead[1], top[2])).fraction
-            if stepped > gone + 0.01:
+            if stepped > gone + 1e-4:
                 gone, reached = stepped, along(top, (ahead[0], ahead[1], top[2]), stepped)
             if gone < 1.0 and gone * length < 0.25:
                 break
