@@ -114,6 +114,11 @@ class Rescue(Attack):
         needed = (route.length if route else 0.0) / LEADING_SPEED + FETCH_SECONDS
         self._reached |= any(situation.way(slot, self.target.spot) < FETCH_RANGE for slot in slots)
         if not self._reached:
+            detour = max(
+                self.advance.remaining(slot) - situation.way(slot, self.target.spot) for slot in slots
+            )
+            if detour > FETCH_RANGE and any(self.late(slot, needed) for slot in slots):
+                self.retarget(self.target)  # The way back takes long, so there is no time for this lane.
             return self.press_on(slots, needed)
         for number, hostage in self._hostages.items():
             self._keep_track(hostage, self.beliefs.hostages[number])

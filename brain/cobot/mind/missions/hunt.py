@@ -78,8 +78,11 @@ class Hunt(Plan):
         situation, beliefs, life = self.situation, self.beliefs, self._lives[bot.slot]
         weapons = bot.weapons & beliefs.game.allowed
         ways = situation.navigator.distances_from(beliefs.spot[bot.slot])[self._their_ground]
-        cut_off = len(ways) > 0 and ways.min() == np.inf  # Some maps keep the teams apart.
+        apart = len(ways) > 0 and ways.min() == np.inf  # as some maps keep the teams
         gunless = best_gun(weapons) == Item.KNIFE
+        grenade_map = any(thing.item == Item.HEGRENADE for thing in beliefs.loot.values())
+        # With no knife there is nothing to be done at close quarters either.
+        cut_off = apart or (gunless and not holds(bot.weapons, Item.KNIFE) and len(ways) > 0)
         stranded = cut_off and (gunless or not beliefs.contacts)
         if gunless or stranded:
             if holds(weapons, Item.HEGRENADE):
@@ -90,7 +93,7 @@ class Hunt(Plan):
             if (cut_off or not close) and (task := self._fetch_grenade(bot, life)):
                 return task
         fresh = beliefs.now - max(life.began, beliefs.live_since) < ARMING_SECONDS
-        if not has_primary(weapons) and (fresh or stranded):
+        if not has_primary(weapons) and (fresh or (stranded and (apart or grenade_map))):
             return self._search_racks(bot, life, Urge.SAFETY if stranded else Urge.DUTY)
         life.rack = None
         return None
