@@ -27,7 +27,7 @@ void jump_to(edict_t* bot, V3 gap, float seconds, Stride& stride) {
     const float speed = velocity(bot).dot(way), away = gap.level().length();
     const bool wall = !is_clear(walk_into(bot, way * std::min(away, 10 + speed * 0.12F), trace::kIgnorePlayers));
     const bool edge = !wall && is_void(bot, way * (4 + speed * seconds * 1.5F), kStepHeight + 6);
-    if (!wall && !edge) return;
+    if ((!wall && !edge) || gap.z > kJumpHeight + kTuck + kStepHeight) return;
 
     // Pulling up the legs adds height only to a jump that begins upright, and a tired jump is lower.
     const float spring = 1 - kFatigue * bot->v.fuser2;

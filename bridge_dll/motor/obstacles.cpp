@@ -13,7 +13,7 @@ constexpr float kElbowRoom = 72;
 constexpr float kHeadway = 25;  // Units a second, below which a bot is getting nowhere
 constexpr float kNoticeSeconds = 0.1F, kJumpAfterSeconds = 0.7F, kQueueSeconds = 1.2F, kDesperateSeconds = 2;
 constexpr float kSeamSeconds = 0.25F, kShotRange = 200;
-constexpr float kPaneRange = 64, kHarmlessFall = 150;
+constexpr float kPaneRange = 64, kHarmlessFall = 150, kHighestJump = 66;
 constexpr double kStudyInterval = 0.15, kPleaSeconds = 0.35;
 constexpr double kPatience = 4, kRetryAfter = 15;  // Seconds, with something that will not break
 constexpr float kSafeDepth = 60;                   // A dodge goes down no more than can be jumped back up
@@ -211,7 +211,10 @@ void Obstacles::study(edict_t* bot, V3 gap, bool delicate, Dice& dice, Stride& s
         return;
     }
     if (engine::now < duck_until_ - 0.3 || (delicate && !player && blocked_ < kJumpAfterSeconds)) return;
-    work_free(bot, way, !is_clear(hit), dice, stride);
+    // A bot that has fallen below its route waits for a new one.
+    if (gap.z < kHighestJump || gap.level().length() > kPaneRange || blocked_ > kDesperateSeconds) {
+        work_free(bot, way, !is_clear(hit), dice, stride);
+    }
 }
 
 // `solid` is false when nothing shows in the way: seams between slopes catch a player that they should not.
@@ -219,8 +222,12 @@ void Obstacles::work_free(edict_t* bot, V3 way, bool solid, Dice& dice, Stride& 
     const bool patient = blocked_ < kJumpAfterSeconds;
     if (solid && (patient || dice.chance(0.4F)) && sidestep(bot, way)) return;
     if (blocked_ < (crowded() ? kJumpAfterSeconds : kSeamSeconds)) return;
+    if (!crowded() && !patient && !ducking(bot) && dice.chance(0.5F)) {  // The smaller box has other seams.
+        duck_until_ = engine::now + 0.9;
+        return;
+    }
     const bool ledge = is_void(bot, way.right() * 24, kHarmlessFall) || is_void(bot, way.right() * -24, kHarmlessFall);
-    const bool hop = (patient || dice.chance(0.5F)) && !(ledge && crowded());
+    const bool hop = (patient || dice.chance(0.5F)) && !(crowded() && (ledge || blocked_ < kDesperateSeconds));
     if (hop && on_ground(bot) && !is_void(bot, way * 48, kSafeDepth)) {
         stride.buttons |= button::kJump;
     } else {

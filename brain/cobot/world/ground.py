@@ -199,6 +199,7 @@ def _price(ground: Ground, natures: Array) -> None:
     teleported = np.isin(ground.source, ground.target[move == Move.TELEPORT])
     cost = np.where(teleported, 0.0, length) * factor + extra
     cost += LEAP_COST * np.maximum(level - 48, 0) * (move == Move.JUMP)
+    cost += HINDRANCES[DOUBTFUL] * ((move == Move.JUMP) & (level > 2.5 * GRID) & (fall < -STEP))  # up and far
     falls = np.isin(move, (Move.DROP, Move.JUMP)) & (after & AFLOAT == 0)
     cost += (0.3 * np.maximum(fall, 0) + FALL_COST * np.maximum(fall - HARMLESS_FALL, 0)) * falls
     cost += HIGH_JUMP_COST * np.maximum(-fall - JUMP_HEIGHT, 0) * (move == Move.JUMP)

@@ -17,6 +17,7 @@ LONGEST_AVOID_SECONDS = 120.0
 FORGET_SECONDS = 240.0  # after a way was last avoided, its failures no longer count
 BLOCK_RADIUS = 36.0  # units shut by a first failure; a plugin's wall is wide, so each further one adds this
 WIDEST_BLOCK = 180.0
+MOST_BLOCKS = 64
 BLOCKED_COST = 3000.0  # units; not infinite, since the only way is still worth trying
 CACHED_DISTANCES = 512  # spots, in each direction
 _MOVES = tuple(Move)
@@ -131,18 +132,19 @@ class Navigator:
         behind = np.linalg.norm(atlas.node_pos[route.nodes[first:last]] - pos, axis=1).argmin()
         link = route.links[first + behind]
         ahead = self._pos(atlas.link_to[link])
-        self._blocks = [block for block in self._blocks if now < block.until + FORGET_SECONDS]
+        self._blocks = [block for block in self._blocks[-MOST_BLOCKS:] if now < block.until + FORGET_SECONDS]
         failures = 1 + max(
             (b.failures for b in self._blocks if dist(b.pos, ahead) < BLOCK_RADIUS * (b.failures + 2)),
             default=0,
         )
         radius = min(BLOCK_RADIUS * failures, WIDEST_BLOCK)
-        near = np.linalg.norm(atlas.node_pos - atlas.node_pos[atlas.link_to[link]], axis=1) <= radius
+        near = abs(atlas.node_pos[:, 0] - ahead[0]) <= radius
+        near[near] = np.linalg.norm(atlas.node_pos[near] - ahead, axis=1) <= radius
         # Only ways in are shut, so that whoever stands there can leave; and a failed jump says
         # nothing against walking to the same place.
-        shut = near[atlas.link_to] & (atlas.link_move == atlas.link_move[link])
+        links = np.flatnonzero(near.take(atlas.link_to))
+        links = links[atlas.link_move[links] == atlas.link_move[link]]
         heading = atlas.node_pos[atlas.link_to[link]] - atlas.node_pos[atlas.link_from[link]]
-        links = np.flatnonzero(shut)
         steps = atlas.node_pos[atlas.link_to[links]] - atlas.node_pos[atlas.link_from[links]]
         seconds = min(AVOID_SECONDS * 2.0 ** min(failures - 1, 16), LONGEST_AVOID_SECONDS)
         self._blocks.append(_Block(ahead, failures, now + seconds, links[steps @ heading >= 0]))

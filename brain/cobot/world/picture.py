@@ -75,7 +75,7 @@ def _lines(axes: Any, ends: Array, colour: str | None, label: str | None) -> Non
         return
     ends = ends[np.argsort(ends[:, 0, 2])]
     style: dict[str, Any] = {"color": colour} if colour else {"array": ends[:, 0, 2], "cmap": "summer"}
-    axes.add_collection(LineCollection(ends[:, :, :2], linewidths=0.7, label=label, **style))
+    axes.add_collection(LineCollection(list(ends[:, :, :2]), linewidths=0.7, label=label, **style))
 
 
 def _dots(axes: Any, pos: Array, marker: str, colour: str, label: str | None) -> None:

@@ -101,7 +101,7 @@ def contents(space: Space, brush: int, hull: int, feet: Point) -> int:
 def _enter(space: Space, root: int, a: Point, b: Point) -> tuple[float, int]:
     """How far from a to b the first solid of one tree begins, and the node whose plane that is."""
     planes, children, stack = space.planes, space.children, space.stack
-    node, plane, near, far, depth = np.int64(root), np.int64(-1), 0.0, 1.0, 0
+    node, plane, near, far, depth = int(root), -1, 0.0, 1.0, 0
     while True:
         while node >= 0:
             from_a, from_b = _side(planes, node, a), _side(planes, node, b)
@@ -119,7 +119,7 @@ def _enter(space: Space, root: int, a: Point, b: Point) -> tuple[float, int]:
         if not depth:
             return 2.0, -1
         depth -= 1
-        plane, near, far = np.int64(stack[depth, 0]), far, stack[depth, 1]
+        plane, near, far = int(stack[depth, 0]), far, stack[depth, 1]
         node = children[plane, int(stack[depth, 2])]
 
 

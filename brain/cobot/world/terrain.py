@@ -23,7 +23,8 @@ MAX_LANDMARKS = 8
 
 
 def cover_of(reach: Array) -> Array:
-    return np.clip((CLOSE_WALL + 40 - reach[:, :RAYS]) / 80, 0, 1).mean(axis=1).astype(np.float32)
+    walled = np.clip((CLOSE_WALL + 40 - reach[:, :RAYS]) / 80, 0, 1)
+    return np.asarray(walled.mean(axis=1), np.float32)
 
 
 def traffic_of(graph: csr_array, landmarks: list[int]) -> Array:

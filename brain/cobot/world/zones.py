@@ -143,7 +143,7 @@ def _inside(bsp: Bsp, ground: Ground, usable: Array, parts: list[Entity]) -> Arr
         found = nodes[inside]
         easy = found[ground.flags[found] & (LOW | AFLOAT) == 0]
         if len(easy) >= FEWEST_NODES:
-            return easy
+            return indices(easy)
     return found
 
 

@@ -92,8 +92,7 @@ def _is_open(space: Space, start: Point, end: Point, move: Move) -> bool:
 
 
 def _within(pos: Array, area: Area) -> Array:
-    inside: Array = ((pos >= area.low) & (pos <= area.high)).all(axis=1)
-    return inside
+    return np.asarray(((pos >= area.low) & (pos <= area.high)).all(axis=1))
 
 
 def allowed_links(web: Web, hints: Hints) -> Array:

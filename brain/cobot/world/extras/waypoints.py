@@ -71,7 +71,7 @@ def _digest(nodes: Array, targets: Array, link_flags: Array) -> tuple[dict[str, 
     for name, flag in {"goal": _GOAL, "rescue": _RESCUE, "camp": _CAMP, "ladder": _LADDER}.items():
         facts[f"{name}_count"] = int(np.count_nonzero(flags & flag))
 
-    sound = (abs(nodes["pos"]) < WORLD_EDGE).all(axis=1)
+    sound = np.asarray((abs(nodes["pos"]) < WORLD_EDGE).all(axis=1))
     centres = np.where(sound[:, None], nodes["pos"], 0).tolist()
     feet = [(x, y, z - (18 if low else 36)) for (x, y, z), low in zip(centres, flags & _CROUCH, strict=True)]
     # Ladders and machinery come from the map itself, and our bots do not stand on each other.
