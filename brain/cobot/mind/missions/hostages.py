@@ -117,7 +117,7 @@ class Rescue(Attack):
             detour = max(
                 self.advance.remaining(slot) - situation.way(slot, self.target.spot) for slot in slots
             )
-            if detour > FETCH_RANGE and any(self.late(slot, needed) for slot in slots):
+            if detour > FETCH_RANGE and any(self.late(slot, needed + FETCH_SECONDS) for slot in slots):
                 self.retarget(self.target)  # The way back takes long, so there is no time for this lane.
             return self.press_on(slots, needed)
         for number, hostage in self._hostages.items():

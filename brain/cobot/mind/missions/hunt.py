@@ -156,7 +156,7 @@ class Hunt(Plan):
         if life.lob is None or (now > life.lob.until and not bot.state & State.THROWING):
             mass = (situation.threat.mass + np.float64(1e-4)) * self._their_ground
             point = situation.pos(int(situation.rng.choice(len(mass), p=mass / mass.sum())))
-            apart = np.linalg.norm(situation.atlas.spot_pos - np.float32(point), axis=1)
+            apart = np.linalg.norm(situation.atlas.spot_pos - np.array(point), axis=1)
             ways = situation.navigator.distances_from(self.beliefs.spot[bot.slot])
             stand = int((ways + 5 * abs(apart - situation.rng.uniform(*LOB_RANGES))).argmin())
             life.lob = Lob(point, stand, now + situation.seconds_to(bot.slot, stand) + LOB_SECONDS)
