@@ -5,7 +5,7 @@ from cobot.lab.experiments.drills import Drill
 from cobot.social.communities import form_squads
 from cobot.social.settings import Personality, SocialSettings, Thresholds
 from cobot.social.society import Society
-from cobot.social.trickery import Probe, Stage
+from cobot.social.trickery import Probe, Stage, targets
 from cobot.social.trust import Bond
 
 HONEST, CRUDE, PROBING = Personality
@@ -14,7 +14,8 @@ DEFAULT, PAPER = SocialSettings(), SocialSettings(rules="paper")
 
 def test_section_10_2_the_lie_fills_the_thresholds():
     probe = Probe(Stage.DONE, oh=50, h1=4, size=50, welcome=True)
-    lie = probe.lie(np.array([80.0, 23, 15, 1]), selfish=np.array([0.0, 0, 9, 0]), trust=0.5)
+    sincere = np.array([80.0, 23, 15, 1])
+    lie = probe.lie(sincere, targets(sincere, selfish=np.array([0.0, 0, 9, 0])), trust=0.5)
     assert lie.tolist() == [30, 23, 65, 1]
 
 

@@ -104,7 +104,7 @@ def role_names(distribution: int, size: int) -> list[str]:
 
 @cache
 def _rows(weapons: tuple[int, ...]) -> tuple[Ints, Ints]:
-    """Rows of GROUP and OWN. Each distinct line-up is sorted once, since this runs within a tick."""
+    """Rows of GROUP and OWN. Each distinct line-up is sorted once."""
     order = np.argsort(weapons, kind="stable")
     size = len(weapons)
     if list(weapons) != sorted(weapons):
@@ -116,6 +116,14 @@ def _rows(weapons: tuple[int, ...]) -> tuple[Ints, Ints]:
         np.array([_LINEUP[tuple(sorted(parts))] for parts in lineups]),
         np.array([[_SEAT[p[i], tuple(sorted(p[:i] + p[i + 1 :]))] for p in lineups] for i in range(size)]),
     )
+
+
+@cache
+def prepare() -> None:
+    """Works every line-up out now, so that no tick has to."""
+    for size in SIZES:
+        for weapons in product(GUNS, repeat=size):
+            _rows(weapons)
 
 
 def group_cells(situation: Situation) -> Ints:

@@ -16,7 +16,7 @@ from cobot.social.negotiation import Panel, Verdict, best, limits_of, negotiate
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Character, Society
 from cobot.social.tables import MAIN_STAKE, SIDE_STAKE, Cases, Tables
-from cobot.social.trickery import Probe, allied_testimony, crude_list
+from cobot.social.trickery import Probe, allied_testimony, crude_list, targets
 from cobot.social.trust import OWN_BOND, Bond, Ledger
 
 
@@ -77,6 +77,7 @@ class Council:
         self._society = society
         self._rng = rng
         self._paper = settings.rules == "paper"
+        cells.prepare()
         self._limits = limits_of([settings.thresholds])
 
     def decide(self, squad: Sequence[Member], situation: Situation) -> Decision:
@@ -139,9 +140,10 @@ class Council:
             if squad[i].personality == Personality.CRUDE:
                 lies = dict.fromkeys(victims, crude_list(sincere.shape[1], wanted[i]))
             else:
+                aims = targets(sincere[i], selfish[i])
                 for k in victims:
                     probe = bots[i].traits.probes.setdefault(bots[k].key, Probe())
-                    if (lie := probe.lie(sincere[i], selfish[i], reported[k][i])) is not None:
+                    if (lie := probe.lie(sincere[i], aims, reported[k][i])) is not None:
                         lies[k] = lie
                     probes.append((probe, k, i, k in lies))
             for k, lie in lies.items():

@@ -35,14 +35,12 @@ def crude_list(length: int, wanted: int) -> Floats:
     return lie
 
 
-def shaded_list(sincere: Floats, selfish: Floats, size: float, entries: int) -> Floats:
-    """Raises the distribution that the trickster wants by `size`, and lowers its strongest rivals."""
-    wanted = selfish.argmax()
-    rivals = (-sincere).argsort(kind="stable")
-    lie = sincere.copy()
-    lie[rivals[selfish[rivals] < selfish[wanted]][: entries - 1]] -= size
-    lie[wanted] += size
-    return lie
+def targets(sincere: Floats, selfish: Floats) -> list[int]:
+    """The distribution that a trickster wants, then its rivals, the group's favourite first."""
+    group, own = sincere.tolist(), selfish.tolist()
+    most = max(own)
+    rivals = [entry for entry, utility in enumerate(own) if utility < most]
+    return [own.index(most), *sorted(rivals, key=group.__getitem__, reverse=True)]
 
 
 def allied_testimony(trust: Floats, allies: Bools) -> Floats:
@@ -73,14 +71,18 @@ class Probe(msgspec.Struct, array_like=True):
     welcome: bool = False
     """The mate's last vote was in."""
 
-    def lie(self, sincere: Floats, selfish: Floats, trust: float) -> Floats | None:
-        """The list for this mate, or None while trust must be regained with the truth."""
+    def lie(self, sincere: Floats, aims: list[int], trust: float) -> Floats | None:
+        """The list for this mate, shaded by `targets`. None while trust must be regained with the truth."""
         needed = PROBING_TRUST if self.stage <= Stage.STEPPING_OH else COUNTING_TRUST
         if not self.welcome or (trust < needed and self.stage != Stage.DONE):
             return None
         if self.stage == Stage.DONE:
             self.entries = max(1, int(trust * self.h1 + 1e-9))
-        return shaded_list(sincere, selfish, self.size, self.entries)
+        lie = sincere.tolist()
+        lie[aims[0]] += self.size
+        for rival in aims[1 : self.entries]:
+            lie[rival] -= self.size
+        return np.array(lie)
 
     def observe(self, voted_in: bool, lied: bool, trust: float, length: int) -> None:
         """Learns from the mate's vote. `trust` is what it reported beforehand; `length` is the list's."""
