@@ -36,7 +36,8 @@ V3 keys_for(const edict_t* bot, V3 outward, V3 wish) {
 V3 outward_of_ladder(edict_t* bot) {
     const V3 at = origin(bot);
     edict_t* near = nullptr;
-    while ((near = engine::api.pfnFindEntityInSphere(near, at.wire().data(), 64)) != nullptr && near != engine::edict(0)) {
+    while ((near = engine::api.pfnFindEntityInSphere(near, at.wire().data(), 64)) != nullptr &&
+           near != engine::edict(0)) {
         if (kind_of(near) != "func_ladder") continue;
         const V3 off = at - middle(near), half = (V3(near->v.absmax) - V3(near->v.absmin)) * 0.5F;
         if (std::abs(off.x) > half.x + 17 || std::abs(off.y) > half.y + 17) continue;
@@ -70,7 +71,8 @@ void climb_to(edict_t* bot, const Rung& rung, V3 from, float onward, Stride& str
             leave_ladder(bot, gap + rung.outward * 6, stride);  // Over its top, or round its edge
         } else {
             const float slant = std::abs(aside) < 5 ? 0 : std::clamp(aside / 9, -2.5F, 2.5F);
-            stride.move = keys_for(bot, rung.outward, (across * slant).raised(std::clamp((onward - at.z) / 4, -1.0F, 1.0F)));
+            stride.move =
+                keys_for(bot, rung.outward, (across * slant).raised(std::clamp((onward - at.z) / 4, -1.0F, 1.0F)));
         }
         return;
     }
@@ -78,10 +80,12 @@ void climb_to(edict_t* bot, const Rung& rung, V3 from, float onward, Stride& str
     const bool on_ledge = out < 2 && onward < at.z - 1 && (on_ground(bot) || (out < -3 && at.z > from.z - 24));
     const float depth = on_ledge ? 5 : (std::abs(aside) > 8 && out > 0 ? 2 : -8);
     const V3 way = gap + rung.outward * depth;
-    const float speed = on_ledge || onward < at.z - 40 ? std::min(kCreepSpeed + 3 * (way.length() - 10), kRunSpeed) : kRunSpeed;
+    const float speed =
+        on_ledge || onward < at.z - 40 ? std::min(kCreepSpeed + 3 * (way.length() - 10), kRunSpeed) : kRunSpeed;
     stride.move = (way.unit() * speed - velocity(bot).level() * 0.5F).unit() * std::max(speed, kCreepSpeed);
     const bool beneath = on_ground(bot) && rise > 4 && std::abs(aside) < 12 && out < 1 && velocity(bot).length() < 60;
-    if (beneath || (on_ground(bot) && rise > -8 && onward > at.z && is_void(bot, way.unit() * 8, 60))) jump_off(bot, stride);
+    if (beneath || (on_ground(bot) && rise > -8 && onward > at.z && is_void(bot, way.unit() * 8, 60)))
+        jump_off(bot, stride);
 }
 
 void leave_ladder(edict_t* bot, V3 gap, Stride& stride) {

@@ -31,7 +31,8 @@ bool stands_open(edict_t* bot, const wire::Path& path, std::size_t button) {
     for (std::size_t index = button + 1; index < end; ++index) {
         const V3 to = V3(path.waypoints[index].pos).raised(30);
         const edict_t* met = trace_line(at, to, trace::kIgnorePlayers, bot).pHit;
-        if (path.waypoints[index].move == Move::lift || kind_of(met).find("door") != std::string_view::npos) return false;
+        if (path.waypoints[index].move == Move::lift || kind_of(met).find("door") != std::string_view::npos)
+            return false;
         at = to;
     }
     return end == path.waypoints.size() || (at - feet(bot)).length() > 200;
@@ -128,7 +129,12 @@ bool Legs::reached(edict_t* bot) const {
     if (then == nullptr) return away < kExactReach + slack;
     const float onward = (V3(then->pos) - V3(waypoint.pos)).level().length();
     const float reach = plain(then->move) ? std::clamp(onward * 0.3F, kExactReach, kReach) : kExactReach;
-    return away < reach + slack / 2 || (away < 3 * reach && gap.dot(leg) < 0);
+    if (away < reach) return true;
+    if (away > reach + slack && (away > 3 * reach || !overshot)) return false;
+    // From further off, the next leg may be behind a corner.
+    const V3 rest = (V3(then->pos) - feet(bot)).level();
+    return !plain(then->move) ||
+           is_clear(walk_into(bot, rest.unit() * std::min(rest.length(), 48.0F), trace::kIgnorePlayers));
 }
 
 V3 Legs::ahead(const edict_t* bot) const {
@@ -151,8 +157,8 @@ void Legs::walk(edict_t* bot, float speed, std::uint32_t players, float seconds,
     if (way.dot(straight) < 0.99F && is_void(bot, way * 24, kDeepestDip)) way = straight;
 
     const wire::Waypoint* then = after_next();
-    const bool careful = then == nullptr || then->move == Move::ladder || then->move == Move::lift ||
-                         then->move == Move::press;
+    const bool careful =
+        then == nullptr || then->move == Move::ladder || then->move == Move::lift || then->move == Move::press;
     if (careful) speed = std::min(speed, 90 + 4 * gap.length());
     // Steering against the sideways part of its velocity keeps it from swinging wide at corners.
     const V3 moving = velocity(bot).level(), slip = way.right() * moving.dot(way.right());
@@ -195,7 +201,8 @@ void Legs::manoeuvre(edict_t* bot, V3 gap, float seconds, Stride& stride) const 
         const V3 beyond = gap.level() + (V3(waypoint.pos) - from_).level().unit() * 6;  // To be sure of falling
         stride.move = beyond.unit() * (ducking(bot) ? kRunSpeed : std::min(110 + 3 * gap.level().length(), kRunSpeed));
     }
-    if (waypoint.move == Move::drop && !on_ladder(bot) && is_crawl(bot, from_, V3(waypoint.pos))) stride.buttons |= button::kDuck;
+    if (waypoint.move == Move::drop && !on_ladder(bot) && is_crawl(bot, from_, V3(waypoint.pos)))
+        stride.buttons |= button::kDuck;
 }
 
 Stride Legs::step(edict_t* bot, wire::Pace pace, std::uint32_t players, Dice& dice, float seconds) {

@@ -17,6 +17,7 @@ constexpr float kPaneRange = 64, kHarmlessFall = 150, kHighestJump = 66;
 constexpr double kStudyInterval = 0.15, kPleaSeconds = 0.35;
 constexpr double kPatience = 4, kRetryAfter = 15;  // Seconds, with something that will not break
 constexpr float kSafeDepth = 60;                   // A dodge goes down no more than can be jumped back up
+constexpr float kHeadOn = -0.3F;                   // The cosine between two bots' ways
 constexpr int kUseOnly = 256;                      // A door's spawn flag
 
 // "Let me past", from one bot to another that it has walked into.
@@ -33,6 +34,15 @@ Plea& plea_to(const edict_t* player) { return pleas[static_cast<std::size_t>(eng
 bool is_fresh(const Plea& plea) { return engine::now >= plea.at && engine::now < plea.at + kPleaSeconds; }
 
 bool can_step(edict_t* bot, V3 offset) { return is_clear(walk_into(bot, offset)) && !is_void(bot, offset, kSafeDepth); }
+
+// Of two who meet head-on or wedge each other, the one coming down a ladder, or else the lower slot, goes first.
+bool yields(const edict_t* bot, const Plea& plea) {
+    const edict_t* asker = engine::edict(plea.from);
+    const int slot = engine::slot_of(bot);
+    const bool wedged = is_fresh(plea_to(asker)) && plea_to(asker).from == slot;
+    if (!wedged && errands[static_cast<std::size_t>(slot)].way.dot(plea.way) > kHeadOn) return false;
+    return std::abs(plea.way.z) > 0.7F ? plea.way.z < 0 : plea.from < slot;
+}
 
 edict_t* shot_at(edict_t* bot, V3 direction) {
     return trace_line(eye(bot), eye(bot) + direction.unit() * kShotRange, trace::kEverything, bot).pHit;
@@ -74,23 +84,24 @@ bool Obstacles::give_way(edict_t* bot, bool travelling, Stride& stride) {
     const Plea& plea = plea_to(bot);
     if (!is_fresh(plea)) return false;
     const edict_t* asker = engine::edict(plea.from);
-    if (travelling) {
-        // Of two who meet head-on, the one who is going down a ladder, or else the lower slot, goes first.
-        const Plea& own = plea_to(asker);
-        if (!is_fresh(own) || own.from != engine::slot_of(bot)) return false;
-        const float above = origin(asker).z - origin(bot).z;
-        if (std::abs(above) > 30 ? above < 0 : plea.from > own.from) return false;
-    }
+    if (travelling && !yields(bot, plea)) return false;
     if (on_ladder(bot)) {
         leave_ladder(bot, plea.way * 60, stride);
         return true;
     }
-    const V3 way = plea.way.level().length() > 0.1F ? plea.way.level().unit() : Angles{0, bot->v.v_angle[1]}.heading() * -1;
+    const V3 way =
+        plea.way.level().length() > 0.1F ? plea.way.level().unit() : Angles{0, bot->v.v_angle[1]}.heading() * -1;
     const V3 aside = way.right() * ((origin(bot) - origin(asker)).dot(way.right()) < 0 ? -1.0F : 1.0F);
     for (const V3 step : {aside, (aside + way).unit(), way, (way - aside).unit(), aside * -1}) {
         if (!can_step(bot, step * 20)) continue;
         stride.move = step * kRunSpeed;
         mind_the_edge(bot, kSafeDepth, stride);
+        return true;
+    }
+    const edict_t* behind = walk_into(bot, way * 20).pHit;
+    if (kind_of(behind) == "player" && behind != asker) {  // The whole queue has to back out.
+        plea_to(behind) = plea;
+        stride.move = way * kRunSpeed;
         return true;
     }
     if (!travelling) stride.buttons |= button::kDuck;  // Cornered, he can at least be jumped over.
@@ -141,6 +152,9 @@ bool Obstacles::glance(edict_t* bot, V3 gap) {
         const V3 level = feet(bot).raised(18 + height);
         const TraceResult hit = trace_hull(level, level + reach, trace::kIgnorePlayers, hull::kDucking, bot);
         if (attack(bot, hit.pHit, way)) return true;
+        // A hull that touches a pane starts inside it, and may name nothing.
+        if (hit.fStartSolid != 0 && attack(bot, trace_line(level, level + reach, trace::kIgnorePlayers, bot).pHit, way))
+            return true;
         if (kind_of(hit.pHit) == "func_door_rotating" && engine::now >= face_until_) {
             mark_ = eye(bot) - V3(hit.vecPlaneNormal) * 400;
             face_until_ = engine::now + kStudyInterval;
@@ -170,7 +184,8 @@ void Obstacles::dodge(edict_t* bot, V3 way, Dice& dice) {
     const bool desperate = blocked_ > kDesperateSeconds;
     for (int attempt = 0; attempt < 4; ++attempt) {
         const V3 step = Angles{0, Angles::along(way).yaw + dice.around(desperate ? 180 : 130)}.heading();
-        if (!is_clear(walk_into(bot, step * 20)) || is_void(bot, step * 30, desperate ? kHarmlessFall : kSafeDepth)) continue;
+        if (!is_clear(walk_into(bot, step * 20)) || is_void(bot, step * 30, desperate ? kHarmlessFall : kSafeDepth))
+            continue;
         dodge_ = origin(bot) + step * (desperate ? 120 : 36);
         dodge_until_ = engine::now + (desperate ? 0.7 : 0.3);
         return;
@@ -183,7 +198,7 @@ bool Obstacles::meet_player(edict_t* bot, const edict_t* other, V3 way) {
     if (game::player(engine::slot_of(other)).team != game::player(slot).team) return false;
     plea_to(other) = {engine::now, slot, way};
     const Plea& errand = errands[static_cast<std::size_t>(engine::slot_of(other))];
-    return is_fresh(errand) && errand.way.dot(way) > -0.3F && blocked_ < kQueueSeconds;
+    return is_fresh(errand) && errand.way.dot(way) > kHeadOn && blocked_ < kQueueSeconds;
 }
 
 void Obstacles::study(edict_t* bot, V3 gap, bool delicate, Dice& dice, Stride& stride) {
@@ -238,8 +253,8 @@ void Obstacles::work_free(edict_t* bot, V3 way, bool solid, Dice& dice, Stride& 
 void Obstacles::overcome(edict_t* bot, V3 gap, bool delicate, Dice& dice, float seconds, Stride& stride) {
     const bool free = on_ladder(bot) || bot->v.waterlevel > 1;
     const float headway = velocity(bot).dot(free ? gap.unit() : gap.level().unit());
-    const bool hovering = !free && on_ground(bot) && gap.level().length() < (gap.z > 0 ? 24 : 7) &&
-                          std::abs(gap.z) > kStepHeight + 8;
+    const bool hovering =
+        !free && on_ground(bot) && gap.level().length() < (gap.z > 0 ? 24 : 7) && std::abs(gap.z) > kStepHeight + 8;
     const bool dodging = engine::now < dodge_until_ && !on_ladder(bot) && (dodge_ - origin(bot)).level().length() > 5;
     const bool held_up = headway < kHeadway || hovering;
     blocked_ = std::clamp(blocked_ + (held_up ? seconds : -seconds), 0.0F, kDesperateSeconds + 0.5F);

@@ -11,7 +11,7 @@ from cobot.world.compiled import Array, compiled, inner
 
 CRAMPED_COST = 1.6  # factor on a step that ends beside a wall or an edge
 ESCORT_CRAMPED_COST = 4.0  # hostages cut corners, and get caught on them
-LOSES_HOSTAGES_COST = 4000.0  # units
+LOSES_HOSTAGES_COST = 40000.0  # units; far more than waiting out a blocked way
 GREED = 1.1  # factor on the estimate
 
 
