@@ -5,7 +5,7 @@ namespace {
 
 using wire::SoundKind;
 
-constexpr float kNearRange = 1100, kQuietShotRange = 1000, kShotRange = 2000, kAwpRange = 8192;
+constexpr float kNearRange = 1100, kQuietShotRange = 1000, kLoudShotRange = 2000, kAwpRange = 8192;
 constexpr float kErrorShare = 0.15F;  // Of the distance, on each level axis
 constexpr float kSilentSpeed = 150;
 constexpr double kStepSeconds = 0.3;
@@ -44,7 +44,7 @@ void Hearing::on_sound(const edict_t* source, std::string_view sample, float att
 void Hearing::on_shot(const edict_t* shooter, std::string_view event, bool first_bool, bool second_bool) {
     const bool quiet = has(event, "knife") || has(event, "tmp") || (has(event, "m4a1") && first_bool) ||
                        (has(event, "usp") && second_bool);
-    const float loud = has(event, "awp") ? kAwpRange : kShotRange;
+    const float loud = has(event, "awp") ? kAwpRange : kLoudShotRange;
     add(SoundKind::shot, shooter, quiet ? kQuietShotRange : loud);
 }
 
