@@ -110,9 +110,9 @@ void Bodies::on_event(const edict_t* source, std::string_view name, const float*
                       bool first_bool, bool second_bool) {
     if (name == "events/createsmoke.sc") {
         if (second_int == 1 && origin != nullptr) parts_->scene.smoke.pop(V3(origin), engine::now);
-    } else if (engine::slot_of(source) != 0 && parts_->ours != 0 && name != "events/decal_reset.sc") {
+    } else if (const int slot = engine::slot_of(source); slot != 0 && parts_->ours != 0) {
         parts_->hearing.on_shot(source, name, first_bool, second_bool);
-        if (const int slot = engine::slot_of(source); (parts_->ours & bit(slot)) != 0) parts_->bot(slot).on_shot();
+        if ((parts_->ours & bit(slot)) != 0) parts_->bot(slot).on_shot();
     }
 }
 
