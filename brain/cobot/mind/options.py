@@ -61,8 +61,8 @@ def _firing_position(outlook: Outlook, name: str, urge: Urge, enemy: int, limit:
 
 
 def play_role(outlook: Outlook) -> Intention | None:
-    """A stormer goes for the enemy. A suppressor gets a line on him, and stays down."""
-    if outlook.role == Role.NONE or outlook.focus is None:
+    """A stormer goes for the enemy. A suppressor gets a line on him, and stays down. Both need a gun."""
+    if outlook.role == Role.NONE or outlook.focus is None or _gun(outlook) == Item.KNIFE:
         return None
     situation = outlook.situation
     enemy = situation.navigator.spot_at(outlook.focus)
