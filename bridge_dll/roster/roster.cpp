@@ -1,6 +1,7 @@
 #include "roster/roster.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/settings.h"
 #include "engine/text.h"
@@ -215,7 +216,9 @@ bool Roster::connect(edict_t* entity, const std::string& name) const {
 
 void Roster::join(int slot) {
     Seat& seat = *seats_[static_cast<std::size_t>(slot)];
-    if (engine::now < seat.next_attempt) return;
+    // The game offers its menu on a bot's second command, and a class chosen sooner leaves the bot dead for good.
+    // After one slow frame, kFirstJoin has passed with only the first sent.
+    if (!std::exchange(seat.waited, true) || engine::now < seat.next_attempt) return;
     seat.next_attempt = engine::now + kJoinRetry;
     seat.settled = game::player(slot).team != Team::none;
     if (seat.settled) {

@@ -57,7 +57,7 @@ private:
         int order = 0;  // Of arrival
         int attempts = 0;
         double next_attempt = 0;
-        bool settled = false, leaving = false;
+        bool waited = false, settled = false, leaving = false;
     };
 
     bool anyone_leaving() const;

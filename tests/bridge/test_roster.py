@@ -126,6 +126,15 @@ def test_a_swallowed_join_is_retried_and_then_reported_once(start):
     assert [bot.alive for bot in engine.bots()] == [True, True]
 
 
+def test_on_slow_frames_a_bot_still_waits_for_the_team_menu(start):
+    """The game offers it on the second command; a class chosen sooner leaves the bot dead for good."""
+    engine = start()
+    engine.do("show_moves", "cobot_add_t")
+    lines = engine.run(3, fps=4)
+    joined = next(index for index, line in enumerate(lines) if "[jointeam]" in line)
+    assert sum(line.startswith("move ") for line in lines[:joined]) >= 2
+
+
 def test_add_kick_kill_and_list(start):
     engine = start()
     engine.do("cobot_add_t expert Ab | Cd", "cobot_add_ct 0", "cobot_add Zed", "cobot_add_dummy t")
