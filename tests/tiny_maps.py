@@ -90,6 +90,8 @@ class TinyMap:
                 return [each for each in others if not any(n == shut[0] and d <= shut[1] for n, d in each[1])]
 
             children = tree(reaching(1), hull), tree([(sides[1:], every, contents), *reaching(-1)], hull)
+            if min(normal) == -1:  # Compilers turn these round, which decides whose side the plane itself is.
+                normal, distance, children = np.negative(normal), -distance, children[::-1]
             planes.append(struct.pack("<4fi", *normal, distance, 3))
             records = clipnodes if hull else nodes
             records.append(struct.pack("<i2h", len(planes) - 1, *children) + bytes(0 if hull else 16))

@@ -110,7 +110,7 @@ def _enter(space: Space, root: int, a: Point, b: Point) -> tuple[float, int]:
                 split = from_a / (from_a - from_b)
                 if split <= near and plane >= 0:
                     behind = 1 - behind
-                elif split < far:
+                elif split < far or split == far == 1.0:  # Ending exactly on a plane can be ending inside.
                     stack[depth, 0], stack[depth, 1], stack[depth, 2] = node, far, 1 - behind
                     depth, far = depth + 1, split
             node = children[node, behind]

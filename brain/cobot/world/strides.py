@@ -66,7 +66,8 @@ def stride(space: Space, mask: int, hull: int, start: Point, x: float, y: float)
         if left < 1e-4:
             return ARRIVED, (x, y, here[2])
         length = min(left, STRIDE)
-        ahead = along(here, (x, y, here[2]), length / left)
+        # The last stride ends exactly, since a node may lie exactly on an edge.
+        ahead = along(here, (x, y, here[2]), STRIDE / left) if left > STRIDE else (x, y, here[2])
         gone, facing, _ = trace(space, mask, hull, here, ahead)
         reached = along(here, ahead, gone)
         if (
