@@ -16,6 +16,8 @@ COMMANDS = [
     "negotiate",
     "experiment",
     "train",
+    "tune",
+    "export",
     "map",
     "bridge",
     "install",

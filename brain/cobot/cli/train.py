@@ -5,12 +5,15 @@ from typing import Annotated
 
 import typer
 
+from cobot.cli import train_aim, train_detector
 from cobot.cli.output import JsonFlag, print_json
 from cobot.errors import CobotError
 
 app = typer.Typer()
 train_app = typer.Typer(no_args_is_help=True, help="Learn from a folder of recordings.")
 app.add_typer(train_app, name="train")
+train_app.add_typer(train_aim.app)
+train_app.add_typer(train_detector.app)
 
 
 @train_app.command()

@@ -1,0 +1,5 @@
+"""`cobot export`: recordings as tables."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`cobot train detector`: learns to spot tricksters."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`cobot tune`: the genetic algorithm."""
+
+import typer
+
+app = typer.Typer()
