@@ -22,6 +22,17 @@ def work(ending, trace, progress):
     return ending
 
 
+def work_twice(trace, progress):
+    """Never ends the first time, and leaves the name of its temporary folder."""
+    if trace.exists():
+        progress(4)
+        return "again"
+    trace.write_text(tempfile.mkdtemp())
+    while True:
+        progress(3)
+        time.sleep(0.05)
+
+
 class IdleBrain:
     def __init__(self, *_):
         pass

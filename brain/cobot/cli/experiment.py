@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cobot.cli.output import JsonFlag, print_json
+from cobot.cli.scheduler import SchedulerOption
 from cobot.errors import CobotError
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ def experiment(
     tables: Annotated[Path | None, typer.Option(help="Role tables in place of the shipped ones.")] = None,
     record: Annotated[Path | None, typer.Option(help="Save each match here, as for training.")] = None,
     out: Annotated[Path, typer.Option(help="The folder for results and plots.")] = Path("experiment"),
+    scheduler: SchedulerOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Rerun the thesis's experiments, three against three, and plot them."""
@@ -47,7 +49,7 @@ def experiment(
 
     from cobot.lab.contestants import parse_who
     from cobot.lab.experiments.findings import findings
-    from cobot.lab.experiments.runner import Conditions, play
+    from cobot.lab.experiments.runner import Conditions, play_together
     from cobot.lab.experiments.setups import SETUPS
     from cobot.social.tables import Tables
 
@@ -57,17 +59,19 @@ def experiment(
         raise CobotError("matches on a real server need Linux")
     opponent = parse_who(against or (REAL_OPPONENT if server else SANDBOX_OPPONENT))
     learned = Tables.from_bytes(tables.read_bytes()) if tables else None
-    conditions = Conditions(server, map_name, opponent, rounds, seed, learned, record)
+    conditions = Conditions(server, map_name, opponent, rounds, seed, learned, record, scheduler)
     out.mkdir(parents=True, exist_ok=True)
 
     console, found = Console(stderr=True), {}
-    for name in SETUPS if "all" in names else dict.fromkeys(names):
+    chosen = list(SETUPS if "all" in names else dict.fromkeys(names))
+    for batch in [chosen] if scheduler else [[name] for name in chosen]:
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-            bar.add_task(name, total=rounds)
-            results = play(SETUPS[name], conditions, partial(_show, bar))
-        found[name] = findings(SETUPS[name], results)
-        (out / f"{name}.json").write_text(json.dumps(found[name]), encoding="utf-8")
-        print(_summary(found[name]), file=sys.stderr if as_json else sys.stdout, flush=True)
+            bar.add_task(", ".join(batch), total=rounds * len(batch))
+            played = play_together([SETUPS[name] for name in batch], conditions, partial(_show, bar))
+        for name, results in zip(batch, played, strict=True):
+            found[name] = findings(SETUPS[name], results)
+            (out / f"{name}.json").write_text(json.dumps(found[name]), encoding="utf-8")
+            print(_summary(found[name]), file=sys.stderr if as_json else sys.stdout, flush=True)
 
     plots = _draw(found, out)
     if as_json:

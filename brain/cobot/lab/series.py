@@ -1,20 +1,28 @@
-"""Plans many matches and plays them in parallel."""
+"""Plans many matches and plays them in parallel, on this machine or on a cluster."""
 
 import os
+import sys
 import zlib
+from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from cobot.errors import CobotError
+from cobot.lab.cluster import Cluster
+from cobot.lab.luggage import Play, pack, play_away, unpack
 from cobot.lab.match import MatchResult, MatchSpec, play_match, prepare
+from cobot.lab.sandbox.match import play_sandbox
 from cobot.lab.server import PATIENCE_SECONDS
 from cobot.lab.workers import Progress, WorkError, exit_on_sigterm, share_out
-from cobot.wire.messages import Team
+from cobot.wire.messages import Team, Tick
 
 BRAIN_PATIENCE_SECONDS = 2 * PATIENCE_SECONDS
 """A worker reports each game second, and notices a hung server itself. Silence is a hung brain."""
+TICKS_BETWEEN_REPORTS = 100
 
 
 def schedule(
@@ -40,17 +48,73 @@ def play_series(
     specs: Sequence[MatchSpec],
     *,
     jobs: int | None = None,
+    scheduler: str | None = None,
+    sandbox: bool = False,
     progress: Progress = lambda rounds: None,
 ) -> list[MatchResult]:
     """The results in the order of `specs`; `progress` is told the rounds played so far.
 
-    The first failure ends the series. Matches that learn into a store are played one at a time.
+    They are played in `jobs` local processes, or on the Dask cluster whose `scheduler` has this address.
+    The first failure ends the series. Matches that learn into one store are played in turn.
     """
-    jobs = 1 if any(spec.store for spec in specs) else jobs or len(os.sched_getaffinity(0))
+    play = _play_sandbox if sandbox else _play_real
     with exit_on_sigterm():
-        work = [(spec, prepare(spec)) for spec in specs]
         try:
+            if scheduler is not None:
+                return _on_cluster(play, specs, scheduler, progress)
+            jobs = 1 if any(spec.store for spec in specs) else jobs or _cores()
+            if sandbox:
+                return share_out(play, [(spec,) for spec in specs], jobs, progress, BRAIN_PATIENCE_SECONDS)
+            work = [(spec, prepare(spec)) for spec in specs]
             return share_out(play_match, work, jobs, progress, BRAIN_PATIENCE_SECONDS)
         except WorkError as error:
             spec = specs[error.index]
             raise CobotError(f"the match on {spec.map} with seed {spec.seed} failed: {error}") from None
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _on_cluster(
+    play: Play, specs: Sequence[MatchSpec], address: str, progress: Progress
+) -> list[MatchResult]:
+    queues: dict[Path | int, deque[int]] = {}
+    for index, spec in enumerate(specs):
+        queues.setdefault(spec.store or index, deque()).append(index)
+    results: dict[int, MatchResult] = {}
+    stores: dict[int, bytes | None] = {}
+
+    def send_next(queue: deque[int]) -> None:
+        if queue:
+            index = queue.popleft()
+            spec, stores[index] = pack(specs[index])
+            cluster.submit(index, (play, spec, stores[index]))
+
+    with Cluster(address, play_away, BRAIN_PATIENCE_SECONDS) as cluster:
+        for queue in queues.values():
+            send_next(queue)
+        for index, (result, luggage) in cluster.results(progress):
+            unpack(specs[index], stores.pop(index), luggage)
+            results[index] = replace(result, spec=specs[index])
+            send_next(queues[specs[index].store or index])
+    return [results[index] for index in range(len(specs))]
+
+
+def _play_real(spec: MatchSpec, progress: Progress) -> MatchResult:
+    """A machine's first match builds and bakes, which is no hang however long it takes."""
+    with ThreadPoolExecutor(1) as pool:
+        preparing = pool.submit(prepare, spec)
+        while wait([preparing], timeout=1).not_done:
+            progress(0)
+    return play_match(spec, preparing.result(), progress)
+
+
+def _play_sandbox(spec: MatchSpec, progress: Progress) -> MatchResult:
+    def report(tick: Tick) -> None:
+        if tick.seq % TICKS_BETWEEN_REPORTS == 0:
+            progress(max(tick.game.round - 1, 0))
+
+    result = play_sandbox(spec, observer=report)
+    progress(len(result.rounds))
+    return result

@@ -2,12 +2,14 @@
 
 import multiprocessing
 import os
+import shutil
 import signal
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -27,13 +29,19 @@ class WorkError(CobotError):
         self.index = index
 
 
-@contextmanager
-def exit_on_sigterm() -> Iterator[None]:
+def exit_on_sigterm() -> AbstractContextManager[None]:
     """Makes SIGTERM and a closed terminal unwind the stack, as Ctrl-C does."""
+    return _handling(lambda number, _: sys.exit(128 + number), "SIGTERM", "SIGHUP")
+
+
+@contextmanager
+def _handling(handler: Any, *names: str) -> Iterator[None]:
+    """Only the main thread can handle signals, and Windows lacks some."""
     with ExitStack() as restore:
-        for number in (signal.SIGTERM, signal.SIGHUP):
-            before = signal.signal(number, lambda number, _: sys.exit(128 + number))
-            restore.callback(signal.signal, number, before)
+        for name in names:
+            if hasattr(signal, name) and threading.current_thread() is threading.main_thread():
+                number = getattr(signal, name)
+                restore.callback(signal.signal, number, signal.signal(number, handler))
         yield
 
 
@@ -107,21 +115,12 @@ def _workers(count: int, function: Callable[..., Any]) -> Iterator[list[Connecti
         for _ in range(count):
             near, far = context.Pipe()
             process = context.Process(target=_work, args=(far, function, scratch), daemon=True)
-            with far, _ignoring_ctrl_c():
+            # A child inherits this, so even while it is starting only its parent answers Ctrl-C.
+            with far, _handling(signal.SIG_IGN, "SIGINT"):
                 process.start()
             stack.callback(_stop, process)
             pipes.append(stack.enter_context(near))
         yield pipes
-
-
-@contextmanager
-def _ignoring_ctrl_c() -> Iterator[None]:
-    """A child inherits this, so even while it is starting only its parent answers Ctrl-C."""
-    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
 
 
 def _stop(process: BaseProcess) -> None:
@@ -141,3 +140,5 @@ def _work(pipe: Connection, function: Callable[..., Any], scratch: str) -> None:
                 pipe.send(("result", function(*arguments, lambda count: pipe.send(("progress", count)))))
             except (CobotError, OSError) as error:
                 pipe.send(("failure", str(error)))
+    if (parent := multiprocessing.parent_process()) and wait([parent.sentinel], GRACE_SECONDS):
+        shutil.rmtree(scratch, ignore_errors=True)  # The parent was killed before it could.

@@ -1,15 +1,16 @@
 """Plays one set-up: three against three, as terrorists, the same three characters throughout."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from cobot.lab.contestants import Cobot, Contestant
 from cobot.lab.experiments.setups import Setup
 from cobot.lab.match import MatchResult, MatchSpec
-from cobot.lab.sandbox.match import NAMES, play_sandbox
+from cobot.lab.sandbox.match import NAMES
 from cobot.lab.series import play_series, schedule
 from cobot.mind.settings import TeamSettings
 from cobot.service.store import Store
@@ -35,34 +36,45 @@ class Conditions:
     tables: Tables | None = None
     """In place of the shipped ones."""
     record: Path | None = None
+    scheduler: str | None = None
 
 
 def play(setup: Setup, conditions: Conditions, progress: Callable[[int], None]) -> list[MatchResult]:
-    """Every set-up meets the same seeds. Money starts afresh with each match; trust and cases carry over."""
+    return play_together([setup], conditions, progress)[0]
+
+
+def play_together(
+    setups: Sequence[Setup], conditions: Conditions, progress: Callable[[int], None]
+) -> list[list[MatchResult]]:
+    """Each set-up's matches follow one another, but on a cluster the set-ups are played side by side."""
     with tempfile.TemporaryDirectory(prefix="cobot-") as scratch:
-        store = Path(scratch, "store.sqlite")
-        if tables := Tables.blank() if setup.blank else conditions.tables:
-            with closing(Store(store)) as opened:
-                opened.use_tables(tables)
-        template = MatchSpec(
-            server=conditions.server or Path(),
-            map=conditions.map,
-            us=Cobot(settings=TeamSettings(social=setup.social), names=BOTS),
-            them=conditions.against,
-            size=SIZE,
-            seed=conditions.seed,
-            cvars=BRISK,
-            store=store,
-            record=conditions.record,
-            journal=True,
+        plans = [_plan(setup, conditions, Path(scratch, f"{n}.sqlite")) for n, setup in enumerate(setups)]
+        specs = [spec for plan in plans for spec in plan]
+        results = iter(
+            play_series(
+                specs, scheduler=conditions.scheduler, sandbox=not conditions.server, progress=progress
+            )
         )
-        lengths = [min(MATCH_ROUNDS, left) for left in range(conditions.rounds, 0, -MATCH_ROUNDS)]
-        specs = schedule(template, [conditions.map], [Team.T], len(lengths))
-        specs = [replace(spec, rounds=rounds) for spec, rounds in zip(specs, lengths, strict=True)]
-        if conditions.server:
-            return play_series(specs, progress=progress)
-        results = []
-        for spec in specs:
-            results.append(play_sandbox(spec))
-            progress(sum(len(result.rounds) for result in results))
-        return results
+        return [list(islice(results, len(plan))) for plan in plans]
+
+
+def _plan(setup: Setup, conditions: Conditions, store: Path) -> list[MatchSpec]:
+    """Every set-up meets the same seeds. Money starts afresh with each match; trust and cases carry over."""
+    if tables := Tables.blank() if setup.blank else conditions.tables:
+        with closing(Store(store)) as opened:
+            opened.use_tables(tables)
+    template = MatchSpec(
+        server=conditions.server or Path(),
+        map=conditions.map,
+        us=Cobot(settings=TeamSettings(social=setup.social), names=BOTS),
+        them=conditions.against,
+        size=SIZE,
+        seed=conditions.seed,
+        cvars=BRISK,
+        store=store,
+        record=conditions.record,
+        journal=True,
+    )
+    lengths = [min(MATCH_ROUNDS, left) for left in range(conditions.rounds, 0, -MATCH_ROUNDS)]
+    specs = schedule(template, [conditions.map], [Team.T], len(lengths))
+    return [replace(spec, rounds=rounds) for spec, rounds in zip(specs, lengths, strict=True)]

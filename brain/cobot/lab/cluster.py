@@ -1,0 +1,113 @@
+"""Shares work out among the workers of a Dask cluster, and gives a lost worker's items to another."""
+
+import multiprocessing
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Self
+
+from cobot.errors import CobotError
+from cobot.lab.workers import Progress, WorkError, share_out
+
+CONNECT_SECONDS = 10
+POLL_SECONDS = 1.0
+
+
+class Cluster:
+    """Calls `function(*arguments, report)` for each item, as `share_out` does, but on other machines."""
+
+    def __init__(self, address: str, function: Callable[..., Any], patience: float) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise CobotError('a cluster needs Dask: pip install "cobot-cs[cluster]"') from None
+        self._address, self._function, self._patience = address, function, patience
+        with self._explained():
+            self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        self._indexes: dict[Any, int] = {}  # by future
+        self._done: dict[int, int] = {}  # by index
+        self._waited = False
+        self._topic = f"cobot-{self._client.id}"
+        self._client.subscribe_topic(self._topic, self._hear)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._client.close()
+
+    def submit(self, index: int, arguments: tuple[Any, ...]) -> None:
+        item = _Item(self._function, arguments, self._patience, self._topic, index)
+        with self._explained():
+            self._indexes[self._client.submit(item, key=f"{self._topic}-{index}")] = index
+
+    def results(self, progress: Progress) -> Iterator[tuple[int, Any]]:
+        """Each item's index and result, as they come. More may be submitted meanwhile."""
+        from distributed import wait
+
+        told = 0
+        while self._indexes:
+            with self._explained(), self._client.as_current(), suppress(TimeoutError):
+                self._mention_idleness()
+                wait(list(self._indexes), POLL_SECONDS, return_when="FIRST_COMPLETED")
+            for future in [future for future in self._indexes if future.done()]:
+                index = self._indexes.pop(future)
+                with self._explained():
+                    kind, result, count = future.result()
+                if kind == "failure":
+                    raise WorkError(index, result)
+                self._hear((0, (index, count)))
+                yield index, result
+            if told != (told := sum(self._done.copy().values())):
+                progress(told)
+
+    def _hear(self, event: tuple[float, tuple[int, int]]) -> None:
+        """An item that is begun again does not take the sum back."""
+        index, count = event[1]
+        self._done[index] = max(count, self._done.get(index, 0))
+
+    def _mention_idleness(self) -> None:
+        """Workers may be queueing for their machines, so having none is no error."""
+        idle = not self._client.nthreads()
+        if idle and not self._waited:
+            print(f"Waiting for a worker to join {self._address}", file=sys.stderr)
+        self._waited = idle
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # Dask passes on whatever went wrong on any machine.
+            cause = str(error).strip().partition("\n")[0] or type(error).__name__
+            raise CobotError(f"cannot use the Dask cluster at {self._address!r}: {cause}") from None
+
+
+class _Item:
+    """Runs in a process of its own, so that each of a worker's threads gets a core and a hang is noticed."""
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        arguments: tuple[Any, ...],
+        patience: float,
+        topic: str,
+        index: int,
+    ) -> None:
+        self._function, self._arguments, self._patience = function, arguments, patience
+        self._topic, self._index, self._count = topic, index, 0
+
+    def __call__(self) -> tuple[str, Any, int]:
+        multiprocessing.current_process().daemon = False  # A worker is one, and so may have no children.
+        try:
+            (result,) = share_out(self._function, [self._arguments], 1, self._report, self._patience)
+        except WorkError as error:
+            return "failure", str(error), self._count
+        return "result", result, self._count
+
+    def _report(self, count: int) -> None:
+        from distributed import get_worker
+
+        worker, self._count = get_worker(), count
+        if worker.state.tasks[worker.get_current_task()].state == "cancelled":
+            raise WorkError(self._index, "nobody is waiting for it")
+        worker.log_event(self._topic, (self._index, count))
