@@ -8,7 +8,7 @@ import pytest
 from cobot.lab.contestants import Nobody
 from cobot.lab.match import MatchSpec
 from cobot.lab.series import schedule
-from cobot.lab.workers import WorkError, exit_on_sigterm, share_out
+from cobot.lab.workers import Pool, WorkError, exit_on_sigterm
 from cobot.wire.messages import Team
 from lab import stand_ins
 
@@ -17,7 +17,8 @@ TEMPLATE = MatchSpec(Path("server"), "fine", Nobody())
 
 def run(tmp_path, endings, progress=lambda rounds: None, patience=120, jobs=1):
     work = [(ending, tmp_path / f"{number}.txt") for number, ending in enumerate(endings)]
-    return share_out(stand_ins.work, work, jobs, progress, patience)
+    with Pool(jobs, patience) as pool:
+        return pool.share_out(stand_ins.work, work, progress)
 
 
 def assert_nothing_is_left(tmp_path):

@@ -2,19 +2,22 @@
 
 import multiprocessing
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 from cobot.errors import CobotError
-from cobot.lab.workers import Progress, WorkError, share_out
+from cobot.lab.workers import Pool, Progress, WorkError
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 1.0
 
+_thread = threading.local()
+
 
 class Cluster:
-    """Calls `function(*arguments, report)` for each item, as `share_out` does, but on other machines."""
+    """Calls `function(*arguments, report)` for each item, as a `Pool` does, but on other machines."""
 
     def __init__(self, address: str, function: Callable[..., Any], patience: float) -> None:
         try:
@@ -83,7 +86,7 @@ class Cluster:
 
 
 class _Item:
-    """Runs in a process of its own, so that each of a worker's threads gets a core and a hang is noticed."""
+    """Each of a worker's threads keeps a process to work in, so that it gets a core and a hang is noticed."""
 
     def __init__(
         self,
@@ -98,8 +101,9 @@ class _Item:
 
     def __call__(self) -> tuple[str, Any, int]:
         multiprocessing.current_process().daemon = False  # A worker is one, and so may have no children.
+        pool = vars(_thread).setdefault("pool", Pool(1, self._patience))
         try:
-            (result,) = share_out(self._function, [self._arguments], 1, self._report, self._patience)
+            (result,) = pool.share_out(self._function, [self._arguments], self._report)
         except WorkError as error:
             return "failure", str(error), self._count
         return "result", result, self._count

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import stats
 
 from cobot.lab.match import MatchResult
@@ -29,6 +30,12 @@ def win_interval(won: Sequence[int], played: Sequence[int]) -> tuple[float, floa
     return float(max(0.0, min(low, rate - margin))), float(min(1.0, max(high, rate + margin)))
 
 
+def mean_interval(values: NDArray[np.float64]) -> tuple[float, float]:
+    """Student's, for the mean of two or more independent values."""
+    margin = stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1) * stats.sem(values)
+    return float(values.mean() - margin), float(values.mean() + margin)
+
+
 def report(results: Sequence[MatchResult]) -> dict[str, Any]:
     """The whole series, then the same score for each map and for each side."""
     frames = np.concatenate([result.frame_us for result in results])
@@ -38,7 +45,7 @@ def report(results: Sequence[MatchResult]) -> dict[str, Any]:
     brain_seconds = sum(result.brain_cpu_seconds for result in results)
     maps = dict.fromkeys(result.spec.map for result in results)
     return {
-        **_score(results),
+        **score(results),
         "frame_us": {"mean": float(frames.mean(dtype=float)), "p99": float(np.percentile(frames, 99))},
         "tick_ms": summarise(ticks),
         "speedup": game_seconds / (server_seconds + brain_seconds),
@@ -50,17 +57,17 @@ def report(results: Sequence[MatchResult]) -> dict[str, Any]:
 
 
 def _on_map(results: Sequence[MatchResult]) -> dict[str, Any]:
-    return {**_score(results), "sides": _by_side(results)}
+    return {**score(results), "sides": _by_side(results)}
 
 
 def _by_side(results: Sequence[MatchResult]) -> dict[str, Any]:
     return {
-        side.name.lower(): _score([result for result in results if result.spec.side == side])
+        side.name.lower(): score([result for result in results if result.spec.side == side])
         for side in sorted({result.spec.side for result in results})
     }
 
 
-def _score(results: Sequence[MatchResult]) -> dict[str, Any]:
+def score(results: Sequence[MatchResult]) -> dict[str, Any]:
     won = [result.won for result in results]
     played = [len(result.rounds) for result in results]
     outcomes = Counter(each.outcome for result in results for each in result.rounds)

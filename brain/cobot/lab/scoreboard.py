@@ -31,6 +31,7 @@ class Score:
     team: Team
     kills: int = 0
     deaths: int = 0
+    team_kills: int = 0
 
 
 @dataclass
@@ -61,7 +62,7 @@ class Scoreboard:
         elif _RESTART.match(entry):
             self.rounds.clear()
             for player in self.players.values():
-                player.kills = player.deaths = 0
+                player.kills = player.deaths = player.team_kills = 0
         elif found := _ROUND_END.match(entry):
             self.rounds.append(Round(_TEAMS.get(found[1], Team.NONE), found[2]))
 
@@ -71,3 +72,5 @@ class Scoreboard:
             killer = self.players.get(killer_id)
             if killer and killer.team != victim.team:
                 killer.kills += 1
+            elif killer and killer is not victim:
+                killer.team_kills += 1

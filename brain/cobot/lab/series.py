@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from cobot.lab.luggage import Play, pack, play_away, unpack
 from cobot.lab.match import MatchResult, MatchSpec, play_match, prepare
 from cobot.lab.sandbox.match import play_sandbox
 from cobot.lab.server import PATIENCE_SECONDS
-from cobot.lab.workers import Progress, WorkError, exit_on_sigterm, share_out
+from cobot.lab.workers import Pool, Progress, WorkError, exit_on_sigterm
 from cobot.wire.messages import Team, Tick
 
 BRAIN_PATIENCE_SECONDS = 2 * PATIENCE_SECONDS
@@ -44,6 +45,39 @@ def schedule(
     ]
 
 
+class Arena:
+    """Where matches are played: in `jobs` local processes, or on the Dask cluster with this `scheduler`."""
+
+    def __init__(
+        self, *, jobs: int | None = None, scheduler: str | None = None, sandbox: bool = False
+    ) -> None:
+        self._pool = Pool(jobs or _cores(), BRAIN_PATIENCE_SECONDS)
+        self._scheduler, self._sandbox = scheduler, sandbox
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.close()
+
+    def play(self, specs: Sequence[MatchSpec], progress: Progress = lambda rounds: None) -> list[MatchResult]:
+        """The results in the order of `specs`; `progress` is told the rounds played so far.
+
+        The first failure ends the series.
+        """
+        play = _play_sandbox if self._sandbox else _play_real
+        with exit_on_sigterm():
+            try:
+                if self._scheduler is not None:
+                    return _on_cluster(play, specs, self._scheduler, progress)
+                if self._sandbox:
+                    return self._pool.share_out(play, [(spec,) for spec in specs], progress)
+                return self._pool.share_out(play_match, [(spec, prepare(spec)) for spec in specs], progress)
+            except WorkError as error:
+                spec = specs[error.index]
+                raise CobotError(f"the match on {spec.map} with seed {spec.seed} failed: {error}") from None
+
+
 def play_series(
     specs: Sequence[MatchSpec],
     *,
@@ -52,24 +86,10 @@ def play_series(
     sandbox: bool = False,
     progress: Progress = lambda rounds: None,
 ) -> list[MatchResult]:
-    """The results in the order of `specs`; `progress` is told the rounds played so far.
-
-    They are played in `jobs` local processes, or on the Dask cluster whose `scheduler` has this address.
-    The first failure ends the series. Matches that learn into one store are played in turn.
-    """
-    play = _play_sandbox if sandbox else _play_real
-    with exit_on_sigterm():
-        try:
-            if scheduler is not None:
-                return _on_cluster(play, specs, scheduler, progress)
-            jobs = 1 if any(spec.store for spec in specs) else jobs or _cores()
-            if sandbox:
-                return share_out(play, [(spec,) for spec in specs], jobs, progress, BRAIN_PATIENCE_SECONDS)
-            work = [(spec, prepare(spec)) for spec in specs]
-            return share_out(play_match, work, jobs, progress, BRAIN_PATIENCE_SECONDS)
-        except WorkError as error:
-            spec = specs[error.index]
-            raise CobotError(f"the match on {spec.map} with seed {spec.seed} failed: {error}") from None
+    """Plays in an `Arena` of its own. Matches that learn into one store are played in turn."""
+    jobs = 1 if any(spec.store for spec in specs) else jobs
+    with Arena(jobs=jobs, scheduler=scheduler, sandbox=sandbox) as arena:
+        return arena.play(specs, progress)
 
 
 def _cores() -> int:

@@ -13,7 +13,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import Any
+from typing import Any, Self
 
 from cobot.errors import CobotError
 
@@ -53,18 +53,46 @@ class _Turn:
     heard_at: float
 
 
-def share_out(
-    function: Callable[..., Any],
-    work: Sequence[tuple[Any, ...]],
-    jobs: int,
-    progress: Progress,
-    patience: float,
-) -> list[Any]:
-    """Calls `function(*arguments, report)` for each item of work, and returns the results in order.
+class Pool:
+    """At most `jobs` processes, started when they are needed and kept for the next work."""
 
-    A call must `report` how far it has come at least every `patience` seconds; `progress` is told the sum.
-    The first failure stops all workers. Their temporary files go with them.
-    """
+    def __init__(self, jobs: int, patience: float) -> None:
+        self._jobs, self._patience = jobs, patience
+        self._pipes: list[Connection] = []
+        self._resources = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._pipes.clear()
+        self._resources.close()
+
+    def share_out(
+        self, function: Callable[..., Any], work: Sequence[tuple[Any, ...]], progress: Progress
+    ) -> list[Any]:
+        """Calls `function(*arguments, report)` for each item of work, and returns the results in order.
+
+        A call must `report` how far it has come at least every `patience` seconds; `progress` is told the
+        sum. The first failure stops all workers. Their temporary files go with them.
+        """
+        try:
+            while len(self._pipes) < min(self._jobs, len(work)):
+                self._pipes.append(self._resources.enter_context(_worker()))
+            return _share_out(
+                self._pipes, [(function, arguments) for arguments in work], progress, self._patience
+            )
+        except BaseException:
+            self.close()
+            raise
+
+
+def _share_out(
+    pipes: list[Connection], work: Sequence[Any], progress: Progress, patience: float
+) -> list[Any]:
     waiting = iter(range(len(work)))
     turns: dict[Connection, _Turn] = {}
     results: list[Any] = [None] * len(work)
@@ -76,26 +104,25 @@ def share_out(
             with suppress(ConnectionError):  # Reading will tell of it.
                 pipe.send(work[index])
 
-    with _workers(min(jobs, len(work)), function) as pipes:
-        for pipe in pipes:
-            hand_out(pipe)
-        while turns:
-            ready = wait(list(turns), timeout=min(patience, 1.0))
-            for pipe, turn in list(turns.items()):
-                if pipe not in ready:
-                    if time.monotonic() - turn.heard_at > patience:
-                        raise WorkError(turn.index, f"its process hung for {patience:g} s")
-                    continue
-                turn.heard_at = time.monotonic()
-                match _receive(pipe):
-                    case "progress", count if count != done[turn.index]:
-                        done[turn.index] = count
-                        progress(sum(done))
-                    case "failure", reason:
-                        raise WorkError(turn.index, reason)
-                    case "result", result:
-                        results[turns.pop(pipe).index] = result
-                        hand_out(pipe)
+    for pipe in pipes:
+        hand_out(pipe)
+    while turns:
+        ready = wait(list(turns), timeout=min(patience, 1.0))
+        for pipe, turn in list(turns.items()):
+            if pipe not in ready:
+                if time.monotonic() - turn.heard_at > patience:
+                    raise WorkError(turn.index, f"its process hung for {patience:g} s")
+                continue
+            turn.heard_at = time.monotonic()
+            match _receive(pipe):
+                case "progress", count if count != done[turn.index]:
+                    done[turn.index] = count
+                    progress(sum(done))
+                case "failure", reason:
+                    raise WorkError(turn.index, reason)
+                case "result", result:
+                    results[turns.pop(pipe).index] = result
+                    hand_out(pipe)
     return results
 
 
@@ -107,20 +134,17 @@ def _receive(pipe: Connection) -> Any:
 
 
 @contextmanager
-def _workers(count: int, function: Callable[..., Any]) -> Iterator[list[Connection]]:
+def _worker() -> Iterator[Connection]:
     context = multiprocessing.get_context("spawn")
+    near, far = context.Pipe()
     with ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="cobot-"))
-        pipes = []
-        for _ in range(count):
-            near, far = context.Pipe()
-            process = context.Process(target=_work, args=(far, function, scratch), daemon=True)
-            # A child inherits this, so even while it is starting only its parent answers Ctrl-C.
-            with far, _handling(signal.SIG_IGN, "SIGINT"):
-                process.start()
-            stack.callback(_stop, process)
-            pipes.append(stack.enter_context(near))
-        yield pipes
+        process = context.Process(target=_work, args=(far, scratch), daemon=True)
+        # A child inherits this, so even while it is starting only its parent answers Ctrl-C.
+        with far, _handling(signal.SIG_IGN, "SIGINT"):
+            process.start()
+        stack.callback(_stop, process)
+        yield stack.enter_context(near)
 
 
 def _stop(process: BaseProcess) -> None:
@@ -130,12 +154,12 @@ def _stop(process: BaseProcess) -> None:
     process.join()
 
 
-def _work(pipe: Connection, function: Callable[..., Any], scratch: str) -> None:
+def _work(pipe: Connection, scratch: str) -> None:
     tempfile.tempdir = scratch
     os.dup2(2, 1)  # Standard output is the parent's, and may be JSON.
     with exit_on_sigterm(), suppress(EOFError, ConnectionError):
         while True:
-            arguments = pipe.recv()
+            function, arguments = pipe.recv()
             try:
                 pipe.send(("result", function(*arguments, lambda count: pipe.send(("progress", count)))))
             except (CobotError, OSError) as error:

@@ -4,8 +4,10 @@ from enum import Enum
 from math import dist
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
+from cobot.mind.settings import PRIMARIES
 from cobot.mind.situation import Situation
 from cobot.wire.messages import Body, Item, Phase, State, Team, Vec
 from cobot.world.atlas import Mission
@@ -67,6 +69,8 @@ class Economy:
         if beliefs.game.round % REFUSAL_ROUNDS == 0:
             self._refused.clear()
         self._spending = spending(list(beliefs.bots.values()))
+        if self._spending == Spending.SAVE and not self._situation.tactics.saving:
+            self._spending = Spending.FORCE
         self._situation.note("spending", kind=self._spending.value)
         if self._spending == Spending.FULL and beliefs.game.phase == Phase.FREEZE and self._worth_buying():
             self._pair_up()
@@ -128,6 +132,18 @@ class Economy:
         ours = item not in GUNS or GUNS[item].team in (Team.NONE, situation.team)
         return ours and item not in self._refused and holds(situation.beliefs.game.allowed, item)
 
+    def _fancy(self, bot: Body, held: Item, budget: int) -> Item:
+        """A gun to the bot's own taste: the one it holds, or one drawn from those it can afford."""
+        taste = {
+            PRIMARIES[name]: odds for name, odds in self._situation.style(bot.slot).weapons.items() if odds
+        }
+        budget -= FULL_BUY if held else 0  # Only a rich bot gives up a gun it has.
+        fitting = [gun for gun in taste if gun == held or (self._on_sale(gun) and GUNS[gun].price <= budget)]
+        if not fitting:
+            return Item.NONE
+        odds = np.array([taste[gun] for gun in fitting])
+        return fitting[self._situation.rng.choice(len(fitting), p=odds / odds.sum())]
+
     def _basket(self, bot: Body) -> list[Item]:
         situation, basket, money = self._situation, list[Item](), bot.money
 
@@ -142,7 +158,12 @@ class Economy:
         promised = any(receiver == bot.slot for receiver, _ in self._gifts.values())
         armour = GEAR_PRICES[Item.VEST] if bot.armor < 50 else 0
         armed = promised or worth(held) >= GOOD_GUN or held in guns
-        for gun in [] if promised else guns:
+        fancy = Item.NONE if promised else self._fancy(bot, held, money - AMMO_MONEY - armour)
+        if fancy:
+            if fancy != held:
+                take(fancy, GUNS[fancy].price)
+            held, armed = fancy, True
+        for gun in [] if promised or fancy else guns:
             gain, spare = (WORTH_UPGRADING, FULL_BUY) if armed else (1, 0)
             if worth(gun) >= worth(held) + gain and GUNS[gun].price + AMMO_MONEY + armour + spare <= money:
                 take(gun, GUNS[gun].price)
@@ -164,7 +185,7 @@ class Economy:
         basket += [Item.PRIMAMMO] * (held != Item.NONE) + [Item.SECAMMO] * (sidearm or money > NEST_EGG)
         if armed and situation.tactics.grenades:
             money -= NEST_EGG
-            for grenade in (Item.HEGRENADE, Item.FLASHBANG, Item.SMOKEGRENADE):
+            for grenade in dict.fromkeys(Item[name.upper()] for name in situation.style(bot.slot).grenades):
                 if not holds(bot.weapons, grenade) and self._on_sale(grenade):
                     take(grenade, GEAR_PRICES[grenade])
         return basket

@@ -17,6 +17,7 @@ MOST_SHARED = 0.72  # of a lane's spots, with any one other
 WIDTH = 220.0  # units either side that count as the lane
 OFF_LANE = 3.0  # added cost of a step outside it
 STAGING = 1300.0  # from the goal: where groups on different lanes wait for each other
+RUSH = 1000.0  # the lead that the most aggressive bot may take beyond the usual
 PATIENCE = 6.0  # seconds a bot waits for others who come no nearer
 
 
@@ -96,6 +97,8 @@ class Advance:
                 lead = max(
                     lead, min(way for other, way in left.items() if other != slot) - left[slot] + spacing
                 )
+            aggression = situation.style(slot).aggression
+            lead = lead - RUSH * (2 * aggression - 1) if aggression > 0.5 else lead * (2 - 2 * aggression)
             pace = Pace.RUN if hurry or lead < -1.5 * spacing else None
             if patient and not hurry and not situation.beliefs.bots[slot].state & State.ON_LADDER:
                 pace = Pace.WAIT if lead > 1.5 * spacing else Pace.WALK if lead > spacing else pace

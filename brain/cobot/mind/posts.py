@@ -68,6 +68,7 @@ class Guard:
     def _pick(self, slot: int) -> int:
         atlas, candidates = self._situation.atlas, self._candidates
         scores = self._scores.copy()
+        scores += (0.5 - self._situation.style(slot).aggression) * atlas.cover[candidates]
         if reach(best_gun(self._situation.beliefs.bots[slot].weapons)) == Reach.LONG:
             scores += atlas.sniping[candidates]
         for post in self._posts.values():

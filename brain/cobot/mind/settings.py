@@ -1,8 +1,43 @@
 """How one team's mind is set up."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from cobot.social.settings import SocialSettings
+from cobot.world.rules import GUNS
+
+PRIMARIES = {item.name.lower(): item for item, gun in GUNS.items() if gun.primary}
+Grenade = Literal["hegrenade", "flashbang", "smokegrenade"]
+
+
+def _primary_name(name: str) -> str:
+    if name not in PRIMARIES:
+        raise ValueError(f"choose from {', '.join(PRIMARIES)}")
+    return name
+
+
+class Style(BaseModel):
+    """One bot's tastes."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    weapons: dict[Annotated[str, AfterValidator(_primary_name)], Annotated[float, Field(ge=0, le=1e6)]] = (
+        Field(
+            default={},
+            description="Odds of buying each gun that it can afford, such as `{ak47 = 3, awp = 1}`. "
+            "With none of them in reach, it buys as usual.",
+        )
+    )
+    aggression: float = Field(
+        default=0.5,
+        ge=0,
+        le=1,
+        description="At 1 it runs ahead of its group; at 0 it keeps close and guards from cover.",
+    )
+    grenades: tuple[Grenade, ...] = Field(
+        default=("hegrenade", "flashbang", "smokegrenade"), description="The kinds it buys, in this order."
+    )
 
 
 class Tactics(BaseModel):
@@ -29,6 +64,9 @@ class Tactics(BaseModel):
         700, ge=0, le=3000, description="How far a bot goes out of its way for a fight."
     )
     grenades: bool = Field(True, description="Whether bots buy and throw grenades.")
+    saving: bool = Field(True, description="Whether a poor team goes without armour to have rifles sooner.")
+    style: Style = Style()
+    styles: dict[str, Style] = Field(default={}, description="By a bot's name: its own, in place of `style`.")
 
 
 class TeamSettings(BaseModel):
@@ -37,3 +75,18 @@ class TeamSettings(BaseModel):
     teamwork: bool = Field(True, description="Off: each bot has its own beliefs and plan, and no role.")
     social: SocialSettings = SocialSettings()
     tactics: Tactics = Tactics()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_brain_settings(cls, given: Any) -> Any:
+        """A profile may keep its settings under `[bots]`, so that the same file sets up a brain."""
+        if isinstance(given, dict) and isinstance(given.get("bots"), dict):
+            return overlaid(given["bots"], {name: value for name, value in given.items() if name != "bots"})
+        return given
+
+
+def overlaid(under: Any, over: Any) -> Any:
+    """Merges nested tables of settings."""
+    if not (isinstance(under, dict) and isinstance(over, dict)):
+        return over
+    return under | {name: overlaid(under.get(name), value) for name, value in over.items()}

@@ -7,7 +7,7 @@ import numpy as np
 
 from cobot.mind.beliefs import Beliefs
 from cobot.mind.journal import Journal, Note
-from cobot.mind.settings import Tactics
+from cobot.mind.settings import Style, Tactics
 from cobot.mind.threat import Threat
 from cobot.wire.messages import Team, Vec
 from cobot.world.atlas import Atlas, Goal, Objective
@@ -42,6 +42,10 @@ class Situation:
             self._claims[thing] = slot, self.beliefs.now
         claimant, since = self._claims[thing]
         return claimant == slot and self.beliefs.now - since < CLAIM_SECONDS
+
+    def style(self, slot: int) -> Style:
+        player = self.beliefs.players.get(slot)
+        return self.tactics.styles.get(player.identity if player else "", self.tactics.style)
 
     def note(self, kind: str, /, **data: Any) -> None:
         self._journal(Note(self.beliefs.now, self.team, kind, data))

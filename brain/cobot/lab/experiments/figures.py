@@ -17,7 +17,7 @@ PROBING_ENCOUNTERS = 150
 
 
 @contextmanager
-def _chart(file: Path, title: str, across: str, up: str) -> Iterator[Axes]:
+def chart(file: Path, title: str, across: str, up: str) -> Iterator[Axes]:
     figure = Figure(figsize=(6.4, 3.8), layout="constrained")
     axes = figure.subplots()
     axes.set(title=title, xlabel=across, ylabel=up)
@@ -34,20 +34,20 @@ def _plot(axes: Axes, values: list[float], label: str) -> None:
 def draw(found: Mapping[str, Record], folder: Path) -> list[Path]:
     """Draws what these set-ups have the data for, and returns the files."""
     files = [folder / "thesis-wins.png"]
-    with _chart(files[-1], "Rounds won so far", "Rounds played", "Share won") as axes:
+    with chart(files[-1], "Rounds won so far", "Rounds played", "Share won") as axes:
         for result in found.values():
             rounds = np.cumsum(result["rounds_by_match"])
             axes.plot(rounds, np.cumsum(result["won_by_match"]) / rounds, ".-", label=result["title"])
     if "trust" in found:
         files.append(folder / "thesis-9.2.png")
         trickster = found["trust"]["trickster"]
-        with _chart(files[-1], "Two bots' trust in each other", "Encounters together", "Trust") as axes:
+        with chart(files[-1], "Two bots' trust in each other", "Encounters together", "Trust") as axes:
             axes.set_ylim(0, 1)
             _plot(axes, trickster["trust_in_mate"][:TRUST_ENCOUNTERS], "The trickster's in an honest mate")
             _plot(axes, trickster["trust_in_trickster"][:TRUST_ENCOUNTERS], "That mate's in the trickster")
     if probers := [found[name] for name in found if Personality.PROBING in SETUPS[name].social.cast]:
         files.append(folder / "thesis-10.1.png")
-        with _chart(files[-1], "How often the trickster got its way", "Negotiations", "Times so far") as axes:
+        with chart(files[-1], "How often the trickster got its way", "Negotiations", "Times so far") as axes:
             for result in probers:
                 _plot(axes, result["trickster"]["choices_taken"][:PROBING_ENCOUNTERS], result["title"])
     return files

@@ -1,0 +1,1 @@
+"""Genetic tuning of how bots play."""

@@ -1,0 +1,117 @@
+"""The general mode: each individual is a whole team's tactics, and its fitness is the rounds it wins."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cobot.errors import CobotError
+from cobot.lab.contestants import Cobot, parse_who
+from cobot.lab.experiments.runner import BRISK
+from cobot.lab.match import MatchResult, MatchSpec
+from cobot.lab.report import score
+from cobot.lab.series import schedule
+from cobot.lab.tuning.genetics import Bits, Floats, genes
+from cobot.lab.tuning.problem import Plan
+from cobot.mind.settings import TeamSettings, overlaid
+from cobot.wire.messages import Team
+
+SPACE: dict[str, tuple[Any, ...]] = {
+    "stealth": (0.05, 0.5, 2, 32),
+    "spacing": (130, 260, 600, 2000),
+    "support_range": (0, 300, 700, 1600),
+    "post_radius": (400, 750, 1100, 1600),
+    "post_range": (300, 650, 1000, 1500),
+    "rotate_at": (0.5, 1.5, 2.5, 16),
+    "grenades": (False, True),
+    "saving": (False, True),
+    "style.aggression": (0.0, 0.5, 0.75, 1.0),
+    "style.weapons": (
+        {"mp5navy": 1},
+        {},
+        {"sg552": 1, "aug": 1},
+        {"g3sg1": 1, "sg550": 1},
+    ),
+}
+"""The values tried for each setting under `tactics`, in rising order: two or four of them."""
+SIDES = (Team.T, Team.CT)
+TRIAL_ROUNDS = 15
+
+SPREAD = 0.12
+"""How far individuals' true shares of rounds won are expected to differ."""
+ROUND_VARIANCE = 0.4
+"""Above a coin's, since the rounds of a match share an economy."""
+SEED_LUCK = 0.04
+"""What one generation's seeds are expected to add to, or take from, all its shares."""
+
+
+class General:
+    measure = "Share of rounds won"
+
+    def __init__(self, plan: Plan, server: Path) -> None:
+        if unknown := [name for name in plan.only if name not in SPACE]:
+            raise CobotError(f"{unknown[0]!r} cannot be tuned: choose from {', '.join(SPACE)}")
+        self._plan = plan
+        self._space = {name: SPACE[name] for name in SPACE if name in (plan.only or SPACE)}
+        self._widths = [len(values).bit_length() - 1 for values in self._space.values()]
+        self.bits = sum(self._widths)
+        self._template = MatchSpec(server, "", parse_who(plan.against), size=plan.size)
+
+    def _levels(self, chromosome: Bits) -> list[int]:
+        """In Gray code, so that neighbouring values are one mutation apart."""
+        return [gene ^ gene >> 1 for gene in genes(chromosome, self._widths)]
+
+    def settings(self, chromosome: Bits) -> dict[str, Any]:
+        tactics: dict[str, Any] = {}
+        for (name, values), level in zip(self._space.items(), self._levels(chromosome), strict=True):
+            nested = reduce(lambda inner, key: {key: inner}, reversed(name.split(".")), values[level])
+            tactics = overlaid(tactics, nested)
+        return {"tactics": tactics}
+
+    def _team(self, chromosome: Bits) -> Cobot:
+        return Cobot(settings=TeamSettings.model_validate(self.settings(chromosome)))
+
+    def matches(self, children: Bits, generation: int, rng: np.random.Generator) -> list[MatchSpec]:
+        """All play both sides, on the same map and seeds."""
+        maps = self._plan.maps
+        template = replace(
+            self._template, rounds=self._plan.rounds, seed=int(rng.integers(2**32)), cvars=BRISK
+        )
+        pair = schedule(template, [maps[generation % len(maps)]], SIDES, len(SIDES))
+        return [replace(spec, us=self._team(child)) for child in children for spec in pair]
+
+    def scores(self, results: Sequence[MatchResult]) -> list[float]:
+        shares = np.array([result.won / len(result.rounds) for result in results])
+        return [float(pair.mean()) for pair in shares.reshape(-1, len(SIDES))]
+
+    def fitness(self, chromosomes: Bits, scores: Floats) -> Floats:
+        """A few rounds are mostly luck, so each share is judged with those of all who have like settings.
+
+        This is a Gaussian process's mean, whose kernel expects settings to act mainly one by one.
+        """
+        levels = np.array([self._levels(chromosome) for chromosome in chromosomes])
+        steps = np.array([len(values) - 1 for values in self._space.values()])
+        alike = np.zeros((len(scores), len(scores)))
+        for column in (levels / steps).T:
+            alike += np.exp(-2 * np.abs(column[:, None] - column)) / len(steps)
+        kernel = SPREAD**2 * (2 * alike + alike**3) / 2
+        born = np.arange(len(scores)) // self._plan.population
+        luck = SEED_LUCK**2 * (born[:, None] == born)
+        luck += ROUND_VARIANCE / (len(SIDES) * self._plan.rounds) * np.eye(len(scores))
+        judged: Floats = scores.mean() + kernel @ np.linalg.solve(kernel + luck, scores - scores.mean())
+        return judged.round(9)  # Or the last digit, which depends on the processor, would break ties.
+
+    def trial(self, best: Bits, first: Bits, matches: int, seed: int) -> list[MatchSpec]:
+        """By the rules of `cobot match`."""
+        template = replace(self._template, us=self._team(best), rounds=TRIAL_ROUNDS, seed=seed)
+        return schedule(template, self._plan.maps, SIDES, matches)
+
+    def verdict(self, results: Sequence[MatchResult]) -> dict[str, Any]:
+        figures = score(results)
+        summary = (
+            "the best won {won} of {rounds} rounds, {win_rate:.0%} ({interval[0]:.0%} to {interval[1]:.0%})"
+        )
+        return figures | {"summary": f"{summary.format_map(figures)}, against {self._plan.against}"}
