@@ -26,7 +26,8 @@ from cobot.wire.recording import Recording
 from lab import stand_ins
 
 SANDBOX = MatchSpec(Path(), "de_dust", Cobot(), size=2, rounds=1)
-WORKER = "-m distributed.cli.dask_worker --host 127.0.0.1 --no-dashboard --no-nanny --nthreads 1"
+WORKER = "-m distributed.cli.dask_worker --host 127.0.0.1"
+WORKER += " --no-dashboard --dashboard-address 127.0.0.1:0 --no-nanny --nthreads 1"
 
 
 class Farm:
@@ -46,7 +47,10 @@ class Farm:
 
 @pytest.fixture(scope="module")
 def farm(tmp_path_factory):
-    quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    quiet = {
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    }
     with LocalCluster(n_workers=0, host="127.0.0.1", **quiet) as scheduler:
         farm = Farm(scheduler.scheduler_address, tmp_path_factory.mktemp("w"))
         farm.add_worker()

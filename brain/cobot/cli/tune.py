@@ -87,6 +87,8 @@ def tune(
     size, trial = size or usual["size"], usual["trial"] if trial is None else trial
     if server and sys.platform != "linux":
         raise CobotError("matches on a real server need Linux")
+    if against and not server and not against.startswith("cobot"):
+        raise CobotError("only cobot plays in the sandbox: other opponents need --server")
     if preset is Preset.PAPER and (against or only or population):
         raise CobotError(
             "the paper's population plays itself, so it takes no --against, --only or --population"
