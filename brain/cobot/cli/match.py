@@ -1,6 +1,7 @@
-"""`cobot match`: plays seeded matches on a real server and reports the score."""
+"""`cobot match`: plays seeded matches, on a real server or in the sandbox, and reports the score."""
 
 import sys
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,21 +22,32 @@ class Side(StrEnum):
 
 @app.command()
 def match(
-    maps: Annotated[list[str], typer.Option("--map", help="A map's name; repeat it or use commas.")],
+    maps: Annotated[
+        list[str] | None,
+        typer.Option("--map", help="A map's name; repeat it or use commas [default: de_dust]."),
+    ] = None,
     against: Annotated[
         str, typer.Option(metavar="WHO", help="yapb:0-4, zbot:0-3, none, cobot or cobot:OPTIONS.")
-    ],
-    us: Annotated[str, typer.Option("--as", metavar="WHO", help="Our side.")] = "cobot",
+    ] = "cobot",
+    us: Annotated[
+        str, typer.Option("--as", metavar="WHO", help="Our side, such as cobot:brain=FILE.py:Class.")
+    ] = "cobot",
     server: Annotated[
         Path | None,
         typer.Option(envvar="COBOT_SERVER_DIR", help="A dedicated server's folder; it is left unchanged."),
     ] = None,
+    sandbox: Annotated[
+        bool, typer.Option("--sandbox", help="Play in the sandbox, as happens anyway without a server.")
+    ] = False,
     size: Annotated[int, typer.Option(min=1, max=16, help="Players on each side.")] = 5,
     side: Annotated[Side, typer.Option(help="The side we play; both takes turns.")] = Side.BOTH,
     matches: Annotated[int, typer.Option(min=1, max=10_000, help="Matches on each map.")] = 2,
     rounds: Annotated[int, typer.Option(min=1, max=1000, help="Rounds in a match.")] = 15,
     seed: Annotated[int, typer.Option(min=0, help="One seed gives one result.")] = 0,
     jobs: Annotated[int | None, typer.Option(min=1, help="Matches at once; one a core by default.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+    ] = None,
     record: Annotated[Path | None, typer.Option(help="Save each match, with true state, here.")] = None,
     store: Annotated[Path | None, typer.Option(help="Start from this store, and learn into it.")] = None,
     cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Change a rule.")] = None,
@@ -43,11 +55,12 @@ def match(
     hlsdk: Annotated[Path | None, typer.Option(help="Build against this Half-Life SDK.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Play matches on a real server, faster than real time."""
-    if sys.platform != "linux":
-        raise CobotError("matches need Linux")
-    if server is None:
-        raise CobotError("matches need a dedicated server: give --server DIR or set COBOT_SERVER_DIR")
+    """Play matches faster than real time: on a real server, or without one in the sandbox."""
+    server = None if sandbox else server
+    if server and sys.platform != "linux" and not scheduler:
+        raise CobotError("matches on a real server need Linux")
+    if not server and (cvar or standalone or hlsdk):
+        raise CobotError("--cvar, --standalone and --hlsdk are for a real server: give --server DIR")
 
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
@@ -55,12 +68,13 @@ def match(
     from cobot.lab.contestants import parse_who
     from cobot.lab.match import MatchSpec
     from cobot.lab.report import report
+    from cobot.lab.sandbox.match import check_sandbox
     from cobot.lab.series import play_series, schedule
     from cobot.wire.messages import Team
 
-    names = list(dict.fromkeys(name.strip() for listed in maps for name in listed.split(",")))
+    names = list(dict.fromkeys(name.strip() for listed in maps or ["de_dust"] for name in listed.split(",")))
     template = MatchSpec(
-        server=server,
+        server=server or Path(),
         map=names[0],
         us=parse_who(us),
         them=parse_who(against),
@@ -75,18 +89,22 @@ def match(
     )
     sides = [Team.T, Team.CT] if side is Side.BOTH else [Team[side.name]]
     specs = schedule(template, names, sides, matches)
+    if not server:
+        for name in names:
+            check_sandbox(replace(template, map=name))
     console = Console(stderr=True)
     total = len(specs) * rounds
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Building and baking", total=None)
+        task = bar.add_task("Building and baking" if server else "Starting", total=None)
 
         def show(played: int) -> None:
             if not console.is_terminal and played // rounds > bar.tasks[task].completed // rounds:
                 console.print(f"{played} of {total} rounds played")
             bar.update(task, description="Playing rounds", total=total, completed=played)
 
-        figures = report(play_series(specs, jobs=jobs, progress=show))
+        results = play_series(specs, jobs=jobs, scheduler=scheduler, sandbox=not server, progress=show)
+    figures = report(results) | {"sandbox": not server}
     if as_json:
         print_json(figures)
     else:
@@ -99,6 +117,9 @@ def _print_for_people(title: str, figures: dict[str, Any]) -> None:
         for side, score in on_map["sides"].items():
             print(f"  {name} as {side.upper()}: {_score_line(score)}")
     print("Rounds ended by", ", ".join(f"{token} {n}" for token, n in figures["outcomes"].items()))
+    if figures["sandbox"]:
+        print("This was the sandbox, which proves nothing about real play: give --server DIR for that.")
+        return
     print(
         "Stuck {stuck_share:.1%} of the way; frames {frame_us[mean]:.0f} µs, p99 {frame_us[p99]:.0f}; "
         "ticks {tick_ms[mean]:.2f} ms, p99 {tick_ms[p99]:.2f}; "

@@ -1,14 +1,24 @@
 """Finds the class that thinks for each side of a match: CO-Bot's own, or the user's."""
 
-import pkgutil
-from collections.abc import Mapping
+import importlib
+import importlib.util
+import sys
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache, partial
+from operator import attrgetter
+from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 from msgspec.structs import replace
 
 from cobot.errors import CobotError
 from cobot.lab.contestants import Cobot
 from cobot.mind.brain import Brain
+from cobot.mind.custom import CustomMind, TeamBrain
 from cobot.mind.journal import Journal
 from cobot.mind.settings import TeamSettings
 from cobot.service.daemon import MakeBrain, Thinker
@@ -19,37 +29,91 @@ from cobot.world.atlas import Atlas
 
 @dataclass(frozen=True)
 class _Rivals:
-    """Two classes on one server, each shown only its own side's view."""
+    """A class for each side, which is shown only that side's view and commands only its bots."""
 
     minds: Mapping[Team, Thinker]
+    sides: dict[int, Team]  # by slot
 
     def think(self, tick: Tick) -> Orders:
         answer = Orders(tick.epoch, tick.seq, [], [])
+        self.sides.update((player.slot, player.team) for player in tick.players or ())
         for team, mind in self.minds.items():
-            part = mind.think(replace(tick, views=[view for view in tick.views if view.team == team]))
-            answer.orders += part.orders
+            with _blaming("the brain crashed"):
+                part = mind.think(replace(tick, views=[view for view in tick.views if view.team == team]))
+            if not isinstance(part, Orders):
+                raise CobotError(f"the brain's think gave {part!r}, not Orders")
+            answer.orders += [order for order in part.orders if self.sides.get(order.slot) == team]
             answer.notices += part.notices
         return answer
 
 
 def maker_of(cobots: Mapping[Team, Cobot]) -> MakeBrain:
-    makers = {team: _find(cobot.brain) for team, cobot in sorted(cobots.items())}
-    if len(set(makers.values())) < 2:
-        return next(iter(makers.values()), Brain)
+    if not any(who.brain for who in cobots.values()):
+        return Brain
+    makers = {team: _maker(team, who) for team, who in sorted(cobots.items())}
 
     def make_rivals(
         atlas: Atlas, settings: Mapping[Team, TeamSettings], society: Society, seed: int, journal: Journal
     ) -> Thinker:
-        return _Rivals({team: make(atlas, settings, society, seed, journal) for team, make in makers.items()})
+        with _blaming("the brain crashed"):
+            minds = {team: make(atlas, settings, society, seed, journal) for team, make in makers.items()}
+        return _Rivals(minds, {})
 
     return make_rivals
 
 
-def _find(name: str | None) -> MakeBrain:
-    if name is None:
+def _maker(team: Team, who: Cobot) -> MakeBrain:
+    if not who.brain:
         return Brain
-    try:
-        found: MakeBrain = pkgutil.resolve_name(name)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise CobotError(f"cannot load the brain {name!r}: {error}") from None
+    found = _load(who.brain)
+    if not issubclass(found, TeamBrain):
+        return found
+    if not who.settings.teamwork:
+        raise CobotError(f"{who.brain} thinks for a whole team, so it cannot play solo")
+    return partial(Brain, custom={team: partial(CustomMind, found)})
+
+
+def _load(name: str) -> type[Any]:
+    source, _, attribute = name.rpartition(":")
+    if not source or not attribute:
+        raise CobotError(f"cannot load the brain {name!r}: write FILE.py:Class or module:Class")
+    with _blaming(f"cannot load the brain {name!r}"):
+        _look_in(Path(source).parent if source.endswith(".py") else Path())
+        module = _run(Path(source).resolve()) if source.endswith(".py") else importlib.import_module(source)
+        found = attrgetter(attribute)(module)
+    if not (isinstance(found, type) and (issubclass(found, TeamBrain) or hasattr(found, "think"))):
+        raise CobotError(f"the brain {name!r} is neither a cobot.TeamBrain nor a class with a think method")
     return found
+
+
+def _look_in(folder: Path) -> None:
+    """Last, so that a stray file there hides no library."""
+    if str(folder.resolve()) not in sys.path:
+        sys.path.append(str(folder.resolve()))
+
+
+@cache
+def _run(file: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"cobot_brain_{file.stem}", file)
+    assert spec is not None and spec.loader is not None
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+@contextmanager
+def _blaming(what: str) -> Iterator[None]:
+    """Makes an exception one line, with the place in the user's code that it came from."""
+    try:
+        yield
+    except CobotError:
+        raise
+    except Exception as error:
+        theirs = (str(Path(__file__).parents[1]), str(Path(traceback.__file__).parent), "<")
+        frames = [
+            it for it in traceback.extract_tb(error.__traceback__) if not it.filename.startswith(theirs)
+        ]
+        frames = [it for it in frames if "site-packages" not in it.filename] or frames
+        place = f" at {frames[-1].filename}:{frames[-1].lineno}" if frames else ""
+        cause = " ".join(str(error).split())
+        raise CobotError(f"{what}: {type(error).__name__}: {cause}{place}") from error

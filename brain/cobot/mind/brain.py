@@ -1,6 +1,6 @@
 """The brain of one server on one map: a tick in, orders out. Each team's mind gets only that team's view."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from msgspec.structs import replace
@@ -22,9 +22,12 @@ class Brain:
         society: Society,
         seed: int,
         journal: Journal,
+        *,
+        custom: Mapping[Team, Callable[..., TeamMind]] | None = None,
     ) -> None:
+        """`custom` makes a side's mind in place of TeamMind."""
         self._minds = {
-            team: (TeamMind if settings[team].teamwork else Loners)(
+            team: (custom or {}).get(team, TeamMind if settings[team].teamwork else Loners)(
                 team, atlas, settings[team], society, np.random.default_rng([seed, team]), journal
             )
             for team in (Team.T, Team.CT)

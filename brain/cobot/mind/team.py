@@ -1,10 +1,13 @@
 """One team's mind: beliefs, then the plan, then negotiated roles, then each bot's intention and order."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from cobot.mind.agent import IDLE, Agent
 from cobot.mind.economy import Economy
 from cobot.mind.grenades import Grenades
+from cobot.mind.intention import Intention
 from cobot.mind.journal import Journal
 from cobot.mind.missions import plan_for
 from cobot.mind.missions.plan import Tasks
@@ -30,10 +33,11 @@ class TeamMind:
         society: Society,
         rng: np.random.Generator,
         journal: Journal,
+        squads: Callable[..., Squads] = Squads,
     ) -> None:
         self.situation = Situation(team, atlas, settings.tactics, rng, journal)
         self._teamwork = settings.teamwork
-        self._squads = Squads(team, atlas, settings.social, society, rng.spawn(1)[0], journal)
+        self._squads = squads(team, atlas, settings.social, society, rng.spawn(1)[0], journal)
         self._plan = plan_for(self.situation, self._squads)
         self._economy, self._grenades = Economy(self.situation), Grenades(self.situation)
         self._agents: dict[int, Agent] = {}
@@ -95,12 +99,15 @@ class TeamMind:
             self._next_review = beliefs.now + PLAN_SECONDS
             self._tasks = self._plan.tasks()
 
+    def _part(self, bot: Body, counsel: Counsel) -> tuple[Intention, Role]:
+        return self._tasks.get(bot.slot, IDLE), counsel.roles.get(bot.slot, Role.NONE)
+
     def _order(self, bot: Body, counsel: Counsel, agents: list[Agent]) -> Order | None:
         slot, game = bot.slot, self.situation.beliefs.game
-        agent, task = self._agents[slot], self._tasks.get(slot, IDLE)
+        agent, (task, role) = self._agents[slot], self._part(bot, counsel)
         if game.phase == Phase.FREEZE:
             task.look = self._economy.look(slot)
-        order = agent.think(bot, task, counsel.roles.get(slot, Role.NONE), counsel.focus.get(slot), agents)
+        order = agent.think(bot, task, role, counsel.focus.get(slot), agents)
         buy, drop = self._economy.shop(bot) if game.can_buy else ([], None)
         toss = self._grenades.throw(bot, agent)
         say = counsel.say.get(slot, "")

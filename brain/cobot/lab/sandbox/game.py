@@ -2,17 +2,17 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from cobot.errors import CobotError
 from cobot.lab.sandbox.pawn import Pawn
 from cobot.lab.sandbox.rates import Rates
 from cobot.lab.scoreboard import Round
 from cobot.wire.messages import Event, EventKind, Item, Orders, Phase, Team, UseKind, Vec
 from cobot.world import rules
-from cobot.world.atlas import Atlas, Goal, Mission
+from cobot.world.atlas import Atlas, Goal
 from cobot.world.navigator import Navigator
 
+TEAMS = tuple(Team)
 TICK_SECONDS = 0.1
 PHASE_SECONDS = {Phase.FREEZE: 1.0, Phase.LIVE: 120.0, Phase.OVER: 1.0}
 BUY_SECONDS = 15.0
@@ -28,9 +28,11 @@ LOSS_REWARDS = (1400, 1900, 2400, 2900, 3400)  # by losses in a row
 class Sandbox:
     """One match. `step` moves it on by a tick; `percepts.sense` tells what the bots make of it."""
 
-    def __init__(self, atlas: Atlas, lineup: Sequence[tuple[Team, str]], seed: int) -> None:
-        if atlas.mission != Mission.BOMB:
-            raise CobotError("the sandbox plays only bomb maps")
+    def __init__(
+        self, atlas: Atlas, lineup: Sequence[tuple[Team, str]], seed: int, dummies: Collection[Team] = ()
+    ) -> None:
+        """The sides named in `dummies` neither sense nor can be sensed."""
+        self.dummies = dummies
         self.pawns = [Pawn(slot, team, name) for slot, (team, name) in enumerate(lineup, 1)]
         self.living: list[Pawn] = []
         self.rounds: list[Round] = []
@@ -45,10 +47,11 @@ class Sandbox:
         self.atlas, self._navigator, self._rates = atlas, Navigator(atlas), Rates.shipped()
         sites = [goal for goal in atlas.objectives if goal.kind == Goal.BOMB_SITE]
         self.site_spots = {int(spot) for site in sites for spot in atlas.node_spot[site.nodes]}
+        self._buy_zones = {team: set(spots.tolist()) for team, spots in atlas.spawns.items()}
         self._losses = {Team.T: 0, Team.CT: 0}
 
     def may_buy(self, pawn: Pawn) -> bool:
-        return self.time < self.buy_ends and pawn.spot in self.atlas.spawns[pawn.team]
+        return self.time < self.buy_ends and pawn.spot in self._buy_zones[pawn.team]
 
     def obey(self, orders: Orders) -> None:
         for order in orders.orders:
@@ -58,7 +61,7 @@ class Sandbox:
     def step(self) -> None:
         self.ticks += 1
         self.time = self.ticks * TICK_SECONDS
-        self.events = {team: [] for team in Team}
+        self.events = {team: [] for team in TEAMS}
         if self.phase == Phase.LIVE:
             self._move()
             self._look()
@@ -92,15 +95,15 @@ class Sandbox:
                 pawn.spot = self._navigator.spot_at(pawn.pos)
 
     def _look(self) -> None:
-        sees = self.atlas.sees
+        if self.dummies:
+            return
+        sees = self.atlas.sees.data
         for pawn in self.living:
-            pawn.in_view = [
-                other
-                for other in self.living
-                if other.team != pawn.team
-                and (sees[pawn.spot, other.spot] or pawn.spot == other.spot)
-                and abs(math.remainder(pawn.bearing(other.pos) - pawn.yaw, 360)) <= HALF_VIEW
-            ]
+            pawn.in_view, team, spot = [], pawn.team, pawn.spot
+            for other in self.living:
+                in_line = other.team is not team and (sees[spot, other.spot] or spot == other.spot)
+                if in_line and abs(math.remainder(pawn.bearing(other.pos) - pawn.yaw, 360)) <= HALF_VIEW:
+                    pawn.in_view.append(other)
             if len(pawn.in_view) > 1:
                 gaps = {other: math.dist(pawn.pos, other.pos) for other in pawn.in_view}
                 pawn.in_view.sort(key=gaps.__getitem__)
@@ -136,7 +139,7 @@ class Sandbox:
     def _handle_bomb(self) -> None:
         for pawn in self.living:
             pawn.busy_for = pawn.busy_for + TICK_SECONDS if self._works_on_bomb(pawn) else 0.0
-            if pawn.team != Team.T or self.explodes:
+            if not (pawn.busy_for or self.bomb) or pawn.team != Team.T or self.explodes:
                 continue
             if pawn.busy_for >= rules.PLANT_SECONDS:
                 self._put_down(pawn)

@@ -3,10 +3,13 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
 from cobot.errors import CobotError
+from cobot.lab.contestants import Cobot, Nobody
 from cobot.lab.match import MatchResult, MatchSpec
 from cobot.lab.minds import maker_of
 from cobot.lab.sandbox.game import Sandbox
@@ -14,12 +17,14 @@ from cobot.lab.sandbox.percepts import sense
 from cobot.lab.scoreboard import Score
 from cobot.lab.standin import StandIn
 from cobot.mind.journal import Journal, Note
+from cobot.service.atlases import Atlases
 from cobot.service.bundled import bundled
 from cobot.service.daemon import Daemon
 from cobot.service.store import Store
 from cobot.wire.messages import MAX_PLAYERS, Hello, Team, Tick
 from cobot.wire.recording import Recording
-from cobot.world.atlas import Atlas
+from cobot.world.atlas import MAX_STORED_BYTES, Atlas, Mission
+from cobot.world.extras.files import blaming, read_at_most
 
 NAMES = {
     Team.T: ("Ash", "Bolt", "Cinder", "Dune", "Ember", "Flint", "Grit", "Haze"),
@@ -32,9 +37,46 @@ def _names(team: Team, given: Sequence[str]) -> list[str]:
     return [*given, *NAMES[team], *(f"{name} II" for name in NAMES[team])]
 
 
+@cache
 def bundled_atlases() -> dict[str, bytes]:
     headers = (Recording(path).header for path in bundled())
     return {header.hello.map: header.atlas for header in headers}
+
+
+def _stored_atlas(name: str) -> bytes:
+    """Of a bundled map, or of the .bsp or .atlas file that `name` is the path of."""
+    path = Path(name)
+    if path.suffix.lower() == ".bsp":
+        return Atlases().prepare(path).to_bytes()
+    if path.suffix.lower() == ".atlas":
+        return read_at_most(path, MAX_STORED_BYTES)
+    if name not in bundled_atlases():
+        raise CobotError(f"the sandbox has no atlas of {name!r}: choose de_dust, or a .bsp or .atlas file")
+    return bundled_atlases()[name]
+
+
+def check_sandbox(spec: MatchSpec, stored: bytes | None = None) -> tuple[Atlas, bytes]:
+    """Refuses a match that the sandbox cannot play. Returns its atlas, and that in its stored form."""
+    if not all(isinstance(who, Cobot | Nobody) for who in (spec.us, spec.them)):
+        raise CobotError("only cobot and none play in the sandbox: other opponents need --server")
+    if not all(0 < size <= MAX_TEAM for _, size in spec.sides.values()):
+        raise CobotError(f"a sandbox team has 1 to {MAX_TEAM} players")
+    maker_of(spec.cobots)
+    stored = stored or _stored_atlas(spec.map)
+    with blaming(Path(spec.map)):
+        atlas = Atlas.from_bytes(stored)
+        if atlas.mission != Mission.BOMB:
+            raise CobotError("the sandbox plays only bomb maps; others need --server")
+    return atlas, stored
+
+
+def sandbox_for(spec: MatchSpec, atlas: Atlas) -> Sandbox:
+    lineup = [
+        (team, name)
+        for team, (who, size) in sorted(spec.sides.items())
+        for name in _names(team, who.names if isinstance(who, Cobot) else ())[:size]
+    ]
+    return Sandbox(atlas, lineup, spec.seed, dummies=spec.sides.keys() - spec.cobots.keys())
 
 
 def play_sandbox(
@@ -44,23 +86,13 @@ def play_sandbox(
     journal: Journal | None = None,
     observer: Callable[[Tick], None] = lambda tick: None,
 ) -> MatchResult:
-    """Both sides must be CO-Bot's. The spec's server, cvars and levels play no part.
+    """The spec's server, cvars and levels play no part.
 
-    `atlas` is a stored atlas of the map, and may be left out for a map that a bundled recording is on.
+    `atlas` is a stored atlas, in place of the one that the spec's map names.
     `journal` and `observer` follow the match as it is played.
     """
-    if len(spec.cobots) < 2:
-        raise CobotError("only cobot plays in the sandbox: other opponents need --server")
-    if not all(0 < size <= MAX_TEAM for _, size in spec.sides.values()):
-        raise CobotError(f"a sandbox team has 1 to {MAX_TEAM} players")
-    if not (atlas := atlas or bundled_atlases().get(spec.map)):
-        raise CobotError(f"the sandbox has no atlas of {spec.map!r}, only of {', '.join(bundled_atlases())}")
-    lineup = [
-        (team, name)
-        for team, (_, size) in sorted(spec.sides.items())
-        for name in _names(team, spec.cobots[team].names)[:size]
-    ]
-    game = Sandbox(Atlas.from_bytes(atlas), lineup, spec.seed)
+    opened, atlas = check_sandbox(spec, atlas)
+    game = sandbox_for(spec, opened)
     notes: list[Note] = []
 
     def keep(note: Note) -> None:
@@ -82,7 +114,7 @@ def play_sandbox(
             fail_fast=True,
         )
         stack.enter_context(daemon)
-        server = stack.enter_context(StandIn(daemon, Hello(map=spec.map, seed=spec.seed)))
+        server = stack.enter_context(StandIn(daemon, Hello(map=Path(spec.map).stem, seed=spec.seed)))
         while len(game.rounds) < spec.rounds:
             game.step()
             game.obey(server.ask(sense(game)))

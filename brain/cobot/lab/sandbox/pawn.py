@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from cobot.wire.messages import Item, Order, Pace, Path, Role, Team, Vec
+from cobot.wire.messages import Item, Order, Pace, Path, Role, State, Team, Vec
 from cobot.world import rules
 
 START_MONEY = 800
@@ -14,6 +14,7 @@ SPEEDS = {
     Pace.CROUCH: rules.RUN_SPEED / 3,
     Pace.WAIT: 0.0,
 }
+BADGES = {Item.VESTHELM: State.HELMET, Item.DEFUSER: State.KIT}
 PISTOLS = {Team.T: Item.GLOCK18, Team.CT: Item.USP}
 
 
@@ -29,6 +30,8 @@ class Pawn:
     weapons: int = 0  # bit i for the weapon numbered i
     gun: Item = Item.KNIFE
     gear: set[Item] = field(default_factory=set)
+    armor: int = 0
+    badges: int = 0  # the bits of Body.state that tell of gear
     pos: Vec = (0.0, 0.0, 0.0)
     spot: int = 0
     yaw: float = 0.0
@@ -46,7 +49,7 @@ class Pawn:
     def respawn(self, pos: Vec, spot: int) -> None:
         """A survivor keeps what he carries."""
         if not self.health:
-            self.weapons, self.gear = 1 << Item.KNIFE, set()
+            self.weapons, self.gear, self.armor, self.badges = 1 << Item.KNIFE, set(), 0, 0
             self._take(PISTOLS[self.team])
         self.weapons &= ~(1 << Item.C4)
         self.health, self.pos, self.spot, self.busy_for = 100, pos, spot, 0.0
@@ -74,30 +77,37 @@ class Pawn:
 
     def move(self, seconds: float) -> None:
         """In a fight only a stormer keeps going."""
-        reach = SPEEDS[self.order.pace] * seconds
-        self.moving = reach > 0 and not self.arrived and (not self.in_view or self.order.role == Role.STORM)
-        while self.moving and reach > 0 and not self.arrived:
-            goal = self.path.waypoints[self.waypoint].pos
+        reach, waypoints = SPEEDS[self.order.pace] * seconds, self.path.waypoints
+        self.moving = (
+            reach > 0
+            and self.waypoint < len(waypoints)
+            and (not self.in_view or self.order.role == Role.STORM)
+        )
+        while self.moving and reach > 0 and self.waypoint < len(waypoints):
+            goal = waypoints[self.waypoint].pos
             gap = math.dist(self.pos, goal)
-            self.face(goal)
+            self.yaw = self.bearing(goal)
             if gap <= reach:
                 self.pos, self.waypoint = goal, self.waypoint + 1
             else:
-                x, y, z = (at + (to - at) * reach / gap for at, to in zip(self.pos, goal, strict=True))
-                self.pos = x, y, z
+                (x, y, z), (east, north, up) = self.pos, goal
+                self.pos = (
+                    x + (east - x) * reach / gap,
+                    y + (north - y) * reach / gap,
+                    z + (up - z) * reach / gap,
+                )
             reach -= gap
         if look := self.in_view[0].pos if self.in_view else self.order.look:
-            self.face(look)
+            self.yaw = self.bearing(look)
 
     def bearing(self, point: Vec) -> float:
         return math.degrees(math.atan2(point[1] - self.pos[1], point[0] - self.pos[0]))
 
-    def face(self, point: Vec) -> None:
-        self.yaw = self.bearing(point)
-
     def _take(self, item: Item) -> None:
         if item >= Item.VEST:
             self.gear.add(item)
+            self.armor = 100 if item in (Item.VEST, Item.VESTHELM) else self.armor
+            self.badges |= BADGES.get(item, 0)
             return
         for gun, facts in rules.GUNS.items() if item in rules.GUNS else ():
             if facts.primary == rules.GUNS[item].primary:

@@ -8,11 +8,17 @@ from cobot.wire import messages as wire
 from cobot.wire.messages import Item, Pace, Sound, SoundKind, State, Team, TeamView, Thing, ThingKind, Vec
 from cobot.world import rules
 
+SIDES = (Team.T, Team.CT)
 ALL_WEAPONS = 0xFFFFFFFF
 ROUNDS_IN_GUN = 30  # ammunition never runs out
 LISTENING_TICKS = 4  # about one footstep
 SHOT_RANGE = 2500.0
 SOUND_ERROR = 0.1  # of the distance
+
+# Looking an enum's member up is slow, and these are wanted for each bot on each tick.
+_BUY_ZONE, _IN_SITE, _HAS_BOMB = State.BUY_ZONE, State.IN_SITE, State.HAS_BOMB
+_FIGHTING, _TRAVELLING, _BUSY = State.FIGHTING, State.TRAVELLING, State.BUSY
+_C4 = 1 << Item.C4
 
 
 def sense(game: Sandbox) -> wire.Tick:
@@ -29,15 +35,16 @@ def sense(game: Sandbox) -> wire.Tick:
         seq=game.ticks,
         time=game.time,
         game=state,
-        players=[_player(pawn) for pawn in game.pawns] if game.ticks == 1 else None,
+        players=[_player(game, pawn) for pawn in game.pawns] if game.ticks == 1 else None,
         alive=sum(1 << pawn.slot - 1 for pawn in game.living),
         events=game.events[Team.NONE],
-        views=[_view(game, Team.T), _view(game, Team.CT)],
+        views=[_view(game, team) for team in SIDES if team not in game.dummies],
     )
 
 
-def _player(pawn: Pawn) -> wire.Player:
-    return wire.Player(pawn.slot, pawn.slot, pawn.name, pawn.name, wire.PlayerKind.COBOT, pawn.team)
+def _player(game: Sandbox, pawn: Pawn) -> wire.Player:
+    kind = wire.PlayerKind.DUMMY if pawn.team in game.dummies else wire.PlayerKind.COBOT
+    return wire.Player(pawn.slot, pawn.slot, pawn.name, pawn.name, kind, pawn.team)
 
 
 def _view(game: Sandbox, team: Team) -> TeamView:
@@ -61,22 +68,21 @@ def _view(game: Sandbox, team: Team) -> TeamView:
 
 
 def _body(game: Sandbox, pawn: Pawn) -> wire.Body:
-    state = (
-        State.BUY_ZONE * game.may_buy(pawn)
-        | State.IN_SITE * (pawn.spot in game.site_spots)
-        | State.HAS_BOMB * rules.holds(pawn.weapons, Item.C4)
-        | State.HELMET * (Item.VESTHELM in pawn.gear)
-        | State.KIT * (Item.DEFUSER in pawn.gear)
-        | State.FIGHTING * bool(pawn.in_view)
-        | State.TRAVELLING * (pawn.moving and not pawn.in_view)
-        | State.BUSY * bool(pawn.busy_for)
-    )
+    state = pawn.badges | (_FIGHTING if pawn.in_view else _TRAVELLING if pawn.moving else 0)
+    if game.may_buy(pawn):
+        state |= _BUY_ZONE
+    if pawn.spot in game.site_spots:
+        state |= _IN_SITE
+    if pawn.weapons & _C4:
+        state |= _HAS_BOMB
+    if pawn.busy_for:
+        state |= _BUSY
     return wire.Body(
         slot=pawn.slot,
         pos=pawn.pos,
         yaw=pawn.yaw,
         health=pawn.health,
-        armor=100 * (Item.VEST in pawn.gear or Item.VESTHELM in pawn.gear),
+        armor=pawn.armor,
         money=pawn.money,
         weapon=pawn.gun,
         weapons=pawn.weapons,

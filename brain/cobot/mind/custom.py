@@ -1,0 +1,131 @@
+"""A researcher's team brain: it overrides what it cares about, and the rest stays CO-Bot's."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cobot.errors import CobotError
+from cobot.mind.beliefs import Beliefs
+from cobot.mind.destinations import Destinations, destination_names
+from cobot.mind.intention import Intention
+from cobot.mind.journal import Journal
+from cobot.mind.settings import TeamSettings
+from cobot.mind.squads import Counsel, Squads
+from cobot.mind.team import TeamMind
+from cobot.social.cells import Floats
+from cobot.social.custom import CustomCouncil, Rules
+from cobot.social.settings import SocialSettings
+from cobot.social.society import Society
+from cobot.wire.messages import Body, Pace, Role, Team, Vec
+from cobot.world.atlas import Atlas
+
+
+class Command(NamedTuple):
+    """What one bot is to do. Whatever is None is left to CO-Bot."""
+
+    destination: str | Vec | None = None
+    """One of `TeamBrain.destinations`, or a position."""
+    role: Role | None = None
+    """Its part in any encounter, whatever its squad agrees."""
+    pace: Pace | None = None
+
+
+class TeamBrain:
+    """Subclass it and override any of the methods. One is made, with no arguments, for each side and match.
+
+    The attributes are set once it has been made. `negotiate`, `trust` and `lie` are called only if they are
+    overridden; otherwise CO-Bot's own rule applies.
+    """
+
+    beliefs: Beliefs
+    """All that the team knows, revised before each tick's commands."""
+    atlas: Atlas
+    destinations: list[str]
+    """`stay`, `bomb`, `enemy` and the map's places."""
+    rng: np.random.Generator
+    """Seeded by the match."""
+
+    def begin_round(self) -> None:
+        """Called before a round's first command."""
+
+    def command(self, bot: Body) -> Command | None:
+        """Called each tick for each living bot. None leaves it to the team's usual plan."""
+        return None
+
+    def negotiate(self, heard: Floats, trust: Floats) -> int:
+        """Picks a squad's distribution of roles: the first bot is the top bit, and 1 means suppress.
+
+        `heard[k, i]` is the list of utilities that bot i sent to bot k, and `trust[k, i]` k's trust in i.
+        """
+        raise NotImplementedError
+
+    def trust(self, before: float, kept_faith: bool) -> float:
+        """A bot's trust in a mate, from 0 to 1, after judging its list or seeing it drop its role."""
+        raise NotImplementedError
+
+    def lie(self, sincere: Floats, selfish: Floats, trust: float) -> ArrayLike | None:
+        """The list that a trickster sends to a mate who has this `trust` in it. None is the truth."""
+        raise NotImplementedError
+
+
+def _overrides(brain: TeamBrain, method: str) -> bool:
+    return getattr(type(brain), method) is not getattr(TeamBrain, method)
+
+
+class _CustomSquads(Squads):
+    def __init__(
+        self,
+        team: Team,
+        atlas: Atlas,
+        settings: SocialSettings,
+        society: Society,
+        rng: np.random.Generator,
+        journal: Journal,
+        rules: Rules,
+    ) -> None:
+        super().__init__(team, atlas, settings, society, rng, journal)
+        self._council = CustomCouncil(settings, society, rng, rules)
+
+
+class CustomMind(TeamMind):
+    def __init__(
+        self,
+        kind: type[TeamBrain],
+        team: Team,
+        atlas: Atlas,
+        settings: TeamSettings,
+        society: Society,
+        rng: np.random.Generator,
+        journal: Journal,
+    ) -> None:
+        self._brain = brain = kind()
+        rules = Rules(*(getattr(brain, name) if _overrides(brain, name) else None for name in Rules._fields))
+        if _overrides(brain, "command"):  # The tables would be taught roles that nobody played.
+            social = settings.social.model_copy(update={"learn": False})
+            settings = settings.model_copy(update={"social": social})
+        super().__init__(team, atlas, settings, society, rng, journal, partial(_CustomSquads, rules=rules))
+        self._destinations = Destinations(self.situation)
+        self._round: int | None = None
+        brain.beliefs, brain.atlas, brain.rng = self.situation.beliefs, atlas, rng.spawn(1)[0]
+        brain.destinations = destination_names(atlas)
+
+    def _review_plan(self) -> None:
+        super()._review_plan()
+        if self.situation.beliefs.bots and self._round != self.situation.beliefs.game.round:
+            self._round = self.situation.beliefs.game.round
+            self._brain.begin_round()
+
+    def _part(self, bot: Body, counsel: Counsel) -> tuple[Intention, Role]:
+        task, role = super()._part(bot, counsel)
+        if (command := self._brain.command(bot)) is None:
+            return task, role
+        if not isinstance(command, Command):
+            raise CobotError(f"command gave {command!r}, not a cobot.Command or None")
+        if command.destination is not None:
+            task = self._destinations.intention(bot, command.destination)
+        if command.role is not None and role != Role.NONE:
+            role = Role(command.role)
+        return replace(task, pace=task.pace if command.pace is None else Pace(command.pace)), role
