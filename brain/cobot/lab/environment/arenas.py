@@ -1,0 +1,130 @@
+"""Where an environment's match is played. Either gives a tick, and goes on when it has the orders."""
+
+import threading
+import weakref
+from contextlib import ExitStack, suppress
+from queue import SimpleQueue
+from typing import Protocol
+
+from cobot.admin.build import Built
+from cobot.lab import game
+from cobot.lab.match import MatchSpec, thinking
+from cobot.lab.sandbox.match import sandbox_for
+from cobot.lab.sandbox.percepts import sense
+from cobot.lab.server import Server
+from cobot.service.daemon import Daemon
+from cobot.service.settings import Limits
+from cobot.wire.messages import Orders, Tick
+from cobot.world.atlas import Atlas
+
+PAUSE_SECONDS = 3600
+"""The longest that the bridge waits for orders."""
+
+
+class Arena(Protocol):
+    @property
+    def ready(self) -> bool:
+        """Whether everyone is seated, so that the next round to begin counts."""
+
+    def advance(self, orders: Orders) -> Tick:
+        """Answers the last tick, if there was one, and gives the next."""
+
+    def close(self) -> None: ...
+
+
+class SandboxArena:
+    ready = True
+
+    def __init__(self, spec: MatchSpec, atlas: Atlas) -> None:
+        self._game = sandbox_for(spec, atlas)
+
+    def advance(self, orders: Orders) -> Tick:
+        self._game.obey(orders)
+        self._game.step()
+        return sense(self._game)
+
+    def close(self) -> None:
+        """It holds nothing but memory."""
+
+
+class ServerArena:
+    """The server runs from a thread of its own, and stands still in lock-step between calls."""
+
+    def __init__(self, spec: MatchSpec, built: Built) -> None:
+        self._relay = _Relay(spec, built)
+        self._owed = False
+        self._finalizer = weakref.finalize(self, self._relay.stop)
+        self._relay.start()
+
+    @property
+    def ready(self) -> bool:
+        return self._relay.seated
+
+    def advance(self, orders: Orders) -> Tick:
+        if self._owed:
+            self._relay.answers.put(orders)
+        tick, self._owed = self._relay.ticks.get(), True
+        if isinstance(tick, Exception):
+            raise tick
+        return tick
+
+    def close(self) -> None:
+        self._finalizer()
+
+
+class _Relay(threading.Thread):
+    """The brain that the server talks to. It hands each tick over, and waits for the answer."""
+
+    def __init__(self, spec: MatchSpec, built: Built) -> None:
+        super().__init__(name="cobot server", daemon=True)
+        self._spec, self._built = spec, built
+        self.ticks: SimpleQueue[Tick | Exception] = SimpleQueue()
+        self.answers: SimpleQueue[Orders | None] = SimpleQueue()
+        self.seated = False
+
+    def think(self, tick: Tick) -> Orders:
+        self.ticks.put(tick)
+        if (orders := self.answers.get()) is None:
+            raise SystemExit  # which ends only this thread
+        return orders
+
+    def stop(self) -> None:
+        self.answers.put(None)
+        if threading.current_thread() is not self:
+            self.join()
+
+    def run(self) -> None:
+        try:
+            with ExitStack() as stack, suppress(SystemExit):
+                self._play(self._start_server(stack))
+        except Exception as error:
+            self.ticks.put(error)
+
+    def _start_server(self, stack: ExitStack) -> Server:
+        spec = self._spec
+        copy = stack.enter_context(game.server_copy(spec.server, [spec.map]))
+        address = game.brain_address(copy)
+        patient = Limits(idle_seconds=PAUSE_SECONDS)
+        daemon = stack.enter_context(
+            Daemon(address, make_brain=lambda *_: self, limits=patient, fail_fast=True)
+        )
+        link = {
+            "cobot_brain": address,
+            "cobot_seed": str(spec.seed),
+            "cobot_lockstep": "1",
+            "cobot_lockstep_timeout": str(PAUSE_SECONDS),
+        }
+        program = game.equip(copy, (spec.us, spec.them), self._built.library, cvars=link)
+        clock, waiter = self._built.clock, thinking(daemon)
+        return stack.enter_context(
+            Server(program, spec.map, clock=clock, seed=spec.seed, waiter=waiter, patience=PAUSE_SECONDS)
+        )
+
+    def _play(self, server: Server) -> None:
+        game.warm_up(server, self._spec.map, (self._spec.us, self._spec.them))
+        game.kick_off(server, self._spec.sides, self._spec.cvars)
+        server.advance(0.3)  # into the freeze time, where a tick more or less changes nothing
+        self.seated = True
+        while not any("[CO-Bot] lock-step:" in line for line in server.advance(1)):
+            pass
+        raise server.failure("lost its brain")

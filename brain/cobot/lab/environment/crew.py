@@ -1,0 +1,112 @@
+"""Carries out one team's actions. Its bots buy, find their way and face danger, and decide nothing else."""
+
+import numpy as np
+
+from cobot.lab.environment.signposts import signposts_of
+from cobot.mind.agent import Agent
+from cobot.mind.attention import HEAD_HEIGHT
+from cobot.mind.destinations import STAY, Destinations
+from cobot.mind.economy import Economy
+from cobot.mind.intention import Intention
+from cobot.mind.settings import Tactics
+from cobot.mind.situation import Situation
+from cobot.wire.messages import MAX_PLAYERS, Body, Order, Path, Role, State, Team, TeamView, Tick, Vec
+from cobot.world.atlas import Atlas
+
+SETTING_OFF_SECONDS = 0.75  # by signposts, after which the whole route is searched for
+WATCH_SECONDS = 2.0  # for which a bot faces an enemy that its team saw or heard
+RESTING = (Role.NONE, STAY)
+_AIRBORNE = int(State.AIRBORNE)
+
+
+class Crew:
+    def __init__(self, team: Team, atlas: Atlas, seed: int) -> None:
+        rng = np.random.default_rng([seed, team])
+        self.situation = Situation(team, atlas, Tactics(grenades=False), rng, lambda note: None)
+        self.beliefs = self.situation.beliefs
+        self.actions: dict[int, tuple[Role, str]] = {}  # by slot; each stands until the next
+        self.noise: tuple[float, Vec] | None = None  # when and where the last sound was heard
+        self._destinations, self._economy = Destinations(self.situation), Economy(self.situation)
+        self._hands: dict[int, _Hand] = {}
+        self._shopping = False
+
+    def perceive(self, tick: Tick, view: TeamView) -> None:
+        beliefs = self.beliefs
+        beliefs.revise(tick, view)
+        if beliefs.new_round:
+            self.actions, self.noise, self._hands, self._shopping = {}, None, {}, False
+            self.situation.begin()
+        if view.sounds:
+            self.noise = beliefs.now, view.sounds[-1].pos
+
+    def act(self) -> list[Order]:
+        beliefs, orders = self.beliefs, []
+        self.situation.searches_left = MAX_PLAYERS
+        if beliefs.bots and not self._shopping:
+            self._shopping = True
+            self._economy.begin()
+        for slot, bot in beliefs.bots.items():
+            if not (hand := self._hands.get(slot)):
+                hand = self._hands[slot] = _Hand(self.situation, slot)
+            role, destination = self.actions.get(slot, RESTING)
+            order = hand.follow(bot, self._destinations.intention(bot, destination), role, self._look(bot))
+            if beliefs.game.can_buy:
+                buy, drop = self._economy.shop(bot)
+                if buy:
+                    order = order or hand.repeat()
+                    order.buy, order.drop = buy, drop
+            if order:
+                orders.append(order)
+        return orders
+
+    def _look(self, bot: Body) -> Vec | None:
+        """At a mate who is to be thrown a gun, or at an enemy who could be in sight, or at a noise."""
+        beliefs, sees = self.beliefs, self.situation.atlas.sees
+        if beliefs.game.can_buy and (mate := self._economy.look(bot.slot)):
+            return mate
+        since = beliefs.now - WATCH_SECONDS
+        for contact in beliefs.contacts.values():
+            if contact.time > since and sees[beliefs.spot[bot.slot], contact.spot]:
+                x, y, z = contact.pos
+                return x, y, z + HEAD_HEIGHT
+        if self.noise and self.noise[0] > since:
+            x, y, z = self.noise[1]
+            return x, y, z + HEAD_HEIGHT
+        return None
+
+
+class _Hand(Agent):
+    """An agent that only keeps to a route, with no desires or attention of its own."""
+
+    def __init__(self, situation: Situation, slot: int) -> None:
+        super().__init__(situation, slot, ())
+        self._signposts = signposts_of(situation.atlas)
+        self._setting_off = False
+
+    def follow(self, body: Body, intention: Intention, role: Role, look: Vec | None) -> Order | None:
+        """The bot's next order, or None if the last one stands."""
+        self.intention, sent = intention, self._sent
+        path = None if self._sound(body) else self._plan(body)
+        look = intention.look or look
+        if not path and role is sent.role and look == sent.look and intention.use == sent.use:
+            return None
+        self._sent = self.standing_order(role, sent.pace, look)
+        self._sent.path = path
+        return self._sent
+
+    def _sound(self, body: Body) -> bool:
+        if self._setting_off and self.intention.node == self._routed_to:
+            return self._situation.beliefs.now - self._routed_at < SETTING_OFF_SECONDS
+        return super()._sound(body)
+
+    def _plan(self, body: Body) -> Path | None:
+        goal, situation, steps = self.intention.node, self._situation, None
+        if goal is not None and goal != self._routed_to and not body.state & _AIRBORNE:
+            steps = self._signposts.first_steps(situation.navigator.node_at(body.pos), goal)
+        self._setting_off = steps is not None
+        if steps is None:
+            return super()._plan(body)
+        self._waypoints, self._route = steps, None
+        self._routed_to, self._routed_at = goal, situation.beliefs.now
+        self._route_id += 1
+        return Path(self._route_id, steps)

@@ -1,0 +1,193 @@
+"""The environment: an episode is a round, and an action is a role and a destination."""
+
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from cobot.errors import CobotError
+from cobot.lab.contestants import Cobot, parse_who
+from cobot.lab.environment.arenas import Arena, SandboxArena, ServerArena
+from cobot.lab.environment.bout import Bout
+from cobot.lab.environment.observations import Observation, feature_names
+from cobot.lab.game import check_playable
+from cobot.lab.match import MatchSpec, prepare
+from cobot.lab.sandbox.match import MAX_TEAM, check_sandbox
+from cobot.mind.destinations import destination_names
+from cobot.service.atlases import Atlases
+from cobot.wire.messages import Role, Team
+from cobot.world.atlas import Atlas, Mission
+
+try:
+    from gymnasium.spaces import Box, MultiDiscrete
+    from pettingzoo import ParallelEnv
+except ImportError:
+    raise CobotError('the environment needs PettingZoo: pip install "cobot-cs[env]"') from None
+
+WIN_REWARD = 1.0
+KILL_REWARD = 0.1
+SEEDS = 1 << 24  # A cvar is a float, with 24 exact bits.
+SIDES = {"t": Team.T, "ct": Team.CT}
+
+Infos = dict[str, dict[str, Any]]
+
+
+def parallel_env(
+    map: str = "de_dust",
+    *,
+    size: int = 5,
+    server: str | Path | None = None,
+    against: str | None = None,
+    side: str = "t",
+    ticks: int = 1,
+    rounds: int = 15,
+) -> "Environment":
+    """A PettingZoo parallel environment, in the sandbox or on the dedicated server in the folder `server`.
+
+    Both teams are agents, unless `against` names who plays the side that is not `side`, as in `cobot match`.
+    A step is so many `ticks` of 0.1 s. Money carries over for so many `rounds`.
+    """
+    if side not in SIDES:
+        raise CobotError(f"the side is 't' or 'ct', not {side!r}")
+    for name, value in {"size": size, "ticks": ticks, "rounds": rounds}.items():
+        if not isinstance(value, int | np.integer) or value < 1 or (name == "size" and value > MAX_TEAM):
+            most = f"to {MAX_TEAM}" if name == "size" else "up"
+            raise CobotError(f"{name} is a whole number from 1 {most}, not {value!r}")
+    them = Cobot() if against is None else parse_who(against)
+    folder = Path(server or "").expanduser()
+    spec = MatchSpec(folder, str(map), them, side=SIDES[side], size=int(size), rounds=rounds)
+    teams = [Team.T, Team.CT] if against is None else [spec.side]
+    if server is None:
+        atlas = check_sandbox(spec)[0]
+        return Environment(spec, atlas, teams, ticks, lambda spec: SandboxArena(spec, atlas))
+    if sys.platform != "linux":
+        raise CobotError("an environment on a real server needs Linux")
+    built = prepare(spec)
+    atlas = Atlases().prepare(check_playable(spec.server, spec.map, [them]))
+    if atlas.mission != Mission.BOMB:
+        raise CobotError(f"the environment plays only bomb maps, and {spec.map} is none")
+    return Environment(spec, atlas, teams, ticks, lambda spec: ServerArena(spec, built))
+
+
+class Environment(ParallelEnv):  # type: ignore[misc]
+    """An action is `[role, destination]`, indexes into `roles` and `destinations`.
+
+    `features` names the entries of an observation.
+    """
+
+    metadata: ClassVar[dict[str, Any]] = {"name": "cobot_v0", "render_modes": []}
+    render_mode = None
+    roles = tuple(Role)
+
+    def __init__(
+        self,
+        spec: MatchSpec,
+        atlas: Atlas,
+        teams: list[Team],
+        ticks: int,
+        open_arena: Callable[[MatchSpec], Arena],
+    ) -> None:
+        self._spec, self._atlas, self._ticks, self._open_arena = spec, atlas, ticks, open_arena
+        self._seats = {f"{team.name.lower()}_{i}": (team, i) for team in teams for i in range(spec.size)}
+        self._teams = teams
+        self._rng = np.random.default_rng()
+        self._bout: Bout | None = None
+        self.possible_agents, self.agents = list(self._seats), list[str]()
+        self.destinations = destination_names(atlas)
+        self.features = feature_names(spec.size, spec.sides[spec.other_side][1])
+        choices = [len(self.roles), len(self.destinations)]
+        self.observation_spaces = {name: Box(0, 1, (len(self.features),)) for name in self._seats}
+        self.action_spaces = {name: MultiDiscrete(choices) for name in self._seats}
+        self._actions = {
+            (role, number): (role, destination)
+            for role in self.roles
+            for number, destination in enumerate(self.destinations)
+        }
+
+    def observation_space(self, agent: str) -> Box:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> MultiDiscrete:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Observation], Infos]:
+        """Goes on to the match's next round. A seed, or a round left unfinished, starts a new match."""
+        if seed is not None:
+            self._rng = np.random.default_rng(seed)
+        bout = self._bout
+        if not bout or seed is not None or bout.live or bout.rounds >= self._spec.rounds:
+            self.close()
+            spec = replace(self._spec, seed=int(self._rng.integers(SEEDS)))
+            bout = self._bout = Bout(spec, self._atlas, self._teams, self._open_arena(spec))
+        try:
+            bout.begin_round()
+        except BaseException:
+            self.close()
+            raise
+        self.agents = list(self._seats)
+        return self._observe(bout), {name: {} for name in self.agents}
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """An agent that is left out of `actions` keeps to its last."""
+        bout, acting = self._bout, self.agents
+        if not bout or not acting:
+            raise CobotError("no round is in play: call reset first")
+        self._hand_out(bout, actions)
+        try:
+            killers = bout.play(self._ticks)
+        except BaseException:
+            self.close()
+            raise
+        observations = self._observe(bout)
+        rewards, ended = dict.fromkeys(acting, 0.0), dict.fromkeys(acting, False)
+        infos: Infos = {name: {} for name in acting}
+        living = sum(len(crew.beliefs.bots) for crew in bout.crews.values())
+        if killers or living != len(acting) or not bout.live:
+            for name in acting:
+                team, number = self._seats[name]
+                slot = bout.slots[team][number]
+                alive = slot in bout.crews[team].beliefs.bots
+                rewards[name] = KILL_REWARD * killers.count(slot) + WIN_REWARD * (bout.winner == team)
+                ended[name] = not alive or not bout.live
+                if not bout.live:
+                    infos[name] = {"won": bout.winner == team, "outcome": bout.outcome}
+            self.agents = [name for name in acting if not ended[name]]
+        return observations, rewards, ended, dict.fromkeys(acting, False), infos
+
+    def close(self) -> None:
+        """Stops the server, if there is one. `reset` starts it again."""
+        bout, self._bout, self.agents = self._bout, None, []
+        if bout:
+            bout.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _hand_out(self, bout: Bout, actions: Mapping[str, Any]) -> None:
+        checked = []
+        for name, action in actions.items():
+            try:
+                team, number = self._seats[name]
+                chosen = self._actions[tuple(action.tolist() if hasattr(action, "tolist") else action)]
+            except (KeyError, TypeError):
+                if name not in self._seats:
+                    raise CobotError(f"there is no agent {name!r}") from None
+                raise CobotError(f"{name}'s action {action!r} is not in {self.action_spaces[name]}") from None
+            checked.append((bout.crews[team], bout.slots[team][number], chosen))
+        for crew, slot, chosen in checked:
+            crew.actions[slot] = chosen
+
+    def _observe(self, bout: Bout) -> dict[str, Observation]:
+        rows = {team: observer.observe() for team, observer in bout.observers.items()}
+        seats = self._seats
+        return {name: rows[seats[name][0]][seats[name][1]] for name in self.agents}
