@@ -1,5 +1,50 @@
 """`cobot export`: recordings as tables."""
 
+import sys
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from cobot.cli.output import JsonFlag, print_json
+
 app = typer.Typer()
+
+OwnBrain = Annotated[
+    str | None, typer.Option(metavar="FILE.py:Class", help="Your own brain, if it played this side.")
+]
+
+
+@app.command()
+def export(
+    paths: Annotated[list[Path], typer.Argument(help="Recordings, or folders of them.")],
+    out: Annotated[Path, typer.Option(help="The folder for the CSV files.")] = Path("tables"),
+    force: Annotated[bool, typer.Option("--force", help="Replace tables that are there.")] = False,
+    t_brain: OwnBrain = None,
+    ct_brain: OwnBrain = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Turn recordings into tables of rounds, kills, encounters and roles, for pandas or a spreadsheet."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from cobot.lab.export.sheets import write_sheets
+    from cobot.lab.export.tables import files_in, rows_of
+    from cobot.wire.messages import Team
+
+    files, brains, untold = files_in(paths), {Team.T: t_brain, Team.CT: ct_brain}, list[Path]()
+    console = Console(stderr=True)
+    shown = track(files, "Reading", console=console, transient=True, disable=not console.is_terminal)
+    rows = (row for file in shown for row in rows_of(file, brains, untold.append))
+    written = write_sheets(rows, out, replace=force)
+    if untold:
+        print(
+            f"Lies and votes are left empty for {len(untold)} of {len(files)} recordings, such as "
+            f"{untold[0]}: another brain or release played there (see --t-brain and --ct-brain).",
+            file=sys.stderr,
+        )
+    if as_json:
+        counts = {file.stem: count for file, count in written.items()}
+        print_json({"files": list(map(str, written)), "recordings": len(files), **counts})
+    else:
+        print("\n".join(f"{file}: {count} rows" for file, count in written.items()))

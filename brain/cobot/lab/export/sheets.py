@@ -1,0 +1,49 @@
+"""Writes rows as CSV files in which a player's name can only ever be text."""
+
+import csv
+import re
+import tempfile
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+
+from cobot.errors import CobotError
+from cobot.lab.export.rows import TABLES, Row
+
+ENCODING = "utf-8-sig"  # Excel takes a file for UTF-8 only by its byte order mark.
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_NOT_PLAINLY_TEXT = re.compile(
+    r"""[\s\x00-\x1f=+\-@'"#,($%£€\uff1d\uff0b\uff0d\uff20]"""  # a formula, an amount or an error
+    r"|[\d.](?!.*\.cobot$)"  # a number or a date
+    rf"|(?:true|false|n/?a|<na>|nan|null|none|inf(?:inity)?|{_MONTH}[\W\d]*\d)\s*$",
+    re.IGNORECASE,
+)
+
+
+def as_text(text: str) -> str:
+    """With an apostrophe before whatever a spreadsheet or pandas would take for something else."""
+    return f"'{text}" if _NOT_PLAINLY_TEXT.match(text) else text
+
+
+def write_sheets(rows: Iterable[Row], folder: Path, *, replace: bool = False) -> dict[Path, int]:
+    """The files, with their numbers of rows. None appears until all are complete."""
+    files = {kind: folder / f"{name}.csv" for kind, name in TABLES.items()}
+    if not replace and (taken := [file for file in files.values() if file.exists()]):
+        raise CobotError(f"{taken[0]} exists: choose another --out, or replace it with --force")
+    folder.mkdir(parents=True, exist_ok=True)
+    counts = dict.fromkeys(files, 0)
+    with tempfile.TemporaryDirectory(prefix=".export-", dir=folder) as scratch:
+        with ExitStack() as stack:
+            writers = {}
+            for kind, file in files.items():
+                stream = stack.enter_context(
+                    Path(scratch, file.name).open("w", encoding=ENCODING, newline="")
+                )
+                writers[kind] = csv.writer(stream)
+                writers[kind].writerow(kind._fields)
+            for row in rows:
+                writers[type(row)].writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row)
+                counts[type(row)] += 1
+        for file in files.values():
+            Path(scratch, file.name).replace(file)
+    return {files[kind]: count for kind, count in counts.items()}
