@@ -1,0 +1,95 @@
+import json
+
+import pandas as pd
+import pytest
+from msgspec.structs import replace
+from typer.testing import CliRunner
+
+import cobot
+from cobot import CobotError, Team
+from cobot.cli.main import app
+from cobot.service.bundled import DEFAULT
+from cobot.wire import messages as wire
+from cobot.wire.codec import encode
+from cobot.wire.recording import Kind, Recorder
+
+RISKY = [
+    "=1+1",
+    "+cmd|x",
+    "@SUM(A1)",
+    "-2",
+    "\t=1",
+    "007",
+    "1e5",
+    "NA",
+    "null",
+    "TRUE",
+    "Mar 3",
+    "'s",
+    "#N/A",
+]
+PLAIN = ['a,"b"\nc', "Åse 狼", "[CLAN] Bob", "Nancy", "Mark"]
+
+
+def export(*arguments):
+    return CliRunner().invoke(app, ["export", *map(str, arguments)])
+
+
+@pytest.fixture
+def duel(tmp_path):
+    """A recording in which the player with each name kills the next."""
+    names, file = RISKY + PLAIN, tmp_path / "duel.cobot"
+    players = [wire.Player(slot, slot, name, team=Team(1 + slot % 2)) for slot, name in enumerate(names, 1)]
+    kills = [wire.Event(wire.EventKind.KILL, 1.0, it.slot, it.slot % len(names) + 1, 99) for it in players]
+    with Recorder(file, replace(cobot.Recording(DEFAULT).header, hello=wire.Hello())) as recorder:
+        recorder.write(Kind.TICK, encode(wire.Tick(players=players, events=kills)))
+    return file
+
+
+def test_the_tables_agree_with_the_match(play, tmp_path):
+    result = play("social.tricksters=1,social.alliances=false", rounds=2, record=tmp_path / "games")
+    figures = json.loads(export(tmp_path / "games", "--out", tmp_path, "--json").stdout)
+    rounds, kills, encounters, roles = map(pd.read_csv, figures["files"])
+    debates = [note.data for note in result.journal if note.kind == "negotiation"]
+    assert list(zip(rounds.winner, rounds.outcome, strict=True)) == [
+        (t.name, how) for t, how in result.rounds
+    ]
+    assert kills.killer.value_counts().to_dict() == {it.name: it.kills for it in result.players if it.kills}
+    assert figures["encounters"] == len(encounters) == len(debates)
+    assert len(roles.merge(encounters, on=["recording", "team", "encounter"])) == encounters.bots.sum()
+    assert list(roles.bot[roles.lied]) == [name for data in debates for name in data.get("lied", ())] != []
+
+
+def test_lies_are_told_of_only_when_the_brain_is_the_one_that_played(play, brain, tmp_path):
+    name = brain("def command(self, bot): return Command('B', Role.SUPPRESS)")
+    play(f"brain={name}", record=tmp_path / "games")
+    guessed, known = (
+        cobot.read_tables(tmp_path / "games"),
+        cobot.read_tables(tmp_path / "games", t_brain=name),
+    )
+    assert {row["lied"] for row in guessed["roles"]} == {None}
+    assert None not in {row["lied"] for row in known["roles"]}
+    assert [row["role"] for row in guessed["roles"]] == [row["role"] for row in known["roles"]]
+
+
+def test_names_stay_text(duel, tmp_path):
+    assert [row["killer"] for row in cobot.read_tables(duel)["kills"]] == RISKY + PLAIN
+    export(duel, "--out", tmp_path)
+    assert list(pd.read_csv(tmp_path / "kills.csv").killer) == [f"'{name}" for name in RISKY] + PLAIN
+
+
+def test_a_failed_export_leaves_the_old_tables(duel, tmp_path):
+    def contents():
+        return {file: file.read_bytes() for file in out.iterdir()}
+
+    export(duel, "--out", out := tmp_path / "tables")
+    before = contents()
+    (tmp_path / "junk.cobot").write_text("junk")
+    for arguments, complaint in [
+        ([duel], "--force"),
+        ([duel, tmp_path / "junk.cobot", "--force"], "junk.cobot is not a CO-Bot recording"),
+        ([out, "--force"], "no .cobot recording"),
+    ]:
+        error = export(*arguments, "--out", out).exception
+        assert isinstance(error, CobotError) and complaint in str(error)
+    assert contents() == before

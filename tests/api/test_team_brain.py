@@ -1,0 +1,144 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+import cobot
+from cobot import CobotError, Role, Team
+from cobot.cli.main import app
+from cobot.lab.contestants import Cobot, Nobody
+from cobot.lab.match import MatchSpec, play_match
+from cobot.social.custom import CustomCouncil, Rules
+from cobot.social.settings import SocialSettings
+from cobot.social.society import Society
+from cobot.wire.messages import Orders
+
+LIARS = "social.tricksters=1,social.alliances=false,social.explore=0"
+
+
+def debates(result, team=Team.T):
+    notes = [note.data for note in result.journal if note.kind == "negotiation" and note.team == team]
+    found = [data for data in notes if "lied" in data]
+    assert found
+    return found
+
+
+def test_importing_cobot_imports_nothing_else():
+    code = "import sys; before = set(sys.modules); import cobot; print(*set(sys.modules) - before)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["cobot"]
+
+
+def test_every_public_name_exists_and_is_documented(examples):
+    manual = (examples.parent / "docs" / "research.md").read_text()
+    assert all(getattr(cobot, name) and f"`{name}`" in manual for name in cobot.__all__)
+    assert not hasattr(cobot, "Sandbox")
+
+
+def test_a_brain_that_overrides_nothing_plays_as_cobot_does(play):
+    plain, custom = play(""), play("brain=cobot:TeamBrain")
+    assert (custom.players, custom.journal) == (plain.players, plain.journal)
+
+
+def test_the_rush_example_plants_with_its_team_at_one_site(play, examples):
+    result = play(f"brain={examples}/rush.py:Rush", "none")
+    intentions = {note.data["name"] for note in result.journal if note.kind == "intention"}
+    assert result.rounds == [(Team.T, "Target_Bombed")]
+    assert len(intentions & {"go to A", "go to B"}) == 1
+
+
+def test_a_commanded_role_is_the_one_ordered(play, brain, tmp_path):
+    name = brain("def command(self, bot): return Command(role=Role.SUPPRESS)")
+    play(f"brain={name},roles=storm", record=tmp_path / "games")
+    messages = cobot.Recording(next((tmp_path / "games").iterdir())).messages()
+    orders = [order for it in messages if isinstance(it, Orders) for order in it.orders]
+    assert {order.role for order in orders if order.slot <= 3} == {Role.NONE, Role.SUPPRESS}
+
+
+def test_the_ballot_example_leaves_honest_bots_their_common_favourite(play, examples):
+    for data in debates(play(f"brain={examples}/rules.py:Ballot,social.tricksters=0,social.explore=0")):
+        assert data["roles"] in data["proposed"].values()
+
+
+def test_a_negotiation_rule_decides_for_its_own_side_only(play, brain):
+    result = play(f"brain={brain('def negotiate(self, heard, trust): return 1')},{LIARS}", rounds=2)
+    assert all(
+        data["roles"] == ["storm"] * (len(data["bots"]) - 1) + ["suppress"] for data in debates(result)
+    )
+    assert any(
+        data["roles"][0] == "suppress" or data["roles"][-1] == "storm" for data in debates(result, Team.CT)
+    )
+
+
+def test_the_grudge_example_ends_trust_in_a_crude_liar_at_once(play, examples, tmp_path):
+    (tmp_path / "crude.toml").write_text('[social]\ncast = ["crude"]\ntricksters = 0')
+    first = debates(play(f"brain={examples}/rules.py:Grudge,profile={tmp_path}/crude.toml"))[0]
+    assert first["caught"] == ["Ash"]
+    assert first["trust"][1] == pytest.approx([0, 1, 0.525])
+
+
+def test_a_trust_rule_also_judges_false_actions():
+    society, rules = Society.shipped(), Rules(trust=lambda before, kept_faith: before / 5)
+    council = CustomCouncil(SocialSettings(), society, np.random.default_rng(0), rules)
+    council.judge_conduct(society.character("Ash"), "bot:Bo", kept_word=False)
+    assert society.character("Ash").bond("bot:Bo").trust == pytest.approx(0.1)
+
+
+def test_the_white_lies_example_lies_and_a_rule_of_truth_does_not(play, brain, examples):
+    first = debates(play(f"brain={examples}/rules.py:WhiteLies,{LIARS}"))[0]
+    assert first["lied"] == first["bots"]
+    honest = brain("def lie(self, sincere, selfish, trust): return None")
+    assert not any(data["lied"] for data in debates(play(f"brain={honest},{LIARS}")))
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("def command(self, bot): return 1 / 0", r"crashed: ZeroDivisionError.*brain_0\.py:3$"),
+        ("def command(self, bot): return Command('C')", "'C' is no destination.*T spawn"),
+        ("def command(self, bot): return 'A'", "not a cobot.Command"),
+        ("def command(self, bot) return", "cannot load.*SyntaxError"),
+        ("def negotiate(self, heard, trust): return 99", "negotiate gave 99"),
+        ("def trust(self, before, kept_faith): return float('nan')", "trust gave nan"),
+        ("def lie(self, sincere, selfish, trust): return [1]", "lie gave"),
+    ],
+)
+def test_a_mistake_in_a_brain_is_named_in_one_line(play, brain, line, complaint):
+    with pytest.raises(CobotError, match=complaint) as raised:
+        play(f"brain={brain(line)},{LIARS}")
+    assert "\n" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ("--as cobot:brain=missing.py:Mine", "No such file"),
+        ("--as cobot:brain=cobot", "FILE.py:Class"),
+        ("--as cobot:brain=cobot:Team", "neither"),
+        ("--as cobot:solo,brain=cobot:TeamBrain", "solo"),
+        ("--against yapb:3", "--server"),
+        ("--map cs_italy", "only bomb maps"),
+        ("--cvar mp_c4timer=10", "--server"),
+    ],
+)
+def test_what_cannot_be_played_is_refused_before_it_starts(options, complaint):
+    error = CliRunner().invoke(app, ["match", "--sandbox", *options.split()]).exception
+    assert isinstance(error, CobotError)
+    assert complaint in str(error)
+
+
+def test_match_plays_a_brain_in_the_sandbox_when_there_is_no_server(examples, monkeypatch):
+    monkeypatch.delenv("COBOT_SERVER_DIR", raising=False)
+    monkeypatch.chdir(examples.parent)
+    options = "match --as cobot:brain=examples/rush.py:Rush --size 2 --rounds 1 --jobs 1 --json"
+    figures = json.loads(CliRunner().invoke(app, options.split(), catch_exceptions=False).stdout)
+    assert (figures["sandbox"], figures["rounds"], set(figures["sides"])) == (True, 2, {"t", "ct"})
+
+
+def test_the_rush_example_plants_on_a_real_server(server_dir, examples):
+    spec = MatchSpec(
+        server_dir, "de_dust", Nobody(), Cobot(brain=f"{examples}/rush.py:Rush"), size=2, rounds=1
+    )
+    assert play_match(spec).rounds == [(Team.T, "Target_Bombed")]
