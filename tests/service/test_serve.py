@@ -1,5 +1,6 @@
 """`cobot serve` as a process."""
 
+import itertools
 import re
 import subprocess
 import sys
@@ -12,16 +13,24 @@ from cobot.cli.main import app
 from cobot.errors import CobotError
 from cobot.service import health
 from cobot.service.reference import with_reference
+from service.watching import get
 
 
 def test_a_brain_with_keys_serves_those_who_have_them_and_stops_cleanly(tmp_path):
     config, key_file = tmp_path / "brain.toml", tmp_path / "keys.cfg"
-    config.write_text('bind = "tcp://127.0.0.1:*"\nkeys = "k"\nkeys_on_loopback = true\nstore = "s.db"')
+    config.write_text(
+        'bind = "tcp://127.0.0.1:*"\nkeys = "k"\nkeys_on_loopback = true\nstore = "s.db"\n'
+        "radar = true\nradar_port = 0"
+    )
     assert not CliRunner().invoke(app, ["keygen", "--keys", tmp_path / "k", "--out", key_file]).exit_code
-    command = [Path(sys.executable).with_name("cobot"), "serve", "--config", config]
+    command = [Path(sys.executable).with_name("cobot"), "serve", "--config", config, "--metrics", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as brain:
         try:
-            address = next(found[1] for line in brain.stderr if (found := re.search("address='(.*)'", line)))
+            metrics, radar, address = itertools.islice(
+                (found[2] for line in brain.stderr if (found := re.search("(url|address)='(.*)'", line))), 3
+            )
+            assert b"cobot_servers 0.0" in get(metrics)
+            assert get(radar + "games") == b"[]"
             health.check(address, 30, key_file)
             with pytest.raises(CobotError, match="wants keys"):
                 health.check(address, 0.3)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cobot.cli.output import JsonFlag, print_json
+from cobot.cli.radar import RadarFlag, showing
 
 app = typer.Typer()
 
@@ -16,6 +17,7 @@ def demo(
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="One seed gives one match.")] = 0,
     store: Annotated[Path | None, typer.Option(help="Start from this store and learn into it.")] = None,
     record: Annotated[Path | None, typer.Option(metavar="DIR", help="Record the match.")] = None,
+    radar: RadarFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Watch bots negotiate, lie and get caught, in a sandbox match. Needs no game."""
@@ -26,6 +28,7 @@ def demo(
     )
     from cobot.lab.demo import play_demo
 
-    result = play_demo(rounds, seed, store, record, say=(lambda line: None) if as_json else typer.echo)
-    if as_json:
-        print_json(result)
+    with showing(radar) as watch:
+        result = play_demo(rounds, seed, store, record, (lambda line: None) if as_json else typer.echo, watch)
+        if as_json:
+            print_json(result)

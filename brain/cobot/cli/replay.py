@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cobot.cli.output import JsonFlag, print_json
+from cobot.cli.radar import RadarFlag, showing
 from cobot.errors import CobotError
 
 app = typer.Typer()
@@ -19,6 +20,7 @@ def replay(
         bool,
         typer.Option("--update", help="Write the expected orders anew, by default of all bundled files."),
     ] = False,
+    radar: RadarFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Play a recording to the brain in place of the server, and show what the bots decide."""
@@ -26,22 +28,26 @@ def replay(
     from cobot.lab.commentary import Commentary
     from cobot.service.bundled import DEFAULT, bundled
 
+    if update and radar:
+        raise CobotError("--update plays no game to show: leave out --radar")
     if update:
         written = [str(lab.write_expected(path)) for path in ([file] if file else bundled())]
         print_json({"files": written}) if as_json else print("\n".join(written))
         return
     story = Commentary(lambda line: None) if as_json or check else Commentary(print)
-    result = lab.replay(file or DEFAULT, journal=story.note, observer=story.tick)
-    if as_json:
-        print_json(vars(result))
-    else:
-        times = result.tick_ms
-        verdict = (
-            f"{result.mismatches} mismatches" if result.compared else "another release's, so not compared"
-        )
-        print(f"{result.ticks} ticks, {verdict}; a tick took {times['p50']} ms (p99 {times['p99']} ms).")
-    if check and result.mismatches:
-        raise CobotError(
-            f"the orders differ on {result.mismatches} of {result.ticks} ticks, first at "
-            f"{result.first_mismatch:.2f} s; after a deliberate change, run `cobot replay --update`"
-        )
+    with showing(radar) as watch:
+        result = lab.replay(file or DEFAULT, journal=story.note, observer=story.tick, watch=watch)
+        if as_json:
+            print_json(vars(result))
+        else:
+            times = result.tick_ms
+            verdict = (
+                f"{result.mismatches} mismatches" if result.compared else "another release's, so not compared"
+            )
+            cost = f"a tick took {times['p50']} ms (p99 {times['p99']} ms)"
+            print(f"{result.ticks} ticks, {verdict}; {cost}.")
+        if check and result.mismatches:
+            raise CobotError(
+                f"the orders differ on {result.mismatches} of {result.ticks} ticks, first at "
+                f"{result.first_mismatch:.2f} s; after a deliberate change, run `cobot replay --update`"
+            )

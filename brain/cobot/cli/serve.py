@@ -17,12 +17,19 @@ def serve(
         Path | None, typer.Option(metavar="FILE", help="The settings [default: COBOT_HOME/brain.toml].")
     ] = None,
     record: Annotated[Path | None, typer.Option(metavar="DIR", help="Record each map played.")] = None,
+    radar: Annotated[
+        bool, typer.Option("--radar", help="Show both teams in this machine's browser.")
+    ] = False,
+    metrics: Annotated[
+        int | None, typer.Option(metavar="PORT", min=0, max=65535, help="Serve Prometheus metrics.")
+    ] = None,
     check: Annotated[bool, typer.Option("--check", help="Only ask whether that brain is serving.")] = False,
 ) -> None:
     """Run the brain for any number of game servers."""
     from cobot.service.settings import load_settings
 
-    given = {name: value for name, value in {"bind": bind, "record": record}.items() if value is not None}
+    options = {"bind": bind, "record": record, "radar": radar or None, "metrics_port": metrics}
+    given = {name: value for name, value in options.items() if value is not None}
     settings = load_settings(config).model_copy(update=given)
     if check:
         from cobot.service import health
@@ -33,4 +40,4 @@ def serve(
     else:
         from cobot.service import serving
 
-        serving.serve(settings)
+        serving.serve(settings, browse=radar)

@@ -3,15 +3,19 @@
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from cobot.errors import CobotError
 from cobot.lab.commentary import Commentary
 from cobot.lab.contestants import Cobot
 from cobot.lab.match import MatchSpec
+from cobot.lab.replay import replay
 from cobot.lab.sandbox.match import play_sandbox
 from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import DEFAULT
+from cobot.service.daemon import Watch
 from cobot.social.settings import Personality, SocialSettings
-from cobot.wire.recording import Recording
+from cobot.wire.recording import SUFFIX, Recording
 
 TEAM_SIZE = 4
 
@@ -21,6 +25,27 @@ def _team_with(trickster: Personality) -> Cobot:
 
 
 def play_demo(
+    rounds: int,
+    seed: int,
+    store: Path | None,
+    record: Path | None,
+    say: Callable[[str], None],
+    watch: Watch | None = None,
+) -> dict[str, object]:
+    """`watch` is shown the match's recording, in which the minds think the same thoughts again."""
+    if not watch:
+        return _play(rounds, seed, store, record, say)
+    with TemporaryDirectory() as scratch:
+        folder = record or Path(scratch)
+        earlier = set(folder.glob(f"*{SUFFIX}"))
+        result = _play(rounds, seed, store, folder, say)
+        if not (made := set(folder.glob(f"*{SUFFIX}")) - earlier):
+            raise CobotError(f"the radar needs a recording, and none could be written in {folder}")
+        replay(max(made), watch=watch)
+    return result
+
+
+def _play(
     rounds: int, seed: int, store: Path | None, record: Path | None, say: Callable[[str], None]
 ) -> dict[str, object]:
     header = Recording(DEFAULT).header

@@ -1,10 +1,13 @@
 """Plays a recording to the brain in place of the server. The loop is open: recorded bots obey nobody."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+import msgpack
 import msgspec
 import zstandard
 from pydantic import ValidationError
@@ -13,14 +16,15 @@ from cobot.errors import CobotError
 from cobot.lab.standin import StandIn
 from cobot.mind.journal import Journal
 from cobot.mind.settings import TeamSettings
-from cobot.service.daemon import Daemon
+from cobot.service.daemon import Daemon, Watch
 from cobot.service.timings import summarise
 from cobot.social.society import Society
-from cobot.wire.messages import Orders, Team, Tick
-from cobot.wire.recording import Recording, release
+from cobot.wire.messages import MAX_MESSAGE_BYTES, Orders, Team, Tick
+from cobot.wire.recording import Kind, Recording, release
 
 EXPECTED_SUFFIX = ".expected"
-EXPECTED_FORMAT = 1
+EXPECTED_FORMAT = 1  # a zstandard stream of one msgpack value: [format, [each tick's rounded orders]]
+EXPECTED_LEVEL = 12
 TOLERANCE = 1.0  # units or degrees; processors differ in the last digits, and rounding can split on those
 
 
@@ -70,15 +74,17 @@ def replay(
     *,
     journal: Journal = lambda note: None,
     observer: Callable[[Tick], None] = lambda tick: None,
+    watch: Watch | None = None,
 ) -> Replayed:
     """Compares with the `.expected` file beside it, or else with its own orders if this release made it."""
     recording = Recording(path)
-    expected = _read_expected(path.with_suffix(EXPECTED_SUFFIX))
+    beside = path.with_suffix(EXPECTED_SUFFIX)
+    expected = _read_expected(beside) if beside.exists() else None
     result = Replayed(compared=expected is not None or recording.header.release == release())
-    with daemon_for(recording, journal=journal, observer=observer) as daemon:
+    with daemon_for(recording, journal=journal, observer=observer, watch=watch) as daemon:
         for tick, orders, recorded in exchanges(recording, daemon):
             if expected is not None:
-                wanted = expected[result.ticks] if result.ticks < len(expected) else []
+                wanted = next(expected, [])
             else:
                 wanted = rounded(recorded) if recorded and result.compared else None
             result.ticks += 1
@@ -92,10 +98,16 @@ def replay(
 def write_expected(path: Path) -> Path:
     """Makes the orders that the brain gives now the expected ones."""
     recording = Recording(path)
-    with daemon_for(recording) as daemon:
-        orders = [rounded(orders) for _, orders, _ in exchanges(recording, daemon)]
-    target = path.with_suffix(EXPECTED_SUFFIX)
-    target.write_bytes(zstandard.compress(msgspec.msgpack.encode((EXPECTED_FORMAT, orders)), 19))
+    ticks = sum(kind == Kind.TICK for kind, _ in recording.raw())
+    target, packer = path.with_suffix(EXPECTED_SUFFIX), msgpack.Packer()
+    with TemporaryDirectory(dir=target.parent) as scratch, daemon_for(recording) as daemon:
+        draft = Path(scratch, target.name)  # so that a failure leaves the old file
+        with zstandard.open(draft, "wb", zstandard.ZstdCompressor(EXPECTED_LEVEL)) as stream:
+            stream.write(packer.pack_array_header(2) + packer.pack(EXPECTED_FORMAT))
+            stream.write(packer.pack_array_header(ticks))
+            for _, orders, _ in exchanges(recording, daemon):
+                stream.write(packer.pack(rounded(orders)))
+        draft.replace(target)
     return target
 
 
@@ -118,17 +130,11 @@ def _alike(ours: Any, theirs: Any) -> bool:
     return bool(ours == theirs)
 
 
-def _read_expected(path: Path) -> list[Any] | None:
-    if not path.exists():
-        return None
-    try:
-        version, orders = msgspec.msgpack.decode(
-            zstandard.decompress(path.read_bytes()), type=tuple[int, list[Any]]
-        )
-    except (zstandard.ZstdError, msgspec.DecodeError):
-        version = None
-    if version != EXPECTED_FORMAT:
-        raise CobotError(
-            f"{path} is damaged or of another format: write it again with `cobot replay --update`"
-        )
-    return list(orders)
+def _read_expected(path: Path) -> Iterator[Any]:
+    with suppress(zstandard.ZstdError, msgpack.UnpackException, ValueError), zstandard.open(path) as stream:
+        values = msgpack.Unpacker(stream, read_size=1 << 16, max_buffer_size=16 * MAX_MESSAGE_BYTES)
+        if values.read_array_header() == 2 and values.unpack() == EXPECTED_FORMAT:
+            for _ in range(values.read_array_header()):
+                yield values.unpack()
+            return
+    raise CobotError(f"{path} is damaged or of another format: write it again with `cobot replay --update`")

@@ -7,6 +7,7 @@ import numpy as np
 from cobot.mind.agent import IDLE, Agent
 from cobot.mind.economy import Economy
 from cobot.mind.grenades import Grenades
+from cobot.mind.insight import open_to
 from cobot.mind.intention import Intention
 from cobot.mind.journal import Journal
 from cobot.mind.missions import plan_for
@@ -45,6 +46,7 @@ class TeamMind:
         self._tasks: Tasks = {}
         self._planned = False
         self._next_review = 0.0
+        self._thoughts = open_to(journal, self.situation)
 
     def think(self, tick: Tick, view: TeamView) -> tuple[list[Order], list[Notice]]:
         """`tick` holds only what all players know, and `view` what this team senses."""
@@ -73,12 +75,17 @@ class TeamMind:
                 self._benched[bot.slot] = beliefs.now + BENCH_SECONDS
                 self._agents[bot.slot] = self._enlist(bot.slot)
                 situation.note("fault", slot=bot.slot, error=error)
+        if self._thoughts:
+            self._thoughts.agents = self._agents
         return orders, counsel.notices
 
     def _enlist(self, slot: int) -> Agent:
         self._economy.respawned(slot)
         aggressive = self._squads.aggressive(self.situation.beliefs.players[slot])
-        return Agent(self.situation, slot, AGGRESSIVE if aggressive else CAUTIOUS)
+        options = AGGRESSIVE if aggressive else CAUTIOUS
+        if self._thoughts:
+            options = self._thoughts.overhear(slot, options)
+        return Agent(self.situation, slot, options)
 
     def _review_plan(self) -> None:
         beliefs = self.situation.beliefs
@@ -107,6 +114,8 @@ class TeamMind:
         agent, (task, role) = self._agents[slot], self._part(bot, counsel)
         if game.phase == Phase.FREEZE:
             task.look = self._economy.look(slot)
+        if self._thoughts:
+            self._thoughts.tasks[slot] = task
         order = agent.think(bot, task, role, counsel.focus.get(slot), agents)
         buy, drop = self._economy.shop(bot) if game.can_buy else ([], None)
         toss = self._grenades.throw(bot, agent)

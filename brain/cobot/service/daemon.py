@@ -2,6 +2,7 @@
 
 import gc
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -42,12 +43,27 @@ class Thinker(Protocol):
 MakeBrain = Callable[[Atlas, Mapping[Team, TeamSettings], Society, int, Journal], Thinker]
 
 
+class Spectator(Protocol):
+    """Follows one session, as the radar does. The mind gets its `journal` in place of the daemon's."""
+
+    @property
+    def journal(self) -> Journal: ...
+
+    def follow(self, tick: Tick, orders: Orders) -> None: ...
+
+    def end(self) -> None: ...
+
+
+Watch = Callable[[Hello, Atlas, Society, Journal], Spectator]
+
+
 @dataclass(slots=True)
 class _Session:
     """One server on one map."""
 
     hello: Hello
     brain: Thinker
+    spectator: Spectator | None
     heard: float
     due: float = 0.0  # no tick is thought about before this
     tick: Tick | None = None  # the newest, with those it overtook merged in
@@ -59,7 +75,8 @@ class Daemon:
 
     Without a `store`, what the bots learn is thrown away. `seed` overrides each server's own. `observer`
     sees each tick before the mind does. With `fail_fast`, what would end one server's session is raised.
-    A stored `atlas` is used for every session, in place of the cache.
+    A stored `atlas` is used for every session, in place of the cache. `watch` gives each session a
+    spectator, who sees a tick after its orders have left.
     """
 
     def __init__(
@@ -76,17 +93,19 @@ class Daemon:
         limits: Limits | None = None,
         journal: Journal = lambda note: None,
         observer: Callable[[Tick], None] = lambda tick: None,
+        watch: Watch | None = None,
         make_brain: MakeBrain = Brain,
         fail_fast: bool = False,
         timer: Callable[[], float] = time.perf_counter,
     ) -> None:
         self._teams = {Team.T: TeamSettings(), Team.CT: TeamSettings(), **(teams or {})}
-        self._seed, self._journal, self._observer = seed, journal, observer
+        self._seed, self._journal, self._observer, self._watch = seed, journal, observer, watch
         self._make_brain, self._fail_fast, self._timer = make_brain, fail_fast, timer
         self._limits = limits or Limits()
         self._only_atlas = (Atlas.from_bytes(atlas), atlas) if atlas is not None else None
         self.society = society or (store.load() if store else Society.shipped())
         self.timings = Timings()
+        self.counts = Counter[str]()  # by the names in metrics.py
         self._saver = Saver(store, self.society) if store else None
         self._archive = Archive(record, self._limits.recordings_mb * MB) if record else None
         self._lobby = Lobby(Atlases(self._limits), self._send, self._open, self._refuse)
@@ -151,6 +170,7 @@ class Daemon:
         except BadMessage as error:
             if self._fail_fast:
                 raise
+            self.counts["messages_dropped"] += 1
             log.warning("message dropped", server=peer.hex(), reason=str(error)[:REASON_CHARACTERS])
             return
         session = self._sessions.get(peer)
@@ -172,6 +192,8 @@ class Daemon:
                 if session.tick and not merged:
                     self._answer(peer, session)
                 session.tick = merged or message
+                if merged:
+                    self.counts["ticks_merged"] += 1
             case wire.Truth() if self._archive:
                 self._archive.write(peer, Kind.TRUTH, data)
             case Hello():
@@ -211,15 +233,18 @@ class Daemon:
     def _open(self, peer: bytes, hello: Hello, atlas: Atlas, stored: bytes) -> None:
         seed = hello.seed if self._seed is None else self._seed
         start = self.society.to_bytes() if self._archive else b""
+        journal: Journal = partial(self._note, peer)
+        spectator = self._watch(hello, atlas, self.society, journal) if self._watch else None
+        journal = spectator.journal if spectator else journal
         try:
-            brain = self._make_brain(atlas, self._teams, self.society, seed, partial(self._note, peer))
+            brain = self._make_brain(atlas, self._teams, self.society, seed, journal)
         except Exception as error:
-            if self._fail_fast:
-                raise
-            log.exception("mind failed", server=peer.hex(), map=hello.map)
+            if spectator:
+                spectator.end()
+            self._fault("mind failed", error, server=peer.hex(), map=hello.map)
             self._refuse(peer, hello.epoch, f"the brain cannot play this map: {error}")
             return
-        self._sessions[peer] = _Session(hello, brain, time.monotonic())
+        self._sessions[peer] = _Session(hello, brain, spectator, time.monotonic())
         log.info("server joined", server=peer.hex(), map=hello.map, seed=seed)
         if self._archive:
             settings = {team.name: chosen.model_dump_json() for team, chosen in self._teams.items()}
@@ -238,11 +263,9 @@ class Daemon:
             orders = session.brain.think(tick)
             orders.epoch, orders.seq = tick.epoch, tick.seq
             data = encode(orders)
-        except Exception:
-            if self._fail_fast:
-                raise
+        except Exception as error:
+            self._fault("mind failed", error, server=peer.hex(), map=session.hello.map)
             # Its state can no longer be trusted. The server says Hello again and gets a fresh mind.
-            log.exception("mind failed", server=peer.hex(), map=session.hello.map)
             self._end(peer, "fault")
             self._send(peer, wire.Rejoin(tick.epoch))
             return
@@ -253,22 +276,39 @@ class Daemon:
             session.due = time.monotonic() + 1 / self._limits.ticks_per_second
         if self._archive:
             self._archive.write(peer, Kind.ORDERS, data)
-        if self._saver and any(event.kind == EventKind.ROUND_END for event in tick.events):
-            self._saver.save()
+        if tick.events and any(event.kind == EventKind.ROUND_END for event in tick.events):
+            self.counts["rounds"] += 1
+            if self._saver:
+                self._saver.save()
+        if session.spectator:
+            try:
+                session.spectator.follow(tick, orders)
+            except Exception as error:  # The game goes on without its picture.
+                self._fault("radar failed", error, server=peer.hex())
 
     def _note(self, peer: bytes, note: Note) -> None:
         """A mind contains one bot's exception by itself, and reports it as a note."""
-        if note.kind != "fault":
-            self._journal(note)
-        elif self._fail_fast:
-            raise note.data["error"]
-        else:
-            log.error("bot failed", server=peer.hex(), slot=note.data["slot"], exc_info=note.data["error"])
+        if note.kind == "fault":
+            self._fault("bot failed", note.data["error"], server=peer.hex(), slot=note.data["slot"])
+            return
+        if note.kind == "negotiation" and len(note.data["bots"]) > 1:
+            liars = set(note.data.get("lied", ()))
+            caught = liars.intersection(note.data.get("caught", ()))
+            self.counts.update(negotiations=1, lies=len(liars), lies_caught=len(caught))
+        self._journal(note)
+
+    def _fault(self, event: str, error: Exception, **where: object) -> None:
+        if self._fail_fast:
+            raise error
+        self.counts["faults"] += 1
+        log.error(event, **where, exc_info=error)
 
     def _end(self, peer: bytes, reason: str) -> None:
-        if peer not in self._sessions:
+        if not (session := self._sessions.pop(peer, None)):
             return
-        log.info("server left", server=peer.hex(), map=self._sessions.pop(peer).hello.map, reason=reason)
+        log.info("server left", server=peer.hex(), map=session.hello.map, reason=reason)
+        if session.spectator:
+            session.spectator.end()
         if self._archive:
             self._archive.stop(peer)
         self._ended = True
@@ -278,6 +318,7 @@ class Daemon:
         self._send(peer, wire.Refusal(epoch, reason))
         if self._fail_fast:
             raise CobotError(reason)
+        self.counts["refusals"] += 1
         log.warning("server refused", server=peer.hex(), reason=reason)
 
     def _send(self, peer: bytes, message: wire.FromBrain) -> None:

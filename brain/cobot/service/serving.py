@@ -12,6 +12,8 @@ from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import bundled
 from cobot.service.daemon import Daemon
 from cobot.service.logs import log, start_logging
+from cobot.service.metrics import exporting
+from cobot.service.radar.station import Radar
 from cobot.service.settings import Settings
 from cobot.service.store import Store
 from cobot.service.timings import summarise
@@ -44,21 +46,30 @@ def _log_note(note: Note) -> None:
     log.debug(note.kind, time=round(note.time, 2), team=note.team.name, data=note.data)
 
 
-def serve(settings: Settings) -> None:
+def serve(settings: Settings, *, browse: bool = False) -> None:
+    """`browse` opens the radar, if it is on, in this machine's browser."""
     start_logging(settings)
-    with (
-        contextlib.closing(Store(settings.store)) as store,
-        Daemon(
+    with contextlib.ExitStack() as stack:
+        radar = stack.enter_context(Radar(live=True, port=settings.radar_port)) if settings.radar else None
+        daemon = Daemon(
             settings.bind,
             teams={Team.T: settings.bots, Team.CT: settings.bots},
             seed=settings.seed,
-            store=store,
+            store=stack.enter_context(contextlib.closing(Store(settings.store))),
             record=settings.record,
             keyring=settings.keyring(),
             limits=settings.limits,
             journal=_log_note if settings.log_level == "debug" else lambda note: None,
-        ) as daemon,
-    ):
+            watch=radar.watch if radar else None,
+        )
+        stack.enter_context(daemon)
+        if settings.metrics_port is not None:
+            url = stack.enter_context(exporting(daemon, settings.metrics_host, settings.metrics_port))
+            log.info("metrics", url=url)
+        if radar:
+            log.info("radar", url=radar.url)
+            if browse:
+                radar.open_browser()
         log.info("warming up")
         warm_up(settings.bots)
         calm_collector()

@@ -50,6 +50,12 @@ class Settings(BaseModel):
     log_level: Literal["debug", "info", "warning", "error"] = Field(
         "info", description="`debug` adds each decision of the bots."
     )
+    radar: bool = Field(False, description="Serve [the radar](radar.md), which shows both teams.")
+    radar_port: int = Field(27556, ge=0, le=65535, description="Its port on 127.0.0.1. 0 takes a free one.")
+    metrics_port: int | None = Field(
+        None, ge=0, le=65535, description="Serve [metrics](#metrics) on this port. 0 takes a free one."
+    )
+    metrics_host: str = Field("127.0.0.1", min_length=1, description="Their address. They need no keys.")
     limits: Limits = Limits()
     bots: TeamSettings = TeamSettings()
 

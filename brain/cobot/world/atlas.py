@@ -100,6 +100,15 @@ class Atlas:
     def link_from(self) -> Array:
         return np.repeat(np.arange(len(self.node_pos), dtype=np.int32), np.diff(self.link_start))
 
+    def place_middles(self) -> list[tuple[str, Array]]:
+        """Where to write each place's name on a plan: the x and y of its most central spot."""
+        spots = ((name, self.spot_pos[self.spot_place == n, :2]) for n, name in enumerate(self.places))
+        return [
+            (name, own[np.linalg.norm(own - own.mean(axis=0), axis=1).argmin()])
+            for name, own in spots
+            if len(own)
+        ]
+
     def to_bytes(self) -> bytes:
         stored = _Stored(
             arrays={name: getattr(self, name).astype(kind).tobytes() for name, kind in _ARRAYS.items()},

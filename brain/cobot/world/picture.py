@@ -36,11 +36,9 @@ def draw_atlas(atlas: Atlas, out: Path) -> None:
         _dots(axes, atlas.node_pos[goal.nodes], ".", "crimson", None if number else "objective")
         _dots(axes, atlas.spot_pos[goal.approaches], "X", "black", None if number else "way in")
     _dots(axes, atlas.spot_pos[atlas.sniping > 0.7], "^", "darkgreen", "sniping")
-    for number, name in enumerate(atlas.places):
-        if len(own := atlas.spot_pos[atlas.spot_place == number, :2]):
-            x, y = own[np.linalg.norm(own - own.mean(axis=0), axis=1).argmin()]
-            label = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
-            axes.text(x, y + GRID, name, ha="center", size=9, bbox=label, parse_math=False, zorder=5)
+    for name, (x, y) in atlas.place_middles():
+        label = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
+        axes.text(x, y + GRID, name, ha="center", size=9, bbox=label, parse_math=False, zorder=5)
     _save(axes, out)
 
 

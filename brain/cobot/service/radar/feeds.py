@@ -1,0 +1,133 @@
+"""Where frames wait for the page: the newest of a live game, or all of a recording's."""
+
+import tempfile
+import threading
+import time
+from abc import ABC, abstractmethod
+from typing import Any
+
+import zstandard
+
+from cobot.mind.insight import Insight
+from cobot.mind.journal import Journal, Note
+from cobot.service.radar.frames import Camera
+from cobot.social.society import Society
+from cobot.wire.messages import Hello, Orders, Tick
+from cobot.world.atlas import Atlas
+
+FRAME_SECONDS = 0.2  # of game time
+PART_FRAMES = 25  # a recording's frames are stored and fetched this many at a time
+WATCHED_SECONDS = 3.0  # after the page's last request, for which a live game is still drawn
+
+
+class Feed(ABC):
+    """One server on one map. The daemon's thread calls `follow` and `end`, and the web server's the rest."""
+
+    def __init__(self, hello: Hello, atlas: Atlas, society: Society, journal: Journal) -> None:
+        self.map, self.atlas = hello.map, atlas
+        self.journal = Insight(self._note)
+        self.ended = False
+        self._camera = Camera(society, self.journal.minds)
+        self._passed_on = journal
+        self._drawn = -FRAME_SECONDS
+
+    def follow(self, tick: Tick, orders: Orders) -> None:
+        self._camera.follow(tick, orders)
+        if abs(tick.time - self._drawn) > 0.9 * FRAME_SECONDS:  # ticks do not come on the dot
+            self._drawn = tick.time
+            self._draw(tick)
+
+    def end(self) -> None:
+        self.ended = True
+
+    def _note(self, note: Note) -> None:
+        self._passed_on(note)
+        self._camera.note(note)
+
+    @abstractmethod
+    def _draw(self, tick: Tick) -> None: ...
+
+    @abstractmethod
+    def summary(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def frames(self, part: int) -> bytes:
+        """A JSON list, which is empty if there is nothing to show yet."""
+
+
+class Live(Feed):
+    """Draws only while a page is asking, and keeps one frame."""
+
+    _newest = b""
+    _watched_until = 0.0
+
+    def summary(self) -> dict[str, Any]:
+        return {"live": True}
+
+    def frames(self, part: int) -> bytes:
+        self._watched_until = time.monotonic() + WATCHED_SECONDS
+        return b"[%b]" % self._newest
+
+    def _draw(self, tick: Tick) -> None:
+        self._newest = self._camera.frame() if time.monotonic() < self._watched_until else b""
+
+
+class Reel(Feed):
+    """Keeps every frame in a temporary file, so that memory does not grow with the recording."""
+
+    def __init__(self, hello: Hello, atlas: Atlas, society: Society, journal: Journal) -> None:
+        super().__init__(hello, atlas, society, journal)
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115 - open until `close`
+        self._lock = threading.Lock()
+        self._offsets = [0]  # where each part begins, and the last ends
+        self._unstored: list[bytes] = []
+        self._stored = 0
+        self._round = -1
+        self._marks: list[tuple[int, str]] = []  # frame, and "round", "talk" or "lie"
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "live": False,
+            "frames": self._stored,
+            "part_frames": PART_FRAMES,
+            "frame_seconds": FRAME_SECONDS,
+            "marks": self._marks[:],
+        }
+
+    def frames(self, part: int) -> bytes:
+        with self._lock:
+            if part + 1 >= len(self._offsets):
+                return b"[]"
+            start = self._file.seek(self._offsets[part])
+            return zstandard.decompress(self._file.read(self._offsets[part + 1] - start))
+
+    def end(self) -> None:
+        self._store()
+        super().end()
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _note(self, note: Note) -> None:
+        super()._note(note)
+        if note.kind == "negotiation" and len(note.data["bots"]) > 1:
+            self._mark("lie" if note.data.get("lied") else "talk")
+
+    def _mark(self, kind: str) -> None:
+        self._marks.append((self._stored + len(self._unstored), kind))
+
+    def _draw(self, tick: Tick) -> None:
+        if tick.game.round != self._round:
+            self._round = tick.game.round
+            self._mark("round")
+        self._unstored.append(self._camera.frame())
+        if len(self._unstored) == PART_FRAMES:
+            self._store()
+
+    def _store(self) -> None:
+        part, self._unstored = self._unstored, []
+        with self._lock:
+            self._file.seek(self._offsets[-1])
+            self._file.write(zstandard.compress(b"[%b]" % b",".join(part), 1))
+            self._offsets.append(self._file.tell())
+        self._stored += len(part)

@@ -1,0 +1,212 @@
+"""Draws one moment of one server's game, as JSON that needs no earlier frame.
+
+A frame holds what the two teams know and nothing else: a player on neither team's radar has no position.
+"""
+
+from collections import Counter
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from cobot.mind.agent import IDLE
+from cobot.mind.insight import Thoughts
+from cobot.mind.intention import Intention, Urge
+from cobot.mind.journal import Note
+from cobot.mind.situation import Situation
+from cobot.mind.squads.humans import key_of
+from cobot.service.radar.chart import whole
+from cobot.service.radar.talks import Talks
+from cobot.social.society import Society
+from cobot.wire.messages import (
+    Body,
+    EventKind,
+    Orders,
+    Path,
+    Player,
+    PlayerKind,
+    Role,
+    State,
+    Team,
+    ThingKind,
+    Tick,
+    Vec,
+)
+from cobot.world.rules import STEP_RANGE
+
+SIDES = (Team.T, Team.CT)
+FAINTEST = 0.001  # expected enemies at a spot, below which it is not drawn
+SHOWN_STATES = (State.HAS_BOMB, State.VIP, State.BLIND, State.FIGHTING, State.RELOADING, State.BUSY)
+
+
+def _flat(pos: Vec) -> tuple[int, int]:
+    return round(pos[0]), round(pos[1])
+
+
+def _words(name: str) -> str:
+    return name.lower().replace("_", " ")
+
+
+class Camera:
+    """Must be shown every note and tick, since the scoreboard and the orders come only when they change."""
+
+    def __init__(self, society: Society, minds: list[Thoughts]) -> None:
+        self._society, self._minds = society, minds
+        self._talks = Talks()
+        self._tick = Tick()
+        self._players: list[Player] = []
+        self._roles: dict[int, Role] = {}
+        self._paths: dict[int, Path] = {}
+        self._last_pos: dict[int, Vec] = {}
+        self._plans: dict[Team, str] = {}
+        self._score = Counter[int]()
+        self._ending = ""
+
+    def note(self, note: Note) -> None:
+        if note.kind == "plan":
+            self._plans[note.team] = note.data["text"]
+        self._talks.note(note, self._tick.game.round)
+
+    def follow(self, tick: Tick, orders: Orders) -> None:
+        if tick.game.round != self._tick.game.round:
+            self._ending, self._roles, self._paths, self._last_pos = "", {}, {}, {}
+        self._tick = tick
+        if tick.players is not None:
+            self._players = [player for player in tick.players if player.slot and player.team in SIDES]
+        for event in tick.events:
+            if event.kind == EventKind.ROUND_END:
+                self._score[event.value] += 1
+                self._ending = _words(event.text)
+        for view in tick.views:
+            self._last_pos |= {each.slot: each.pos for each in view.bodies}
+            self._last_pos |= {each.slot: each.pos for each in view.mates}
+        for order in orders.orders:
+            self._roles[order.slot] = order.role
+            if order.path:
+                self._paths[order.slot] = order.path
+
+    def frame(self) -> bytes:
+        tick, game = self._tick, self._tick.game
+        bodies = {body.slot: body for view in tick.views for body in view.bodies}
+        return msgspec.json.encode(
+            {
+                "round": game.round,
+                "phase": _words(game.phase.name),
+                "planted": game.bomb_planted,
+                "clock": game.bomb_time_left if game.bomb_planted else game.time_left,
+                "ending": self._ending,
+                "teams": {team.name: self._team(team) for team in SIDES},
+                "players": [self._player(player, bodies.get(player.slot)) for player in self._players],
+                "talks": self._talks.json(),
+            }
+        )
+
+    def _team(self, team: Team) -> dict[str, Any]:
+        situations = [mind.situation for mind in self._minds if mind.situation.team == team]
+        # A mind whose team has left the ticks is no longer revised.
+        situations = [each for each in situations if each.beliefs.now == self._tick.time]
+        things = [thing for view in self._tick.views if view.team == team for thing in view.things]
+        return {
+            "score": self._score[team],
+            "plan": self._plans.get(team, ""),
+            "heat": _heat(situations),
+            "contacts": [
+                {"slot": seen.slot, "pos": _flat(seen.pos), "age": round(self._tick.time - seen.time, 1)}
+                for each in situations
+                for seen in each.beliefs.contacts.values()
+            ],
+            "bombs": [_flat(each.beliefs.bomb.pos) for each in situations if each.beliefs.bomb],
+            "hostages": [_flat(thing.pos) for thing in things if thing.kind == ThingKind.HOSTAGE],
+            "trust": self._trust([player for player in self._players if player.team == team]),
+        }
+
+    def _trust(self, mates: list[Player]) -> list[tuple[int, int, float]]:
+        """Judge's slot, subject's slot and trust, for those who have had dealings."""
+        known = self._society.characters
+        bots = {
+            player.slot: known[player.identity]
+            for player in mates
+            if player.kind == PlayerKind.COBOT and player.identity in known
+        }
+        keys = {
+            player.slot: bots[player.slot].key if player.slot in bots else key_of(player, self._society)
+            for player in mates
+        }
+        return [
+            (judge, subject, round(bot.traits.bonds[key].trust, 2))
+            for judge, bot in bots.items()
+            for subject, key in keys.items()
+            if key in bot.traits.bonds
+        ]
+
+    def _player(self, player: Player, body: Body | None) -> dict[str, Any]:
+        slot, pos = player.slot, self._last_pos.get(player.slot)
+        shown: dict[str, Any] = {
+            "slot": slot,
+            "name": player.name,
+            "team": player.team.name,
+            "kind": _words(player.kind.name),
+            "alive": bool(self._tick.alive >> slot - 1 & 1),
+            "pos": pos and _flat(pos),
+        }
+        if not body:
+            return shown
+        path = self._paths.get(slot, Path())
+        ahead = path.waypoints[body.waypoint if body.route == path.id else 0 :]
+        role = self._roles.get(slot, Role.NONE)
+        mind = next((mind for mind in self._minds if _commands(mind, player)), None)
+        return shown | {
+            "yaw": round(body.yaw),
+            "health": body.health,
+            "weapon": _words(body.weapon.name),
+            "states": [_words(state.name) for state in SHOWN_STATES if body.state & state],
+            "role": _words(role.name) if role else "",
+            "route": [_flat(waypoint.pos) for waypoint in ahead],
+            "why": mind and _why(mind, body),
+        }
+
+
+def _commands(mind: Thoughts, player: Player) -> bool:
+    return mind.situation.team == player.team and player.slot in mind.agents
+
+
+def _heat(situations: list[Situation]) -> list[list[int]]:
+    """Spots, and the thousandths of an enemy expected at each. Without teamwork, the living bots' mean."""
+    masses = [each.threat.mass for each in situations if each.beliefs.bots]
+    mass = np.mean(masses, axis=0) if masses else np.zeros(0)
+    spots = np.flatnonzero(mass >= FAINTEST)
+    return [spots.tolist(), whole(mass[spots] * 1000)]
+
+
+def _why(mind: Thoughts, body: Body) -> dict[str, Any]:
+    """The evidence, the options with their urges, and the winner."""
+    situation, slot = mind.situation, body.slot
+
+    def told(source: str, desire: Intention | None) -> dict[str, Any]:
+        if desire is None:
+            return {"source": source}
+        spot = None if desire.node is None else int(situation.atlas.node_spot[desire.node])
+        return {
+            "source": source,
+            "name": desire.name,
+            "urge": _words(desire.urge.name),
+            "strength": int(desire.urge),
+            "place": "" if spot is None else situation.place(spot),
+        }
+
+    task, chosen = mind.tasks.get(slot, IDLE), mind.agents[slot].intention
+    # Under a task that nothing can outrank, the bot's own options are not weighed.
+    own = mind.desires[slot] if task.urge < Urge.OBJECTIVE else {}
+    options = [told("team plan", task)] + [told(_words(each.__name__), own[each]) for each in own]
+    winner = next((number for number, desire in enumerate(own.values(), 1) if desire is chosen), 0)
+    return {
+        "at": situation.place(situation.beliefs.spot[slot]),
+        "earshot": round(float(situation.threat.near(body.pos, STEP_RANGE)), 1),
+        "sees": [
+            seen.slot
+            for seen in situation.beliefs.contacts.values()
+            if seen.seen_by >> slot - 1 & 1 and situation.beliefs.now - seen.time < 1
+        ],
+        "options": options,
+        "chosen": winner,
+    }

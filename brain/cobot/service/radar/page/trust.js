@@ -1,0 +1,51 @@
+// One team's trust, as a ring of players with an arrow from each judge to each mate that it has dealt with.
+
+import { classes, svg } from "./dom.js";
+
+const RADIUS = 58;
+const CLEARANCE = 12; // between an arrow's end and a player's middle
+const NEUTRAL = 0.5; // a stranger's trust
+const NAME_LETTERS = 11;
+
+export function trustView(frame, side, chosenSlot) {
+  const players = frame.players.filter((player) => player.team === side);
+  const seats = new Map(
+    players.map((player, index) => {
+      const angle = (2 * Math.PI * index) / players.length;
+      return [player.slot, { ...player, x: RADIUS * Math.sin(angle), y: -RADIUS * Math.cos(angle) }];
+    }),
+  );
+  const bonds = frame.teams[side].trust.filter((bond) => !seats.has(chosenSlot) || bond.slice(0, 2).includes(chosenSlot));
+  return svg(
+    "svg",
+    { viewBox: "-100 -84 200 168", role: "img", "aria-label": `Trust among ${side}` },
+    svg("g", {}, bonds.map(([judge, subject, trust]) => arrow(seats.get(judge), seats.get(subject), trust))),
+    svg("g", {}, [...seats.values()].map((seat) => node(seat, seat.slot === chosenSlot))),
+  );
+}
+
+function arrow(judge, subject, trust) {
+  const [dx, dy] = [subject.x - judge.x, subject.y - judge.y];
+  const end = Math.hypot(dx, dy) - CLEARANCE;
+  const conviction = Math.abs(trust - NEUTRAL) / NEUTRAL;
+  return svg(
+    "path",
+    {
+      class: `bond ${trust < NEUTRAL ? "bad" : "good"}`,
+      d: `M${CLEARANCE} 2.5H${end}l-7 4`,
+      transform: `translate(${judge.x} ${judge.y}) rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})`,
+      "stroke-width": 1 + 1.5 * conviction,
+      opacity: 0.3 + 0.7 * conviction,
+    },
+    svg("title", {}, `${judge.name} trusts ${subject.name} ${Math.round(100 * trust)}%`),
+  );
+}
+
+function node({ slot, team, name, x, y }, chosen) {
+  return svg(
+    "g",
+    { class: classes("piece", team, chosen && "chosen"), "data-slot": slot, transform: `translate(${x} ${y})` },
+    svg("circle", { r: 6 }),
+    svg("text", { class: "name", x: x / 5, y: y > 1 ? 16 : -15 }, [...name].slice(0, NAME_LETTERS).join("")),
+  );
+}

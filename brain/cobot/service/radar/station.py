@@ -1,0 +1,83 @@
+"""Runs the radar's web server beside a daemon, on a thread of its own."""
+
+import os
+import secrets
+import socket
+import sys
+import threading
+import webbrowser
+from typing import Self
+
+from cobot.errors import CobotError
+from cobot.mind.journal import Journal
+from cobot.service.radar.feeds import Feed, Live, Reel
+from cobot.social.society import Society
+from cobot.wire.messages import Hello
+from cobot.world.atlas import Atlas
+
+LOOPBACK = "127.0.0.1"
+
+
+class Radar:
+    """Give `watch` to a daemon. A `live` radar forgets a game that ends; any other keeps all its frames."""
+
+    def __init__(self, *, live: bool, port: int = 0) -> None:
+        try:
+            import uvicorn
+
+            from cobot.service.radar.web import HEADERS, application
+        except ImportError:
+            raise CobotError("the radar needs starlette and uvicorn: pip install 'cobot-cs[radar]'") from None
+        try:
+            listener = socket.create_server((LOOPBACK, port))
+        except OSError as error:
+            raise CobotError(
+                f"the radar cannot listen on port {port}: {os.strerror(error.errno or 0)}"
+            ) from None
+        self.url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        self._live = live
+        self._feeds: dict[str, Feed] = {}  # replaced and never changed, since the other thread reads it
+        config = uvicorn.Config(
+            application(self._showing),
+            headers=HEADERS,
+            ws="none",
+            lifespan="off",
+            proxy_headers=False,
+            log_config=None,
+            log_level="critical",
+            timeout_graceful_shutdown=1,
+        )
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread.start()
+
+    def watch(self, hello: Hello, atlas: Atlas, society: Society, journal: Journal) -> Feed:
+        feed = (Live if self._live else Reel)(hello, atlas, society, journal)
+        # A random key, so that a page left open over a restart does not take a new game for its old one.
+        self._feeds = self._showing() | {secrets.token_hex(4): feed}
+        return feed
+
+    def open_browser(self) -> None:
+        """Not without a desktop, where a text browser would take over the terminal."""
+        if sys.platform in ("win32", "darwin") or os.environ.keys() & {
+            "DISPLAY",
+            "WAYLAND_DISPLAY",
+            "BROWSER",
+        }:
+            threading.Thread(target=webbrowser.open, args=(self.url,), daemon=True).start()
+
+    def close(self) -> None:
+        self._server.should_exit = True
+        self._thread.join()
+        for feed in self._feeds.values():
+            if isinstance(feed, Reel):
+                feed.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _showing(self) -> dict[str, Feed]:
+        return {key: feed for key, feed in self._feeds.items() if not (self._live and feed.ended)}

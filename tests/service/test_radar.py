@@ -1,0 +1,145 @@
+"""The radar's data and guards, over HTTP."""
+
+import json
+import socket
+import sys
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
+
+import pytest
+
+from cobot.errors import CobotError
+from cobot.lab.demo import play_demo
+from cobot.mind.settings import TeamSettings
+from cobot.service.radar.frames import Camera
+from cobot.service.radar.station import Radar
+from cobot.service.settings import Settings
+from cobot.wire.messages import Team
+from service.watching import frames_of, get, opening, server
+
+
+@pytest.fixture(scope="module")
+def idle():
+    with Radar(live=True) as radar:
+        yield radar
+
+
+@pytest.fixture
+def live():
+    with Radar(live=True) as radar:
+        yield radar
+
+
+@pytest.fixture(scope="module")
+def watched():
+    """The orders and the frames of a round."""
+    with Radar(live=False) as radar:
+        with server(watch=radar.watch) as (_, ask):
+            orders = [ask(tick) for tick in opening()]
+        return orders, frames_of(radar)
+
+
+def test_watching_changes_no_order(watched):
+    with server() as (_, ask):
+        assert [ask(tick) for tick in opening()] == watched[0]
+
+
+def test_each_team_expects_as_many_enemies_as_are_alive(watched):
+    for frame in watched[1][::10]:
+        for side, team in frame["teams"].items():
+            alive = [player["team"] for player in frame["players"] if player["alive"]]
+            if side in alive:
+                assert sum(team["heat"][1]) / 1000 == pytest.approx(len(alive) - alive.count(side), abs=0.4)
+
+
+def test_the_option_shown_as_chosen_has_the_strongest_urge(watched):
+    whys = [player["why"] for frame in watched[1] for player in frame["players"] if player.get("why")]
+    for why in whys:
+        strengths = [option.get("strength", -1) for option in why["options"]]
+        assert why["chosen"] == strengths.index(max(strengths))
+    assert {"team plan", "play role"} <= {why["options"][why["chosen"]]["source"] for why in whys}
+
+
+def test_a_negotiation_gets_its_outcome_only_in_later_frames(watched):
+    states = ["outcome" in talk for frame in watched[1] for talk in frame["talks"] if talk["id"] == 1]
+    assert states == sorted(states)
+    assert set(states) == {False, True}
+
+
+def test_the_demo_shows_the_match_that_it_tells_and_its_liar_loses_trust():
+    with Radar(live=False) as radar:
+        result = play_demo(1, 0, None, None, lambda line: None, radar.watch)
+        last = frames_of(radar)[-1]
+    assert sum("Ash" in talk["lied"] for talk in last["talks"]) == result["lies"]["Ash"] > 0
+    ash = next(player["slot"] for player in last["players"] if player["name"] == "Ash")
+    assert max(trust for _, subject, trust in last["teams"]["T"]["trust"] if subject == ash) < 0.5
+
+
+def test_a_live_game_is_drawn_only_when_asked_for_and_forgotten_when_it_ends(live):
+    alone = {team: TeamSettings(teamwork=False) for team in (Team.T, Team.CT)}
+    with server(watch=live.watch, teams=alone) as (_, ask):
+        for tick in opening()[:10]:
+            ask(tick)
+        assert frames_of(live) == []
+        for tick in opening()[10:20]:
+            ask(tick)
+        (frame,) = frames_of(live)
+        assert [bool(player["why"]) for player in frame["players"]] == [True] * 10
+    assert get(live.url + "games") == b"[]"
+
+
+def test_ticks_are_answered_while_a_browser_reads_nothing(live):
+    with server(watch=live.watch) as (daemon, ask), socket.socket() as stalled:
+        game = json.loads(get(live.url + "games"))[0]["id"]
+        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        stalled.connect(("127.0.0.1", urlsplit(live.url).port))
+        stalled.sendall(f"GET /games/{game}/chart HTTP/1.1\r\nHost: localhost\r\n\r\n".encode() * 30)
+        frames_of(live)
+        for tick in opening()[:50]:
+            ask(tick)
+        assert daemon.timings.count == 50
+        assert frames_of(live)
+
+
+def test_a_fault_in_the_radar_is_counted_and_the_game_goes_on(live, monkeypatch):
+    monkeypatch.setattr(Camera, "follow", lambda *_: 1 / 0)
+    with server(watch=live.watch, fail_fast=False) as (daemon, ask):
+        assert [ask(tick).seq for tick in opening()[:2]] == [tick.seq for tick in opening()[:2]]
+        assert daemon.counts["faults"] == 2
+
+
+@pytest.mark.parametrize("path", ["", "games"])
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "other.example"}, 400),
+        ({"Host": "localhost.other.example"}, 400),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "cross-site"}, 403),
+        ({"Sec-Fetch-Site": "same-site"}, 403),
+    ],
+)
+def test_other_hosts_and_origins_are_refused(idle, path, headers, status):
+    with pytest.raises(HTTPError) as refusal:
+        get(idle.url + path, **headers)
+    assert refusal.value.code == status
+
+
+def test_it_is_off_by_default_on_loopback_and_open_to_a_tunnel(idle):
+    assert not Settings().radar
+    assert urlsplit(idle.url).hostname == "127.0.0.1"
+    assert b"CO-Bot radar" in get(idle.url, Host="localhost:8000", Origin="http://localhost:8000")
+
+
+def test_a_taken_port_is_named(idle):
+    port = urlsplit(idle.url).port
+    with pytest.raises(CobotError, match=f"cannot listen on port {port}"):
+        Radar(live=True, port=port)
+
+
+def test_a_missing_extra_gives_the_pip_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    with pytest.raises(CobotError, match=r"pip install 'cobot-cs\[radar\]'"):
+        Radar(live=True)

@@ -1,0 +1,50 @@
+"""What the tests of the radar and the metrics share."""
+
+import contextlib
+import itertools
+import json
+import urllib.request
+from functools import cache
+
+from msgspec.structs import replace
+
+from cobot.lab.replay import daemon_for
+from cobot.lab.standin import StandIn
+from cobot.service.bundled import DEFAULT
+from cobot.wire.recording import Recording
+
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def get(url, **headers):
+    with DIRECT.open(urllib.request.Request(url, headers=headers), timeout=30) as response:
+        return response.read()
+
+
+def frames_of(radar):
+    """The first game's frames: all of a recording's, or the newest of a live one."""
+    game = json.loads(get(radar.url + "games"))[0]
+    parts = 1 if game["live"] else -(-game["frames"] // game["part_frames"])
+    urls = (f"{radar.url}games/{game['id']}/frames/{part}" for part in range(parts))
+    return [frame for url in urls for frame in json.loads(get(url))]
+
+
+@cache
+def opening():
+    """The bundled recording's first round, and the start of the second."""
+    ticks = Recording(DEFAULT).ticks()
+    joining = list(itertools.takewhile(lambda tick: tick.game.round == 0, ticks))
+    first = replace(next(ticks), players=[tick.players for tick in joining if tick.players][-1])
+    return [
+        first,
+        *itertools.takewhile(lambda tick: tick.game.round == 1, ticks),
+        *itertools.islice(ticks, 20),
+    ]
+
+
+@contextlib.contextmanager
+def server(**options):
+    """Gives a daemon, and a function that has it answer a tick."""
+    recording = Recording(DEFAULT)
+    with daemon_for(recording, **options) as daemon, StandIn(daemon, recording.header.hello) as stand_in:
+        yield daemon, stand_in.ask
