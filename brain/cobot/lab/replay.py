@@ -84,7 +84,7 @@ def replay(
     with daemon_for(recording, journal=journal, observer=observer, watch=watch) as daemon:
         for tick, orders, recorded in exchanges(recording, daemon):
             if expected is not None:
-                wanted = next(expected, [])
+                wanted: Any = next(expected, [])
             else:
                 wanted = rounded(recorded) if recorded and result.compared else None
             result.ticks += 1
