@@ -1,3 +1,4 @@
+import copy
 import re
 import runpy
 import sys
@@ -56,6 +57,15 @@ def test_one_seed_gives_one_series_of_rounds(where):
 
     with cobot.parallel_env(size=2, ticks=5, **where) as env:
         assert story(1) == story(1) != story(2)
+
+
+def test_a_copy_plays_a_match_of_its_own():
+    env = cobot.parallel_env(size=1)
+    first = env.reset(seed=1)[0]["t_0"]
+    twin = copy.deepcopy(env)
+    assert (twin.reset(seed=1)[0]["t_0"] == first).all()
+    twin.close()
+    assert env.step({})[2] == {"t_0": False, "ct_0": False}
 
 
 def test_agents_die_mid_round_and_come_back_for_the_next():

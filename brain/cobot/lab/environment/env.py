@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -62,14 +63,14 @@ def parallel_env(
     teams = [Team.T, Team.CT] if against is None else [spec.side]
     if server is None:
         atlas = check_sandbox(spec)[0]
-        return Environment(spec, atlas, teams, ticks, lambda spec: SandboxArena(spec, atlas))
+        return Environment(spec, atlas, teams, ticks, partial(SandboxArena, atlas=atlas))
     if sys.platform != "linux":
         raise CobotError("an environment on a real server needs Linux")
     built = prepare(spec)
     atlas = Atlases().prepare(check_playable(spec.server, spec.map, [them]))
     if atlas.mission != Mission.BOMB:
         raise CobotError(f"the environment plays only bomb maps, and {spec.map} is none")
-    return Environment(spec, atlas, teams, ticks, lambda spec: ServerArena(spec, built))
+    return Environment(spec, atlas, teams, ticks, partial(ServerArena, built=built))
 
 
 class Environment(ParallelEnv):  # type: ignore[misc]
@@ -166,6 +167,10 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         bout, self._bout, self.agents = self._bout, None, []
         if bout:
             bout.close()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Vector wrappers copy an environment by pickling it. A copy has no match and no seed yet."""
+        return vars(self) | {"_bout": None, "agents": [], "_rng": np.random.default_rng()}
 
     def __enter__(self) -> Self:
         return self
