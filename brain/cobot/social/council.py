@@ -10,19 +10,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cobot.social import cells
+from cobot.social import cells, watch
 from cobot.social.cells import MAX_SQUAD, Floats, Outcome, Reach, Situation
+from cobot.social.clues import Expectation, clues_in
 from cobot.social.negotiation import Panel, Verdict, best, limits_of, negotiate
-from cobot.social.settings import Personality, SocialSettings
+from cobot.social.ruses import false_list
+from cobot.social.settings import Kind, Personality, Ruse, SocialSettings
 from cobot.social.society import Character, Society
 from cobot.social.tables import MAIN_STAKE, SIDE_STAKE, Cases, Tables
 from cobot.social.trickery import Probe, allied_testimony, crude_list, targets
 from cobot.social.trust import OWN_BOND, Bond, Ledger
 
+_KNOWN: list[Kind] = [Personality.CRUDE, Personality.PROBING]
+_TRICKSTERS = {"known": _KNOWN, "all": [*_KNOWN, *Ruse]}
+
 
 class Member(NamedTuple):
     character: Character
-    personality: Personality
+    personality: Kind
 
 
 class Case(NamedTuple):
@@ -47,6 +52,8 @@ class Debate:
     liars: list[int]
     wanted: dict[int, int]
     """The distribution that each trickster hoped for."""
+    suspicion: Floats | None = None
+    """The detector's beliefs afterwards, [judge, subject]."""
 
 
 @dataclass
@@ -71,14 +78,44 @@ def pool_case(pool: Cases, tables: Tables, case: Case) -> None:
             pool.add(cell, case.group, share)
 
 
+def _seats(situation: Situation) -> cells.Ints:
+    """Each seat's cells, [seat, the group's or its own, distribution]."""
+    size = len(situation.weapons)
+    index = np.empty((size, 2, 1 << size), np.intp)
+    index[:, 0] = cells.group_cells(situation)
+    index[:, 1] = cells.own_cells(situation)
+    return index
+
+
+def _staked(main: Floats, side: Floats) -> Floats:
+    return MAIN_STAKE * main + SIDE_STAKE * side
+
+
 class Council:
-    def __init__(self, settings: SocialSettings, society: Society, rng: np.random.Generator) -> None:
+    def __init__(
+        self, settings: SocialSettings, society: Society, rng: np.random.Generator, *, dossiers: bool = False
+    ) -> None:
+        """With `dossiers`, the bots keep them even without a detector."""
         self._settings = settings
         self._society = society
         self._rng = rng
         self._paper = settings.rules == "paper"
         cells.prepare()
         self._limits = limits_of([settings.thresholds])
+        self._watching = dossiers or settings.detector is not None
+        self._drawn: dict[str, Kind] = {}
+
+    def member(self, name: str, team: Sequence[str]) -> Member:
+        """The bot with its personality. `team` is the names of all the bots on its side."""
+        settings, character = self._settings, self._society.character(name)
+        if (rank := sum(other < name for other in team)) < len(settings.cast):
+            return Member(character, settings.cast[rank])
+        if settings.recast == "never":
+            return Member(character, character.personality(settings.tricksters))
+        if name not in self._drawn:
+            kinds, lies = _TRICKSTERS[settings.recast], self._rng.random() < settings.tricksters
+            self._drawn[name] = kinds[self._rng.integers(len(kinds))] if lies else Personality.HONEST
+        return Member(character, self._drawn[name])
 
     def decide(self, squad: Sequence[Member], situation: Situation) -> Decision:
         settings, options = self._settings, 1 << len(squad)
@@ -91,6 +128,8 @@ class Council:
         else:
             sincere, selfish = self.lists(squad, situation)
             decision = self.debate(squad, sincere, selfish) if len(squad) > 1 else Decision(best(sincere[0]))
+            if self._watching and decision.debate:
+                self._watch([member.character for member in squad], situation, decision.debate)
         if not self._paper and self._rng.random() < settings.explore:
             return Decision(int(self._rng.integers(options)), decision.debate, explored=True)
         return decision
@@ -107,9 +146,7 @@ class Council:
 
     def lists(self, squad: Sequence[Member], situation: Situation) -> tuple[Floats, Floats]:
         """Each member's expected utilities as an honest bot and as a trickster, from its private diagram."""
-        index = np.empty((len(squad), 2, 1 << len(squad)), np.intp)
-        index[:, 0] = cells.group_cells(situation)
-        index[:, 1] = cells.own_cells(situation)
+        index = _seats(situation)
         counts = np.array([m.character.cases.counts.take(i, 0) for m, i in zip(squad, index, strict=True)])
         if not self._paper:
             counts += self._society.pool.counts.take(index, 0)
@@ -117,7 +154,7 @@ class Council:
         group, own = scores[:, 0], scores[:, 1]
         if len(squad) == 1:
             return MAIN_STAKE * own, MAIN_STAKE * own
-        return MAIN_STAKE * group + SIDE_STAKE * own, SIDE_STAKE * group + MAIN_STAKE * own
+        return _staked(group, own), _staked(own, group)
 
     def debate(self, squad: Sequence[Member], sincere: Floats, selfish: Floats) -> Decision:
         """Lets the tricksters lie, negotiates, and keeps the trust that results."""
@@ -137,8 +174,11 @@ class Council:
         for i in tricksters:
             victims = [k for k in range(len(bots)) if k != i and k not in allies]
             lies = {}
-            if squad[i].personality == Personality.CRUDE:
+            if (kind := squad[i].personality) == Personality.CRUDE:
                 lies = dict.fromkeys(victims, crude_list(sincere.shape[1], wanted[i]))
+            elif isinstance(kind, Ruse):
+                if (lie := false_list(kind, sincere[i], selfish[i], self._rng)) is not None:
+                    lies = dict.fromkeys(victims, lie)
             else:
                 aims = targets(sincere[i], selfish[i])
                 for k in victims:
@@ -157,7 +197,7 @@ class Council:
         for probe, k, i, lied in probes:
             probe.observe(bool(verdict.votes[k, i]), lied, reported[k][i], sincere.shape[1])
         self._remember(bots, panel)
-        shirkers = [i for i in tricksters if self._shirks(selfish[i], verdict.chosen, len(bots) - 1 - i)]
+        shirkers = [i for i in tricksters if self._shirks(squad, i, selfish[i], verdict.chosen)]
         debate = Debate(sincere, heard, verdict, ledger.trust, liars, wanted)
         return Decision(verdict.chosen, debate, shirkers=shirkers)
 
@@ -174,6 +214,8 @@ class Council:
 
     def judge_conduct(self, witness: Character, subject: str, kept_word: bool) -> None:
         """A witness saw whether the player with the key `subject` played the role it had accepted."""
+        if self._watching and not kept_word:
+            watch.note_false_action(witness, subject)
         if self._settings.trust:
             penalty = self._settings.thresholds.penalty
             witness.traits.bonds[subject] = witness.bond(subject).after(kept_word, penalty, not self._paper)
@@ -205,9 +247,28 @@ class Council:
         fits = cells.distributions(len(situation.weapons)).sum(axis=1) == suppressors
         return best(np.where(fits, self.group_utilities(situation), -np.inf))
 
-    def _shirks(self, selfish: Floats, chosen: int, bit: int) -> bool:
-        tempted = selfish[chosen ^ 1 << bit] > selfish[chosen]
-        return bool(tempted) and not self._paper and self._rng.random() < self._settings.false_actions
+    def _shirks(self, squad: Sequence[Member], seat: int, selfish: Floats, chosen: int) -> bool:
+        if selfish[chosen ^ 1 << len(squad) - 1 - seat] <= selfish[chosen]:
+            return False
+        if squad[seat].personality == Ruse.SHIRKING:
+            return True
+        return not self._paper and self._rng.random() < self._settings.false_actions
+
+    def _watch(self, bots: Sequence[Character], situation: Situation, debate: Debate) -> None:
+        found = clues_in(debate.heard, debate.verdict.passed, self._expectation(bots, situation))
+        dossiers = watch.note_negotiation(bots, found)
+        if detector := self._settings.detector:
+            debate.suspicion = watch.limit_trust(detector, bots, dossiers)
+            debate.trust = np.array([[1.0 if i is k else k.bond(i.key).trust for i in bots] for k in bots])
+
+    def _expectation(self, bots: Sequence[Character], situation: Situation) -> Expectation:
+        tables, index = self._society.tables, _seats(situation)
+        pooled = self._society.pool.counts.take(index, 0)
+        counts = np.array([bot.cases.counts.take(index, 0) for bot in bots]) + (0 if self._paper else pooled)
+        group, own = np.moveaxis(tables.revised(index, counts), 2, 0)
+        # A mate may have been through any of the team's cases, each of which moves a score by about one step.
+        doubts = np.sqrt(pooled.sum(axis=-1) + 1) / (tables.sample + counts.sum(axis=-1))
+        return Expectation(_staked(group, own), _staked(own, group), _staked(*np.moveaxis(doubts, 2, 0)))
 
     def _remember(self, bots: Sequence[Character], panel: Panel) -> None:
         for bot, bonds, habit in zip(bots, panel.ledger.bonds.tolist(), panel.habit.tolist(), strict=True):

@@ -1,15 +1,56 @@
 """How a team negotiates, and who on it lies."""
 
+import base64
 from enum import StrEnum
-from typing import Literal
+from pathlib import Path
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, ValidationInfo
+
+from cobot.errors import CobotError
+from cobot.social.detector import FORMAT, Detector
+
+_INLINE = "base64:"
 
 
 class Personality(StrEnum):
     HONEST = "honest"
     CRUDE = "crude"
     PROBING = "probing"
+
+
+class Ruse(StrEnum):
+    """Tricksters that only `cast` and `recast` bring into play."""
+
+    SELFISH = "selfish"
+    SUBTLE = "subtle"
+    SPORADIC = "sporadic"
+    SHIRKING = "shirking"
+
+
+Kind = Personality | Ruse
+
+
+def _read_detector(given: object, info: ValidationInfo) -> Detector:
+    """A relative path counts from the validation context's `folder`, if there is one."""
+    if isinstance(given, Detector):
+        return given
+    if not isinstance(given, str | Path):
+        raise ValueError("should be the path of a file from `cobot train detector`")
+    try:
+        if (text := str(given)).startswith(_INLINE):
+            return Detector.from_arrays(FORMAT.unpack(base64.b64decode(text[len(_INLINE) :]), "the detector"))
+        return Detector.load(Path((info.context or {}).get("folder", ""), Path(given).expanduser()))
+    except (CobotError, RuntimeError) as error:
+        raise ValueError(str(error)) from error
+
+
+def _inline(detector: Detector) -> str:
+    return _INLINE + base64.b64encode(FORMAT.pack(detector.arrays)).decode()
+
+
+DetectorFile = Annotated[Detector, PlainValidator(_read_detector), PlainSerializer(_inline)]
+"""Given as a path and written out whole, so that a recording replays without the file."""
 
 
 class Frozen(BaseModel):
@@ -51,9 +92,16 @@ class SocialSettings(Procedure):
     )
     thresholds: Thresholds = Thresholds()
     tricksters: float = Field(default=0.2, ge=0, le=1, description="Share of characters who are tricksters")
-    cast: tuple[Personality, ...] = Field(
+    cast: tuple[Kind, ...] = Field(
         default=(),
         description="Personalities for the team's first bots in order of name, whatever their characters",
+    )
+    recast: Literal["never", "known", "all"] = Field(
+        default="never",
+        description="Draw personalities afresh for each map; `all` adds kinds that no detector trains on",
+    )
+    detector: DetectorFile | None = Field(
+        default=None, description="A model from `cobot train detector`, whose belief limits trust"
     )
     alliances: bool = Field(default=True, description="Tricksters in one squad vouch for each other")
     false_actions: float = Field(

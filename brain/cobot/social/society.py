@@ -32,6 +32,8 @@ class Traits(msgspec.Struct):
     """The usual spread of its lists."""
     bonds: dict[str, Bond] = {}
     probes: dict[str, Probe] = {}
+    dossiers: dict[str, list[float]] = {}
+    """What it has seen of each mate, kept only for a detector."""
 
     @classmethod
     def born(cls, name: str) -> Self:

@@ -6,20 +6,23 @@ group's outcome goes by kills and losses, and there is none if nobody died.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import permutations
 from math import dist
 from statistics import fmean
 
 from cobot.mind.beliefs import Beliefs, Contact
 from cobot.social.cells import LEVELS, MAX_SQUAD, Outcome, Reach, Situation
 from cobot.social.council import Case
-from cobot.wire.messages import EventKind, Phase, Vec
+from cobot.wire.messages import EventKind, Phase, PlayerKind, Vec
 from cobot.world import rules
+from cobot.world.atlas import Atlas
 
 SQUAD_RADIUS = 900.0  # units from the bot who made contact within which mates join in
 FAR = 700.0  # units of mean distance from which the enemy is far away
 IN_VIEW = 0.5  # seconds since he was seen for an enemy to start an encounter
 BREAK_OFF = 3.0  # seconds without sight of an enemy that end one
 LONGEST = 20.0  # seconds after which roles are decided afresh
+NOTICE_TIME = 1.0  # seconds into an encounter before a false action shows
 
 Picker = Callable[[int, list[int]], list[int]]
 """Makes a squad of the bot who made contact and some of the mates near it, given nearest first."""
@@ -43,6 +46,13 @@ class Encounter:
         own = tuple(Outcome(2 * (slot not in self.fallen) + (slot in self.killers)) for slot in self.slots)
         return Case(self.situation, played, self._group_outcome(), own)
 
+    def onlookers(self, beliefs: Beliefs, atlas: Atlas) -> set[tuple[int, int]]:
+        """Who can see which role whom is playing now, by their places in the squad."""
+        if beliefs.now - self.began < NOTICE_TIME:
+            return set()
+        spots = {i: beliefs.spot[slot] for i, slot in enumerate(self.slots) if slot in beliefs.bots}
+        return {(k, i) for k, i in permutations(spots, 2) if atlas.sees[spots[k], spots[i]]}
+
     def _group_outcome(self) -> Outcome | None:
         losses = len(self.fallen)
         if not losses:
@@ -51,6 +61,12 @@ class Encounter:
             return Outcome.TOTAL_LOSS
         held = losses < len(self.slots) and self.kills >= losses
         return Outcome.PARTIAL_WIN if held else Outcome.PARTIAL_LOSS
+
+
+def bot_names(beliefs: Beliefs) -> list[str]:
+    """Of all the team's own bots, dead or alive."""
+    players = beliefs.players.values()
+    return [p.identity for p in players if p.team == beliefs.team and p.kind == PlayerKind.COBOT]
 
 
 def _nearest(spotter: int, near: list[int]) -> list[int]:

@@ -34,6 +34,8 @@ def minutes(squad: Sequence[Member], situation: Situation, decision: Decision) -
             "excluded": [n for n, out in zip(names, debate.verdict.excluded, strict=True) if out],
             "trust": debate.trust.tolist(),
         }
+        if debate.suspicion is not None:
+            record["suspicion"] = debate.suspicion.tolist()
     return record
 
 

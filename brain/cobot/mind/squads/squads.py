@@ -9,7 +9,7 @@ import numpy as np
 from cobot.mind.beliefs import Beliefs
 from cobot.mind.journal import Journal, Note
 from cobot.mind.squads.counsel import WIRE_ROLES, Counsel
-from cobot.mind.squads.encounters import Encounter, Encounters
+from cobot.mind.squads.encounters import Encounter, Encounters, bot_names
 from cobot.mind.squads.humans import ORDERS, Humans, Request, key_of, shown, trust_report
 from cobot.mind.squads.minutes import minutes
 from cobot.social.cells import MAX_SQUAD, ROLES, STORM, distribution_of, distributions
@@ -17,10 +17,9 @@ from cobot.social.communities import closest, form_squads
 from cobot.social.council import Case, Council, Member
 from cobot.social.settings import SocialSettings
 from cobot.social.society import Character, Society
-from cobot.wire.messages import EventKind, Phase, Player, PlayerKind, Team
+from cobot.wire.messages import EventKind, Phase, Player, Team
 from cobot.world.atlas import Atlas
 
-NOTICE_TIME = 1.0  # seconds into an encounter before a false action shows
 HEEDED_TRUST = 0.45  # mean trust that a player needs for the bots to rearrange themselves round its claim
 
 
@@ -31,7 +30,7 @@ class _Engagement:
     squad: list[Member]
     roles: list[int]  # as really played
     shirkers: list[int]
-    witnesses: set[tuple[int, int]] = field(default_factory=set)  # who has seen which shirker
+    witnesses: set[tuple[int, int]] = field(default_factory=set)  # who has had whom in sight
     rearranged: bool = False
 
 
@@ -80,8 +79,8 @@ class Squads:
             for slot, role in zip(encounter.slots, engagement.roles, strict=True):
                 if slot in beliefs.bots:
                     counsel.roles[slot], counsel.focus[slot] = WIRE_ROLES[role], encounter.focus
-            if engagement.shirkers and beliefs.now - encounter.began >= NOTICE_TIME:
-                self._spot_shirkers(encounter, engagement, beliefs)
+            if engagement.shirkers:
+                engagement.witnesses |= encounter.onlookers(beliefs, self._atlas)
         self._humans.say_plan(beliefs, counsel.say)
         return counsel
 
@@ -106,17 +105,9 @@ class Squads:
         bots = [self._society.character(self._players[slot].identity) for slot in slots]
         return [slots[i] for i in closest([0], range(1, len(slots)), bots, MAX_SQUAD)]
 
-    def _member(self, slot: int) -> Member:
-        character = self._society.character(self._players[slot].identity)
-        if cast := self._settings.cast:
-            team = [p for p in self._players.values() if p.team == self._team and p.kind == PlayerKind.COBOT]
-            rank = sum(player.identity < character.name for player in team)
-            if rank < len(cast):
-                return Member(character, cast[rank])
-        return Member(character, character.personality(self._settings.tricksters))
-
     def _negotiate(self, encounter: Encounter, beliefs: Beliefs, counsel: Counsel) -> None:
-        squad = [self._member(slot) for slot in encounter.slots]
+        team = bot_names(beliefs)
+        squad = [self._council.member(self._players[slot].identity, team) for slot in encounter.slots]
         decision = self._council.decide(squad, encounter.situation)
         agreed = distributions(len(squad))[decision.chosen].tolist()
         played = [role ^ (i in decision.shirkers) for i, role in enumerate(agreed)]
@@ -164,13 +155,6 @@ class Squads:
             engagement.roles = self._council.roles_beside_guest(claim.encounter.situation, claim.role)
             engagement.shirkers, engagement.rearranged = [], True
         self._note("claim", claim.encounter, slot=claim.player.slot, role=ROLES[claim.role], heeded=heeded)
-
-    def _spot_shirkers(self, encounter: Encounter, engagement: _Engagement, beliefs: Beliefs) -> None:
-        spots = {i: beliefs.spot[slot] for i, slot in enumerate(encounter.slots) if slot in beliefs.bots}
-        for shirker in engagement.shirkers:
-            for witness, spot in spots.items():
-                if witness != shirker and shirker in spots and self._atlas.sees[spot, spots[shirker]]:
-                    engagement.witnesses.add((witness, shirker))
 
     def _conclude(self, encounter: Encounter) -> None:
         engagement = self._engagements.pop(encounter)

@@ -1,0 +1,47 @@
+"""Bots keep dossiers on their mates, and a detector's belief limits their trust."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cobot.social import clues
+from cobot.social.cells import Floats
+from cobot.social.detector import Detector
+from cobot.social.society import Character
+
+SUSPECTING = 0.5
+"""Belief up to which trust is left to the rules."""
+
+
+def dossier_on(judge: Character, subject: str) -> Sequence[float]:
+    kept = judge.traits.dossiers.get(subject, ())
+    return kept if len(kept) == clues.INPUTS else clues.BLANK
+
+
+def note_negotiation(bots: Sequence[Character], found: Floats) -> Floats:
+    """Files the clues, [judge, subject, clue], and returns the dossiers."""
+    before = np.array([[dossier_on(judge, subject.key) for subject in bots] for judge in bots])
+    dossiers = clues.after_negotiation(before, found)
+    for judge, row in zip(bots, dossiers.tolist(), strict=True):
+        judge.traits.dossiers |= {
+            bot.key: kept for bot, kept in zip(bots, row, strict=True) if bot is not judge
+        }
+    return dossiers
+
+
+def note_false_action(witness: Character, subject: str) -> None:
+    """Humans send no lists, so nobody has a dossier on them."""
+    if subject in witness.traits.dossiers:
+        dossier = np.array(dossier_on(witness, subject))
+        witness.traits.dossiers[subject] = clues.after_false_action(dossier).tolist()
+
+
+def limit_trust(detector: Detector, bots: Sequence[Character], dossiers: Floats) -> Floats:
+    """Nobody trusts a suspect more than it believes him honest. Returns the beliefs, [judge, subject]."""
+    beliefs = detector.belief(clues.inputs_of(dossiers))
+    np.fill_diagonal(beliefs, 0.0)
+    for k, i in np.argwhere(beliefs > SUSPECTING).tolist():
+        bond = bots[k].bond(bots[i].key)
+        most = (1 - float(beliefs[k, i])) * bond.dealings
+        bots[k].traits.bonds[bots[i].key] = bond._replace(trustworthy=min(bond.trustworthy, most))
+    return beliefs
