@@ -19,6 +19,8 @@ MEMORY = 0.97
 """Share of a dossier that survives each encounter with its subject."""
 ACQUAINTED = 10.0
 """Encounters after which a judge half knows its mate."""
+LEAST_DOUBT = 0.05
+"""Cases allowed for in a situation that the team has never met, where honest bots agree exactly."""
 
 
 class Clue(IntEnum):

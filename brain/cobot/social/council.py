@@ -4,6 +4,7 @@ Source: the thesis's decision processes, cooperative (section 7.2) and personal 
 actions (11.2). Under the default rules a bot also knows the pooled cases, and the squad sometimes explores.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,17 +13,16 @@ import numpy as np
 
 from cobot.social import cells, watch
 from cobot.social.cells import MAX_SQUAD, Floats, Outcome, Reach, Situation
-from cobot.social.clues import Expectation, clues_in
+from cobot.social.clues import LEAST_DOUBT, Expectation, clues_in
 from cobot.social.negotiation import Panel, Verdict, best, limits_of, negotiate
-from cobot.social.ruses import false_list
+from cobot.social.ruses import KNOWN, UNSEEN, false_list
 from cobot.social.settings import Kind, Personality, Ruse, SocialSettings
 from cobot.social.society import Character, Society
 from cobot.social.tables import MAIN_STAKE, SIDE_STAKE, Cases, Tables
 from cobot.social.trickery import Probe, allied_testimony, crude_list, targets
 from cobot.social.trust import OWN_BOND, Bond, Ledger
 
-_KNOWN: list[Kind] = [Personality.CRUDE, Personality.PROBING]
-_TRICKSTERS = {"known": _KNOWN, "all": [*_KNOWN, *Ruse]}
+_TRICKSTERS = {"known": KNOWN, "all": KNOWN + UNSEEN}
 
 
 class Member(NamedTuple):
@@ -104,6 +104,7 @@ class Council:
         self._limits = limits_of([settings.thresholds])
         self._watching = dossiers or settings.detector is not None
         self._drawn: dict[str, Kind] = {}
+        self._ages: Counter[str] = Counter()
 
     def member(self, name: str, team: Sequence[str]) -> Member:
         """The bot with its personality. `team` is the names of all the bots on its side."""
@@ -177,7 +178,9 @@ class Council:
             if (kind := squad[i].personality) == Personality.CRUDE:
                 lies = dict.fromkeys(victims, crude_list(sincere.shape[1], wanted[i]))
             elif isinstance(kind, Ruse):
-                if (lie := false_list(kind, sincere[i], selfish[i], self._rng)) is not None:
+                self._ages[bots[i].key] += 1
+                lie = false_list(kind, i, sincere[i], selfish[i], self._ages[bots[i].key], self._rng)
+                if lie is not None:
                     lies = dict.fromkeys(victims, lie)
             else:
                 aims = targets(sincere[i], selfish[i])
@@ -267,7 +270,7 @@ class Council:
         counts = np.array([bot.cases.counts.take(index, 0) for bot in bots]) + (0 if self._paper else pooled)
         group, own = np.moveaxis(tables.revised(index, counts), 2, 0)
         # A mate may have been through any of the team's cases, each of which moves a score by about one step.
-        doubts = np.sqrt(pooled.sum(axis=-1) + 1) / (tables.sample + counts.sum(axis=-1))
+        doubts = np.sqrt(pooled.sum(axis=-1) + LEAST_DOUBT) / (tables.sample + counts.sum(axis=-1))
         return Expectation(_staked(group, own), _staked(own, group), _staked(*np.moveaxis(doubts, 2, 0)))
 
     def _remember(self, bots: Sequence[Character], panel: Panel) -> None:

@@ -22,10 +22,12 @@ class Personality(StrEnum):
 class Ruse(StrEnum):
     """Tricksters that only `cast` and `recast` bring into play."""
 
-    SELFISH = "selfish"
-    SUBTLE = "subtle"
     SPORADIC = "sporadic"
     SHIRKING = "shirking"
+    SELFISH = "selfish"
+    SUBTLE = "subtle"
+    COWARDLY = "cowardly"
+    SLEEPING = "sleeping"
 
 
 Kind = Personality | Ruse

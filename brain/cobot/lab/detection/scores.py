@@ -1,0 +1,68 @@
+"""How well a detector, and the rules alone, tell tricksters from honest bots."""
+
+from typing import Any
+
+import numpy as np
+
+from cobot.lab.detection.staging import KINDS, Views
+from cobot.social.cells import Bools
+from cobot.social.detector import ACCUSING, Detector
+from cobot.social.ruses import UNSEEN
+from cobot.social.settings import Personality
+
+JUDGED_AFTER = 20
+"""Encounters together."""
+
+
+def lying(views: Views) -> Bools:
+    return np.not_equal(views["kind"], KINDS.index(Personality.HONEST))
+
+
+def unseen(views: Views) -> Bools:
+    return np.isin(views["kind"], [KINDS.index(kind) for kind in UNSEEN])
+
+
+def accused(detector: Detector, views: Views) -> Bools:
+    return detector.belief(views["inputs"]) >= ACCUSING
+
+
+def share(flags: Bools) -> float | None:
+    return float(flags.mean()) if len(flags) else None
+
+
+def _balanced_accuracy(flagged: Bools, tricksters: Bools, honest: Bools) -> float | None:
+    caught, cleared = share(flagged[tricksters]), share(~flagged[honest])
+    return None if caught is None or cleared is None else (caught + cleared) / 2
+
+
+def _figures(detector: Detector, views: Views) -> dict[str, Any]:
+    flagged, liars, new = accused(detector, views), lying(views), unseen(views)
+    honest = np.unique(views["subject"][~liars])
+    kinds = {kind.value: views["kind"] == number for number, kind in enumerate(KINDS)}
+    return {
+        "balanced_accuracy": _balanced_accuracy(flagged, liars, ~liars),
+        "false_accusations": share(np.isin(honest, views["subject"][flagged])),
+        "seen_kinds": _balanced_accuracy(flagged, liars & ~new, ~liars),
+        "unseen_kinds": _balanced_accuracy(flagged, new, ~liars),
+        "rules_alone": _balanced_accuracy(views["distrusted"], liars, ~liars),
+        "pairs": len(views),
+        "honest_bots": len(honest),
+        "kinds": {
+            kind: {
+                "pairs": int(among.sum()),
+                "accused": share(flagged[among]),
+                "distrusted": share(views["distrusted"][among]),
+            }
+            for kind, among in kinds.items()
+        },
+    }
+
+
+def scores(detector: Detector, views: Views) -> dict[str, Any]:
+    """Each honest judge gives one verdict on each mate. A bot is accused if any of them accuses it.
+
+    A figure is None where there is nobody to measure it on.
+    """
+    due = views[views["met"] == JUDGED_AFTER]
+    by_rules = {"default": due[~due["paper"]], "paper": due[due["paper"]]}
+    return _figures(detector, due) | {"rules": {k: _figures(detector, some) for k, some in by_rules.items()}}
