@@ -19,7 +19,7 @@ MEMORY = 0.97
 """Share of a dossier that survives each encounter with its subject."""
 ACQUAINTED = 10.0
 """Encounters after which a judge half knows its mate."""
-LEAST_DOUBT = 0.05
+LEAST_DOUBT = 0.001
 """Cases allowed for in a situation that the team has never met, where honest bots agree exactly."""
 
 
@@ -50,8 +50,7 @@ class Expectation(NamedTuple):
 
 def clues_in(heard: Floats, passed: Bools, expected: Expectation) -> Floats:
     """[judge, subject, clue], from the lists that each judge was sent and its own verdicts on them."""
-    gaps = heard - expected.sincere
-    gaps = (gaps - np.median(gaps, axis=2, keepdims=True)) / expected.doubt
+    gaps = (heard - expected.sincere) / expected.doubt
     lean = expected.selfish - expected.sincere
     lean -= lean.mean(axis=2, keepdims=True)
     length = np.linalg.norm(lean, axis=2)

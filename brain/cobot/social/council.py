@@ -261,7 +261,7 @@ class Council:
         found = clues_in(debate.heard, debate.verdict.passed, self._expectation(bots, situation))
         dossiers = watch.note_negotiation(bots, found)
         if detector := self._settings.detector:
-            debate.suspicion = watch.limit_trust(detector, bots, dossiers)
+            debate.suspicion = watch.limit_trust(detector, bots, dossiers, self._settings.thresholds.h)
             debate.trust = np.array([[1.0 if i is k else k.bond(i.key).trust for i in bots] for k in bots])
 
     def _expectation(self, bots: Sequence[Character], situation: Situation) -> Expectation:

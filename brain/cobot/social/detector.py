@@ -19,8 +19,8 @@ from cobot.social.clues import INPUTS
 FORMAT = Format("liar detector", 1)
 HIDDEN = (10, 10)
 SHAPES = tuple(pairwise((INPUTS, *HIDDEN, 1)))
-ACCUSING = 0.7
-"""Belief from which a mate stands accused: it leaves no more trust than the default `h`."""
+ACCUSING = 0.5
+"""Belief above which a mate stands accused."""
 _LARGEST_WEIGHT = 1e6
 
 

@@ -6,11 +6,8 @@ import numpy as np
 
 from cobot.social import clues
 from cobot.social.cells import Floats
-from cobot.social.detector import Detector
+from cobot.social.detector import ACCUSING, Detector
 from cobot.social.society import Character
-
-SUSPECTING = 0.5
-"""Belief up to which trust is left to the rules."""
 
 
 def dossier_on(judge: Character, subject: str) -> Sequence[float]:
@@ -36,12 +33,15 @@ def note_false_action(witness: Character, subject: str) -> None:
         witness.traits.dossiers[subject] = clues.after_false_action(dossier).tolist()
 
 
-def limit_trust(detector: Detector, bots: Sequence[Character], dossiers: Floats) -> Floats:
-    """Nobody trusts a suspect more than it believes him honest. Returns the beliefs, [judge, subject]."""
+def limit_trust(detector: Detector, bots: Sequence[Character], dossiers: Floats, h: float) -> Floats:
+    """An accused mate keeps at most the trust `h`, and none once the judge is sure.
+
+    Returns the beliefs, [judge, subject].
+    """
     beliefs = detector.belief(clues.inputs_of(dossiers))
     np.fill_diagonal(beliefs, 0.0)
-    for k, i in np.argwhere(beliefs > SUSPECTING).tolist():
+    for k, i in np.argwhere(beliefs > ACCUSING).tolist():
         bond = bots[k].bond(bots[i].key)
-        most = (1 - float(beliefs[k, i])) * bond.dealings
+        most = h * (1 - float(beliefs[k, i])) / (1 - ACCUSING) * bond.dealings
         bots[k].traits.bonds[bots[i].key] = bond._replace(trustworthy=min(bond.trustworthy, most))
     return beliefs

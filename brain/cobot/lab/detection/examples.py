@@ -2,10 +2,11 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, cycle, islice, product
 from math import ceil
 from pathlib import Path
 from statistics import median
+from typing import TypeVar
 
 import numpy as np
 from pydantic import ValidationError
@@ -22,36 +23,44 @@ from cobot.wire.recording import Header, Recording
 
 TRICKSTERS = 0.4
 """Their share of a fresh cast."""
-RULES = ("default", "paper")
 PASTS = (0, 300, 3000)
-"""Encounters that the bots have behind them; a match is trained on with each, under both rules."""
+"""Encounters that the bots have behind them in training."""
 STRETCH = 3.0
 """Training meets tables whose values are up to this many times smaller or larger."""
-TEST_CASTS = 4
-"""For each match and each set of rules."""
-LONG_ENOUGH = 25
-"""Encounters of the median pair. A shorter match is gone through again."""
+TRAINING_CASTS = 180
+TEST_CASTS = 120
+"""In all, at least: the fewer the matches, the more often each is cast."""
+LONG_ENOUGH = 35
+"""Encounters that a cast's median pair goes through. A short match starts over."""
 MOST_REPEATS = 10
+T = TypeVar("T")
 
 
-def training_examples(file: Path, rng: np.random.Generator) -> dict[str, Views]:
-    """Only honest bots and the known kinds of trickster."""
+def _casts(kinds: str) -> list[SocialSettings]:
+    chosen = {"recast": kinds, "tricksters": TRICKSTERS}
+    return [SocialSettings.model_validate(chosen | {"rules": rules}) for rules in ("default", "paper")]
+
+
+def _evenly(options: list[T], least: float) -> list[T]:
+    return options * ceil(least / len(options))
+
+
+def training_examples(file: Path, matches: int, rng: np.random.Generator) -> dict[str, Views]:
+    """Only honest bots and the known kinds of trickster. The file is one of so many `matches`."""
     recording = Recording(file)
     log, tables = read_log(recording), _society(recording).tables
     parts = []
-    for rules in RULES:
-        for past in PASTS:
-            worth = np.clip(tables.worth * STRETCH ** rng.uniform(-1, 1), -1, 1)
-            settings = SocialSettings.model_validate({"rules": rules, "recast": "known"})
-            parts.append(recast(log, replace(tables, worth=worth), settings, rng, past))
+    for settings, past in _evenly(list(product(_casts("known"), PASTS)), TRAINING_CASTS / matches):
+        worth = np.clip(tables.worth * STRETCH ** rng.uniform(-1, 1), -1, 1)
+        parts.append(recast(log, replace(tables, worth=worth), settings, rng, past))
     return {"training": joined(parts)}
 
 
-def test_examples(file: Path, rng: np.random.Generator) -> dict[str, Views]:
+def test_examples(file: Path, matches: int, rng: np.random.Generator) -> dict[str, Views]:
     """Fresh casts of every kind, and the match as it was played."""
     recording = Recording(file)
     log, society = read_log(recording), _society(recording)
-    casts = [SocialSettings.model_validate({"rules": rules, "recast": "all"}) for rules in RULES] * TEST_CASTS
+    casts = _evenly(_casts("all"), TEST_CASTS / matches)
     return {
         "recast": joined([recast(log, society.tables, settings, rng) for settings in casts]),
         "as_played": _as_played(log, recording.header, society),
@@ -61,16 +70,15 @@ def test_examples(file: Path, rng: np.random.Generator) -> dict[str, Views]:
 def recast(
     log: Log, tables: Tables, settings: SocialSettings, rng: np.random.Generator, past: int = 0
 ) -> Views:
-    """The log's encounters, met by strangers to each other whose personalities are drawn afresh."""
+    """The log's encounters from some point on, met by bots who have no opinion of each other yet."""
     squads = (entry.meeting.bots for entry in log if isinstance(entry, Parting))
     pairs = Counter(pair for bots in squads for pair in combinations(sorted(bots), 2))
     if not pairs:
         return joined([])
-    teams = dict.fromkeys((Team.T, Team.CT), settings.model_copy(update={"tricksters": TRICKSTERS}))
-    stage = Stage(teams, Society(tables), int(rng.integers(1 << 32)))
+    stage = Stage(dict.fromkeys((Team.T, Team.CT), settings), Society(tables), int(rng.integers(1 << 32)))
     stage.give_past(log, past, rng)
-    for _ in range(min(MOST_REPEATS, ceil(LONG_ENOUGH / median(pairs.values())))):
-        stage.play(log)
+    start, repeats = int(rng.integers(len(log))), min(MOST_REPEATS, LONG_ENOUGH / median(pairs.values()))
+    stage.play(islice(cycle(log), start, start + ceil(repeats * len(log))))
     return stage.views
 
 

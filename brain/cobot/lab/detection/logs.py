@@ -35,7 +35,8 @@ class Pause(NamedTuple):
     team: Team
 
 
-Log = list[Meeting | Parting | Pause]
+Entry = Meeting | Parting | Pause
+Log = list[Entry]
 
 
 class _Scribe:

@@ -23,7 +23,7 @@ def unseen(views: Views) -> Bools:
 
 
 def accused(detector: Detector, views: Views) -> Bools:
-    return detector.belief(views["inputs"]) >= ACCUSING
+    return detector.belief(views["inputs"]) > ACCUSING
 
 
 def share(flags: Bools) -> float | None:
@@ -50,6 +50,7 @@ def _figures(detector: Detector, views: Views) -> dict[str, Any]:
         "kinds": {
             kind: {
                 "pairs": int(among.sum()),
+                "offended": share(views["offended"][among]),
                 "accused": share(flagged[among]),
                 "distrusted": share(views["distrusted"][among]),
             }

@@ -5,13 +5,13 @@ others, the fights still go as recorded, whatever roles are now agreed.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cobot.lab.detection.logs import Log, Meeting, Parting
+from cobot.lab.detection.logs import Entry, Log, Meeting, Parting
 from cobot.social.cells import distribution_of, distributions
 from cobot.social.clues import INPUTS, inputs_of
 from cobot.social.council import Case, Council, Member
@@ -32,6 +32,7 @@ VIEW = np.dtype(
         ("met", int),
         ("paper", bool),  # the rules
         ("distrusted", bool),  # the judge's trust is at or below `h`
+        ("offended", bool),  # the subject has lied to the judge, or dropped a role in its sight
     ]
 )
 Views = NDArray[np.void]
@@ -57,6 +58,7 @@ class Stage:
         self._lessons: dict[Team, list[tuple[list[Character], Case]]] = {team: [] for team in settings}
         self._open: dict[Meeting, tuple[list[Member], list[int], list[int]]] = {}
         self._met: Counter[tuple[str, str]] = Counter()
+        self._offended: set[tuple[str, str]] = set()
         self._subjects: dict[tuple[Team, str], int] = {}
         self._rows: list[tuple[object, ...]] = []
         self.as_ordered = True
@@ -77,12 +79,13 @@ class Stage:
                 [self._society.character(bot) for bot in meeting.bots], case._replace(group=outcome)
             )
 
-    def play(self, log: Log) -> None:
+    def play(self, log: Iterable[Entry]) -> None:
         for entry in log:
             if isinstance(entry, Meeting):
                 self._meet(entry)
             elif isinstance(entry, Parting):
-                self._part(entry.meeting)
+                if entry.meeting in self._open:
+                    self._part(entry.meeting)
             else:
                 for bots, case in self._lessons[entry.team]:
                     self._councils[entry.team].learn(bots, case)
@@ -95,6 +98,9 @@ class Stage:
         agreed = distributions(len(squad))[decision.chosen].tolist()
         played = [role ^ (seat in decision.shirkers) for seat, role in enumerate(agreed)]
         self.as_ordered &= all(played[seat] == role for seat, role in meeting.ordered.items())
+        if debate := decision.debate:
+            fooled = np.argwhere((debate.heard != debate.sincere).any(axis=2)).tolist()
+            self._offended |= {(squad[k].character.key, squad[i].character.key) for k, i in fooled}
         self._open[meeting] = squad, played, decision.shirkers
 
     def _part(self, meeting: Meeting) -> None:
@@ -103,6 +109,7 @@ class Stage:
         for witness, seen in sorted(meeting.onlookers):
             if seen in shirkers:
                 self._councils[meeting.team].judge_conduct(bots[witness], bots[seen].key, kept_word=False)
+                self._offended.add((bots[witness].key, bots[seen].key))
         self._lessons[meeting.team].append((bots, meeting.encounter.case(distribution_of(played))))
         for judge, subject in permutations(squad, 2):
             if (
@@ -118,5 +125,5 @@ class Stage:
             number = self._subjects.setdefault((team, key), len(self._subjects))
             inputs = inputs_of(np.array(dossier_on(judge, key)))
             distrusted = judge.bond(key).trust <= settings.thresholds.h
-            kind = KINDS.index(subject.personality)
-            self._rows.append((inputs, kind, number, met, settings.rules == "paper", distrusted))
+            kind, offended = KINDS.index(subject.personality), (judge.key, key) in self._offended
+            self._rows.append((inputs, kind, number, met, settings.rules == "paper", distrusted, offended))

@@ -24,6 +24,7 @@ _STEP = Format("step of a detector's training", FORMAT.version)
 
 Progress = Callable[[str, int, int], None]
 """Is told what is being done, the steps finished, and their number."""
+_Make = Callable[[Path, int, np.random.Generator], dict[str, Views]]
 
 
 @dataclass(frozen=True)
@@ -72,14 +73,14 @@ class _Steps:
         self.resumed += 1
         return kept
 
-    def views(self, file: Path, make: Callable[[Path, np.random.Generator], dict[str, Views]]) -> Arrays:
+    def views(self, file: Path, matches: int, make: _Make) -> Arrays:
         digest = _digest(file)
 
         def work() -> dict[str, ArrayLike]:
-            made = make(file, np.random.default_rng([self._seed, int(digest, 16)]))
+            made = make(file, matches, np.random.default_rng([self._seed, int(digest, 16)]))
             return {name: recfunctions.structured_to_unstructured(views) for name, views in made.items()}
 
-        return self.take(f"{make.__name__} {digest}", work)
+        return self.take(f"{make.__name__} {matches} {digest}", work)
 
     def spell(self, views: Views, start: Detector | None, number: int) -> Detector:
         name = f"spell {number} {hashlib.sha256(views['inputs'].tobytes()).hexdigest()}"
@@ -102,13 +103,13 @@ def train_detector(
 ) -> dict[str, Any]:
     """Writes the model to `out` and a plot beside it, and returns the figures."""
     steps = _Steps(out, seed)
-    work = [(file, examples.training_examples) for file in matches.training]
-    work += [(file, examples.test_examples) for file in matches.test]
+    parts = (matches.training, examples.training_examples), (matches.test, examples.test_examples)
+    work = [(file, len(files), make) for files, make in parts for file in files]
     total = len(work) + fitting.SPELLS
     read: list[Arrays] = []
-    for file, make in work:
+    for step in work:
         progress("Reading matches", len(read), total)
-        read.append(steps.views(file, make))
+        read.append(steps.views(*step))
     taught, tested = read[: len(matches.training)], read[len(matches.training) :]
     lessons, test = fitting.sample(_gather(taught, "training"), seed), _gather(tested, "recast")
     if not all(len(np.unique(lying(views))) == 2 for views in (lessons, test[test["met"] == JUDGED_AFTER])):
