@@ -15,7 +15,7 @@ JUDGED_AFTER = 20
 
 
 def lying(views: Views) -> Bools:
-    return np.not_equal(views["kind"], KINDS.index(Personality.HONEST))
+    return ~np.isin(views["kind"], [KINDS.index(Personality.HONEST)])
 
 
 def unseen(views: Views) -> Bools:
