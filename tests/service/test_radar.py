@@ -3,13 +3,17 @@
 import json
 import socket
 import sys
+import webbrowser
+from queue import SimpleQueue
+from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
 import pytest
+from typer.testing import CliRunner
 
+from cobot.cli.main import app
 from cobot.errors import CobotError
-from cobot.lab.demo import play_demo
 from cobot.mind.settings import TeamSettings
 from cobot.service.radar.frames import Camera
 from cobot.service.radar.station import Radar
@@ -66,10 +70,19 @@ def test_a_negotiation_gets_its_outcome_only_in_later_frames(watched):
     assert set(states) == {False, True}
 
 
-def test_the_demo_shows_the_match_that_it_tells_and_its_liar_loses_trust():
-    with Radar(live=False) as radar:
-        result = play_demo(1, 0, None, None, lambda line: None, radar.watch)
-        last = frames_of(radar)[-1]
+def test_the_demo_shows_the_match_that_it_tells_and_its_liar_loses_trust(monkeypatch):
+    opened, frames = SimpleQueue(), []
+
+    def look_and_press_ctrl_c(seconds):
+        frames.extend(frames_of(SimpleNamespace(url=opened.get(timeout=30))))
+        raise KeyboardInterrupt
+
+    monkeypatch.setenv("BROWSER", "any")
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+    monkeypatch.setattr("cobot.cli.radar.time", SimpleNamespace(sleep=look_and_press_ctrl_c))
+    run = CliRunner().invoke(app, ["demo", "--rounds", "1", "--radar", "--json"])
+    assert run.exit_code == 0
+    result, last = json.loads(run.stdout), frames[-1]
     assert sum("Ash" in talk["lied"] for talk in last["talks"]) == result["lies"]["Ash"] > 0
     ash = next(player["slot"] for player in last["players"] if player["name"] == "Ash")
     assert max(trust for _, subject, trust in last["teams"]["T"]["trust"] if subject == ash) < 0.5

@@ -13,10 +13,10 @@ def whole(values: Array) -> Any:
 
 
 def chart(atlas: Atlas) -> dict[str, Any]:
-    """`floor` is flat, three numbers for each node, from the lowest node up."""
+    """`floor` is three 16-bit numbers for each node: a list that long would hold up the tick's thread."""
     return {
         "grid": GRID,
-        "floor": whole(atlas.node_pos[atlas.node_pos[:, 2].argsort()].ravel()),
+        "floor": atlas.node_pos.astype("<i2").tobytes(),
         "spots": whole(atlas.spot_pos[:, :2]),
         "zones": [
             whole(atlas.node_pos[goal.nodes, :2]) for goal in atlas.objectives if goal.kind != Goal.HOSTAGE

@@ -8,7 +8,7 @@ const MARGIN = 160; // map units, as are the next two
 const WALL = 10;
 const GLOW_RADIUS = 190;
 const CONTACT_SECONDS = 8;
-const NAME_LIFTS = [16, -16, 29, -29, 42]; // pixels above a player at which its name may stand
+const NAME_LIFTS = [16, -16, 29, -29]; // pixels above a player at which its name may stand, if there is room
 const ENEMY = { T: "CT", CT: "T" };
 export const ROLE_SIGNS = { storm: "▲", suppress: "■" };
 
@@ -38,8 +38,9 @@ export class MapView {
   constructor(chart) {
     this.chart = chart;
     chart.places.sort((one, other) => one.name.length - other.name.length); // short names get room first
-    this.nodes = [];
-    for (let at = 0; at < chart.floor.length; at += 3) this.nodes.push(chart.floor.slice(at, at + 3));
+    const floor = new Int16Array(Uint8Array.from(atob(chart.floor), (byte) => byte.charCodeAt(0)).buffer);
+    this.nodes = Array.from({ length: floor.length / 3 }, (_, node) => floor.subarray(3 * node, 3 * node + 3));
+    this.nodes.sort((one, other) => one[2] - other[2]);
     const edge = (axis, pick) => this.nodes.reduce((far, node) => pick(far, node[axis]), this.nodes[0][axis]);
     this.left = edge(0, Math.min) - MARGIN;
     this.top = edge(1, Math.max) + MARGIN;
@@ -76,7 +77,7 @@ export class MapView {
       placeFits(name, ...point(pos)) && svg("text", { class: classes("place", name.length === 1 && "site"), ...at(pos) }, name);
     const lift = ({ name, pos, alive }) => {
       const [x, y] = point(pos);
-      return (alive && NAME_LIFTS.find((by) => nameFits(name, x, y - by))) || NAME_LIFTS[0];
+      return alive && NAME_LIFTS.find((by) => nameFits(name, x, y - by));
     };
     render(
       byId("pieces"),
@@ -145,8 +146,9 @@ function piece({ slot, team, name, alive, yaw, role, states = [] }, place, lift,
           yaw !== undefined && svg("path", { class: "view", d: "M0 0L21-14A25 25 0 0 1 21 14Z", transform: `rotate(${-yaw})` }),
           svg("circle", { r: 7, class: classes(states.includes("has bomb") && "carrier") }),
           svg("text", { class: "sign" }, ROLE_SIGNS[role]),
-          svg("text", { class: "name", y: -lift }, name),
+          (lift || chosen) && svg("text", { class: "name", y: -(lift ?? NAME_LIFTS[0]) }, name),
         ]
-      : svg("path", { class: "cross", d: "M-4-4L4 4M4-4L-4 4" }, svg("title", {}, name)),
+      : svg("path", { class: "cross", d: "M-4-4L4 4M4-4L-4 4" }),
+    svg("title", {}, name),
   );
 }

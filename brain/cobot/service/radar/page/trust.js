@@ -6,6 +6,8 @@ const RADIUS = 58;
 const CLEARANCE = 12; // between an arrow's end and a player's middle
 const NEUTRAL = 0.5; // a stranger's trust
 const NAME_LETTERS = 11;
+const SPOKE_LETTERS = 6;
+const ROOMY = 8; // players, above which names are small and stand like spokes
 
 export function trustView(frame, side, chosenSlot) {
   const players = frame.players.filter((player) => player.team === side);
@@ -20,7 +22,7 @@ export function trustView(frame, side, chosenSlot) {
     "svg",
     { viewBox: "-100 -84 200 168", role: "img", "aria-label": `Trust among ${side}` },
     svg("g", {}, bonds.map(([judge, subject, trust]) => arrow(seats.get(judge), seats.get(subject), trust))),
-    svg("g", {}, [...seats.values()].map((seat) => node(seat, seat.slot === chosenSlot))),
+    svg("g", {}, [...seats.values()].map((seat) => node(seat, seat.slot === chosenSlot, players.length > ROOMY))),
   );
 }
 
@@ -41,11 +43,17 @@ function arrow(judge, subject, trust) {
   );
 }
 
-function node({ slot, team, name, x, y }, chosen) {
+function node({ slot, team, name, x, y }, chosen, crowded) {
+  const outward = x < 0 ? -1 : 1;
+  const spoke = `rotate(${(Math.atan2(y * outward, x * outward) * 180) / Math.PI})`;
+  const label = crowded
+    ? { class: "name spoke", x: 8 * outward, transform: spoke, style: `text-anchor: ${x < 0 ? "end" : "start"}` }
+    : { class: "name", x: x / 5, y: y > 1 ? 16 : -15 };
   return svg(
     "g",
     { class: classes("piece", team, chosen && "chosen"), "data-slot": slot, transform: `translate(${x} ${y})` },
     svg("circle", { r: 6 }),
-    svg("text", { class: "name", x: x / 5, y: y > 1 ? 16 : -15 }, [...name].slice(0, NAME_LETTERS).join("")),
+    svg("text", label, [...name].slice(0, crowded ? SPOKE_LETTERS : NAME_LETTERS).join("")),
+    svg("title", {}, name),
   );
 }
