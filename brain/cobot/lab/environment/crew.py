@@ -10,10 +10,11 @@ from cobot.mind.economy import Economy
 from cobot.mind.intention import Intention
 from cobot.mind.settings import Tactics
 from cobot.mind.situation import Situation
-from cobot.wire.messages import MAX_PLAYERS, Body, Order, Path, Role, State, Team, TeamView, Tick, Vec
+from cobot.wire.messages import MAX_PLAYERS, Body, Order, Path, Phase, Role, State, Team, TeamView, Tick, Vec
 from cobot.world.atlas import Atlas
 
-SETTING_OFF_SECONDS = 0.75  # by signposts, after which the whole route is searched for
+LEG_SECONDS = 0.95  # of following signposts, before they are read again
+LEGS = 3  # after which a destination has lasted long enough to be worth a search
 WATCH_SECONDS = 2.0  # for which a bot faces an enemy that its team saw or heard
 RESTING = (Role.NONE, STAY)
 _AIRBORNE = int(State.AIRBORNE)
@@ -41,6 +42,7 @@ class Crew:
 
     def act(self) -> list[Order]:
         beliefs, orders = self.beliefs, []
+        alert = beliefs.contacts or self.noise or beliefs.game.phase == Phase.FREEZE
         self.situation.searches_left = MAX_PLAYERS
         if beliefs.bots and not self._shopping:
             self._shopping = True
@@ -49,7 +51,9 @@ class Crew:
             if not (hand := self._hands.get(slot)):
                 hand = self._hands[slot] = _Hand(self.situation, slot)
             role, destination = self.actions.get(slot, RESTING)
-            order = hand.follow(bot, self._destinations.intention(bot, destination), role, self._look(bot))
+            order = hand.follow(
+                bot, self._destinations.intention(bot, destination), role, self._look(bot) if alert else None
+            )
             if beliefs.game.can_buy:
                 buy, drop = self._economy.shop(bot)
                 if buy:
@@ -62,7 +66,7 @@ class Crew:
     def _look(self, bot: Body) -> Vec | None:
         """At a mate who is to be thrown a gun, or at an enemy who could be in sight, or at a noise."""
         beliefs, sees = self.beliefs, self.situation.atlas.sees
-        if beliefs.game.can_buy and (mate := self._economy.look(bot.slot)):
+        if mate := self._economy.look(bot.slot):
             return mate
         since = beliefs.now - WATCH_SECONDS
         for contact in beliefs.contacts.values():
@@ -81,7 +85,7 @@ class _Hand(Agent):
     def __init__(self, situation: Situation, slot: int) -> None:
         super().__init__(situation, slot, ())
         self._signposts = signposts_of(situation.atlas)
-        self._setting_off = False
+        self._leg = 0  # by signposts, counted from 1; 0 on a searched route
 
     def follow(self, body: Body, intention: Intention, role: Role, look: Vec | None) -> Order | None:
         """The bot's next order, or None if the last one stands."""
@@ -95,15 +99,16 @@ class _Hand(Agent):
         return self._sent
 
     def _sound(self, body: Body) -> bool:
-        if self._setting_off and self.intention.node == self._routed_to:
-            return self._situation.beliefs.now - self._routed_at < SETTING_OFF_SECONDS
+        if self._leg and self.intention.node == self._routed_to:
+            return self._situation.beliefs.now - self._routed_at < LEG_SECONDS
         return super()._sound(body)
 
     def _plan(self, body: Body) -> Path | None:
         goal, situation, steps = self.intention.node, self._situation, None
-        if goal is not None and goal != self._routed_to and not body.state & _AIRBORNE:
+        leg = 1 if goal != self._routed_to else self._leg and self._leg + 1
+        if goal is not None and 0 < leg <= LEGS and not body.state & _AIRBORNE:
             steps = self._signposts.first_steps(situation.navigator.node_at(body.pos), goal)
-        self._setting_off = steps is not None
+        self._leg = leg if steps else 0
         if steps is None:
             return super()._plan(body)
         self._waypoints, self._route = steps, None

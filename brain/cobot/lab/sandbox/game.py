@@ -12,6 +12,7 @@ from cobot.world import rules
 from cobot.world.atlas import Atlas, Goal
 from cobot.world.navigator import Navigator
 
+SIDES = (Team.T, Team.CT)
 TEAMS = tuple(Team)
 TICK_SECONDS = 0.1
 PHASE_SECONDS = {Phase.FREEZE: 1.0, Phase.LIVE: 120.0, Phase.OVER: 1.0}
@@ -98,10 +99,11 @@ class Sandbox:
         if self.dummies:
             return
         sees = self.atlas.sees.data
+        enemies = {team: [pawn for pawn in self.living if pawn.team is not team] for team in SIDES}
         for pawn in self.living:
-            pawn.in_view, team, spot = [], pawn.team, pawn.spot
-            for other in self.living:
-                in_line = other.team is not team and (sees[spot, other.spot] or spot == other.spot)
+            pawn.in_view, spot = [], pawn.spot
+            for other in enemies[pawn.team]:
+                in_line = sees[spot, other.spot] or spot == other.spot
                 if in_line and abs(math.remainder(pawn.bearing(other.pos) - pawn.yaw, 360)) <= HALF_VIEW:
                     pawn.in_view.append(other)
             if len(pawn.in_view) > 1:
