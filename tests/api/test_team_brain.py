@@ -11,8 +11,9 @@ from cobot import CobotError, Role, Team
 from cobot.cli.main import app
 from cobot.lab.contestants import Cobot, Nobody
 from cobot.lab.match import MatchSpec, play_match
+from cobot.social.council import Member
 from cobot.social.custom import CustomCouncil, Rules
-from cobot.social.settings import SocialSettings
+from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
 from cobot.wire.messages import Orders
 
@@ -84,6 +85,20 @@ def test_a_trust_rule_also_judges_false_actions():
     council = CustomCouncil(SocialSettings(), society, np.random.default_rng(0), rules)
     council.judge_conduct(society.character("Ash"), "bot:Bo", kept_word=False)
     assert society.character("Ash").bond("bot:Bo").trust == pytest.approx(0.1)
+
+
+def test_tricksters_still_drop_a_role_that_a_custom_rule_gave_them():
+    society, settings = Society.shipped(), SocialSettings(false_actions=1)
+    council = CustomCouncil(
+        settings, society, np.random.default_rng(0), Rules(negotiate=lambda heard, trust: 1)
+    )
+    squad = [
+        Member(society.character("Ash"), Personality.CRUDE),
+        Member(society.character("Bo"), Personality.HONEST),
+    ]
+    suppressing_pays = np.array([[0.0, 0, 9, 9]] * 2)
+    decision = council.debate(squad, suppressing_pays, suppressing_pays)
+    assert (decision.chosen, decision.shirkers) == (1, [0])
 
 
 def test_the_white_lies_example_lies_and_a_rule_of_truth_does_not(play, brain, examples):

@@ -49,7 +49,10 @@ class CustomCouncil(Council):
                 raise CobotError(f"negotiate gave {chosen!r}, not a whole number from 0 to {options - 1}")
             decision.chosen = int(chosen)
             debate.verdict = replace(debate.verdict, chosen=int(chosen), excluded=np.zeros(len(bots), bool))
-            decision.shirkers = []
+        if self._rules.negotiate or self._rules.lie:
+            decision.shirkers = [
+                i for i in debate.wanted if self._shirks(squad, i, selfish[i], decision.chosen)
+            ]
         return decision
 
     def judge_conduct(self, witness: Character, subject: str, kept_word: bool) -> None:
