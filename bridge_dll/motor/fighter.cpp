@@ -17,6 +17,7 @@ constexpr float kBodySpread = 30;       // Units of spread from which the body i
 constexpr float kShortestDodge = 0.3F;  // Seconds
 constexpr float kLongestDodge = 0.55F;  // Seconds
 constexpr float kStandRange = 250;      // With no role, it stands its ground beyond this
+constexpr float kChargeRange = 650;     // A stormer stops for nothing until he is this near
 constexpr float kWeave = 0.6F;          // A stormer's sideways speed, as a share of its forward speed
 constexpr float kSpeedSlack = 15;       // What friction takes off before the shot
 constexpr float kHipRange = 300;        // Nearer than this, it fires before it has stopped
@@ -177,7 +178,7 @@ void Fighter::footwork(const Moment& moment, Role role, bool ready, Stride& stri
     V3 heading = dodge(moment);
     if (standing && ready) next_side_ = std::max(next_side_, std::min(engine::now + 0.1, side_since_ + 1));
     if ((role == Role::storm || !ready) && range_ > kPointBlank) heading = (heading * kWeave + way).unit();
-    if (pausing || held.steady_speed > kRunSpeed) {
+    if (charging_ || pausing || held.steady_speed > kRunSpeed) {
         stride.move = heading * kRunSpeed;
     } else if (steady_on_the_move && velocity(moment.bot).level().length() <= held.steady_speed) {
         stride.move = heading * (kWalkSpeed - 6);
@@ -195,6 +196,7 @@ void Fighter::engage(const Moment& moment, const Eyes& eyes, Role role, bool rea
     }
     if (!fighting() || (stride.view && on_ladder(moment.bot) && target_ == 0)) return;
     aim(moment, eyes, stride);
+    charging_ = role == Role::storm && range_ > kChargeRange && !scoped(gun(weapon_));
     stride.buttons &= ~(button::kAttack | button::kUse);
     if (target_ != 0) {
         footwork(moment, role, ready, stride);
@@ -249,8 +251,8 @@ int Fighter::trigger(const Moment& moment, const Eyes& eyes, Angles view) {
         last_zoom_ = engine::now;
         return button::kAttack2;
     }
-    const bool steady =
-        on_ground(moment.bot) && velocity(moment.bot).level().length() <= held.steady_speed + kSpeedSlack;
+    const bool slow = velocity(moment.bot).level().length() <= held.steady_speed + kSpeedSlack;
+    const bool steady = on_ground(moment.bot) && (slow || charging_);
     if (!steady && range_ > kHipRange && moment.bot->v.waterlevel < 2 && !on_ladder(moment.bot)) return 0;
     static engine::Cvar friendly_fire("mp_friendlyfire");
     if (!rested(held) || (friendly_fire.value() != 0 && mate_in_line(moment))) return 0;
