@@ -172,15 +172,17 @@ class Agent:
         return Path(self._route_id, self._waypoints)
 
     def _crowded(self, body: Body) -> bool:
-        """A way is not blocked for good just because a team-mate stands in it."""
+        """A way is not blocked for good just because a team-mate stands in it, or jams a narrow one."""
         beliefs = self._situation.beliefs
+        narrow = not self._situation.atlas.passable[beliefs.spot[self._slot]]
         near = [
             other.pos
             for other in beliefs.bots.values()
-            if other is not body and not other.stalled > REPLAN_AFTER
+            if other is not body and (narrow or other.stalled <= REPLAN_AFTER)
         ]
         near += [mate.pos for mate in beliefs.mates.values()]
-        return body.stalled < 3 * GIVE_UP_AFTER and any(dist(pos, body.pos) < 56 for pos in near)
+        reach = 160 if narrow else 56
+        return body.stalled < 3 * GIVE_UP_AFTER and any(dist(pos, body.pos) < reach for pos in near)
 
     def _attend(self, body: Body, others: list["Agent"]) -> None:
         situation = self._situation

@@ -21,6 +21,9 @@ WORTH_SWAPPING = 10
 POOR_GUN = 20  # worth
 COVER_RANGE = 450.0
 BADLY_HURT = 25
+TOUCHING = 64.0
+JAM_SECONDS = 0.9
+PASSING_RANGE = 600.0  # how far a bot goes to let a mate by
 
 
 class Outlook(NamedTuple):
@@ -153,6 +156,25 @@ def join_fight(outlook: Outlook) -> Intention | None:
     )
 
 
-_SHARED: tuple[Option, ...] = (play_role, close_in, take_better_gun, recover)
+def make_way(outlook: Outlook) -> Intention | None:
+    """Where a step aside is not enough, one of two backs out to where the other can pass."""
+    body, situation = outlook.body, outlook.situation
+    giving = outlook.intention.name == "make way"
+    for mate in situation.beliefs.bots.values():
+        if not (giving or mate.stalled > JAM_SECONDS) or mate is body or not mate.state & State.TRAVELLING:
+            continue
+        apart = dist(mate.pos, body.pos)
+        if giving and apart < 2 * TOUCHING:
+            return outlook.intention
+        second = not body.state & State.TRAVELLING or (body.stalled > JAM_SECONDS and body.slot > mate.slot)
+        if second and apart < TOUCHING and mate.stalled > JAM_SECONDS:
+            atlas = situation.atlas
+            behind = (atlas.spot_pos - np.array(body.pos)) @ np.subtract(body.pos, mate.pos) > apart**2
+            if (spot := _nearest_spot(outlook, atlas.passable & behind, PASSING_RANGE)) is not None:
+                return Intention("make way", Urge.CHANCE, situation.node(spot), Pace.RUN)
+    return None
+
+
+_SHARED: tuple[Option, ...] = (play_role, close_in, make_way, take_better_gun, recover)
 AGGRESSIVE = (*_SHARED, join_fight)
 CAUTIOUS = (*_SHARED, fall_back_when_hurt)

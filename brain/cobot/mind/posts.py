@@ -12,6 +12,7 @@ from cobot.world.rules import Reach, best_gun, opponent, reach
 WATCHED = 1500.0  # how far out the ways in are considered
 ELBOW_ROOM = 170.0  # between posts, so that one burst or grenade does not hit two
 FAR_FROM_POST = 1200.0  # beyond this a guard runs
+SETTLE_AFTER = 1.5  # seconds held up, after which a guard who is near enough makes do with where he is
 
 
 class Guard:
@@ -34,6 +35,7 @@ class Guard:
             np.sqrt(met) * (0.4 + rated[:, 1] ** 2)
             + 0.25 * atlas.cover[self._candidates]
             - 0.3 * atlas.choke[self._candidates]
+            + 5.0 * atlas.passable[self._candidates]
             + (0.7 if tight else 0.25) * atlas.sees[centre, self._candidates]
             + 0.2 * situation.rng.random(len(self._candidates))
         )
@@ -61,9 +63,19 @@ class Guard:
         for slot in slots:
             if slot not in self._posts:
                 self._posts[slot] = self._pick(slot)
+            elif situation.beliefs.bots[slot].stalled > SETTLE_AFTER:
+                self._settle(slot)
             pace = Pace.RUN if hurry and situation.way(slot, self.centre) > FAR_FROM_POST else None
             tasks[slot] = Intention(self._name, Urge.DUTY, situation.node(self._posts[slot]), pace)
         return tasks
+
+    def _settle(self, slot: int) -> None:
+        situation = self._situation
+        if situation.way(slot, self.centre) < FAR_FROM_POST:
+            ways = situation.navigator.distances_from(situation.beliefs.spot[slot])
+            ways = ways + FAR_FROM_POST * ~situation.atlas.passable
+            ways[[post for other, post in self._posts.items() if other != slot]] = np.inf
+            self._posts[slot] = int(ways.argmin())
 
     def _pick(self, slot: int) -> int:
         atlas, candidates = self._situation.atlas, self._candidates
@@ -73,5 +85,5 @@ class Guard:
             scores += atlas.sniping[candidates]
         for post in self._posts.values():
             apart = np.linalg.norm(atlas.spot_pos[candidates] - atlas.spot_pos[post], axis=1)
-            scores -= 2.0 * (apart < ELBOW_ROOM) + 0.2 * (apart < 2 * ELBOW_ROOM)
+            scores -= 9.0 * (apart == 0) + 2.0 * (apart < ELBOW_ROOM) + 0.2 * (apart < 2 * ELBOW_ROOM)
         return int(candidates[scores.argmax()])

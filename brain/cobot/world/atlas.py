@@ -13,6 +13,7 @@ import msgspec
 import numpy as np
 import zstandard
 from scipy.sparse import csr_array
+from scipy.spatial import KDTree
 
 from cobot.errors import CobotError
 from cobot.wire.messages import Move, Team
@@ -20,7 +21,7 @@ from cobot.world.compiled import Array
 
 MAGIC = b"COBOTATL"
 VERSION = 1  # of the stored form
-BAKE_VERSION = 9  # rises whenever the same map would bake differently, so that caches are refreshed
+BAKE_VERSION = 10  # rises whenever the same map would bake differently, so that caches are refreshed
 GRID = 32.0  # units between neighbouring nodes
 MAX_NODES = 250_000
 MAX_SPOTS = 6_000
@@ -95,6 +96,15 @@ class Atlas:
     @cached_property
     def spot_pos(self) -> Array:
         return np.ascontiguousarray(self.node_pos[self.spot_node])
+
+    @cached_property
+    def passable(self) -> Array:
+        """For each spot, whether others can get past someone who stands on it."""
+        floor = KDTree(self.node_pos[self.node_flags & (LOW | ON_LADDER) == 0] * (1, 1, 0.5))
+        around = [(x, y, 0) for x in (-GRID, 0, GRID) for y in (-GRID, 0, GRID)]
+        gaps, _ = floor.query((self.spot_pos[:, None] + around) * (1, 1, 0.5))
+        passable: Array = (gaps < 0.45 * GRID).sum(axis=1) >= 6
+        return passable
 
     @cached_property
     def link_from(self) -> Array:

@@ -20,9 +20,10 @@ from cobot.world.places import name_places
 from cobot.world.sight import look_round, who_sees_whom
 from cobot.world.spots import Spots, in_play
 from cobot.world.terrain import approaches_to, choke_of, cover_of, sniping_of, traffic_of
-from cobot.world.zones import Zone, attackers, find_zones, mission_of
+from cobot.world.zones import HOSTAGES, Zone, attackers, find_zones, mission_of
 
 PICK_UP_RANGE = 96.0  # units between a weapon and the nearest node, for it to be within reach
+HOSTAGE_COST = 400.0  # units, for a step to where a hostage stands
 
 
 def bake(bsp: bytes, extras: Sequence[Path] = ()) -> Atlas:
@@ -50,6 +51,15 @@ def _weapons(level: Bsp, ground: Ground, playable: Array) -> Array:
     finder = NodeFinder(ground.pos, playable & (ground.flags & (ON_LADDER | STAGED) == 0))
     found = [(finder.nearest(*gun.origin), gun.origin) for gun in level.all("armoury_entity")]
     return indices([node for node, at in found if np.linalg.norm(ground.pos[node] - at) < PICK_UP_RANGE])
+
+
+def _round_hostages(level: Bsp, ground: Ground) -> Array:
+    """Link costs that keep routes clear of the hostages, who are solid and stand still for most of a round."""
+    taken = np.zeros(len(ground.pos), bool)
+    for hostage in level.all(*HOSTAGES):
+        taken |= (abs(ground.pos - hostage.origin) < (30, 30, 60)).all(axis=1)
+    costs: Array = ground.cost + np.float32(HOSTAGE_COST) * taken[ground.target]
+    return costs
 
 
 def _central(pos: Array, spots: Array) -> int:
@@ -91,7 +101,7 @@ def _bake(level: Bsp, fixtures: Fixtures, hints: Hints) -> Atlas:
         node_spot=spots.of_node,
         link_start=indices(np.searchsorted(ground.source, np.arange(len(ground.pos) + 1))),
         link_to=ground.target,
-        link_cost=ground.cost,
+        link_cost=_round_hostages(level, ground),
         link_move=ground.move,
         link_flags=ground.link_flags,
         spot_node=spots.nodes,

@@ -48,6 +48,7 @@ class _Tables:
     def __init__(self, atlas: Atlas) -> None:
         self.finder = finder_of(atlas)
         self.squares = squares_of(atlas)
+        _ = atlas.passable  # Worked out now, and not during a tick.
         self.node_spot: list[int] = atlas.node_spot.tolist()
         self.safe = np.zeros(len(atlas.spot_node), np.float32)
         self.graphs = [

@@ -17,6 +17,7 @@ from cobot.world.strides import is_clear
 
 POINT_ZONE_RADIUS = 256.0  # the game's, for a zone that is a point
 SAME_ZONE = 300.0  # units between two parts of one objective
+HOSTAGES = ("hostage_entity", "monster_scientist")
 HOSTAGE_REACH = 64.0
 MARGINS = (40.0, 20.0, 4.0, 0.0)  # how far inside a zone its nodes should be, best first
 FEWEST_NODES = 4  # worth giving up some margin for
@@ -37,7 +38,7 @@ class Zone:
 
 
 def find_zones(bsp: Bsp, space: Space, ground: Ground, playable: Array) -> list[Zone]:
-    hostages = bsp.all("hostage_entity", "monster_scientist")
+    hostages = bsp.all(*HOSTAGES)
     rescue = (
         bsp.brushes("func_hostage_rescue") or bsp.all("info_hostage_rescue") or bsp.all("info_player_start")
     )
