@@ -59,8 +59,8 @@ private:
     int target_ = 0;
     bool for_the_head_ = false, covering_ = false;
     bool charging_ = false;  // A stormer fires on the run: hard to hit, but wild with a rifle
-    V3 mark_;  // The point aimed at; where he last was, once he is out of sight
-    V3 head_;  // From his middle
+    V3 mark_;                // The point aimed at; where he last was, once he is out of sight
+    V3 head_;                // From his middle
     double head_seen_ = game::kNever;
     float range_ = 0, mark_radius_ = 0;
     Angles wanted_;  // The view that the bot believes would hit

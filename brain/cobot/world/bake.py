@@ -54,7 +54,7 @@ def _weapons(level: Bsp, ground: Ground, playable: Array) -> Array:
 
 
 def _round_hostages(level: Bsp, ground: Ground) -> Array:
-    """Link costs that keep routes clear of the hostages, who are solid and stand still for most of a round."""
+    """Link costs that keep routes clear of the hostages, who are solid and mostly stand still."""
     taken = np.zeros(len(ground.pos), bool)
     for hostage in level.all(*HOSTAGES):
         taken |= (abs(ground.pos - hostage.origin) < (30, 30, 60)).all(axis=1)
