@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "motor/bot.h"
+#include "senses/duels.h"
 #include "senses/hearing.h"
 #include "senses/things.h"
 
@@ -29,6 +30,8 @@ struct Bodies::Parts {
     Scene scene;
     Hearing hearing;
     Things things;
+    Onlooker onlooker;
+    bool duelling = false;
     BySlot<wire::Sighting> sightings{};  // Of the player in that slot, by the other team, since the last tick
     std::array<double, 3> last_contact{};
     double next_search = 0;
@@ -42,6 +45,11 @@ struct Bodies::Parts {
             if ((dummies & bit(slot)) != 0 || !game::alive(slot)) continue;
             scene.living[static_cast<std::size_t>(game::player(slot).team)] |= bit(slot);
         }
+    }
+
+    void thin_smoke(double now) {
+        if (std::exchange(round, game::state.round.number) != game::state.round.number) scene.smoke.clear();
+        scene.smoke.thin(now);
     }
 
     // True if that is news to the team.
@@ -62,6 +70,7 @@ struct Bodies::Parts {
             bot(slot).notice_spawn(scene);
             due[static_cast<std::size_t>(slot)] = bot(slot).due();
             view.bodies.push_back(bot(slot).describe());
+            duelling = duelling || view.bodies.back().duel;
             if (auto hurt = bot(slot).take_hurt()) view.events.push_back(std::move(*hurt));
         });
         for_slots(scene.of(view.team) & ~ours, [&](int slot) {
@@ -110,7 +119,9 @@ void Bodies::on_event(const edict_t* source, std::string_view name, const float*
                       bool first_bool, bool second_bool) {
     if (name == "events/createsmoke.sc") {
         if (second_int == 1 && origin != nullptr) parts_->scene.smoke.pop(V3(origin), engine::now);
-    } else if (const int slot = engine::slot_of(source); slot != 0 && parts_->ours != 0) {
+    } else if (const int slot = engine::slot_of(source); slot != 0) {
+        if (parts_->scene.conduct.truth) parts_->onlooker.on_shot(slot);
+        if (parts_->ours == 0) return;
         parts_->hearing.on_shot(source, name, first_bool, second_bool);
         if ((parts_->ours & bit(slot)) != 0) parts_->bot(slot).on_shot();
     }
@@ -124,9 +135,7 @@ bool Bodies::frame(double now) {
         if (now < due || !game::player(slot).ours()) return;
         if (!std::exchange(counted, true)) {
             parts.count_heads();
-            if (std::exchange(parts.round, game::state.round.number) != game::state.round.number)
-                parts.scene.smoke.clear();
-            parts.scene.smoke.thin(now);
+            parts.thin_smoke(now);
             if (now >= parts.next_search) {
                 find_flashbangs(parts.scene.flashbangs);
                 parts.next_search = now + kSearchInterval;
@@ -142,6 +151,7 @@ bool Bodies::frame(double now) {
 void Bodies::fill(wire::Tick& tick, double now) {
     Parts& parts = *parts_;
     tick.views.clear();
+    parts.duelling = false;
     if (parts.ours == 0) return;
     parts.count_heads();
     parts.things.survey();
@@ -157,9 +167,12 @@ void Bodies::fill(wire::Tick& tick, double now) {
     parts.sightings = {};
 }
 
+bool Bodies::duelling() const { return parts_->duelling; }
+
 void Bodies::fill(wire::Truth& truth) {
     Scene& scene = parts_->scene;
     parts_->count_heads();
+    if (parts_->ours == 0) parts_->thin_smoke(engine::now);
     truth.commands = std::exchange(scene.truth.commands, {});
     truth.glances = std::exchange(scene.truth.glances, {});
     truth.players.clear();
@@ -168,9 +181,20 @@ void Bodies::fill(wire::Truth& truth) {
     for_slots(scene.of(Team::t) | scene.of(Team::ct), [&](int slot) {
         const edict_t* player = engine::edict(slot);
         const entvars_t& vars = player->v;
-        truth.players.push_back({slot, feet(player).wire(), eye(player).z - feet(player).z, velocity(player).wire(),
-                                 vars.v_angle[0], vars.v_angle[1], vars.fov, static_cast<int>(vars.health),
-                                 game::player(slot).weapon, vars.button});
+        truth.players.push_back({slot,
+                                 feet(player).wire(),
+                                 eye(player).z - feet(player).z,
+                                 velocity(player).wire(),
+                                 vars.v_angle[0],
+                                 vars.v_angle[1],
+                                 vars.fov,
+                                 static_cast<int>(vars.health),
+                                 game::player(slot).weapon,
+                                 vars.button,
+                                 0,
+                                 0,
+                                 {}});
+        parts_->onlooker.watch(truth.players.back(), scene.against(game::player(slot).team), scene.smoke);
         if (blinded(slot)) truth.blind |= bit(slot);
     });
     for (const Smoke::Cloud& cloud : scene.smoke.clouds()) truth.smokes.push_back(cloud.middle.wire());

@@ -45,6 +45,9 @@ public:
     void fill(wire::Tick& tick, double now);
     void fill(wire::Truth& truth);
 
+    // Whether the last tick held a duel, whose answer should not wait for the next tick.
+    bool duelling() const;
+
     // Takes a valid order for one of our bots; `sensed_at` is the time of the tick it answers.
     // Everything but `say` is carried out here.
     void obey(wire::Order&& order, double sensed_at);

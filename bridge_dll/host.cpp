@@ -53,6 +53,7 @@ struct Bridge {
     std::uint32_t seed = 0;
     std::minstd_rand spread;
     double last_tick = 0, next_tick = 0, next_chores = 0;
+    bool awaits_aim = false;
 };
 
 // Not a static object: its destructor joins ZeroMQ's threads, which must not happen as the process exits.
@@ -146,6 +147,7 @@ void tick() {
     bridge->link.listen(engine::now);
     if (differs(bridge->conduct.guided, bridge->link.ready())) bridge->bodies->set_conduct(bridge->conduct);
     bridge->ticker.send(*bridge->bodies, bridge->conduct);
+    bridge->awaits_aim = bridge->link.ready() && bridge->bodies->duelling();
     bridge->talk.flush();
 }
 
@@ -211,6 +213,7 @@ void on_map_end() {
     bridge->link.end();
     bridge->roster.end_map();
     bridge->bodies.reset();
+    bridge->awaits_aim = false;
     bridge->talk = {};
     game::state = {};
     engine::world = nullptr;
@@ -230,6 +233,7 @@ void on_frame() {
     if (round.phase == wire::Phase::freeze && now >= round.ends) game::go_live();
     bridge->roster.bury(*bridge->bodies);
     if (now >= bridge->next_chores) do_chores();
+    if (bridge->awaits_aim) bridge->link.listen(now);
     if (bridge->bodies->frame(now)) bridge->next_tick = std::min(bridge->next_tick, bridge->last_tick + kLeastTickGap);
     if (now >= bridge->next_tick) {
         bridge->roster.bury(*bridge->bodies);

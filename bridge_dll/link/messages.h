@@ -205,6 +205,43 @@ inline bool valid([[maybe_unused]] const Event& it) {
            it.text.size() <= 128;
 }
 
+// How a player stands to the enemy in his view whom he is taking on.
+struct Duel {
+    Slot target{};
+    Real range{};
+    Real pitch{};  // Of his own view; down is positive
+    Real off_pitch{};  // His view less the bearing of the target's head
+    Real off_yaw{};
+    Real turn_pitch{};  // How fast his view has turned since the last tick, a second
+    Real turn_yaw{};
+    Real drift_pitch{};  // How fast the bearing changes, a second
+    Real drift_yaw{};
+    Real kick_pitch{};  // Recoil, which the game adds to the view for a shot
+    Real kick_yaw{};
+    Real speed{};  // His own, on the level
+    Real rest{};  // Since his last shot, up to 10 seconds
+    Count burst{};  // Shots with no pause of half a second, up to now
+    Bits weapons{};  // As Body.weapons
+    Bits loaded{};  // Those of them with rounds in the clip
+    MSGPACK_DEFINE_ARRAY(target, range, pitch, off_pitch, off_yaw, turn_pitch, turn_yaw, drift_pitch, drift_yaw, kick_pitch, kick_yaw, speed, rest, burst, weapons, loaded)
+};
+inline bool valid([[maybe_unused]] const Duel& it) {
+    return within(it.target, 0, 32) &&
+           within(it.range, -1000000000.0, 1000000000.0) &&
+           within(it.pitch, -1000000000.0, 1000000000.0) &&
+           within(it.off_pitch, -1000000000.0, 1000000000.0) &&
+           within(it.off_yaw, -1000000000.0, 1000000000.0) &&
+           within(it.turn_pitch, -1000000000.0, 1000000000.0) &&
+           within(it.turn_yaw, -1000000000.0, 1000000000.0) &&
+           within(it.drift_pitch, -1000000000.0, 1000000000.0) &&
+           within(it.drift_yaw, -1000000000.0, 1000000000.0) &&
+           within(it.kick_pitch, -1000000000.0, 1000000000.0) &&
+           within(it.kick_yaw, -1000000000.0, 1000000000.0) &&
+           within(it.speed, -1000000000.0, 1000000000.0) &&
+           within(it.rest, -1000000000.0, 1000000000.0) &&
+           within(it.burst, 0, 2147483647);
+}
+
 // What a living bot knows of itself.
 struct Body {
     Slot slot{};
@@ -221,7 +258,8 @@ struct Body {
     Count route{};  // The id of the route it follows
     Count waypoint{};  // The waypoint it makes for; the route's length once it has arrived
     Real stalled{};  // How long its path has grown no shorter while travelling, across new routes
-    MSGPACK_DEFINE_ARRAY(slot, pos, yaw, health, armor, money, weapon, weapons, clip, reserve, state, route, waypoint, stalled)
+    std::optional<Duel> duel{};  // Only while its order has an aim, and an enemy is in its view
+    MSGPACK_DEFINE_ARRAY(slot, pos, yaw, health, armor, money, weapon, weapons, clip, reserve, state, route, waypoint, stalled, duel)
 };
 inline bool valid([[maybe_unused]] const Body& it) {
     return within(it.slot, 0, 32) &&
@@ -235,7 +273,8 @@ inline bool valid([[maybe_unused]] const Body& it) {
            within(it.reserve, 0, 2147483647) &&
            within(it.route, 0, 2147483647) &&
            within(it.waypoint, 0, 2147483647) &&
-           within(it.stalled, -1000000000.0, 1000000000.0);
+           within(it.stalled, -1000000000.0, 1000000000.0) &&
+           (!it.duel || valid(*it.duel));
 }
 
 // A living team-mate that is not our bot, as the radar shows it.
@@ -328,7 +367,10 @@ struct TruePlayer {
     Count health{};
     Item weapon{};
     Count buttons{};  // The engine's button bits
-    MSGPACK_DEFINE_ARRAY(slot, pos, eye_height, velocity, pitch, yaw, fov, health, weapon, buttons)
+    Count shots{};  // Fired since the last Truth
+    Count hits{};  // Those of them that hurt an enemy
+    std::optional<Duel> duel{};  // With the enemy in view who is nearest to his crosshair
+    MSGPACK_DEFINE_ARRAY(slot, pos, eye_height, velocity, pitch, yaw, fov, health, weapon, buttons, shots, hits, duel)
 };
 inline bool valid([[maybe_unused]] const TruePlayer& it) {
     return within(it.slot, 0, 32) &&
@@ -340,7 +382,10 @@ inline bool valid([[maybe_unused]] const TruePlayer& it) {
            within(it.fov, -1000000000.0, 1000000000.0) &&
            within(it.health, 0, 2147483647) &&
            valid(it.weapon) &&
-           within(it.buttons, 0, 2147483647);
+           within(it.buttons, 0, 2147483647) &&
+           within(it.shots, 0, 2147483647) &&
+           within(it.hits, 0, 2147483647) &&
+           (!it.duel || valid(*it.duel));
 }
 
 // One player command of a living bot.
@@ -435,7 +480,23 @@ inline bool valid([[maybe_unused]] const Throw& it) {
            valid(it.point);
 }
 
-// One bot's orders. Role, pace, look, weapon and use stand until the next order; the rest happen once.
+// An aim style's answer to a duel. It counts only once the bot has reacted to that target.
+struct Aim {
+    Slot target{};  // 0: there is no duel to answer
+    Real off_pitch{};  // What Duel.off_pitch should be a tick later
+    Real off_yaw{};
+    bool fire{};  // Until then
+    Item weapon{};  // To fight with; none leaves the choice to the bridge
+    MSGPACK_DEFINE_ARRAY(target, off_pitch, off_yaw, fire, weapon)
+};
+inline bool valid([[maybe_unused]] const Aim& it) {
+    return within(it.target, 0, 32) &&
+           within(it.off_pitch, -1000000000.0, 1000000000.0) &&
+           within(it.off_yaw, -1000000000.0, 1000000000.0) &&
+           valid(it.weapon);
+}
+
+// One bot's orders. Role, pace, look, weapon, use and aim stand until the next; the rest happen once.
 struct Order {
     Slot slot{};
     Count userid{};  // The order is dropped unless this is the slot's occupant
@@ -449,7 +510,8 @@ struct Order {
     Item drop{};  // A weapon to throw down where it looks
     std::optional<Throw> toss{};
     Name say{};  // A line of team chat, or empty
-    MSGPACK_DEFINE_ARRAY(slot, userid, role, pace, look, weapon, use, path, buy, drop, toss, say)
+    std::optional<Aim> aim{};  // Nil: the bridge aims by itself
+    MSGPACK_DEFINE_ARRAY(slot, userid, role, pace, look, weapon, use, path, buy, drop, toss, say, aim)
 };
 inline bool valid([[maybe_unused]] const Order& it) {
     return within(it.slot, 0, 32) &&
@@ -463,7 +525,8 @@ inline bool valid([[maybe_unused]] const Order& it) {
            valid(it.buy, 16) &&
            valid(it.drop) &&
            (!it.toss || valid(*it.toss)) &&
-           it.say.size() <= 128;
+           it.say.size() <= 128 &&
+           (!it.aim || valid(*it.aim));
 }
 
 // Text for one human.

@@ -28,8 +28,14 @@ Bot::Bot(int slot, std::optional<int> level, bool dummy, std::uint32_t seed)
 
 void Bot::obey(wire::Order&& order, double sensed_at) {
     if (!alive_ || dummy_ || orders_.size() >= kMostPending) return;
+    life_.style.obey(order.aim, sensed_at);
     if (order.path) paths_.push_back({sensed_at, std::move(*order.path)});
     orders_.push_back({sensed_at, std::move(order)});
+}
+
+void Bot::on_shot() {
+    life_.fighter.on_shot();
+    life_.style.on_shot();
 }
 
 void Bot::notice_spawn(const Scene& scene) {
@@ -151,6 +157,7 @@ Stride Bot::decide(const Moment& moment, const Scene& scene) {
     const bool at_task = life.legs.arrived() || (player.has_bomb && player.in_site);
     const bool absorbed = life.absorbed = life.hands.absorbed(slot_) || (life.urgent && at_task);
     if (!absorbed) life.fighter.choose(moment, life.eyes, neck_.view());
+    life.hands.prefer(life.style.weapon(absorbed ? 0 : life.fighter.target()));
     life.hands.equip(moment, life.fighter, scene.conduct.allowed, life.legs.breaking(), stride);
     if (!absorbed) life.fighter.engage(moment, life.eyes, life.role, life.hands.ready(), stride);
     const bool fighting = life.fighter.fighting() && !absorbed;
@@ -160,8 +167,10 @@ Stride Bot::decide(const Moment& moment, const Scene& scene) {
         !frozen && !fighting && !working && !life.legs.arrived() && life.pace != wire::Pace::wait && !player.busy();
     if (life.travelling) life.legs.clock(edict_, moment.seconds);
 
+    const std::optional<bool> pull = life.style.steer(moment, fighting ? life.fighter.target() : 0, stride);
     neck_.turn(stride.view ? *stride.view : gaze(), stride.drift, skill_, moment.seconds);
-    if (fighting && !life.hands.reloading()) stride.buttons |= life.fighter.trigger(moment, life.eyes, neck_.view());
+    if (fighting && !life.hands.reloading())
+        stride.buttons |= life.fighter.trigger(moment, life.eyes, neck_.view(), pull);
     return stride;
 }
 
@@ -205,8 +214,8 @@ void Bot::move(Scene& scene) {
     if (owed > kLongestCommand && owed < kLongestCommand + 10) owed = kLongestCommand;
     moved_until_ += owed / 1000.0;
     for (; owed > 0 && game::alive(slot_); owed -= kLongestCommand) play(scene, std::min(owed, kLongestCommand));
-    next_command_ =
-        next_turn(life_.fighter.shot_near() && life_.hands.ready() ? kFightInterval : kUsualInterval, slot_);
+    const bool shot_near = life_.fighter.shot_near() || life_.style.leads(life_.fighter.target());
+    next_command_ = next_turn(shot_near && life_.hands.ready() ? kFightInterval : kUsualInterval, slot_);
 }
 
 std::uint32_t Bot::act(Scene& scene) {
@@ -257,7 +266,7 @@ std::uint32_t Bot::act(Scene& scene) {
     return seen;
 }
 
-wire::Body Bot::describe() const {
+wire::Body Bot::describe() {
     namespace state = wire::state;
     const game::Player& player = game::player(slot_);
     const std::array<std::pair<bool, wire::Bits>, 15> flags{{
@@ -293,6 +302,7 @@ wire::Body Bot::describe() const {
     body.route = life_.legs.route();
     body.waypoint = life_.legs.waypoint();
     body.stalled = life_.legs.stalled();
+    body.duel = life_.style.report(edict_, life_.fighter.target(), life_.eyes.in_view());
     return body;
 }
 

@@ -8,6 +8,7 @@
 #include "motor/hands.h"
 #include "motor/legs.h"
 #include "motor/neck.h"
+#include "motor/style.h"
 
 namespace cobot {
 
@@ -29,7 +30,7 @@ public:
 
     void obey(wire::Order&& order, double sensed_at);
 
-    void on_shot() { life_.fighter.on_shot(); }
+    void on_shot();
 
     // Starts afresh if it has spawned since it last acted.
     void notice_spawn(const Scene& scene);
@@ -43,7 +44,8 @@ public:
     // Health lost since the last call, and a point in the direction it came from.
     std::optional<wire::Event> take_hurt();
 
-    wire::Body describe() const;
+    // Once a tick.
+    wire::Body describe();
 
 private:
     // All that starts afresh on a spawn.
@@ -52,6 +54,7 @@ private:
         Legs legs;
         Hands hands;
         Fighter fighter;
+        Style style;
         Stance stance;
         wire::Role role = wire::Role::none;
         wire::Pace pace = wire::Pace::run;

@@ -232,9 +232,18 @@ bool Fighter::hostage_in_line(const Moment& moment) const {
     });
 }
 
-int Fighter::trigger(const Moment& moment, const Eyes& eyes, Angles view) {
+bool Fighter::free_to_fire(const Moment& moment) const {
     const Gun& held = gun(weapon_);
-    const int pressed = moment.bot->v.button;
+    static engine::Cvar friendly_fire("mp_friendlyfire");
+    if (friendly_fire.value() != 0 && mate_in_line(moment)) return false;
+    if (held.action == Action::pistol && (moment.bot->v.button & button::kAttack) != 0) return false;
+    const bool slow = velocity(moment.bot).level().length() <= held.steady_speed + kSpeedSlack;
+    const bool steady = on_ground(moment.bot) && (slow || charging_);
+    return steady || range_ <= kHipRange || moment.bot->v.waterlevel >= 2 || on_ladder(moment.bot);
+}
+
+int Fighter::trigger(const Moment& moment, const Eyes& eyes, Angles view, std::optional<bool> pull) {
+    const Gun& held = gun(weapon_);
     if (!fighting() || held.action == Action::none) return 0;
     // Covering fire must not catch a returning enemy before the bot could have reacted to him.
     const bool nobody_new = eyes.in_view() == 0 && engine::now >= eyes.last_glance() + moment.skill.reaction;
@@ -251,13 +260,9 @@ int Fighter::trigger(const Moment& moment, const Eyes& eyes, Angles view) {
         last_zoom_ = engine::now;
         return button::kAttack2;
     }
-    const bool slow = velocity(moment.bot).level().length() <= held.steady_speed + kSpeedSlack;
-    const bool steady = on_ground(moment.bot) && (slow || charging_);
-    if (!steady && range_ > kHipRange && moment.bot->v.waterlevel < 2 && !on_ladder(moment.bot)) return 0;
-    static engine::Cvar friendly_fire("mp_friendlyfire");
-    if (!rested(held) || (friendly_fire.value() != 0 && mate_in_line(moment))) return 0;
-    if (target_ == 0 && hostage_in_line(moment)) return 0;
-    if (held.action == Action::pistol && (pressed & button::kAttack) != 0) return 0;
+    if (!free_to_fire(moment)) return 0;
+    if (pull) return *pull ? button::kAttack : 0;
+    if (!rested(held) || (target_ == 0 && hostage_in_line(moment))) return 0;
     // Once a burst is under way, a near miss is better than a gap in it.
     const float slack = held.action == Action::automatic && burst_ > 0 ? kBurstSlack : 0;
     return miss < mark_radius_ + slack + spread(held, burst_) * range_ * kSpreadSlack ? button::kAttack : 0;

@@ -28,8 +28,8 @@ public:
     // Sets the view and the footwork. `ready` is false while the weapon is drawn or reloaded.
     void engage(const Moment& moment, const Eyes& eyes, wire::Role role, bool ready, Stride& stride);
 
-    // The buttons to add, now that the view has turned as far as it could.
-    int trigger(const Moment& moment, const Eyes& eyes, Angles view);
+    // The buttons to add, now that the view has turned as far as it could. `pull` is an aim style's wish.
+    int trigger(const Moment& moment, const Eyes& eyes, Angles view, std::optional<bool> pull);
 
     void on_shot();
 
@@ -52,6 +52,7 @@ private:
     void footwork(const Moment& moment, wire::Role role, bool ready, Stride& stride);
     V3 dodge(const Moment& moment);
     bool rested(const Gun& held) const;
+    bool free_to_fire(const Moment& moment) const;
     bool in_line(const Moment& moment, V3 soles, float height) const;
     bool mate_in_line(const Moment& moment) const;
     bool hostage_in_line(const Moment& moment) const;

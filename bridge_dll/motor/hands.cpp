@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "senses/duels.h"
+
 namespace cobot {
 namespace {
 
@@ -41,6 +43,10 @@ std::uint32_t carried(const edict_t* bot) { return static_cast<std::uint32_t>(bo
 
 std::uint32_t usable(const edict_t* bot, std::uint32_t allowed) {
     return carried(bot) & (allowed | 1U << static_cast<unsigned>(Item::knife));
+}
+
+bool fit_to_fire(int slot, Item item) {
+    return gun(item).action == Action::blade || (gun(item).clip > 0 && holds(loaded_guns(slot), item));
 }
 
 bool is_grenade(Item item) { return item == Item::hegrenade || item == Item::flashbang || item == Item::smokegrenade; }
@@ -126,6 +132,7 @@ Item Hands::choose(const Moment& moment, const Fighter& fighter, std::uint32_t a
     if (toss_) return toss_->grenade;
     if (planting_ && !fighter.fighting()) return Item::c4;
     if (!armed && !fighter.fighting() && ordered_ != Item::none && holds(weapons, ordered_)) return ordered_;
+    if (holds(weapons, preferred_) && fit_to_fire(moment.slot, preferred_)) return preferred_;
     if (fighter.fighting() && gun(held_).clip > 0 && holds(weapons, held_)) {
         if (game::player(moment.slot).clip() > 0) return held_;
         const Item spare = best_gun(moment.slot, weapons, true);

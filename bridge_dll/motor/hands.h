@@ -12,6 +12,9 @@ public:
     // Takes over an order's weapon, use and throw, and does its buying and dropping.
     void obey(const wire::Order& order, edict_t* bot, std::uint32_t allowed);
 
+    // The weapon that an aim style wants for the fight, or none.
+    void prefer(wire::Item weapon) { preferred_ = weapon; }
+
     // Draws the right weapon and keeps it loaded. `armed` asks for a gun whatever the order says.
     void equip(const Moment& moment, const Fighter& fighter, std::uint32_t allowed, bool armed, Stride& stride);
 
@@ -32,7 +35,7 @@ private:
     void toss(const Moment& moment, Angles view, Stride& stride);
     bool use(const Moment& moment, bool arrived, Angles view, Stride& stride);
 
-    wire::Item ordered_ = wire::Item::none, held_ = wire::Item::none;
+    wire::Item ordered_ = wire::Item::none, preferred_ = wire::Item::none, held_ = wire::Item::none;
     wire::Item best_ = wire::Item::knife;  // That it has to fight with; some maps leave it none.
     std::optional<wire::Use> use_;
     std::optional<wire::Throw> toss_;

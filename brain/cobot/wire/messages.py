@@ -242,6 +242,27 @@ class Event(Struct, array_like=True, gc=False):
     text: Name = ""
 
 
+class Duel(Struct, array_like=True, gc=False):
+    """How a player stands to the enemy in his view whom he is taking on."""
+
+    target: Slot = 0
+    range: Real = 0.0
+    pitch: Real = 0.0
+    off_pitch: Real = 0.0
+    off_yaw: Real = 0.0
+    turn_pitch: Real = 0.0
+    turn_yaw: Real = 0.0
+    drift_pitch: Real = 0.0
+    drift_yaw: Real = 0.0
+    kick_pitch: Real = 0.0
+    kick_yaw: Real = 0.0
+    speed: Real = 0.0
+    rest: Real = 0.0
+    burst: Count = 0
+    weapons: Bits = 0
+    loaded: Bits = 0
+
+
 class Body(Struct, array_like=True, gc=False):
     """What a living bot knows of itself."""
 
@@ -259,6 +280,7 @@ class Body(Struct, array_like=True, gc=False):
     route: Count = 0
     waypoint: Count = 0
     stalled: Real = 0.0
+    duel: Duel | None = None
 
 
 class Mate(Struct, array_like=True, gc=False):
@@ -322,6 +344,9 @@ class TruePlayer(Struct, array_like=True, gc=False):
     health: Count = 0
     weapon: Item = Item.NONE
     buttons: Count = 0
+    shots: Count = 0
+    hits: Count = 0
+    duel: Duel | None = None
 
 
 class Command(Struct, array_like=True, gc=False):
@@ -380,8 +405,18 @@ class Throw(Struct, array_like=True, gc=False):
     point: Vec = (0.0, 0.0, 0.0)
 
 
+class Aim(Struct, array_like=True, gc=False):
+    """An aim style's answer to a duel. It counts only once the bot has reacted to that target."""
+
+    target: Slot = 0
+    off_pitch: Real = 0.0
+    off_yaw: Real = 0.0
+    fire: bool = False
+    weapon: Item = Item.NONE
+
+
 class Order(Struct, array_like=True, gc=False):
-    """One bot's orders. Role, pace, look, weapon and use stand until the next order; the rest happen
+    """One bot's orders. Role, pace, look, weapon, use and aim stand until the next; the rest happen
     once.
     """
 
@@ -397,6 +432,7 @@ class Order(Struct, array_like=True, gc=False):
     drop: Item = Item.NONE
     toss: Throw | None = None
     say: Name = ""
+    aim: Aim | None = None
 
 
 class Notice(Struct, array_like=True, gc=False):

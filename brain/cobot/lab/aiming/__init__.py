@@ -1,0 +1,1 @@
+"""Learns an aim style from recordings."""

@@ -1,0 +1,43 @@
+"""Draws how the gate divides the work among the experts."""
+
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from cobot.lab.aiming.fitting import Cases
+from cobot.mind.aiming import coding
+from cobot.mind.aiming.mixture import Mixture
+
+
+def _bands(values: np.ndarray, edges: list[float]) -> tuple[np.ndarray, list[str]]:
+    return np.digitize(values, edges), [f"<{edges[0]:g}", *(f"{edge:g}+" for edge in edges)]
+
+
+def draw_gate(mixture: Mixture, cases: Cases, file: Path) -> None:
+    shares = mixture.consult(cases.questions).shares[..., 0]
+    gap, distance, rest = coding.circumstances(cases.questions)
+    panels = {
+        "Units off the head": _bands(gap, [8, 16, 32, 64, 128]),
+        "Seconds since a shot": _bands(rest, [0.1, 0.2, 0.4, 1]),
+        "Range": _bands(distance, [300, 600, 1200]),
+        "Weapon used": (cases.answers[:, : coding.TRIGGER].argmax(axis=1), list(coding.WEAPONS)),
+    }
+    scatter = coding.units(np.exp(mixture.log_scatter).mean(axis=(1, 2)))
+    figure = Figure(figsize=(9.6, 3.2), layout="constrained")
+    row = figure.subplots(1, len(panels), sharey=True, width_ratios=[len(n) for _, n in panels.values()])
+    for axes, (title, (band, names)) in zip(row, panels.items(), strict=True):
+        counts = np.maximum(np.bincount(band, minlength=len(names)), 1)
+        below = np.zeros(len(names))
+        for number, share in enumerate(shares):
+            mean = np.bincount(band, share, len(names)) / counts
+            label = (
+                f"Expert {number + 1}: {share.mean():.0%} of the work, scatter {scatter[number]:.1f} units"
+            )
+            axes.bar(names, mean, bottom=below, label=label)
+            below += mean
+        axes.set(xlabel=title, ylim=(0, 1))
+        axes.tick_params(labelsize="small")
+    row[0].set_ylabel("The gate's mean share")
+    figure.legend(*row[0].get_legend_handles_labels(), loc="outside upper center", ncols=3, fontsize="small")
+    figure.savefig(file, dpi=90)

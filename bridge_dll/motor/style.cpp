@@ -1,0 +1,52 @@
+#include "motor/style.h"
+
+namespace cobot {
+namespace {
+
+constexpr float kGlideSeconds = 0.1F;  // A tick
+constexpr float kMostStray = 3;        // Degrees by which an answer may widen the gap to the target
+constexpr float kFreeGap = 10;         // Degrees; recoil alone can call for this much
+constexpr float kArrived = 10;         // Units at the target
+
+}  // namespace
+
+void Style::obey(const std::optional<wire::Aim>& aim, double sensed_at) {
+    aim_ = aim;
+    if (!aim) return;
+    sensed_at_ = sensed_at;
+    unanswered_since_ = engine::now - sensed_at > kPatience ? sensed_at : kNoQuestion;
+    from_ = reported_;
+    to_ = Angles{aim->off_pitch, aim->off_yaw}.at_most(std::max(from_.size() + kMostStray, kFreeGap));
+}
+
+std::optional<wire::Duel> Style::report(const edict_t* bot, int target, std::uint32_t in_view) {
+    if (!aim_) return std::nullopt;
+    ticked_at_ = engine::now;
+    const bool showing = target != 0 && (in_view & bit(target)) != 0;
+    const auto duel = form_.measure(bot, showing ? target : nearest_to_crosshair(bot, in_view));
+    if (duel) {
+        reported_ = {duel->off_pitch, duel->off_yaw};
+        unanswered_since_ = std::min(unanswered_since_, engine::now);
+    }
+    return duel;
+}
+
+std::optional<bool> Style::steer(const Moment& moment, int target, Stride& stride) const {
+    if (!leads(target)) return std::nullopt;
+    const Angles view{moment.bot->v.v_angle[0], moment.bot->v.v_angle[1]};
+    if (!answers(target)) {
+        stride.view = view;
+        stride.drift = {};
+        return false;
+    }
+    const V3 moving = velocity(moment.bot);
+    const Bearing bearing(eye(moment.bot) + moving * moment.seconds, moving, engine::edict(target));
+    const float done = std::min(static_cast<float>(engine::now - sensed_at_) / kGlideSeconds, 1.0F);
+    stride.view = bearing.head + from_ + (to_ - from_) * done;
+    stride.drift = bearing.drift + (to_ - from_) * (done < 1 ? 1 / kGlideSeconds : 0);
+    // A teacher who turns and fires in one tick fires at the end of the turn.
+    const Angles left = (view + bearing.drift * moment.seconds).to(bearing.head + to_);
+    return aim_->fire && left.size() * kDegree * bearing.range < kArrived;
+}
+
+}  // namespace cobot

@@ -1,0 +1,42 @@
+// Carries out an aim style: each tick the brain says where the view should be at the next, and this glides there.
+#pragma once
+
+#include "motor/fighter.h"
+#include "senses/duels.h"
+
+namespace cobot {
+
+// An answer is taken at once, because a bot may track an enemy whom it has reacted to. It counts for no one else,
+// and cannot swing the view away from him, so it is no way round the reaction time.
+class Style {
+public:
+    void obey(const std::optional<wire::Aim>& aim, double sensed_at);
+
+    void on_shot() { form_.on_shot(); }
+
+    // Once a tick. With no target yet it reports the likeliest, so that an answer is at hand when the bot has reacted.
+    std::optional<wire::Duel> report(const edict_t* bot, int target, std::uint32_t in_view);
+
+    // False without a style, and when the brain is too late with its answers: the bot then aims as usual.
+    bool leads(int target) const {
+        return aim_ && target != 0 && engine::now < std::min(ticked_at_, unanswered_since_) + kPatience;
+    }
+
+    wire::Item weapon(int target) const { return answers(target) ? aim_->weapon : wire::Item::none; }
+
+    // Takes over the view if it leads, and then says whether to fire.
+    std::optional<bool> steer(const Moment& moment, int target, Stride& stride) const;
+
+private:
+    static constexpr double kPatience = 0.35;  // Seconds
+    static constexpr double kNoQuestion = 1e9;
+
+    bool answers(int target) const { return leads(target) && aim_->target == target; }
+
+    Form form_;
+    std::optional<wire::Aim> aim_;
+    double sensed_at_ = 0, ticked_at_ = 0, unanswered_since_ = kNoQuestion;
+    Angles reported_, from_, to_;  // The view less the target's bearing
+};
+
+}  // namespace cobot

@@ -1,0 +1,99 @@
+#include "senses/duels.h"
+
+#include <utility>
+
+namespace cobot {
+namespace {
+
+constexpr double kBurstPause = 0.5, kLongestRest = 10;  // Seconds
+constexpr double kLongestGap = 0.5;                     // Between two ticks of one life
+
+Angles view_of(const edict_t* player) { return {wrapped(player->v.v_angle[0]), player->v.v_angle[1]}; }
+
+}  // namespace
+
+std::uint32_t loaded_guns(int slot) {
+    const auto& clips = game::player(slot).clips;
+    std::uint32_t loaded = 0;
+    for (std::size_t item = 0; item < clips.size(); ++item) loaded |= clips[item] > 0 ? 1U << item : 0;
+    return loaded & static_cast<std::uint32_t>(engine::edict(slot)->v.weapons);
+}
+
+Bearing::Bearing(V3 from, V3 moving, const edict_t* target) {
+    constexpr float kInstant = 0.01F;  // Seconds
+    const V3 offset = part_of(target, Part::head, from) - from;
+    head = Angles::along(offset);
+    drift = head.to(Angles::along(offset + (velocity(target) - moving) * kInstant)) * (1 / kInstant);
+    range = offset.length();
+}
+
+int nearest_to_crosshair(const edict_t* player, std::uint32_t among) {
+    int nearest = 0;
+    float least = 1e9F;
+    for_slots(among, [&](int slot) {
+        const float off = view_of(player).to(Angles::along(eye(engine::edict(slot)) - eye(player))).size();
+        if (off >= least) return;
+        least = off;
+        nearest = slot;
+    });
+    return nearest;
+}
+
+void Form::on_shot() { burst_ = engine::now - std::exchange(last_shot_, engine::now) > kBurstPause ? 1 : burst_ + 1; }
+
+std::optional<wire::Duel> Form::measure(const edict_t* player, int target) {
+    const Angles view = view_of(player), before = std::exchange(view_, view);
+    const double gap = engine::now - std::exchange(measured_, engine::now), rest = engine::now - last_shot_;
+    if (target == 0) return std::nullopt;
+
+    const Bearing bearing(eye(player), velocity(player), engine::edict(target));
+    const Angles off = bearing.head.to(view);
+    const Angles turn = gap > 0 && gap < kLongestGap ? before.to(view) * static_cast<float>(1 / gap) : Angles{};
+    wire::Duel duel;
+    duel.target = target;
+    duel.range = bearing.range;
+    duel.pitch = view.pitch;
+    duel.off_pitch = off.pitch;
+    duel.off_yaw = off.yaw;
+    duel.turn_pitch = turn.pitch;
+    duel.turn_yaw = turn.yaw;
+    duel.drift_pitch = bearing.drift.pitch;
+    duel.drift_yaw = bearing.drift.yaw;
+    duel.kick_pitch = player->v.punchangle[0];
+    duel.kick_yaw = player->v.punchangle[1];
+    duel.speed = velocity(player).level().length();
+    duel.rest = static_cast<float>(std::min(rest, kLongestRest));
+    duel.burst = rest > kBurstPause ? 0 : burst_;
+    duel.weapons = static_cast<wire::Bits>(player->v.weapons);
+    duel.loaded = loaded_guns(engine::slot_of(player));
+    // A human's client sets his view, and one number that is not finite would spoil the whole message.
+    return wire::valid(duel) ? std::optional(duel) : std::nullopt;
+}
+
+void Onlooker::on_shot(int slot) {
+    bool hit = false;
+    for (int other = 1; other <= engine::max_slots(); ++other) {
+        const entvars_t& vars = engine::edict(other)->v;
+        const bool hurt = vars.health < std::exchange(at(other).health, vars.health);
+        const bool enemy = game::player(other).team != game::player(slot).team;
+        hit = hit || (hurt && enemy && vars.dmg_inflictor == engine::edict(slot));
+    }
+    at(slot).form.on_shot();
+    at(slot).shots += 1;
+    at(slot).hits += hit ? 1 : 0;
+}
+
+void Onlooker::watch(wire::TruePlayer& player, std::uint32_t enemies, const Smoke& smoke) {
+    edict_t* body = engine::edict(player.slot);
+    Watched& watched = at(player.slot);
+    if (engine::now - watched.sampled > kLongestGap) watched = {};
+    watched.sampled = engine::now;
+    watched.health = body->v.health;
+    watched.eyes.keep_only(enemies);
+    watched.eyes.look(View(body, smoke), enemies, Look::survey, engine::now);
+    player.shots = std::exchange(watched.shots, 0);
+    player.hits = std::exchange(watched.hits, 0);
+    player.duel = watched.form.measure(body, nearest_to_crosshair(body, watched.eyes.in_view()));
+}
+
+}  // namespace cobot

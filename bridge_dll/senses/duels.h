@@ -1,0 +1,59 @@
+// Measures how a player handles his gun. Teachers and the bots that copy them are measured by the same code.
+#pragma once
+
+#include <optional>
+
+#include "senses/sight.h"
+
+namespace cobot {
+
+// Bits, as Body.weapons, of the guns that he carries with rounds in the clip.
+std::uint32_t loaded_guns(int slot);
+
+// From `from`: the direction of a player's head, and how fast it changes for someone at that velocity.
+struct Bearing {
+    Bearing(V3 from, V3 moving, const edict_t* target);
+    Angles head, drift;
+    float range;
+};
+
+// Of those whose bits are set, the one nearest to the player's crosshair; 0 if there is none.
+int nearest_to_crosshair(const edict_t* player, std::uint32_t among);
+
+// One player, followed from tick to tick.
+class Form {
+public:
+    void on_shot();
+
+    // Call once a tick, with 0 when he has no target.
+    std::optional<wire::Duel> measure(const edict_t* player, int target);
+
+private:
+    Angles view_;
+    double measured_ = game::kNever, last_shot_ = game::kNever;
+    int burst_ = 0;
+};
+
+// Follows every player, for the true state.
+class Onlooker {
+public:
+    // The game announces a shot just after its bullets have landed.
+    void on_shot(int slot);
+
+    // Adds his shots, hits and duel.
+    void watch(wire::TruePlayer& player, std::uint32_t enemies, const Smoke& smoke);
+
+private:
+    struct Watched {
+        Eyes eyes;
+        Form form;
+        float health = 0;
+        int shots = 0, hits = 0;
+        double sampled = game::kNever;
+    };
+    Watched& at(int slot) { return watched_[static_cast<std::size_t>(slot)]; }
+
+    std::array<Watched, engine::kMaxSlots + 1> watched_{};
+};
+
+}  // namespace cobot

@@ -1,0 +1,139 @@
+"""`cobot train aim` on made-up teachers."""
+
+import json
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from cobot.cli.main import app
+from cobot.errors import CobotError
+from cobot.lab.aiming import fitting
+from cobot.lab.aiming.syllabus import gather
+from cobot.lab.aiming.training import train_aim
+from cobot.mind.aiming.coding import INPUTS, OUTPUTS
+from cobot.mind.aiming.style import FORMAT, AimStyle
+from cobot.wire.codec import decode_from_brain, encode
+from cobot.wire.messages import Duel, Item, Order, Orders, PlayerKind
+from teachers import duel, record
+
+
+def train(folder, *options):
+    arguments = ["train", "aim", str(folder), "--json", *map(str, options)]
+    return json.loads(CliRunner().invoke(app, arguments, catch_exceptions=False).stdout)
+
+
+def syllabus_of(folder, teachers=None, names=(), test=()):
+    files = sorted(folder.glob("*.cobot"))
+    return gather(files, test, teachers, names, np.random.default_rng(0), lambda *_: None)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("matches")
+    for seed in range(4):
+        record(folder / f"{seed}.cobot", seed)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def figures(folder):
+    return train(folder)
+
+
+@pytest.fixture(scope="module")
+def style(folder, figures):
+    return AimStyle.from_arrays(FORMAT.load(folder / "aim.npz"))
+
+
+def test_training_reports_on_a_held_out_match_and_leaves_a_model_and_a_plot(folder, figures):
+    assert len(figures["held_out"]) == 1
+    assert figures["test_cases"] == pytest.approx(figures["training_cases"] / 3, rel=0.2)
+    assert max(figures["error"], figures["single_network_error"]) < 0.01
+    assert 0 <= figures["single_network_weights"] - figures["weights"] < 30
+    assert (figures["teachers"], figures["hit_rate"]) == ("other-bots", pytest.approx(0.5, abs=0.01))
+    assert {file.name for file in folder.iterdir() if file.suffix != ".cobot"} == {"aim.npz", "aim-gate.png"}
+
+
+@pytest.mark.parametrize(
+    ("distance", "yaw", "weapon", "fires"),
+    [(200, 0.2, Item.GLOCK18, True), (700, -0.2, Item.AK47, True), (700, 8, Item.AK47, False)],
+)
+def test_the_style_has_the_teachers_habits(style, distance, yaw, weapon, fires):
+    rng = np.random.default_rng(0)
+    aims = [style.aim(duel(distance, 0.1, yaw), rng) for _ in range(50)]
+    assert {(aim.target, aim.weapon) for aim in aims} == {(9, weapon)}
+    assert np.mean([aim.fire for aim in aims]) == pytest.approx(float(fires), abs=0.1)
+    assert np.median([aim.off_yaw for aim in aims]) == pytest.approx(yaw / 2, rel=0.15, abs=0.1)
+
+
+def test_any_duel_gets_an_aim_that_the_protocol_allows(style):
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        reals = rng.choice([-1e9, -1, 0, 1, 1e9], 12).tolist()
+        bits = rng.integers(1 << 31, size=3).tolist()
+        orders = Orders(orders=[Order(aim=style.aim(Duel(1, *reals, *bits), rng))])
+        assert decode_from_brain(encode(orders)) == orders
+
+
+def test_an_interrupted_run_goes_on_to_the_same_model(folder, tmp_path):
+    def interrupt(epoch, _):
+        if epoch == 3:
+            raise KeyboardInterrupt
+
+    syllabus, whole, resumed = syllabus_of(folder), tmp_path / "whole.npz", tmp_path / "resumed.npz"
+    with pytest.raises(KeyboardInterrupt):
+        train_aim(syllabus, resumed, 6, 0, interrupt)
+    assert not resumed.exists()
+    began = [train_aim(syllabus, out, 6, 0, lambda *_: None)["resumed_at_epoch"] for out in (whole, resumed)]
+    assert began == [0, 3]
+    assert whole.read_bytes() == resumed.read_bytes()
+
+
+def test_people_are_preferred_as_teachers_and_others_can_be_asked_for(tmp_path):
+    record(tmp_path / "one.cobot", 0, kinds=(PlayerKind.COBOT, PlayerKind.HUMAN))
+    assert syllabus_of(tmp_path).teachers == "humans"
+    assert syllabus_of(tmp_path, "cobots").teachers == syllabus_of(tmp_path, names=["COBOT"]).teachers
+    with pytest.raises(CobotError, match="no fights of other-bots"):
+        syllabus_of(tmp_path, "other-bots")
+
+
+def test_a_match_given_for_the_test_is_not_learned_from(folder):
+    syllabus = syllabus_of(folder, test=[folder / "2.cobot", folder / "3.cobot"])
+    learned = {row.tobytes() for row in syllabus.training.questions}
+    assert learned.isdisjoint(row.tobytes() for row in syllabus.test.questions)
+
+
+@pytest.mark.parametrize(
+    ("made", "reason"), [({"truth": False}, "cobot_truth"), ({"fights": 3}, "too little")]
+)
+def test_recordings_with_nothing_to_learn_are_refused(tmp_path, made, reason):
+    record(tmp_path / "one.cobot", 0, **made)
+    with pytest.raises(CobotError, match=reason):
+        train(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "spoil", "reason"),
+    [
+        ("gate_second", lambda part: part[..., :2], "gate_second has shape"),
+        ("expert_first", lambda part: part * 1e200, "a weight is beyond"),
+        ("expert_first", lambda part: part[:0], "needs an expert"),
+    ],
+)
+def test_a_model_that_does_not_fit_together_is_refused(style, name, spoil, reason):
+    packed = FORMAT.pack({**style.arrays, name: spoil(style.arrays[name])})
+    with pytest.raises(CobotError, match=reason):
+        AimStyle.from_arrays(FORMAT.unpack(packed, "it"))
+
+
+def test_the_gradient_is_the_slope_of_the_objective():
+    rng = np.random.default_rng(0)
+    mixture = fitting.fresh_mixture(rng)
+    cases = fitting.Cases(rng.normal(size=(20, INPUTS)), rng.random((20, len(OUTPUTS))))
+    value, gradient = fitting.objective(mixture, cases)
+    for part, slope in zip(mixture.parts, gradient.parts, strict=True):
+        step = rng.normal(0, 1e-7, part.shape)
+        part += step
+        assert fitting.objective(mixture, cases)[0] - value == pytest.approx((slope * step).sum(), rel=1e-3)
+        part -= step
