@@ -1,0 +1,43 @@
+"""What a detector does to a probing trickster on a real server, and what it costs a negotiation.
+
+Run: python benchmarks/detector.py MODEL SERVER
+"""
+
+import sys
+from pathlib import Path
+from statistics import fmean
+
+from negotiation import HONEST, time_negotiations
+
+from cobot.lab.contestants import Yapb
+from cobot.lab.experiments.findings import findings
+from cobot.lab.experiments.runner import BOTS, Conditions, play
+from cobot.lab.experiments.setups import SETUPS, Setup
+from cobot.social.detector import ACCUSING, Detector
+from cobot.social.settings import SocialSettings
+
+ROUNDS = 100
+
+
+def outcome(setup: Setup, server: Path) -> str:
+    results = play(setup, Conditions(server, "de_dust", Yapb(3), ROUNDS, seed=7), lambda rounds: None)
+    talks = [note.data for result in results for note in result.journal if "excluded" in note.data]
+    seats = [(talk, seat) for talk in talks for seat, name in enumerate(talk["bots"]) if name != BOTS[0]]
+    out = fmean(talk["bots"][seat] in talk["excluded"] for talk, seat in seats)
+    accused = fmean(any(row[seat] > ACCUSING for row in talk.get("suspicion", ())) for talk, seat in seats)
+    found = findings(setup, results)
+    lied = fmean(BOTS[0] in talk["lied"] for talk in talks if BOTS[0] in talk["bots"])
+    return (
+        "{trickster[decisions]} decisions; the prober voted out of {trickster[voted_out]:.1%}, "
+        "first in number {trickster[first_voted_out]}; changed {trickster[decisions_changed]:.1%}; "
+        "won {won} of {rounds}".format_map(found)
+        + f"; lied in {lied:.1%}; honest bots accused {accused:.1%}, voted out {out:.1%}"
+    )
+
+
+if __name__ == "__main__":
+    for label, detector in (("without", None), ("with", Detector.load(Path(sys.argv[1])))):
+        print(f"{label} the detector:", time_negotiations(SocialSettings(detector=detector), [HONEST] * 5))
+        for name in ("probing-lax", "probing-default"):
+            social = SETUPS[name].social.model_copy(update={"detector": detector})
+            print(f"  {name}:", outcome(SETUPS[name]._replace(social=social), Path(sys.argv[2])), flush=True)
