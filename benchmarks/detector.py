@@ -16,7 +16,7 @@ from cobot.lab.experiments.setups import SETUPS, Setup
 from cobot.social.detector import ACCUSING, Detector
 from cobot.social.settings import SocialSettings
 
-ROUNDS = 100
+ROUNDS = 50
 
 
 def outcome(setup: Setup, server: Path) -> str:

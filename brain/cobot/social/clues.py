@@ -21,6 +21,8 @@ ACQUAINTED = 10.0
 """Encounters after which a judge half knows its mate."""
 LEAST_DOUBT = 0.001
 """Cases allowed for in a situation that the team has never met, where honest bots agree exactly."""
+EXCUSED = 1.0
+"""Doubts of each gap that are put down to experience, so that veterans look as honest as recruits."""
 
 
 class Clue(IntEnum):
@@ -51,6 +53,7 @@ class Expectation(NamedTuple):
 def clues_in(heard: Floats, passed: Bools, expected: Expectation) -> Floats:
     """[judge, subject, clue], from the lists that each judge was sent and its own verdicts on them."""
     gaps = (heard - expected.sincere) / expected.doubt
+    gaps -= np.clip(gaps, -EXCUSED, EXCUSED)
     lean = expected.selfish - expected.sincere
     lean -= lean.mean(axis=2, keepdims=True)
     length = np.linalg.norm(lean, axis=2)

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from cobot.errors import CobotError
 from cobot.lab.detection.logs import Log, Parting, read_log
+from cobot.lab.detection.scores import lying
 from cobot.lab.detection.staging import Stage, Views, joined
 from cobot.mind.settings import TeamSettings
 from cobot.social.settings import SocialSettings
@@ -21,12 +22,13 @@ from cobot.social.tables import Tables
 from cobot.wire.messages import Team
 from cobot.wire.recording import Header, Recording
 
-TRICKSTERS = 0.4
-"""Their share of a fresh cast."""
+TRICKSTERS = {"known": 0.25, "all": 0.4}
+"""Their share of a cast: about a server's in training, since it sets the prior, and more in a test."""
 PASTS = (0, 300, 3000)
 """Encounters that the bots have behind them in training."""
 STRETCH = 3.0
-"""Training meets tables whose values are up to this many times smaller or larger."""
+SHIFT = 0.3
+"""Training meets tables whose spread is up to STRETCH times less or more, and whose mean is SHIFT off."""
 TRAINING_CASTS = 180
 TEST_CASTS = 120
 """In all, at least: the fewer the matches, the more often each is cast."""
@@ -37,7 +39,7 @@ T = TypeVar("T")
 
 
 def _casts(kinds: str) -> list[SocialSettings]:
-    chosen = {"recast": kinds, "tricksters": TRICKSTERS}
+    chosen = {"recast": kinds, "tricksters": TRICKSTERS[kinds]}
     return [SocialSettings.model_validate(chosen | {"rules": rules}) for rules in ("default", "paper")]
 
 
@@ -51,9 +53,16 @@ def training_examples(file: Path, matches: int, rng: np.random.Generator) -> dic
     log, tables = read_log(recording), _society(recording).tables
     parts = []
     for settings, past in _evenly(list(product(_casts("known"), PASTS)), TRAINING_CASTS / matches):
-        worth = np.clip(tables.worth * STRETCH ** rng.uniform(-1, 1), -1, 1)
-        parts.append(recast(log, replace(tables, worth=worth), settings, rng, past))
-    return {"training": joined(parts)}
+        parts.append(recast(log, _distorted(tables, rng), settings, rng, past))
+    views = joined(parts)
+    # A trickster who has done nothing yet could only teach the network to suspect the innocent.
+    return {"training": views[views["offended"] == lying(views)]}
+
+
+def _distorted(tables: Tables, rng: np.random.Generator) -> Tables:
+    mean = tables.worth.mean()
+    worth = mean + rng.uniform(-SHIFT, SHIFT) + (tables.worth - mean) * STRETCH ** rng.uniform(-1, 1)
+    return replace(tables, worth=np.clip(worth, -1, 1))
 
 
 def test_examples(file: Path, matches: int, rng: np.random.Generator) -> dict[str, Views]:
