@@ -1,12 +1,15 @@
 """The general mode: each individual is a whole team's tactics, and its fitness is the rounds it wins."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import combinations
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cobot.errors import CobotError
 from cobot.lab.contestants import Cobot, parse_who
@@ -16,7 +19,7 @@ from cobot.lab.report import score
 from cobot.lab.series import schedule
 from cobot.lab.tuning.genetics import Bits, Floats, genes
 from cobot.lab.tuning.problem import Plan
-from cobot.mind.settings import TeamSettings, overlaid
+from cobot.mind.settings import Tactics, TeamSettings, overlaid
 from cobot.wire.messages import Team
 
 SPACE: dict[str, tuple[Any, ...]] = {
@@ -42,10 +45,16 @@ TRIAL_ROUNDS = 15
 
 SPREAD = 0.12
 """How far individuals' true shares of rounds won are expected to differ."""
+DOUBT = 0.02
+"""The share that leaving a default is expected to cost, before any rounds are played."""
 ROUND_VARIANCE = 0.4
 """Above a coin's, since the rounds of a match share an economy."""
 SEED_LUCK = 0.04
 """What one generation's seeds are expected to add to, or take from, all its shares."""
+
+
+def _level(value: Any, values: tuple[Any, ...]) -> int:
+    return values.index(value) if value in values else -1
 
 
 class General:
@@ -57,6 +66,7 @@ class General:
         self._plan = plan
         self._space = {name: SPACE[name] for name in SPACE if name in (plan.only or SPACE)}
         self._widths = [len(values).bit_length() - 1 for values in self._space.values()]
+        self._defaults = [_level(attrgetter(name)(Tactics()), values) for name, values in self._space.items()]
         self.bits = sum(self._widths)
         self._template = MatchSpec(server, "", parse_who(plan.against), size=plan.size)
 
@@ -88,21 +98,49 @@ class General:
         return [float(pair.mean()) for pair in shares.reshape(-1, len(SIDES))]
 
     def fitness(self, chromosomes: Bits, scores: Floats) -> Floats:
-        """A few rounds are mostly luck, so each share is judged with those of all who have like settings.
+        return self._judge(chromosomes, scores)(chromosomes)
 
-        This is a Gaussian process's mean, whose kernel expects settings to act mainly one by one.
+    def champion(self, fittest: Bits, chromosomes: Bits, scores: Floats) -> Bits:
+        """The fittest carries settings that only came along, so each is changed while its fitness gains."""
+        judge, best = self._judge(chromosomes, scores), fittest
+        genes_at = np.split(np.arange(self.bits), np.cumsum(self._widths)[:-1])
+        flips = [()] + [chosen for at in genes_at for n in (1, 2) for chosen in combinations(at, n)]
+        changes = np.array([np.isin(np.arange(self.bits), chosen) for chosen in flips])
+        while gain := int(judge(best ^ changes).argmax()):
+            best = best ^ changes[gain]
+        return best
+
+    def _judge(self, played: Bits, scores: Floats) -> Callable[[Bits], Floats]:
+        """A few rounds are mostly luck, so a share is judged from those of all who had like settings.
+
+        This is a Gaussian process's mean. It expects settings to act mainly one by one, and the defaults to
+        be a little better than other values.
         """
-        levels = np.array([self._levels(chromosome) for chromosome in chromosomes])
         steps = np.array([len(values) - 1 for values in self._space.values()])
-        alike = np.zeros((len(scores), len(scores)))
-        for column in (levels / steps).T:
-            alike += np.exp(-2 * np.abs(column[:, None] - column)) / len(steps)
-        kernel = SPREAD**2 * (2 * alike + alike**3) / 2
+        known = np.array([self._levels(chromosome) for chromosome in played])
+
+        def kernel(levels: NDArray[np.int_]) -> Floats:
+            alike = sum(
+                np.exp(-2 * abs(a[:, None] - b))
+                for a, b in zip((levels / steps).T, (known / steps).T, strict=True)
+            ) / len(steps)
+            return np.asarray(SPREAD**2 * (alike + alike**3 / 2))
+
+        def prior(levels: NDArray[np.int_]) -> Floats:
+            return np.asarray(-DOUBT * (levels != self._defaults).sum(axis=1))
+
         born = np.arange(len(scores)) // self._plan.population
         luck = SEED_LUCK**2 * (born[:, None] == born)
         luck += ROUND_VARIANCE / (len(SIDES) * self._plan.rounds) * np.eye(len(scores))
-        judged: Floats = scores.mean() + kernel @ np.linalg.solve(kernel + luck, scores - scores.mean())
-        return judged.round(9)  # Or the last digit, which depends on the processor, would break ties.
+        surprise = scores - prior(known)
+        weights = np.linalg.solve(kernel(known) + luck, surprise - surprise.mean())
+
+        def judge(chromosomes: Bits) -> Floats:
+            levels = np.array([self._levels(chromosome) for chromosome in chromosomes])
+            judged: Floats = surprise.mean() + prior(levels) + kernel(levels) @ weights
+            return judged.round(9)  # Or the last digit, which depends on the processor, would break ties.
+
+        return judge
 
     def trial(self, best: Bits, first: Bits, matches: int, seed: int) -> list[MatchSpec]:
         """By the rules of `cobot match`."""

@@ -82,6 +82,9 @@ class Paper:
     def fitness(self, chromosomes: Bits, scores: Floats) -> Floats:
         return scores
 
+    def champion(self, fittest: Bits, chromosomes: Bits, scores: Floats) -> Bits:
+        return fittest
+
     def trial(self, best: Bits, first: Bits, matches: int, seed: int) -> list[MatchSpec]:
         """Each half of the first generation plays each side in turn."""
         us = Cobot(settings=TeamSettings.model_validate(self.settings(best)))

@@ -43,6 +43,9 @@ class Problem(Protocol):
     def fitness(self, chromosomes: Bits, scores: Floats) -> Floats:
         """Of all the individuals so far, in order of birth."""
 
+    def champion(self, fittest: Bits, chromosomes: Bits, scores: Floats) -> Bits:
+        """What the profile is made of."""
+
     def trial(self, best: Bits, first: Bits, matches: int, seed: int) -> list[MatchSpec]:
         """Matches in which a team of the best meets what it ought to beat."""
 

@@ -48,8 +48,8 @@ class Run:
 
     @property
     def best(self) -> Bits:
-        best: Bits = self._born()[self.generations[-1].survivors[0]]
-        return best
+        born = self._born()
+        return self.problem.champion(born[self.generations[-1].survivors[0]], born, np.array(self._scores()))
 
     def advance(self, play: Play) -> Generation:
         """Plays one more generation, and saves it with the best profile so far."""
@@ -62,8 +62,7 @@ class Run:
             else rng.random((self.plan.population, self.problem.bits)) < 0.5
         )
         scores = self.problem.scores(play(self.problem.matches(children, number, rng)))
-        earlier = [score for generation in self.generations for score in generation.scores]
-        fitness = self.problem.fitness(np.vstack([born, children]), np.array(earlier + scores))
+        fitness = self.problem.fitness(np.vstack([born, children]), np.array(self._scores() + scores))
         kept = survivors(parents, range(len(born), len(fitness)), fitness)
         written = ["".join(map(str, child.astype(int))) for child in children]
         self.generations.append(
@@ -90,6 +89,9 @@ class Run:
     def _born(self) -> Bits:
         bits = [bit == "1" for generation in self.generations for bit in "".join(generation.children)]
         return np.array(bits, bool).reshape(-1, self.problem.bits)
+
+    def _scores(self) -> list[float]:
+        return [score for generation in self.generations for score in generation.scores]
 
     def _load(self) -> list[Generation]:
         try:
