@@ -120,7 +120,7 @@ def tune(
             plot = _draw(run, out / "fitness.png")
             verdict = run.trial(_shown(arena, "Trial"), trial) if trial else None
         except KeyboardInterrupt:
-            _say(f"Stopped with {len(run.generations)} generations saved in {out}. The same command resumes.")
+            _say(f"Stopped after generation {len(run.generations)}. The same command resumes from {out}.")
             raise
     seconds = sum(generation.seconds for generation in run.generations)
     if as_json:
