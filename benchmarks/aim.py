@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from cobot.lab.aiming.lessons import lessons_in
+from cobot.lab.aiming.levels import Tally
 from cobot.lab.contestants import LEVELS, Cobot
 from cobot.lab.match import MatchSpec, play_match
 
@@ -17,17 +18,18 @@ from cobot.lab.match import MatchSpec, play_match
 def main(
     server: Annotated[Path, typer.Option(envvar="COBOT_SERVER_DIR")],
     map_name: Annotated[str, typer.Option("--map")] = "de_dust",
-    rounds: Annotated[int, typer.Option(min=1, max=1000)] = 15,
+    rounds: Annotated[int, typer.Option(min=1, max=1000)] = 12,
 ) -> None:
     """Prints a Markdown table. Its figures go in brain/cobot/lab/aiming/levels.py."""
-    print("| Level | Shots | Hit rate |\n|---|---|---|")
+    print("| Level | Shots | Hit rate | Near | Middling | Far |\n|---|---|---|---|---|---|")
     for level in LEVELS:
         with tempfile.TemporaryDirectory() as folder:
             bots = Cobot(level)
             play_match(MatchSpec(server, map_name, bots, bots, rounds=rounds, record=Path(folder)))
             players = [each for file in Path(folder).glob("*.cobot") for each in lessons_in(file).values()]
-        shots, hits = sum(each.shots for each in players), sum(each.hits for each in players)
-        print(f"| {level} | {shots} | {hits / max(shots, 1):.0%} |", flush=True)
+        tally = Tally.of(each.tally for each in players)
+        rates = " | ".join(f"{rate:.0%}" for rate in (tally.hit_rate, *tally.hits / tally.shots.clip(1)))
+        print(f"| {level} | {tally.shots.sum():.0f} | {rates} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -11,12 +11,19 @@ constexpr float kArrived = 10;         // Units at the target
 }  // namespace
 
 void Style::obey(const std::optional<wire::Aim>& aim, double sensed_at) {
+    if (!aim || !aim_ || aim->target != aim_->target) owed_until_ = 0;
     aim_ = aim;
     if (!aim) return;
+    if (aim->fire) owed_until_ = sensed_at + kPatience;
     sensed_at_ = sensed_at;
     unanswered_since_ = engine::now - sensed_at > kPatience ? sensed_at : kNoQuestion;
     from_ = reported_;
     to_ = Angles{aim->off_pitch, aim->off_yaw}.at_most(std::max(from_.size() + kMostStray, kFreeGap));
+}
+
+void Style::on_shot() {
+    form_.on_shot();
+    owed_until_ = 0;
 }
 
 std::optional<wire::Duel> Style::report(const edict_t* bot, int target, std::uint32_t in_view) {
@@ -46,7 +53,7 @@ std::optional<bool> Style::steer(const Moment& moment, int target, Stride& strid
     stride.drift = bearing.drift + (to_ - from_) * (done < 1 ? 1 / kGlideSeconds : 0);
     // A teacher who turns and fires in one tick fires at the end of the turn.
     const Angles left = (view + bearing.drift * moment.seconds).to(bearing.head + to_);
-    return aim_->fire && left.size() * kDegree * bearing.range < kArrived;
+    return (aim_->fire || engine::now < owed_until_) && left.size() * kDegree * bearing.range < kArrived;
 }
 
 }  // namespace cobot

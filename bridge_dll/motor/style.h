@@ -12,7 +12,7 @@ class Style {
 public:
     void obey(const std::optional<wire::Aim>& aim, double sensed_at);
 
-    void on_shot() { form_.on_shot(); }
+    void on_shot();
 
     // Once a tick. With no target yet it reports the likeliest, so that an answer is at hand when the bot has reacted.
     std::optional<wire::Duel> report(const edict_t* bot, int target, std::uint32_t in_view);
@@ -36,6 +36,7 @@ private:
     Form form_;
     std::optional<wire::Aim> aim_;
     double sensed_at_ = 0, ticked_at_ = 0, unanswered_since_ = kNoQuestion;
+    double owed_until_ = 0;  // A shot that was asked for waits this long for the bot to stand still.
     Angles reported_, from_, to_;  // The view less the target's bearing
 };
 

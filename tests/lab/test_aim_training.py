@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from cobot.cli.main import app
 from cobot.errors import CobotError
 from cobot.lab.aiming import fitting
+from cobot.lab.aiming.levels import Tally
 from cobot.lab.aiming.syllabus import gather
 from cobot.lab.aiming.training import train_aim
 from cobot.mind.aiming.coding import INPUTS, OUTPUTS
@@ -38,7 +39,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def figures(folder):
-    return train(folder)
+    return train(folder, "--epochs", 60)
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +66,13 @@ def test_the_style_has_the_teachers_habits(style, distance, yaw, weapon, fires):
     assert {(aim.target, aim.weapon) for aim in aims} == {(9, weapon)}
     assert np.mean([aim.fire for aim in aims]) == pytest.approx(float(fires), abs=0.1)
     assert np.median([aim.off_yaw for aim in aims]) == pytest.approx(yaw / 2, rel=0.15, abs=0.1)
+
+
+@pytest.mark.parametrize(("distance", "level"), [(300, "easy"), (2000, "hard")])
+def test_one_hit_rate_is_worth_more_from_afar(distance, level):
+    tally = Tally()
+    tally.count(distance, 100, 35)
+    assert tally.nearest_level == level
 
 
 def test_any_duel_gets_an_aim_that_the_protocol_allows(style):

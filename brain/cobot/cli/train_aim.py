@@ -81,7 +81,7 @@ def _print_for_people(figures: dict[str, Any]) -> None:
     tested = f"{held_out} held-out match{'es' * (held_out > 1)}" if held_out else "the match's last fights"
     lines = (
         "Learned from {training_cases} ticks of fighting by {teachers}.",
-        "They hit with {hit_rate:.0%} of their shots, which is nearest to the level {level}.",
+        "They hit with {hit_rate:.0%} of their shots, which at those ranges is nearest to the level {level}.",
         f"Error on {tested}: "
         + "{error:.4f}; a single network of as many weights has {single_network_error:.4f}.",
         "Wrote {model} and {plot}.",

@@ -8,6 +8,7 @@ from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from cobot.lab.aiming.levels import Tally
 from cobot.mind.aiming import coding
 from cobot.wire.messages import Duel, Item, Player, PlayerKind, Tick, TruePlayer, Truth
 from cobot.wire.recording import Recording
@@ -17,6 +18,7 @@ WHOLE_TICK = (0.08, 0.14)  # seconds; a first contact brings a shorter one
 LONGEST_GAP = 0.3  # seconds between two samples of one fight
 LEAD_TICKS = 5  # before his first shot, at most, that belong to a fight
 AIMED_DEGREES, AIMED_UNITS = 6.0, 64.0  # off by more than both, he is aiming at something else
+BODY_UNITS = 24.0  # from the head
 LEAST_TURN = 3.0  # degrees
 CLOSING = 0.85  # of the gap to the target, left after a tick in which he turns to him
 
@@ -37,8 +39,7 @@ class Lessons:
     questions: list[list[float]] = field(default_factory=list)
     answers: list[list[float]] = field(default_factory=list)
     times: list[float] = field(default_factory=list)
-    shots: int = 0  # with a gun, and an enemy in view
-    hits: int = 0
+    tally: Tally = field(default_factory=Tally)  # of shots with a gun, and an enemy in view
 
 
 def lessons_in(path: Path) -> dict[tuple[PlayerKind, str], Lessons]:
@@ -49,8 +50,7 @@ def lessons_in(path: Path) -> dict[tuple[PlayerKind, str], Lessons]:
         steps = [_step(*pair) for pair in pairwise(samples)]
         for step in steps:
             if step.after.weapon in GUNS:
-                lessons.shots += step.after.shots
-                lessons.hits += step.after.hits
+                lessons.tally.count(step.duel.range, step.after.shots, step.after.hits)
         for step in _engaged(steps):
             duel, after, seconds, off = step
             if WHOLE_TICK[0] < seconds < WHOLE_TICK[1] and _armed(step):
@@ -111,12 +111,18 @@ def _engaged(steps: list[Step]) -> list[Step]:
         return []
     lead = range(max(shots[0] - LEAD_TICKS, 0), shots[0])
     first = next((index for index in lead if _closing(steps[index])), shots[0])
-    return [*steps[first : shots[-1]], *takewhile(_on_target, steps[shots[-1] :])]
+    turn = [step for step in steps[first : shots[0]] if not _lined_up(step.duel)]
+    return [*turn, *steps[shots[0] : shots[-1]], *takewhile(_on_target, steps[shots[-1] :])]
 
 
 def _on_target(step: Step) -> bool:
     off = math.hypot(*step.off)
     return off < AIMED_DEGREES or math.radians(off) * step.duel.range < AIMED_UNITS
+
+
+def _lined_up(duel: Duel) -> bool:
+    """To wait now for the first shot is still part of his reaction."""
+    return math.radians(math.hypot(duel.off_pitch, duel.off_yaw)) * duel.range < BODY_UNITS
 
 
 def _closing(step: Step) -> bool:

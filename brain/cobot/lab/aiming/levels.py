@@ -1,8 +1,50 @@
-"""Which of the bots' levels shoots most like a teacher."""
+"""Which of the bots' levels shoots most like a teacher. Hit rates are compared at the same ranges."""
 
-HIT_RATES = {"beginner": 0.05, "easy": 0.10, "normal": 0.18, "hard": 0.38, "expert": 0.6}
-"""Five a side on de_dust, each level against itself. `python benchmarks/aim.py` measures them again."""
+from bisect import bisect
+from collections.abc import Iterable
+
+import numpy as np
+
+BANDS = (700.0, 1400.0)  # units; they part near, middling and far shots
+HIT_RATES = {
+    "beginner": (0.21, 0.04, 0.02),
+    "easy": (0.34, 0.12, 0.04),
+    "normal": (0.58, 0.26, 0.14),
+    "hard": (0.79, 0.48, 0.34),
+    "expert": (0.71, 0.57, 0.53),
+}
+"""In each band, five a side on de_dust against itself. `python benchmarks/aim.py` measures them again."""
 
 
-def nearest_level(hit_rate: float) -> str:
-    return min(HIT_RATES, key=lambda level: abs(HIT_RATES[level] - hit_rate))
+class Tally:
+    """Shots and hits, in each band."""
+
+    def __init__(self) -> None:
+        self.shots, self.hits = np.zeros((2, len(BANDS) + 1))
+
+    @classmethod
+    def of(cls, parts: Iterable["Tally"]) -> "Tally":
+        whole = cls()
+        for part in parts:
+            whole.shots += part.shots
+            whole.hits += part.hits
+        return whole
+
+    def count(self, distance: float, shots: int, hits: int) -> None:
+        band = bisect(BANDS, distance)
+        self.shots[band] += shots
+        self.hits[band] += hits
+
+    @property
+    def hit_rate(self) -> float:
+        return float(self.hits.sum() / max(self.shots.sum(), 1))
+
+    @property
+    def by_level(self) -> dict[str, float]:
+        """The hit rate that each level would have had with these shots."""
+        shares = self.shots / max(self.shots.sum(), 1)
+        return {level: float(shares @ rates) for level, rates in HIT_RATES.items()}
+
+    @property
+    def nearest_level(self) -> str:
+        return min(HIT_RATES, key=lambda level: abs(self.by_level[level] - self.hit_rate))

@@ -9,6 +9,7 @@ import numpy as np
 from cobot.errors import CobotError
 from cobot.lab.aiming.fitting import Cases
 from cobot.lab.aiming.lessons import Lessons, lessons_in
+from cobot.lab.aiming.levels import Tally
 from cobot.wire.messages import PlayerKind
 
 TEACHERS = {"humans": PlayerKind.HUMAN, "other-bots": PlayerKind.OTHER_BOT, "cobots": PlayerKind.COBOT}
@@ -20,7 +21,7 @@ LEAST_CASES = 100  # ten seconds of fighting
 @dataclass(frozen=True)
 class Syllabus:
     teachers: str
-    hit_rate: float
+    tally: Tally
     training: Cases
     test: Cases
     held_out: list[Path]  # none: the test is the last fights of the only match
@@ -76,9 +77,8 @@ def gather(
         )
     questions = np.concatenate([lessons.questions for lessons in everyone])
     answers = np.concatenate([lessons.answers for lessons in everyone])
-    hit_rate = sum(each.hits for each in everyone) / max(sum(each.shots for each in everyone), 1)
     training, test = (Cases(questions[part], answers[part]) for part in (~aside, aside))
-    return Syllabus(chosen, hit_rate, training, test, held_out)
+    return Syllabus(chosen, Tally.of(each.tally for each in everyone), training, test, held_out)
 
 
 def _count(theirs: list[Lessons]) -> int:

@@ -11,7 +11,6 @@ from cobot.arrays import Format
 from cobot.errors import CobotError
 from cobot.lab.aiming import fitting
 from cobot.lab.aiming.fitting import Cases, Descent
-from cobot.lab.aiming.levels import nearest_level
 from cobot.lab.aiming.plot import draw_gate
 from cobot.lab.aiming.syllabus import Syllabus
 from cobot.mind.aiming.coding import OUTPUTS
@@ -27,7 +26,7 @@ def train_aim(
     """Writes the model and its plot, and returns the figures."""
     checkpoint, plot = (out.with_name(f"{out.stem}-{end}") for end in ("checkpoint.npz", "gate.png"))
     mixture, single, resumed = _fit(syllabus.training, checkpoint, epochs, seed, progress)
-    FORMAT.save(out, AimStyle(mixture, syllabus.hit_rate).arrays)
+    FORMAT.save(out, AimStyle(mixture, syllabus.tally.nearest_level).arrays)
     draw_gate(mixture, syllabus.test, plot)
     checkpoint.unlink(missing_ok=True)
     single = fitting.with_even_scatter(single, syllabus.training)
@@ -44,8 +43,9 @@ def train_aim(
         "weights": mixture.weights,
         "single_network_weights": single.weights,
         "teachers": syllabus.teachers,
-        "hit_rate": syllabus.hit_rate,
-        "level": nearest_level(syllabus.hit_rate),
+        "hit_rate": syllabus.tally.hit_rate,
+        "level": syllabus.tally.nearest_level,
+        "level_hit_rates": syllabus.tally.by_level,
         "training_cases": len(syllabus.training.answers),
         "test_cases": len(syllabus.test.answers),
         "held_out": [str(file) for file in syllabus.held_out],

@@ -24,7 +24,7 @@ PARTS = ("expert_first", "expert_second", "gate_first", "gate_second", "log_scat
 @dataclass(frozen=True, eq=False)
 class AimStyle:
     mixture: Mixture
-    hit_rate: float  # the teachers'
+    level: str  # the one whose hit rate is nearest to the teachers'
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "AimStyle":
@@ -42,11 +42,11 @@ class AimStyle:
         )
         if any((abs(part) > LARGEST_WEIGHT).any() for part in mixture.parts):
             raise arrays.damaged(f"a weight is beyond {LARGEST_WEIGHT:g}")
-        return cls(mixture, arrays.number("hit_rate"))
+        return cls(mixture, arrays.text("level"))
 
     @property
     def arrays(self) -> dict[str, ArrayLike]:
-        return {**dict(zip(PARTS, self.mixture.parts, strict=True)), "hit_rate": self.hit_rate}
+        return {**dict(zip(PARTS, self.mixture.parts, strict=True)), "level": self.level}
 
     def aim(self, duel: Duel | None, rng: np.random.Generator) -> Aim:
         """Draws an expert by the gate, then a view from its scatter: the mean would outshoot the teacher.
