@@ -84,6 +84,10 @@ def test_the_demo_shows_the_match_that_it_tells_and_its_liar_loses_trust(monkeyp
     assert run.exit_code == 0
     result, last = json.loads(run.stdout), frames[-1]
     assert sum("Ash" in talk["lied"] for talk in last["talks"]) == result["lies"]["Ash"] > 0
+    for talk in last["talks"]:
+        liars = [bot for i, bot in enumerate(talk["bots"]) if talk["told"][i] != talk["lists"][i]]
+        assert liars == talk["lied"]
+        assert all(talk["votes"][i][i] for i in range(len(talk["bots"])))
     ash = next(player["slot"] for player in last["players"] if player["name"] == "Ash")
     assert max(trust for _, subject, trust in last["teams"]["T"]["trust"] if subject == ash) < 0.5
 

@@ -26,6 +26,9 @@ def minutes(squad: Sequence[Member], situation: Situation, decision: Decision) -
         favourites = debate.heard.argmax(axis=2).tolist()
         record |= {
             "proposed": {name: role_names(favourites[i - 1][i], size) for i, name in enumerate(names)},
+            "lists": debate.sincere.tolist(),
+            "told": debate.heard.diagonal().T.tolist(),  # the boldest list that each one sent
+            "votes": debate.verdict.votes.tolist(),  # [judge, subject]
             "honest_choice": role_names(int(debate.sincere.sum(axis=0).argmax()), size),
             "wanted": {names[i]: role_names(wish, size) for i, wish in debate.wanted.items()},
             "lied": [names[i] for i in debate.liars],
