@@ -48,6 +48,7 @@ ELBOW_ROOM = 14.0  # units from a roomy node to a wall
 FOOT_ROOM = 30.0  # and to an edge, which a player's box overhangs by 16 before he falls
 BAD_FALL = 60.0  # more than can be jumped back up
 HOLE_ROOM = 8.0  # to spare in a hole, for a bot to fall through it and not walk over it
+HEAD_ROOM = 4.0  # to spare in a crawl; bots jam in the mouth of a lower one
 MOST_PANES = 2  # a window of more pieces takes too long to shoot out
 LONGEST_NUDGE = 12.0
 
@@ -84,6 +85,8 @@ def _awkwardness(space: Space, web: Web, link: int) -> int:
     move, mask = web.links[link, MOVE], WALL if web.links[link, MEETS] else SOLIDS
     found = LEAF * (meets(space, LEAF, DUCKING, start, end)[0] >= 0)
     if web.links[link, MEETS] & PANE and _panes_between(space, start, end) > MOST_PANES:
+        found |= DOUBTFUL
+    if move == CROUCH and not is_clear(space, WALL, DUCKING, end, above(end, HEAD_ROOM)):
         found |= DOUBTFUL
     if move not in (JUMP, DROP):
         return found
