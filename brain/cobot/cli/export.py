@@ -29,10 +29,11 @@ def export(
     from rich.progress import track
 
     from cobot.lab.export.sheets import write_sheets
-    from cobot.lab.export.tables import files_in, rows_of
+    from cobot.lab.export.tables import rows_of
     from cobot.wire.messages import Team
+    from cobot.wire.recording import recordings_in
 
-    files, brains, untold = files_in(paths), {Team.T: t_brain, Team.CT: ct_brain}, list[Path]()
+    files, brains, untold = recordings_in(*paths), {Team.T: t_brain, Team.CT: ct_brain}, list[Path]()
     console = Console(stderr=True)
     shown = track(files, "Reading", console=console, transient=True, disable=not console.is_terminal)
     rows = (row for file in shown for row in rows_of(file, brains, untold.append))

@@ -28,7 +28,8 @@ def roles(
     from rich.console import Console
     from rich.progress import Progress
 
-    from cobot.lab.experiments.training import recordings_in, train_roles
+    from cobot.lab.experiments.training import train_roles
+    from cobot.wire.recording import recordings_in
 
     files = recordings_in(folder)
     out = out or folder / "roles.tables"

@@ -48,7 +48,7 @@ def aim(
 
     from cobot.lab.aiming.syllabus import gather
     from cobot.lab.aiming.training import train_aim
-    from cobot.lab.experiments.training import recordings_in
+    from cobot.wire.recording import recordings_in
 
     files, test_files = recordings_in(folder), recordings_in(test) if test else []
     out = out or folder / "aim.npz"

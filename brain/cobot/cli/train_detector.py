@@ -31,7 +31,7 @@ def detector(
     from rich.progress import Progress
 
     from cobot.lab.detection.training import split, train_detector
-    from cobot.lab.experiments.training import recordings_in
+    from cobot.wire.recording import recordings_in
 
     matches = split(recordings_in(folder), recordings_in(test) if test else [], seed)
     out = out or folder / "detector.npz"

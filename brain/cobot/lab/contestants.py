@@ -67,7 +67,7 @@ _WITHOUT_OPTIONS: dict[str, Contestant] = {
     **{f"zbot:{level}": Zbot(level) for level in range(4)},
 }
 _SHORT_FOR = {"solo": "teamwork=false"}
-_SETTING_FOR = {"roles": "social.roles"}
+_SETTING_FOR = {"roles": "social.roles", "detector": "social.detector"}
 
 
 def parse_who(who: str) -> Contestant:

@@ -83,7 +83,8 @@ def _parse(file: Path) -> Settings:
     if file.stat().st_size > MAX_FILE_BYTES:
         raise CobotError(f"{file} is over 1 MB, too large for a settings file")
     try:
-        return Settings.model_validate(tomllib.loads(file.read_text(encoding="utf-8-sig")))
+        table = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        return Settings.model_validate(table, context={"folder": file.parent})
     except UnicodeDecodeError:
         raise CobotError(f"{file} is not UTF-8: save it again with that encoding") from None
     except tomllib.TOMLDecodeError as error:

@@ -91,6 +91,11 @@ def _staked(main: Floats, side: Floats) -> Floats:
     return MAIN_STAKE * main + SIDE_STAKE * side
 
 
+def ledger_of(bots: Sequence[Character]) -> Ledger:
+    bonds = [value for k in bots for i in bots for value in (OWN_BOND if i is k else k.bond(i.key))]
+    return Ledger(np.array(bonds).reshape(len(bots), len(bots), -1))
+
+
 class Council:
     def __init__(
         self, settings: SocialSettings, society: Society, rng: np.random.Generator, *, dossiers: bool = False
@@ -160,8 +165,7 @@ class Council:
     def debate(self, squad: Sequence[Member], sincere: Floats, selfish: Floats) -> Decision:
         """Lets the tricksters lie, negotiates, and keeps the trust that results."""
         bots = [member.character for member in squad]
-        bonds = [value for k in bots for i in bots for value in (OWN_BOND if i is k else k.bond(i.key))]
-        ledger = Ledger(np.array(bonds).reshape(len(bots), len(bots), -1))
+        ledger = ledger_of(bots)
         panel = Panel(self._limits, ledger, np.array([bot.traits.habit for bot in bots]))
         tricksters = [i for i, member in enumerate(squad) if member.personality != Personality.HONEST]
         allies = tricksters if self._settings.alliances and len(tricksters) > 1 else []

@@ -10,11 +10,10 @@ from numpy.typing import ArrayLike
 
 from cobot.errors import CobotError
 from cobot.social.cells import Floats
-from cobot.social.council import Council, Debate, Decision, Member
+from cobot.social.council import Council, Debate, Decision, Member, ledger_of
 from cobot.social.negotiation import Panel, negotiate
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Character, Society
-from cobot.social.trust import OWN_BOND, Ledger
 
 
 class Rules(NamedTuple):
@@ -34,7 +33,7 @@ class CustomCouncil(Council):
 
     def debate(self, squad: Sequence[Member], sincere: Floats, selfish: Floats) -> Decision:
         bots = [member.character for member in squad]
-        before = _ledger_of(bots).trust
+        before = ledger_of(bots).trust
         decision = (self._debate_with_lies if self._rules.lie else super().debate)(squad, sincere, selfish)
         debate = decision.debate
         assert debate is not None
@@ -42,7 +41,7 @@ class CustomCouncil(Council):
             for (k, i), passed in np.ndenumerate(debate.verdict.passed):
                 if k != i:
                     self._judge(bots[k], bots[i].key, float(before[k, i]), bool(passed))
-            debate.trust = _ledger_of(bots).trust
+            debate.trust = ledger_of(bots).trust
         if self._rules.negotiate:
             chosen, options = self._rules.negotiate(debate.heard.copy(), before), sincere.shape[1]
             if not isinstance(chosen, Integral) or not 0 <= chosen < options:
@@ -71,7 +70,7 @@ class CustomCouncil(Council):
     def _debate_with_lies(self, squad: Sequence[Member], sincere: Floats, selfish: Floats) -> Decision:
         """Each trickster is on its own: it has no allies, and gives true testimony."""
         bots = [member.character for member in squad]
-        panel = Panel(self._limits, _ledger_of(bots), np.array([bot.traits.habit for bot in bots]))
+        panel = Panel(self._limits, ledger_of(bots), np.array([bot.traits.habit for bot in bots]))
         heard = sincere[None].repeat(len(bots), axis=0)
         wanted = {
             i: int(selfish[i].argmax()) for i, m in enumerate(squad) if m.personality != Personality.HONEST
@@ -93,7 +92,3 @@ class CustomCouncil(Council):
         if told.shape != sincere.shape or not np.isfinite(told).all():
             raise CobotError(f"lie gave {told.tolist()}, not a list of {len(sincere)} finite numbers")
         return told
-
-
-def _ledger_of(bots: Sequence[Character]) -> Ledger:
-    return Ledger(np.array([[OWN_BOND if i is k else k.bond(i.key) for i in bots] for k in bots]))

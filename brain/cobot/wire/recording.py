@@ -25,6 +25,19 @@ MAX_HEADER_BYTES = 256 << 20
 FLUSH_MESSAGES = 60  # a crash loses at most this many: about a second and a half of play
 
 
+def recordings_in(*paths: Path) -> list[Path]:
+    """Each recording once, from files and folders."""
+    files: dict[Path, Path] = {}
+    for path in paths:
+        found = (
+            sorted(it for it in path.rglob("*") if it.suffix.lower() == SUFFIX) if path.is_dir() else [path]
+        )
+        if not found or not path.exists():
+            raise CobotError(f"there is no {SUFFIX} recording at {path}")
+        files |= {file.resolve(): file for file in found}
+    return list(files.values())
+
+
 def release() -> str:
     return importlib.metadata.version("cobot-cs")
 

@@ -17,16 +17,9 @@ from cobot.social.models import compile_tables
 from cobot.social.tables import Cases, Tables
 from cobot.social.tendency import generalise
 from cobot.wire.messages import Orders, Role, Team, Tick
-from cobot.wire.recording import SUFFIX, Recording
+from cobot.wire.recording import Recording
 from cobot.world.atlas import Atlas
 from cobot.world.navigator import Navigator
-
-
-def recordings_in(folder: Path) -> list[Path]:
-    found = sorted(path for path in folder.rglob("*") if path.suffix.lower() == SUFFIX)
-    if not found:
-        raise CobotError(f"there are no {SUFFIX} recordings in {folder}")
-    return found
 
 
 def cases_in(recording: Recording) -> Iterator[Case]:

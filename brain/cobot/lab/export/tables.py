@@ -1,10 +1,9 @@
 """Reads recordings into rows, a tick at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from cobot.errors import CobotError
 from cobot.lab.contestants import Cobot
 from cobot.lab.export.encounters import Minutes
 from cobot.lab.export.events import Chronicle
@@ -12,7 +11,7 @@ from cobot.lab.export.rows import TABLES, Row
 from cobot.lab.minds import maker_of
 from cobot.lab.replay import daemon_for, exchanges
 from cobot.wire.messages import Team
-from cobot.wire.recording import SUFFIX, Recording
+from cobot.wire.recording import Recording, recordings_in
 
 
 def read_tables(
@@ -20,23 +19,10 @@ def read_tables(
 ) -> dict[str, list[dict[str, Any]]]:
     """The tables of `cobot export`, by name, from recordings or folders of them. Each suits a DataFrame."""
     tables: dict[str, list[dict[str, Any]]] = {name: [] for name in TABLES.values()}
-    for file in files_in(map(Path, paths)):
+    for file in recordings_in(*map(Path, paths)):
         for row in rows_of(file, {Team.T: t_brain, Team.CT: ct_brain}):
             tables[TABLES[type(row)]].append(row._asdict())
     return tables
-
-
-def files_in(paths: Iterable[Path]) -> list[Path]:
-    """Each recording once."""
-    files: dict[Path, Path] = {}
-    for path in paths:
-        found = (
-            sorted(it for it in path.rglob("*") if it.suffix.lower() == SUFFIX) if path.is_dir() else [path]
-        )
-        if not found or not path.exists():
-            raise CobotError(f"there is no {SUFFIX} recording at {path}")
-        files |= {file.resolve(): file for file in found}
-    return list(files.values())
 
 
 def rows_of(
