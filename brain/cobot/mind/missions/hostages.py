@@ -33,6 +33,7 @@ MOST_EXITS = 3  # that are compared
 CRAMPED_COST = 100.0  # units of way that are worth going round one node by a wall or an edge
 BARRED_COST = 2000.0  # the same, for a link that hostages are not known to take
 CHEST = 40.0
+STEP = 18.0
 
 
 @dataclass(slots=True)
@@ -261,9 +262,13 @@ class Rescue(Attack):
         zone = self._zone_of(slot)
         left = self.situation.way(slot, zone.spot)
         behind = max(dist(hostage.pos, beliefs.bots[slot].pos) for hostage in led)
+        positions = [beliefs.hostages[number] for number in self._led_by(slot)]
         careful = any(beliefs.now - each.taken_at < CAREFUL_SECONDS * len(each.lost_by) for each in led)
         pace = Pace.WALK if careful or behind > TRAILING else Pace.RUN
-        if behind > TRAILING * (1 if careful else 1.5):
+        # A hostage makes straight for his leader, and stops at the side of stairs that he has left.
+        here = beliefs.bots[slot].pos
+        above = any(z > here[2] + STEP and dist((x, y, z), here) > TRAILING / 2 for x, y, z in positions)
+        if above or behind > TRAILING * (1 if careful else 1.5):
             pace = Pace.WAIT
         # A hostage stops short of his leader, so the leader moves about the zone until he is in.
         turn = 0 if left > 2 * TRAILING else (int(beliefs.now / 2) + slot) * 7919 % len(zone.nodes)
