@@ -78,19 +78,20 @@ def parse_who(who: str) -> Contestant:
     if name != "cobot":
         raise CobotError(f"{who!r} is no contestant: choose yapb:0-4, zbot:0-3, none or cobot[:OPTIONS]")
     chosen = dict(_split(option) for option in options.split(",") if option)
-    level = chosen.pop("level", Cobot.level)
-    if level not in LEVELS:
-        raise CobotError(f"{level!r} is no level: choose {', '.join(LEVELS)}")
-    brain = chosen.pop("brain", None)
+    level, brain = chosen.pop("level", None), chosen.pop("brain", None)
     settings = _read_profile(Path(chosen.pop("profile"))) if "profile" in chosen else {}
     for key, value in chosen.items():
         _assign(settings, _SETTING_FOR.get(key, key), value)
     try:
-        return Cobot(level, TeamSettings.model_validate(settings), brain)
+        team = TeamSettings.model_validate(settings)
     except ValidationError as error:
         problem = error.errors()[0]
         reason = "there is no such option" if problem["type"] == "extra_forbidden" else problem["msg"]
         raise CobotError(f"in {who!r}, {'.'.join(map(str, problem['loc']))!r}: {reason}") from None
+    level = level or (team.aim.level if team.aim else Cobot.level)
+    if level not in LEVELS:
+        raise CobotError(f"{level!r} is no level: choose {', '.join(LEVELS)}")
+    return Cobot(level, team, brain)
 
 
 def _split(option: str) -> tuple[str, str]:

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from cobot.mind.aiming.style import AimFile
 from cobot.social.settings import SocialSettings
 from cobot.world.rules import GUNS
 
@@ -73,6 +74,7 @@ class TeamSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     teamwork: bool = Field(True, description="Off: each bot has its own beliefs and plan, and no role.")
+    aim: AimFile | None = Field(default=None, description="An [aim style](aim.md) from `cobot train aim`.")
     social: SocialSettings = SocialSettings()
     tactics: Tactics = Tactics()
 

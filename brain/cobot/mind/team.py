@@ -37,7 +37,7 @@ class TeamMind:
         squads: Callable[..., Squads] = Squads,
     ) -> None:
         self.situation = Situation(team, atlas, settings.tactics, rng, journal)
-        self._teamwork = settings.teamwork
+        self._teamwork, self._aim = settings.teamwork, settings.aim
         self._squads = squads(team, atlas, settings.social, society, rng.spawn(1)[0], journal)
         self._plan = plan_for(self.situation, self._squads)
         self._economy, self._grenades = Economy(self.situation), Grenades(self.situation)
@@ -123,4 +123,7 @@ class TeamMind:
         if buy or toss or say:
             order = order or agent.repeat()
             order.buy, order.toss, order.say, order.drop = buy, toss, say, drop or order.drop
+        if self._aim and (order or bot.duel):
+            order = order or agent.repeat()
+            order.aim = self._aim.aim(bot.duel, self.situation.rng)
         return order

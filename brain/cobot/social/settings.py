@@ -1,16 +1,12 @@
 """How a team negotiates, and who on it lies."""
 
-import base64
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, ValidationInfo
+from pydantic import BaseModel, ConfigDict, Field
 
-from cobot.errors import CobotError
+from cobot.model_setting import reader, writer
 from cobot.social.detector import FORMAT, Detector
-
-_INLINE = "base64:"
 
 
 class Personality(StrEnum):
@@ -33,26 +29,7 @@ class Ruse(StrEnum):
 Kind = Personality | Ruse
 
 
-def _read_detector(given: object, info: ValidationInfo) -> Detector:
-    """A relative path counts from the validation context's `folder`, if there is one."""
-    if isinstance(given, Detector):
-        return given
-    if not isinstance(given, str | Path):
-        raise ValueError("should be the path of a file from `cobot train detector`")
-    try:
-        if (text := str(given)).startswith(_INLINE):
-            return Detector.from_arrays(FORMAT.unpack(base64.b64decode(text[len(_INLINE) :]), "the detector"))
-        return Detector.load(Path((info.context or {}).get("folder", ""), Path(given).expanduser()))
-    except (CobotError, RuntimeError) as error:
-        raise ValueError(str(error)) from error
-
-
-def _inline(detector: Detector) -> str:
-    return _INLINE + base64.b64encode(FORMAT.pack(detector.arrays)).decode()
-
-
-DetectorFile = Annotated[Detector, PlainValidator(_read_detector), PlainSerializer(_inline)]
-"""Given as a path and written out whole, so that a recording replays without the file."""
+DetectorFile = Annotated[Detector, reader(FORMAT, Detector.from_arrays), writer(FORMAT)]
 
 
 class Frozen(BaseModel):

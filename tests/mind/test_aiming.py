@@ -1,0 +1,46 @@
+"""An aim style, from the setting that names it to the bots' orders."""
+
+import numpy as np
+import pytest
+
+from cobot.errors import CobotError
+from cobot.lab.aiming.fitting import fresh_mixture
+from cobot.lab.contestants import parse_who
+from cobot.mind.aiming.style import FORMAT, AimStyle
+from cobot.mind.settings import TeamSettings
+from cobot.service.settings import load_settings
+from cobot.wire.messages import Team
+from mind.scene import Scene, bot
+from teachers import duel
+
+
+@pytest.fixture
+def model(tmp_path):
+    FORMAT.save(tmp_path / "aim.npz", AimStyle(fresh_mixture(np.random.default_rng(0)), "easy").arrays)
+    return tmp_path / "aim.npz"
+
+
+def test_every_duel_is_answered_and_only_with_a_style(model):
+    styled, usual = (Scene(Team.T, [bot(1, 200, 200)], aim=aim) for aim in (model, None))
+    assert {order.aim.target for order in styled.run(1)} == {0}
+    styled.bots[1].duel = duel(500, 1, 2)
+    assert [order.aim.target for order in styled.run(1)] == [9] * 10
+    assert {order.aim for order in usual.run(1)} == {None}
+
+
+def test_a_style_plays_at_its_nearest_level_unless_told_otherwise(model):
+    assert [parse_who(f"cobot:aim={model}{more}").level for more in ("", ",level=hard")] == ["easy", "hard"]
+
+
+def test_the_brains_settings_find_a_style_beside_them_and_a_recording_needs_no_file(model):
+    model.with_name("brain.toml").write_text('[bots]\naim = "aim.npz"')
+    recorded = load_settings(model.with_name("brain.toml")).bots.model_dump_json()
+    whole = model.read_bytes()
+    model.unlink()
+    assert FORMAT.pack(TeamSettings.model_validate_json(recorded).aim.arrays) == whole
+
+
+def test_a_damaged_style_is_refused_with_the_reason(model):
+    model.write_bytes(model.read_bytes()[:500])
+    with pytest.raises(CobotError, match=r"aim\.npz is damaged"):
+        parse_who(f"cobot:aim={model}")
