@@ -50,5 +50,5 @@ def test_training_finds_the_encounters_that_were_played(tmp_path):
 
 
 def test_training_needs_recordings(tmp_path):
-    with pytest.raises(CobotError, match=r"no \.cobot recordings"):
+    with pytest.raises(CobotError, match=r"no \.cobot recording at"):
         invoke(train.app, "train", "roles", tmp_path)

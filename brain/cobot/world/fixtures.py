@@ -66,6 +66,7 @@ class Fixtures:
             Brush(door, LEAF, turn=way * door.number("distance"))
             for door, nature, _, _ in self.brushes
             if nature & SWING and door.kind == "func_door_rotating" and not door.flagged(64 | 128)  # upright
+            if not nature & SHOVE  # A trapdoor's leaf would be taken for floor.
             for way in (1, -1)
         ]
 
