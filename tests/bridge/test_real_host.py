@@ -107,9 +107,9 @@ def test_a_held_trigger_fires_an_ak47_as_fast_as_a_humans_does(server_dir, tmp_p
     cvars = {"cobot_truth": "1", "cobot_restricted_weapons": "awp scout galil sg552 m4a1 famas aug"}
     with running(server_dir, "aim_map", brain=True, cvars=cvars, record=tmp_path) as server:
         server.send("cobot_difficulty beginner", "cobot_quota 16")
-        server.advance(240)
+        server.advance(360)
     (file,) = tmp_path.glob("**/*.cobot")
-    held, before, shots, seconds = {}, {}, 0, 0.0
+    held, before, firing, middles, shots, seconds = {}, {}, set(), {}, 0, 0.0
     for message in Recording(file).messages(truth=True):
         if isinstance(message, Truth):
             for command in message.commands:
@@ -118,9 +118,14 @@ def test_a_held_trigger_fires_an_ak47_as_fast_as_a_humans_does(server_dir, tmp_p
         elif isinstance(message, Tick):
             bodies = [body for view in message.views for body in view.bodies]
             now = {it.slot: (it.clip, message.time) for it in bodies if it.weapon == Item.AK47 and it.clip}
-            for slot in now.keys() & before.keys() & {slot for slot in held if held[slot]}:
-                shots += before[slot][0] - now[slot][0]
-                seconds += now[slot][1] - before[slot][1]
+            spent = {s: (before[s][0] - now[s][0], now[s][1] - before[s][1]) for s in now.keys() & before}
+            throughout = {slot for slot in spent if held.get(slot)}
+            # Only the middle of a burst counts. Before it the gun may not be drawn, and a burst ends on a
+            # shot, which would leave out just those ticks that have one.
+            for slot in middles.keys() & throughout:
+                shots, seconds = shots + middles[slot][0], seconds + middles[slot][1]
+            middles = {slot: spent[slot] for slot in throughout & firing}
+            firing = {slot for slot in spent if spent[slot][0] > 0}
             before, held = now, dict.fromkeys(pressing, True)
     assert seconds > 10
     assert shots / seconds == pytest.approx(human_shots_a_second, rel=0.05)
