@@ -1,5 +1,6 @@
 """Buying, weapons, grenades and obstacles on a real server."""
 
+import re
 from math import dist
 
 import numpy as np
@@ -118,7 +119,7 @@ def test_grenades_go_off_near_their_point(staged):
 
 
 def test_nobody_fires_through_a_mate_with_friendly_fire_on(staged):
-    stage = staged("de_dust2", t=2, ct=1, mp_friendlyfire=1)
+    stage = staged("de_dust2", t=2, ct=1, mp_friendlyfire=1, mp_logdetail=3)
     here, there = map(np.array, clear_line(stage, 600))
     away, spawn = 2 * there - here, stage.bodies[2].pos
     stage.errands = {1: facing(there), 2: facing(2 * here - there), 3: facing(away)}
@@ -129,7 +130,8 @@ def test_nobody_fires_through_a_mate_with_friendly_fire_on(staged):
     assert any(view.sightings for tick in stage.ticks for view in tick.views)
     stage.put(2, spawn)
     stage.until(lambda: kills(stage), 5)
-    assert stage.bodies[2].health == 100
+    victims = re.findall(r'<TERRORIST>" attacked "[^"]*<(\w+)>"', "\n".join(stage.server.lines))
+    assert set(victims) == {"CT"}
 
 
 def before_a_breakable(stage):
