@@ -112,7 +112,7 @@ void Bodies::remove(int slot) {
 void Bodies::set_conduct(const Conduct& conduct) { parts_->scene.conduct = conduct; }
 
 void Bodies::on_sound(const edict_t* source, std::string_view sample, float attenuation) {
-    if (source != nullptr && parts_->ours != 0) parts_->hearing.on_sound(source, sample, attenuation);
+    if (parts_->ours != 0) parts_->hearing.on_sound(source, sample, attenuation);
 }
 
 void Bodies::on_event(const edict_t* source, std::string_view name, const float* origin, int second_int,

@@ -18,7 +18,7 @@ bool has(std::string_view text, std::string_view part) { return text.find(part) 
 void Hearing::add(SoundKind kind, const edict_t* source, float range) {
     const bool repeated = std::any_of(noises_.begin(), noises_.end(),
                                       [&](const Noise& noise) { return noise.source == source && noise.kind == kind; });
-    if (repeated || noises_.size() >= kMostNoises) return;
+    if (source == nullptr || repeated || noises_.size() >= kMostNoises) return;
     const int slot = engine::slot_of(source);
     const wire::Team team = slot != 0 ? game::player(slot).team : wire::Team::none;
     noises_.push_back({kind, source, team, slot != 0 ? feet(source) : middle(source), range});
