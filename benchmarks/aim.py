@@ -11,8 +11,8 @@ import typer
 
 from cobot.lab.aiming.lessons import lessons_in
 from cobot.lab.aiming.levels import Tally
-from cobot.lab.contestants import LEVELS, Cobot
-from cobot.lab.match import MatchSpec, play_match
+from cobot.lab.matches.contestants import LEVELS, Cobot
+from cobot.lab.matches.match import MatchSpec, play_match
 
 
 def main(

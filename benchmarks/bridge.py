@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from cobot.lab import game
-from cobot.lab.contestants import Cobot
-from cobot.lab.match import MatchSpec
-from cobot.lab.report import report
-from cobot.lab.series import play_series
-from cobot.lab.server import FRAMES_PER_SECOND, Server
+from cobot.lab.host.server import FRAMES_PER_SECOND, Server
+from cobot.lab.matches import game
+from cobot.lab.matches.contestants import Cobot
+from cobot.lab.matches.match import MatchSpec
+from cobot.lab.matches.report import report
+from cobot.lab.matches.series import play_series
 
 MAP = "de_dust"
 IDLE_SECONDS = 120

@@ -15,11 +15,11 @@ import typer
 
 from cobot.cli.output import JsonFlag, print_json
 from cobot.errors import CobotError
-from cobot.lab.contestants import Cobot, Contestant, Yapb, Zbot
-from cobot.lab.match import MatchSpec
-from cobot.lab.report import report
-from cobot.lab.series import play_series
-from cobot.lab.server import FRAMES_PER_SECOND
+from cobot.lab.host.server import FRAMES_PER_SECOND
+from cobot.lab.matches.contestants import Cobot, Contestant, Yapb, Zbot
+from cobot.lab.matches.match import MatchSpec
+from cobot.lab.matches.report import report
+from cobot.lab.matches.series import play_series
 
 KINDS: dict[str, Contestant] = {"CO-Bot": Cobot(), "YaPB": Yapb(4), "ZBot": Zbot(3)}
 ZBOT_EXPERTS = 21

@@ -9,10 +9,10 @@ from statistics import fmean
 
 from negotiation import HONEST, time_negotiations
 
-from cobot.lab.contestants import Yapb
 from cobot.lab.experiments.findings import findings
 from cobot.lab.experiments.runner import BOTS, Conditions, play
 from cobot.lab.experiments.setups import SETUPS, Setup
+from cobot.lab.matches.contestants import Yapb
 from cobot.social.detector import ACCUSING, Detector
 from cobot.social.settings import SocialSettings
 

@@ -11,7 +11,7 @@ import time
 import urllib.request
 from urllib.parse import urlsplit
 
-from cobot.lab.replay import daemon_for, exchanges
+from cobot.lab.playback.replay import daemon_for, exchanges
 from cobot.service.bundled import DEFAULT
 from cobot.service.radar.station import Radar
 from cobot.service.serving import calm_collector

@@ -11,7 +11,7 @@ from cobot.service.bundled import DEFAULT
 from cobot.wire.codec import encode
 from cobot.wire.recording import Kind, Recorder, Recording
 
-SET_UP = "import sys, pathlib, cobot.lab.replay as lab; path = pathlib.Path(sys.argv[1])"
+SET_UP = "import sys, pathlib, cobot.lab.playback.replay as lab; path = pathlib.Path(sys.argv[1])"
 JOBS = {
     "update": "lab.write_expected(path)",
     "check": "assert not lab.replay(path).mismatches",

@@ -21,8 +21,8 @@ from typing import Annotated
 
 import typer
 
-from cobot.lab import game
-from cobot.lab.server import Server
+from cobot.lab.host.server import Server
+from cobot.lab.matches import game
 from cobot.service.atlases import Atlases
 
 GROWTH_LIMIT_MB = 5.0

@@ -4,7 +4,7 @@ import argparse
 import time
 from pathlib import Path
 
-from cobot.lab.replay import daemon_for, exchanges
+from cobot.lab.playback.replay import daemon_for, exchanges
 from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import bundled
 from cobot.service.serving import calm_collector, warm_up

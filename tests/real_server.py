@@ -9,9 +9,9 @@ with running(server_dir, "de_dust", brain=True) as server:
 import time
 from contextlib import ExitStack, contextmanager
 
-from cobot.lab import game
-from cobot.lab.match import thinking
-from cobot.lab.server import Server, wait_idly
+from cobot.lab.host.server import Server, wait_idly
+from cobot.lab.matches import game
+from cobot.lab.matches.match import thinking
 from cobot.service.atlases import Atlases
 from cobot.service.daemon import Daemon
 

@@ -4,7 +4,7 @@
 // one frame and returns at once. Everyone else keeps the real clock, or libzmq's time-outs would
 // never fire.
 //
-// The driver (brain/cobot/lab/server.py) holds the other end of the socket COBOT_CLOCK_FD. It writes
+// The driver (brain/cobot/lab/host/server.py) holds the other end of the socket COBOT_CLOCK_FD. It writes
 // a count of frames; the server runs them, answers with a FrameCost for each, and waits for the
 // next count. When the driver goes, so does the server.
 //

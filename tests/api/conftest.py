@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from cobot.lab.contestants import parse_who
-from cobot.lab.match import MatchSpec
+from cobot.lab.matches.contestants import parse_who
+from cobot.lab.matches.match import MatchSpec
 from cobot.lab.sandbox.match import play_sandbox
 
 

@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 import cobot
 from cobot import CobotError, Role, Team
 from cobot.cli.main import app
-from cobot.lab.contestants import Cobot, Nobody
-from cobot.lab.match import MatchSpec, play_match
+from cobot.lab.matches.contestants import Cobot, Nobody
+from cobot.lab.matches.match import MatchSpec, play_match
 from cobot.social.council import Member
 from cobot.social.custom import CustomCouncil, Rules
 from cobot.social.settings import Personality, SocialSettings

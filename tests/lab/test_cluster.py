@@ -12,13 +12,13 @@ import pytest
 from distributed import LocalCluster
 
 from cobot.errors import CobotError
-from cobot.lab import cluster
-from cobot.lab.contestants import Cobot, Zbot
-from cobot.lab.luggage import Luggage, pack, unpack
-from cobot.lab.match import MatchSpec
+from cobot.lab.matches.contestants import Cobot, Zbot
+from cobot.lab.matches.luggage import Luggage, pack, unpack
+from cobot.lab.matches.match import MatchSpec
+from cobot.lab.matches.series import play_series, schedule
+from cobot.lab.parallel import cluster
+from cobot.lab.parallel.workers import WorkError
 from cobot.lab.sandbox.match import play_sandbox
-from cobot.lab.series import play_series, schedule
-from cobot.lab.workers import WorkError
 from cobot.service.store import Store
 from cobot.social.tables import Tables
 from cobot.wire.messages import Team

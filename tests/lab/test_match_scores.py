@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cobot.lab.contestants import Zbot
-from cobot.lab.match import MatchResult, MatchSpec, StuckMeter
-from cobot.lab.report import report, win_interval
-from cobot.lab.scoreboard import Round, Score, Scoreboard
+from cobot.lab.matches.contestants import Zbot
+from cobot.lab.matches.match import MatchResult, MatchSpec, StuckMeter
+from cobot.lab.matches.report import report, win_interval
+from cobot.lab.matches.scoreboard import Round, Score, Scoreboard
 from cobot.wire.messages import State, Team
 
 LOG = """\

@@ -5,8 +5,9 @@ import pickle
 import pytest
 
 from cobot.errors import CobotError
-from cobot.lab import folder, game
-from cobot.lab.contestants import Cobot, Nobody, Yapb, Zbot, parse_who
+from cobot.lab.host import folder
+from cobot.lab.matches import game
+from cobot.lab.matches.contestants import Cobot, Nobody, Yapb, Zbot, parse_who
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from cobot.lab.contestants import LEVELS
 from cobot.lab.marksmanship import duel
+from cobot.lab.matches.contestants import LEVELS
 
 REACTIONS_MS = (1450, 880, 530, 320, 200)
 

@@ -15,9 +15,9 @@ from pathlib import Path
 import pytest
 
 from cobot.errors import CobotError
-from cobot.lab.contestants import Cobot, Nobody, Yapb, Zbot
-from cobot.lab.game import kick_off
-from cobot.lab.match import MatchSpec, play_match
+from cobot.lab.matches.contestants import Cobot, Nobody, Yapb, Zbot
+from cobot.lab.matches.game import kick_off
+from cobot.lab.matches.match import MatchSpec, play_match
 from cobot.service import health
 from cobot.service.atlases import Atlases
 from cobot.wire.messages import Orders, Team, Tick

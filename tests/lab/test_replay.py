@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from cobot.cli.main import app
 from cobot.errors import CobotError
-from cobot.lab.replay import daemon_for, exchanges, replay
+from cobot.lab.playback.replay import daemon_for, exchanges, replay
 from cobot.service.bundled import DEFAULT, bundled
 from cobot.wire.codec import encode
 from cobot.wire.messages import Item, Order, Orders, State, Team, UseKind

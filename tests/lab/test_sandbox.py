@@ -7,10 +7,10 @@ from typer.testing import CliRunner
 
 from cobot.cli.main import app
 from cobot.errors import CobotError
-from cobot.lab.commentary import Commentary
-from cobot.lab.contestants import Cobot, Zbot
-from cobot.lab.match import MatchSpec
-from cobot.lab.replay import replay
+from cobot.lab.matches.contestants import Cobot, Zbot
+from cobot.lab.matches.match import MatchSpec
+from cobot.lab.playback.commentary import Commentary
+from cobot.lab.playback.replay import replay
 from cobot.lab.sandbox import rates
 from cobot.lab.sandbox.game import Sandbox
 from cobot.lab.sandbox.match import bundled_atlases, play_sandbox

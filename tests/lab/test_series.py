@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from cobot.lab.contestants import Nobody
-from cobot.lab.match import MatchSpec
-from cobot.lab.series import schedule
-from cobot.lab.workers import Pool, WorkError, exit_on_sigterm
+from cobot.lab.matches.contestants import Nobody
+from cobot.lab.matches.match import MatchSpec
+from cobot.lab.matches.series import schedule
+from cobot.lab.parallel.workers import Pool, WorkError, exit_on_sigterm
 from cobot.wire.messages import Team
 from lab import stand_ins
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cobot.admin.build import source_folder
-from cobot.lab.server import Server, ServerError
+from cobot.lab.host.server import Server, ServerError
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or not shutil.which("c++"), reason="needs Linux and a C++ compiler"

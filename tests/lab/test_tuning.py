@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 
 from cobot.cli.tune import app
 from cobot.errors import CobotError
-from cobot.lab.contestants import Cobot, parse_who
-from cobot.lab.match import MatchResult
-from cobot.lab.scoreboard import Round, Score, Scoreboard
+from cobot.lab.matches.contestants import Cobot, parse_who
+from cobot.lab.matches.match import MatchResult
+from cobot.lab.matches.scoreboard import Round, Score, Scoreboard
 from cobot.lab.tuning import genetics, paper
 from cobot.lab.tuning.payoffs import payoff
 from cobot.lab.tuning.problem import Plan

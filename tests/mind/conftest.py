@@ -10,8 +10,8 @@ import pytest
 
 from cobot.admin.build import source_folder
 from cobot.admin.server import Server as Installation
-from cobot.lab import game
-from cobot.lab.contestants import Cobot, Nobody
+from cobot.lab.matches import game
+from cobot.lab.matches.contestants import Cobot, Nobody
 from cobot.mind import team as team_mind
 from cobot.mind.brain import Brain
 from cobot.mind.missions import plan_for

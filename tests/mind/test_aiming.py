@@ -5,7 +5,7 @@ import pytest
 
 from cobot.errors import CobotError
 from cobot.lab.aiming.fitting import fresh_mixture
-from cobot.lab.contestants import parse_who
+from cobot.lab.matches.contestants import parse_who
 from cobot.mind.aiming.style import FORMAT, AimStyle
 from cobot.mind.settings import TeamSettings
 from cobot.service.settings import load_settings

@@ -4,7 +4,7 @@ from math import dist
 
 import numpy as np
 
-from cobot.lab.contestants import LEVELS
+from cobot.lab.matches.contestants import LEVELS
 from cobot.mind.intention import Intention, Urge
 from cobot.wire.messages import ThingKind, Use, UseKind
 from cobot.world.atlas import Goal

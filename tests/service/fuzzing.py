@@ -11,7 +11,7 @@ from pathlib import Path
 import msgpack
 from msgspec.structs import replace
 
-from cobot.lab.replay import daemon_for
+from cobot.lab.playback.replay import daemon_for
 from cobot.service.bundled import DEFAULT
 from cobot.service.settings import Limits
 from cobot.wire.codec import BadMessage, decode_from_bridge, encode

@@ -11,7 +11,7 @@ import zlib
 import msgpack
 import pytest
 
-from cobot.lab.replay import daemon_for, exchanges
+from cobot.lab.playback.replay import daemon_for, exchanges
 from cobot.mind.agent import Agent
 from cobot.service import atlases
 from cobot.service.bundled import DEFAULT

@@ -3,9 +3,9 @@
 import shutil
 import time
 
-from cobot.lab import game
-from cobot.lab.match import thinking
-from cobot.lab.server import Server
+from cobot.lab.host.server import Server
+from cobot.lab.matches import game
+from cobot.lab.matches.match import thinking
 from cobot.service.daemon import Daemon
 from cobot.wire.keys import Keyring
 

@@ -8,8 +8,8 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from cobot.lab.replay import daemon_for
-from cobot.lab.standin import StandIn
+from cobot.lab.playback.replay import daemon_for
+from cobot.lab.playback.standin import StandIn
 from cobot.service.bundled import DEFAULT
 from cobot.wire.recording import Recording
 

@@ -15,13 +15,13 @@ from typer.testing import CliRunner
 from cobot.arrays import Format
 from cobot.cli import train_detector as command
 from cobot.errors import CobotError
-from cobot.lab.contestants import Cobot, parse_who
 from cobot.lab.detection import examples, fitting
 from cobot.lab.detection.scores import lying, scores, unseen
 from cobot.lab.detection.staging import KINDS, VIEW
 from cobot.lab.detection.training import split, train_detector
-from cobot.lab.match import MatchSpec
-from cobot.lab.replay import replay
+from cobot.lab.matches.contestants import Cobot, parse_who
+from cobot.lab.matches.match import MatchSpec
+from cobot.lab.playback.replay import replay
 from cobot.lab.sandbox.match import play_sandbox
 from cobot.mind.settings import TeamSettings
 from cobot.service.settings import load_settings

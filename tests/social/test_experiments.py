@@ -5,9 +5,9 @@ from typer.testing import CliRunner
 
 from cobot.cli import experiment, train
 from cobot.errors import CobotError
-from cobot.lab.contestants import parse_who
 from cobot.lab.experiments.training import cases_in
-from cobot.lab.match import MatchSpec
+from cobot.lab.matches.contestants import parse_who
+from cobot.lab.matches.match import MatchSpec
 from cobot.lab.sandbox.match import play_sandbox
 from cobot.social.cells import role_names
 from cobot.social.tables import Tables

@@ -47,10 +47,10 @@ def experiment(
     from rich.console import Console
     from rich.progress import Progress
 
-    from cobot.lab.contestants import parse_who
     from cobot.lab.experiments.findings import findings
     from cobot.lab.experiments.runner import Conditions, play_together
     from cobot.lab.experiments.setups import SETUPS
+    from cobot.lab.matches.contestants import parse_who
     from cobot.social.tables import Tables
 
     if unknown := [name for name in names if name not in (*SETUPS, "all")]:

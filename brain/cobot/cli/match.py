@@ -65,11 +65,11 @@ def match(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from cobot.lab.contestants import parse_who
-    from cobot.lab.match import MatchSpec
-    from cobot.lab.report import report
+    from cobot.lab.matches.contestants import parse_who
+    from cobot.lab.matches.match import MatchSpec
+    from cobot.lab.matches.report import report
+    from cobot.lab.matches.series import play_series, schedule
     from cobot.lab.sandbox.match import check_sandbox
-    from cobot.lab.series import play_series, schedule
     from cobot.wire.messages import Team
 
     names = list(dict.fromkeys(name.strip() for listed in maps or ["de_dust"] for name in listed.split(",")))

@@ -24,8 +24,8 @@ def replay(
     as_json: JsonFlag = False,
 ) -> None:
     """Play a recording to the brain in place of the server, and show what the bots decide."""
-    from cobot.lab import replay as lab
-    from cobot.lab.commentary import Commentary
+    from cobot.lab.playback import replay as lab
+    from cobot.lab.playback.commentary import Commentary
     from cobot.service.bundled import DEFAULT, bundled
 
     if update and radar:

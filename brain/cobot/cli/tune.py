@@ -14,8 +14,8 @@ from cobot.cli.scheduler import SchedulerOption
 from cobot.errors import CobotError
 
 if TYPE_CHECKING:
-    from cobot.lab.match import MatchResult, MatchSpec
-    from cobot.lab.series import Arena
+    from cobot.lab.matches.match import MatchResult, MatchSpec
+    from cobot.lab.matches.series import Arena
     from cobot.lab.tuning.run import Play, Run
 
 app = typer.Typer()
@@ -98,7 +98,7 @@ def tune(
             "--trial is 0, or an even number from 4 up, since matches come in pairs for the two sides"
         )
 
-    from cobot.lab.series import Arena
+    from cobot.lab.matches.series import Arena
     from cobot.lab.tuning.problem import Plan
     from cobot.lab.tuning.run import Run
 

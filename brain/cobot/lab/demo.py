@@ -6,10 +6,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cobot.errors import CobotError
-from cobot.lab.commentary import Commentary
-from cobot.lab.contestants import Cobot
-from cobot.lab.match import MatchSpec
-from cobot.lab.replay import replay
+from cobot.lab.matches.contestants import Cobot
+from cobot.lab.matches.match import MatchSpec
+from cobot.lab.playback.commentary import Commentary
+from cobot.lab.playback.replay import replay
 from cobot.lab.sandbox.match import play_sandbox
 from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import DEFAULT

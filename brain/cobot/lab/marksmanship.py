@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from cobot.lab.contestants import Cobot
-from cobot.lab.match import MatchSpec, play_match
+from cobot.lab.matches.contestants import Cobot
+from cobot.lab.matches.match import MatchSpec, play_match
 from cobot.wire.messages import Body, Command, EventKind, Glance, Orders, Tick, Truth
 from cobot.wire.recording import Recording
 

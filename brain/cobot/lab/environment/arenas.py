@@ -7,11 +7,11 @@ from queue import SimpleQueue
 from typing import Protocol
 
 from cobot.admin.build import Built
-from cobot.lab import game
-from cobot.lab.match import MatchSpec, thinking
+from cobot.lab.host.server import Server
+from cobot.lab.matches import game
+from cobot.lab.matches.match import MatchSpec, thinking
 from cobot.lab.sandbox.match import sandbox_for
 from cobot.lab.sandbox.percepts import sense
-from cobot.lab.server import Server
 from cobot.service.daemon import Daemon
 from cobot.service.settings import Limits
 from cobot.wire.messages import Orders, Tick

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from cobot.lab.environment.arenas import Arena
 from cobot.lab.environment.crew import Crew
 from cobot.lab.environment.observations import Observer
-from cobot.lab.match import MatchSpec
-from cobot.lab.minds import maker_of
+from cobot.lab.matches.match import MatchSpec
+from cobot.lab.matches.minds import maker_of
 from cobot.mind.journal import Note
 from cobot.mind.settings import TeamSettings
 from cobot.service.daemon import Thinker

@@ -10,12 +10,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from cobot.errors import CobotError
-from cobot.lab.contestants import Cobot, parse_who
 from cobot.lab.environment.arenas import Arena, SandboxArena, ServerArena
 from cobot.lab.environment.bout import Bout
 from cobot.lab.environment.observations import Observation, feature_names
-from cobot.lab.game import check_playable
-from cobot.lab.match import MatchSpec, prepare
+from cobot.lab.matches.contestants import Cobot, parse_who
+from cobot.lab.matches.game import check_playable
+from cobot.lab.matches.match import MatchSpec, prepare
 from cobot.lab.sandbox.match import MAX_TEAM, check_sandbox
 from cobot.mind.destinations import destination_names
 from cobot.service.atlases import Atlases

@@ -8,8 +8,8 @@ from typing import Any
 
 from cobot.lab.experiments.runner import BOTS
 from cobot.lab.experiments.setups import Setup
-from cobot.lab.match import MatchResult
-from cobot.lab.report import win_interval
+from cobot.lab.matches.match import MatchResult
+from cobot.lab.matches.report import win_interval
 from cobot.social.cells import ROLES, SUPPRESS, Outcome
 from cobot.social.tables import SCORE
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from cobot.lab.contestants import Cobot, Contestant
 from cobot.lab.experiments.setups import Setup
-from cobot.lab.match import MatchResult, MatchSpec
+from cobot.lab.matches.contestants import Cobot, Contestant
+from cobot.lab.matches.match import MatchResult, MatchSpec
+from cobot.lab.matches.series import play_series, schedule
 from cobot.lab.sandbox.match import NAMES
-from cobot.lab.series import play_series, schedule
 from cobot.mind.settings import TeamSettings
 from cobot.service.store import Store
 from cobot.social.tables import Tables

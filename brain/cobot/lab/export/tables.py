@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from cobot.lab.contestants import Cobot
 from cobot.lab.export.encounters import Minutes
 from cobot.lab.export.events import Chronicle
 from cobot.lab.export.rows import TABLES, Row
-from cobot.lab.minds import maker_of
-from cobot.lab.replay import daemon_for, exchanges
+from cobot.lab.matches.contestants import Cobot
+from cobot.lab.matches.minds import maker_of
+from cobot.lab.playback.replay import daemon_for, exchanges
 from cobot.wire.messages import Team
 from cobot.wire.recording import Recording, recordings_in
 

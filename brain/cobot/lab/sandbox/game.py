@@ -4,9 +4,9 @@ import math
 import random
 from collections.abc import Collection, Sequence
 
+from cobot.lab.matches.scoreboard import Round
 from cobot.lab.sandbox.pawn import Pawn
 from cobot.lab.sandbox.rates import Rates
-from cobot.lab.scoreboard import Round
 from cobot.wire.messages import Event, EventKind, Item, Orders, Phase, Team, UseKind, Vec
 from cobot.world import rules
 from cobot.world.atlas import Atlas, Goal

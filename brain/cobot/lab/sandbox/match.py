@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from cobot.errors import CobotError
-from cobot.lab.contestants import Cobot, Nobody
-from cobot.lab.match import MatchResult, MatchSpec
-from cobot.lab.minds import maker_of
+from cobot.lab.matches.contestants import Cobot, Nobody
+from cobot.lab.matches.match import MatchResult, MatchSpec
+from cobot.lab.matches.minds import maker_of
+from cobot.lab.matches.scoreboard import Score
+from cobot.lab.playback.standin import StandIn
 from cobot.lab.sandbox.game import Sandbox
 from cobot.lab.sandbox.percepts import sense
-from cobot.lab.scoreboard import Score
-from cobot.lab.standin import StandIn
 from cobot.mind.journal import Journal, Note
 from cobot.service.atlases import Atlases
 from cobot.service.bundled import bundled

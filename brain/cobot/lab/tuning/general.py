@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cobot.errors import CobotError
-from cobot.lab.contestants import Cobot, parse_who
 from cobot.lab.experiments.runner import BRISK
-from cobot.lab.match import MatchResult, MatchSpec
-from cobot.lab.report import score
-from cobot.lab.series import schedule
+from cobot.lab.matches.contestants import Cobot, parse_who
+from cobot.lab.matches.match import MatchResult, MatchSpec
+from cobot.lab.matches.report import score
+from cobot.lab.matches.series import schedule
 from cobot.lab.tuning.genetics import Bits, Floats, genes
 from cobot.lab.tuning.problem import Plan
 from cobot.mind.settings import Tactics, TeamSettings, overlaid

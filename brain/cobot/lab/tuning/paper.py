@@ -12,11 +12,11 @@ from typing import Any, get_args
 
 import numpy as np
 
-from cobot.lab.contestants import Cobot
 from cobot.lab.experiments.runner import BRISK
-from cobot.lab.match import MatchResult, MatchSpec
-from cobot.lab.report import mean_interval, score
-from cobot.lab.series import schedule
+from cobot.lab.matches.contestants import Cobot
+from cobot.lab.matches.match import MatchResult, MatchSpec
+from cobot.lab.matches.report import mean_interval, score
+from cobot.lab.matches.series import schedule
 from cobot.lab.tuning.genetics import Bits, Floats, genes
 from cobot.lab.tuning.payoffs import payoff
 from cobot.lab.tuning.problem import Plan

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cobot.lab.scoreboard import Round, Score
+from cobot.lab.matches.scoreboard import Round, Score
 
 KILL = 300
 TEAM_KILL = -3300

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import msgspec
 import numpy as np
 
-from cobot.lab.match import MatchResult, MatchSpec
+from cobot.lab.matches.match import MatchResult, MatchSpec
 from cobot.lab.tuning.genetics import Bits, Floats
 
 

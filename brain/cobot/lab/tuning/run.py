@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from cobot.errors import CobotError
-from cobot.lab.match import MatchResult, MatchSpec
+from cobot.lab.matches.match import MatchResult, MatchSpec
 from cobot.lab.tuning.general import General
 from cobot.lab.tuning.genetics import Bits, breed, survivors
 from cobot.lab.tuning.paper import Paper

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cobot.errors import CobotError
-from cobot.lab.match import MatchResult, MatchSpec
-from cobot.lab.workers import Progress
+from cobot.lab.matches.match import MatchResult, MatchSpec
+from cobot.lab.parallel.workers import Progress
 from cobot.service.store import Store
 
 Play = Callable[[MatchSpec, Progress], MatchResult]

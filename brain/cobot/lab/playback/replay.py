@@ -13,7 +13,7 @@ import zstandard
 from pydantic import ValidationError
 
 from cobot.errors import CobotError
-from cobot.lab.standin import StandIn
+from cobot.lab.playback.standin import StandIn
 from cobot.mind.journal import Journal
 from cobot.mind.settings import TeamSettings
 from cobot.service.daemon import Daemon, Watch

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from cobot.lab.match import MatchResult
+from cobot.lab.matches.match import MatchResult
 from cobot.service.timings import summarise
 
 CONFIDENCE = 0.95

@@ -1,4 +1,4 @@
-"""Packs a recording to ship with the package: `python -m cobot.lab.bundle FILE NAME`.
+"""Packs a recording to ship with the package: `python -m cobot.lab.playback.bundle FILE NAME`.
 
 It keeps the ticks and the atlas. The settings and the tables become the shipped ones, whatever those are
 at the time of a replay, and the orders move to an `.expected` file that can be rewritten on its own.
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from cobot.lab.replay import write_expected
+from cobot.lab.playback.replay import write_expected
 from cobot.service.bundled import FOLDER
 from cobot.wire.recording import SUFFIX, Kind, Recorder, Recording
 

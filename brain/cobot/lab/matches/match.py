@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from cobot.admin.build import Built
 from cobot.errors import CobotError
-from cobot.lab import game
-from cobot.lab.contestants import Cobot, Contestant, Nobody, Yapb
-from cobot.lab.minds import maker_of
-from cobot.lab.scoreboard import Round, Score, Scoreboard
-from cobot.lab.server import Server, Waiter, wait_idly
+from cobot.lab.host.server import Server, Waiter, wait_idly
+from cobot.lab.matches import game
+from cobot.lab.matches.contestants import Cobot, Contestant, Nobody, Yapb
+from cobot.lab.matches.minds import maker_of
+from cobot.lab.matches.scoreboard import Round, Score, Scoreboard
 from cobot.mind.journal import Note
 from cobot.service.atlases import Atlases
 from cobot.service.daemon import Daemon

@@ -16,7 +16,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from cobot.errors import CobotError
-from cobot.lab.contestants import Cobot
+from cobot.lab.matches.contestants import Cobot
 from cobot.mind.brain import Brain
 from cobot.mind.custom import CustomMind, TeamBrain
 from cobot.mind.journal import Journal
@@ -109,7 +109,7 @@ def _blaming(what: str) -> Iterator[None]:
     except CobotError:
         raise
     except Exception as error:
-        theirs = (str(Path(__file__).parents[1]), str(Path(traceback.__file__).parent), "<")
+        theirs = (str(Path(__file__).parents[2]), str(Path(traceback.__file__).parent), "<")
         frames = [
             it for it in traceback.extract_tb(error.__traceback__) if not it.filename.startswith(theirs)
         ]

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 from cobot.errors import CobotError
-from cobot.lab.workers import Pool, Progress, WorkError
+from cobot.lab.parallel.workers import Pool, Progress, WorkError
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 1.0

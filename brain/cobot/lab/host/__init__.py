@@ -1,0 +1,1 @@
+"""Runs a throwaway copy of a real game server, and drives its console and its clock."""

@@ -1,0 +1,1 @@
+"""Who plays whom under which rules, one match or many, and the score."""

@@ -1,0 +1,1 @@
+"""Shares work out among processes or machines, whatever the work is."""
