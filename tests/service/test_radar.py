@@ -158,5 +158,5 @@ def test_a_taken_port_is_named(idle):
 
 def test_a_missing_extra_gives_the_pip_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
-    with pytest.raises(CobotError, match=r"pip install 'cobot-cs\[radar\]'"):
+    with pytest.raises(CobotError, match=r'pip install "\.\[radar\]"'):
         Radar(live=True)

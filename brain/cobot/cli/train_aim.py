@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from cobot.cli.output import JsonFlag, print_json
-from cobot.errors import CobotError
+from cobot.errors import CobotError, missing_extra
 
 app = typer.Typer()
 
@@ -40,7 +40,7 @@ def aim(
 ) -> None:
     """Learn weapon choice, trigger and view changes. The setting `aim` puts the result in play."""
     if not importlib.util.find_spec("matplotlib"):
-        raise CobotError("training needs matplotlib: pip install 'cobot-cs[learn]'")
+        raise missing_extra("training needs matplotlib", "learn")
 
     import numpy as np
     from rich.console import Console

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from cobot.cli.output import JsonFlag, print_json
-from cobot.errors import CobotError
+from cobot.errors import CobotError, missing_extra
 
 app = typer.Typer()
 
@@ -25,7 +25,7 @@ def detector(
 ) -> None:
     """Learn to spot tricksters. The setting `social.detector` puts the result in play."""
     if not all(map(importlib.util.find_spec, ("sklearn", "matplotlib"))):
-        raise CobotError("training needs scikit-learn and matplotlib: pip install 'cobot-cs[learn]'")
+        raise missing_extra("training needs scikit-learn and matplotlib", "learn")
 
     from rich.console import Console
     from rich.progress import Progress

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cobot.errors import CobotError
+from cobot.errors import CobotError, missing_extra
 from cobot.wire.messages import Move, Team
 from cobot.world.atlas import BREAKS, GRID, Atlas
 from cobot.world.compiled import Array
@@ -58,7 +58,7 @@ def _canvas(pos: Array) -> Any:
     try:
         from matplotlib.figure import Figure
     except ImportError as error:
-        raise CobotError("drawing needs matplotlib: pip install 'cobot-cs[plot]'") from error
+        raise missing_extra("drawing needs matplotlib", "plot") from error
     axes = Figure(figsize=(INCHES, INCHES), layout="constrained").subplots()
     axes.set_aspect("equal")
     axes.update_datalim(pos[:, :2])

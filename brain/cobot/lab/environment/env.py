@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from cobot.errors import CobotError
+from cobot.errors import CobotError, missing_extra
 from cobot.lab.environment.arenas import Arena, SandboxArena, ServerArena
 from cobot.lab.environment.bout import Bout
 from cobot.lab.environment.observations import Observation, feature_names
@@ -26,7 +26,7 @@ try:
     from gymnasium.spaces import Box, MultiDiscrete
     from pettingzoo import ParallelEnv
 except ImportError:
-    raise CobotError('the environment needs PettingZoo: pip install "cobot-cs[env]"') from None
+    raise missing_extra("the environment needs PettingZoo", "env") from None
 
 WIN_REWARD = 1.0
 KILL_REWARD = 0.1

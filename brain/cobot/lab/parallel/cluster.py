@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Self
 
-from cobot.errors import CobotError
+from cobot.errors import CobotError, missing_extra
 from cobot.lab.parallel.workers import Pool, Progress, WorkError
 
 CONNECT_SECONDS = 10
@@ -23,7 +23,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise CobotError('a cluster needs Dask: pip install "cobot-cs[cluster]"') from None
+            raise missing_extra("a cluster needs Dask", "cluster") from None
         self._address, self._function, self._patience = address, function, patience
         with self._explained():
             self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

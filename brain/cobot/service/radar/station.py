@@ -8,7 +8,7 @@ import threading
 import webbrowser
 from typing import Self
 
-from cobot.errors import CobotError
+from cobot.errors import CobotError, missing_extra
 from cobot.mind.journal import Journal
 from cobot.service.radar.feeds import Feed, Live, Reel
 from cobot.social.society import Society
@@ -27,7 +27,7 @@ class Radar:
 
             from cobot.service.radar.web import HEADERS, application
         except ImportError:
-            raise CobotError("the radar needs starlette and uvicorn: pip install 'cobot-cs[radar]'") from None
+            raise missing_extra("the radar needs starlette and uvicorn", "radar") from None
         try:
             listener = socket.create_server((LOOPBACK, port))
         except OSError as error:
