@@ -1,5 +1,6 @@
 """`cobot train`: learns from a folder of recordings."""
 
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +8,7 @@ import typer
 
 from cobot.cli import train_aim, train_detector
 from cobot.cli.output import JsonFlag, print_json
-from cobot.errors import CobotError
+from cobot.cli.train_options import Out, progress, writable
 
 app = typer.Typer()
 train_app = typer.Typer(no_args_is_help=True, help="Learn from a folder of recordings.")
@@ -21,24 +22,18 @@ def roles(
     folder: Annotated[
         Path, typer.Argument(help="Recordings, best of `cobot match --as cobot:roles=random`.")
     ],
-    out: Annotated[Path | None, typer.Option(help="By default, roles.tables in that folder.")] = None,
+    out: Out = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Learn who should storm and who suppress. `cobot store use` puts the result in play."""
-    from rich.console import Console
-    from rich.progress import Progress
-
+    """Learn who should storm and who suppress. `cobot store use` puts the result, roles.tables, in play."""
     from cobot.lab.experiments.training import train_roles
     from cobot.wire.recording import recordings_in
 
     files = recordings_in(folder)
-    out = out or folder / "roles.tables"
-    if not out.parent.is_dir():
-        raise CobotError(f"there is no folder {out.parent}")
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Learning", total=len(files) + 1)
-        tables, encounters = train_roles(files, lambda: bar.advance(task))
+    out = writable(out or folder / "roles.tables")
+    with progress(resumes=False) as show:
+        read = count(1)
+        tables, encounters = train_roles(files, lambda: show("Learning", next(read), len(files) + 1))
     out.write_bytes(tables.packed)
     if as_json:
         print_json({"model": str(out), "recordings": len(files), "encounters": encounters})

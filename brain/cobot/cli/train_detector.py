@@ -1,14 +1,12 @@
 """`cobot train detector`: learns to spot tricksters."""
 
-import importlib.util
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from cobot.cli.output import JsonFlag, print_json
-from cobot.errors import CobotError, missing_extra
+from cobot.cli.train_options import Out, Seed, Test, progress, require, writable
 
 app = typer.Typer()
 
@@ -16,43 +14,21 @@ app = typer.Typer()
 @app.command()
 def detector(
     folder: Annotated[Path, typer.Argument(help="Recordings of CO-Bot's matches, one match in each.")],
-    out: Annotated[Path | None, typer.Option(help="By default, detector.npz in that folder.")] = None,
-    test: Annotated[
-        Path | None, typer.Option(help="Test on this folder's matches, in place of 30% of the others.")
-    ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="One seed gives one model.")] = 0,
+    out: Out = None,
+    test: Test = None,
+    seed: Seed = 0,
     as_json: JsonFlag = False,
 ) -> None:
-    """Learn to spot tricksters. The setting `social.detector` puts the result in play."""
-    if not all(map(importlib.util.find_spec, ("sklearn", "matplotlib"))):
-        raise missing_extra("training needs scikit-learn and matplotlib", "learn")
-
-    from rich.console import Console
-    from rich.progress import Progress
+    """Learn to spot tricksters. The setting `social.detector` puts the result, detector.npz, in play."""
+    require("sklearn", "matplotlib")
 
     from cobot.lab.detection.training import split, train_detector
     from cobot.wire.recording import recordings_in
 
     matches = split(recordings_in(folder), recordings_in(test) if test else [], seed)
-    out = out or folder / "detector.npz"
-    if not out.parent.is_dir():
-        raise CobotError(f"there is no folder {out.parent}")
-    if out.is_dir():
-        raise CobotError(f"{out} is a folder: --out takes the name of the model's file")
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Starting", total=None)
-
-        def show(doing: str, done: int, total: int) -> None:
-            bar.update(task, description=doing, completed=done, total=total)
-            if not console.is_terminal:
-                print(f"{doing}: step {done + 1} of {total}", file=sys.stderr)
-
-        try:
-            figures = train_detector(matches, out, seed, show)
-        except KeyboardInterrupt:
-            print("Stopped. The same command goes on from here.", file=sys.stderr)
-            raise
+    out = writable(out or folder / "detector.npz")
+    with progress() as show:
+        figures = train_detector(matches, out, seed, show)
     if as_json:
         print_json(figures)
     else:
