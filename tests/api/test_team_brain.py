@@ -11,8 +11,8 @@ from cobot import CobotError, Role, Team
 from cobot.cli.main import app
 from cobot.lab.matches.contestants import Cobot, Nobody
 from cobot.lab.matches.match import MatchSpec, play_match
-from cobot.social.council import Member
-from cobot.social.custom import CustomCouncil, Rules
+from cobot.social.council import Council, Member
+from cobot.social.custom import Rules
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
 from cobot.wire.messages import Orders
@@ -82,16 +82,14 @@ def test_the_grudge_example_ends_trust_in_a_crude_liar_at_once(play, examples, t
 
 def test_a_trust_rule_also_judges_false_actions():
     society, rules = Society.shipped(), Rules(trust=lambda before, kept_faith: before / 5)
-    council = CustomCouncil(SocialSettings(), society, np.random.default_rng(0), rules)
+    council = Council(SocialSettings(), society, np.random.default_rng(0), rules)
     council.judge_conduct(society.character("Ash"), "bot:Bo", kept_word=False)
     assert society.character("Ash").bond("bot:Bo").trust == pytest.approx(0.1)
 
 
 def test_tricksters_still_drop_a_role_that_a_custom_rule_gave_them():
     society, settings = Society.shipped(), SocialSettings(false_actions=1)
-    council = CustomCouncil(
-        settings, society, np.random.default_rng(0), Rules(negotiate=lambda heard, trust: 1)
-    )
+    council = Council(settings, society, np.random.default_rng(0), Rules(negotiate=lambda heard, trust: 1))
     squad = [
         Member(society.character("Ash"), Personality.CRUDE),
         Member(society.character("Bo"), Personality.HONEST),

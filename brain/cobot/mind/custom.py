@@ -1,7 +1,6 @@
 """A researcher's team brain: it overrides what it cares about, and the rest stays CO-Bot's."""
 
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +12,10 @@ from cobot.mind.destinations import Destinations, destination_names
 from cobot.mind.intention import Intention
 from cobot.mind.journal import Journal
 from cobot.mind.settings import TeamSettings
-from cobot.mind.squads import Counsel, Squads
+from cobot.mind.situation import Situation
 from cobot.mind.team import TeamMind
 from cobot.social.cells import Floats
-from cobot.social.custom import CustomCouncil, Rules
-from cobot.social.settings import SocialSettings
+from cobot.social.custom import Rules
 from cobot.social.society import Society
 from cobot.wire.messages import Body, Pace, Role, Team, Vec
 from cobot.world.atlas import Atlas
@@ -75,51 +73,39 @@ def _overrides(brain: TeamBrain, method: str) -> bool:
     return getattr(type(brain), method) is not getattr(TeamBrain, method)
 
 
-class _CustomSquads(Squads):
-    def __init__(
-        self,
-        team: Team,
-        atlas: Atlas,
-        settings: SocialSettings,
-        society: Society,
-        rng: np.random.Generator,
-        journal: Journal,
-        rules: Rules,
-    ) -> None:
-        super().__init__(team, atlas, settings, society, rng, journal)
-        self._council = CustomCouncil(settings, society, rng, rules)
+def custom_mind(
+    kind: type[TeamBrain],
+    team: Team,
+    atlas: Atlas,
+    settings: TeamSettings,
+    society: Society,
+    rng: np.random.Generator,
+    journal: Journal,
+) -> TeamMind:
+    brain = kind()
+    rules = Rules(*(getattr(brain, name) if _overrides(brain, name) else None for name in Rules._fields))
+    if _overrides(brain, "command"):  # The tables would be taught roles that nobody played.
+        social = settings.social.model_copy(update={"learn": False})
+        settings = settings.model_copy(update={"social": social})
+    mind = TeamMind(team, atlas, settings, society, rng, journal, rules)
+    brain.beliefs, brain.atlas, brain.rng = mind.situation.beliefs, atlas, rng.spawn(1)[0]
+    brain.destinations = destination_names(atlas)
+    mind.overrule = _Commander(brain, mind.situation).overrule
+    return mind
 
 
-class CustomMind(TeamMind):
-    def __init__(
-        self,
-        kind: type[TeamBrain],
-        team: Team,
-        atlas: Atlas,
-        settings: TeamSettings,
-        society: Society,
-        rng: np.random.Generator,
-        journal: Journal,
-    ) -> None:
-        self._brain = brain = kind()
-        rules = Rules(*(getattr(brain, name) if _overrides(brain, name) else None for name in Rules._fields))
-        if _overrides(brain, "command"):  # The tables would be taught roles that nobody played.
-            social = settings.social.model_copy(update={"learn": False})
-            settings = settings.model_copy(update={"social": social})
-        super().__init__(team, atlas, settings, society, rng, journal, partial(_CustomSquads, rules=rules))
-        self._destinations = Destinations(self.situation)
+class _Commander:
+    """Turns a team brain's commands into tasks and roles."""
+
+    def __init__(self, brain: TeamBrain, situation: Situation) -> None:
+        self._brain, self._beliefs = brain, situation.beliefs
+        self._destinations = Destinations(situation)
         self._round: int | None = None
-        brain.beliefs, brain.atlas, brain.rng = self.situation.beliefs, atlas, rng.spawn(1)[0]
-        brain.destinations = destination_names(atlas)
 
-    def _review_plan(self) -> None:
-        super()._review_plan()
-        if self.situation.beliefs.bots and self._round != self.situation.beliefs.game.round:
-            self._round = self.situation.beliefs.game.round
+    def overrule(self, bot: Body, task: Intention, role: Role) -> tuple[Intention, Role]:
+        if self._round != self._beliefs.game.round:
+            self._round = self._beliefs.game.round
             self._brain.begin_round()
-
-    def _part(self, bot: Body, counsel: Counsel) -> tuple[Intention, Role]:
-        task, role = super()._part(bot, counsel)
         if (command := self._brain.command(bot)) is None:
             return task, role
         if not isinstance(command, Command):

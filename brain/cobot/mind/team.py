@@ -16,6 +16,7 @@ from cobot.mind.options import AGGRESSIVE, CAUTIOUS
 from cobot.mind.settings import TeamSettings
 from cobot.mind.situation import Situation
 from cobot.mind.squads import Counsel, Squads
+from cobot.social.custom import OUR_RULES, Rules
 from cobot.social.society import Society
 from cobot.wire.messages import Body, EventKind, Notice, Order, Phase, Role, Team, TeamView, Tick
 from cobot.world.atlas import Atlas
@@ -34,11 +35,13 @@ class TeamMind:
         society: Society,
         rng: np.random.Generator,
         journal: Journal,
-        squads: Callable[..., Squads] = Squads,
+        rules: Rules = OUR_RULES,
     ) -> None:
         self.situation = Situation(team, atlas, settings.tactics, rng, journal)
+        self.overrule: Callable[[Body, Intention, Role], tuple[Intention, Role]] | None = None
+        """Has the last word on each bot's task and role."""
         self._teamwork, self._aim = settings.teamwork, settings.aim
-        self._squads = squads(team, atlas, settings.social, society, rng.spawn(1)[0], journal)
+        self._squads = Squads(team, atlas, settings.social, society, rng.spawn(1)[0], journal, rules)
         self._plan = plan_for(self.situation, self._squads)
         self._economy, self._grenades = Economy(self.situation), Grenades(self.situation)
         self._agents: dict[int, Agent] = {}
@@ -106,12 +109,15 @@ class TeamMind:
             self._next_review = beliefs.now + PLAN_SECONDS
             self._tasks = self._plan.tasks()
 
-    def _part(self, bot: Body, counsel: Counsel) -> tuple[Intention, Role]:
-        return self._tasks.get(bot.slot, IDLE), counsel.roles.get(bot.slot, Role.NONE)
-
     def _order(self, bot: Body, counsel: Counsel, agents: list[Agent]) -> Order | None:
         slot, game = bot.slot, self.situation.beliefs.game
-        agent, (task, role) = self._agents[slot], self._part(bot, counsel)
+        agent, task, role = (
+            self._agents[slot],
+            self._tasks.get(slot, IDLE),
+            counsel.roles.get(slot, Role.NONE),
+        )
+        if self.overrule:
+            task, role = self.overrule(bot, task, role)
         if game.phase == Phase.FREEZE:
             task.look = self._economy.look(slot)
         if self._thoughts:

@@ -6,7 +6,8 @@ actions (11.2). Under the default rules a bot also knows the pooled cases, and t
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ import numpy as np
 from cobot.social import cells, watch
 from cobot.social.cells import MAX_SQUAD, Floats, Outcome, Reach, Situation
 from cobot.social.clues import LEAST_DOUBT, Expectation, clues_in
+from cobot.social.custom import OUR_RULES, Rules
 from cobot.social.negotiation import Panel, Verdict, best, limits_of, negotiate
 from cobot.social.ruses import KNOWN, UNSEEN, false_list
 from cobot.social.settings import Kind, Personality, Ruse, SocialSettings
@@ -98,12 +100,19 @@ def ledger_of(bots: Sequence[Character]) -> Ledger:
 
 class Council:
     def __init__(
-        self, settings: SocialSettings, society: Society, rng: np.random.Generator, *, dossiers: bool = False
+        self,
+        settings: SocialSettings,
+        society: Society,
+        rng: np.random.Generator,
+        rules: Rules = OUR_RULES,
+        *,
+        dossiers: bool = False,
     ) -> None:
         """With `dossiers`, the bots keep them even without a detector."""
         self._settings = settings
         self._society = society
         self._rng = rng
+        self._rules = rules
         self._paper = settings.rules == "paper"
         cells.prepare()
         self._limits = limits_of([settings.thresholds])
@@ -168,41 +177,33 @@ class Council:
         ledger = ledger_of(bots)
         panel = Panel(self._limits, ledger, np.array([bot.traits.habit for bot in bots]))
         tricksters = [i for i, member in enumerate(squad) if member.personality != Personality.HONEST]
-        allies = tricksters if self._settings.alliances and len(tricksters) > 1 else []
-        testimony = allied_testimony(ledger.trust, np.isin(range(len(bots)), allies)) if allies else None
-        reported = (ledger.trust if testimony is None else testimony).tolist()
+        # Under a researcher's rule of lying, each trickster is on its own.
+        allied = self._settings.alliances and len(tricksters) > 1 and not self._rules.lie
+        allies, trust = tricksters if allied else [], ledger.trust
+        testimony = allied_testimony(trust, np.isin(range(len(bots)), allies)) if allies else None
+        reported = (trust if testimony is None else testimony).tolist()
 
         heard = sincere[None].repeat(len(bots), axis=0)
         wanted = {i: int(selfish[i].argmax()) for i in tricksters}
-        probes: list[tuple[Probe, int, int, bool]] = []
+        told: dict[int, dict[int, Floats | None]] = {}  # by trickster and victim
         liars = []
         for i in tricksters:
-            victims = [k for k in range(len(bots)) if k != i and k not in allies]
-            lies = {}
-            if (kind := squad[i].personality) == Personality.CRUDE:
-                lies = dict.fromkeys(victims, crude_list(sincere.shape[1], wanted[i]))
-            elif isinstance(kind, Ruse):
-                self._ages[bots[i].key] += 1
-                lie = false_list(kind, i, sincere[i], selfish[i], self._ages[bots[i].key], self._rng)
-                if lie is not None:
-                    lies = dict.fromkeys(victims, lie)
-            else:
-                aims = targets(sincere[i], selfish[i])
-                for k in victims:
-                    probe = bots[i].traits.probes.setdefault(bots[k].key, Probe())
-                    if (lie := probe.lie(sincere[i], aims, reported[k][i])) is not None:
-                        lies[k] = lie
-                    probes.append((probe, k, i, k in lies))
+            standing = {k: reported[k][i] for k in range(len(bots)) if k != i and k not in allies}
+            told[i] = self._lists_for(standing, squad, i, sincere[i], selfish[i])
+            lies = {k: lie for k, lie in told[i].items() if lie is not None}
             for k, lie in lies.items():
                 heard[k, i] = lie
             if lies:
                 # Its own revised list carries the boldest thing it told anyone.
-                heard[i, i] = max(lies.values(), key=lambda told: told[wanted[i]])
+                heard[i, i] = max(lies.values(), key=lambda lie: lie[wanted[i]])
                 liars.append(i)
 
         verdict = negotiate(self._settings, panel, sincere, heard, testimony)
-        for probe, k, i, lied in probes:
-            probe.observe(bool(verdict.votes[k, i]), lied, reported[k][i], sincere.shape[1])
+        for i in tricksters:
+            for k, sent in told[i].items() if self._probes(squad[i]) else ():
+                probe = bots[i].traits.probes[bots[k].key]
+                probe.observe(bool(verdict.votes[k, i]), sent is not None, reported[k][i], sincere.shape[1])
+        verdict = self._overruled(verdict, heard, trust, ledger)
         self._remember(bots, panel)
         shirkers = [i for i in tricksters if self._shirks(squad, i, selfish[i], verdict.chosen)]
         debate = Debate(sincere, heard, verdict, ledger.trust, liars, wanted)
@@ -224,8 +225,13 @@ class Council:
         if self._watching and not kept_word:
             watch.note_false_action(witness, subject)
         if self._settings.trust:
-            penalty = self._settings.thresholds.penalty
-            witness.traits.bonds[subject] = witness.bond(subject).after(kept_word, penalty, not self._paper)
+            before = witness.bond(subject)
+            bond = before.after(kept_word, self._settings.thresholds.penalty, not self._paper)
+            if self._rules.trust:
+                bond = bond._replace(
+                    trustworthy=self._rules.trust_after(before.trust, kept_word) * bond.dealings
+                )
+            witness.traits.bonds[subject] = bond
             self._society.unsaved.add(witness.name)
 
     def learn(self, bots: Sequence[Character], case: Case) -> None:
@@ -240,6 +246,39 @@ class Council:
                 bot.cases.add(group, case.group)
             bot.traits.encounters += 1
             self._society.unsaved.add(bot.name)
+
+    def _probes(self, trickster: Member) -> bool:
+        return trickster.personality == Personality.PROBING and not self._rules.lie
+
+    def _lists_for(
+        self, standing: dict[int, float], squad: Sequence[Member], seat: int, sincere: Floats, selfish: Floats
+    ) -> dict[int, Floats | None]:
+        """What a trickster sends to each victim, given the trust that each has in it. None is the truth."""
+        bot, kind = squad[seat]
+        if self._rules.lie:
+            return {k: self._rules.false_list(sincere, selfish, trust) for k, trust in standing.items()}
+        if kind == Personality.CRUDE:
+            return dict.fromkeys(standing, crude_list(len(sincere), int(selfish.argmax())))
+        if isinstance(kind, Ruse):
+            self._ages[bot.key] += 1
+            lie = false_list(kind, seat, sincere, selfish, self._ages[bot.key], self._rng)
+            return dict.fromkeys(standing, lie)
+        aims = targets(sincere, selfish)
+        probes = {k: bot.traits.probes.setdefault(squad[k].character.key, Probe()) for k in standing}
+        return {k: probe.lie(sincere, aims, standing[k]) for k, probe in probes.items()}
+
+    def _overruled(self, verdict: Verdict, heard: Floats, before: Floats, ledger: Ledger) -> Verdict:
+        """Has a researcher's rules redo trust and the choice, from the trust that the squad met with."""
+        if self._rules.trust and self._settings.trust:
+            for k, i in permutations(range(len(before)), 2):
+                ledger.set_trust(
+                    k, i, self._rules.trust_after(float(before[k, i]), bool(verdict.passed[k, i]))
+                )
+        if not self._rules.negotiate:
+            return verdict
+        return replace(
+            verdict, chosen=self._rules.choice(heard, before), excluded=np.zeros(len(before), bool)
+        )
 
     def _pooled(self, index: cells.Ints) -> Floats:
         return MAIN_STAKE * self._society.tables.revised(index, self._society.pool.counts[index])

@@ -62,6 +62,9 @@ class Ledger:
     def word(self) -> Floats:
         return self.bonds[..., 2]
 
+    def set_trust(self, judge: int, subject: int, trust: float) -> None:
+        self.bonds[judge, subject, 0] = trust * self.bonds[judge, subject, 1]
+
     def record(self, passed: Bools, penalty: Floats, forget: bool) -> None:
         if forget:
             self.bonds[..., :2] *= MEMORY

@@ -3,14 +3,26 @@
 import numpy as np
 
 from cobot.lab.environment.signposts import signposts_of
-from cobot.mind.agent import Agent
 from cobot.mind.attention import HEAD_HEIGHT
 from cobot.mind.destinations import STAY, Destinations
 from cobot.mind.economy import Economy
 from cobot.mind.intention import Intention
+from cobot.mind.legs import Legs
 from cobot.mind.settings import Tactics
 from cobot.mind.situation import Situation
-from cobot.wire.messages import MAX_PLAYERS, Body, Order, Path, Phase, Role, State, Team, TeamView, Tick, Vec
+from cobot.wire.messages import (
+    MAX_PLAYERS,
+    Body,
+    Order,
+    Path,
+    Phase,
+    Role,
+    State,
+    Team,
+    TeamView,
+    Tick,
+    Vec,
+)
 from cobot.world.atlas import Atlas
 
 LEG_SECONDS = 0.95  # of following signposts, before they are read again
@@ -79,39 +91,37 @@ class Crew:
         return None
 
 
-class _Hand(Agent):
-    """An agent that only keeps to a route, with no desires or attention of its own."""
+class _Hand:
+    """A bot that only keeps to a route, with no desires or attention of its own."""
 
     def __init__(self, situation: Situation, slot: int) -> None:
-        super().__init__(situation, slot, ())
+        self._situation, self._legs = situation, Legs(situation, slot)
+        self._sent = Order(slot, situation.beliefs.players[slot].userid)
         self._signposts = signposts_of(situation.atlas)
         self._leg = 0  # by signposts, counted from 1; 0 on a searched route
 
     def follow(self, body: Body, intention: Intention, role: Role, look: Vec | None) -> Order | None:
         """The bot's next order, or None if the last one stands."""
-        self.intention, sent = intention, self._sent
-        path = None if self._sound(body) else self._plan(body)
-        look = intention.look or look
+        sent, path, look = self._sent, self._path(body, intention), intention.look or look
         if not path and role is sent.role and look == sent.look and intention.use == sent.use:
             return None
-        self._sent = self.standing_order(role, sent.pace, look)
-        self._sent.path = path
+        self._sent = Order(sent.slot, sent.userid, role, sent.pace, look, use=intention.use, path=path)
         return self._sent
 
-    def _sound(self, body: Body) -> bool:
-        if self._leg and self.intention.node == self._routed_to:
-            return self._situation.beliefs.now - self._routed_at < LEG_SECONDS
-        return super()._sound(body)
+    def repeat(self) -> Order:
+        """The standing order again, to carry a purchase."""
+        sent = self._sent
+        return Order(sent.slot, sent.userid, sent.role, sent.pace, sent.look, use=sent.use)
 
-    def _plan(self, body: Body) -> Path | None:
-        goal, situation, steps = self.intention.node, self._situation, None
-        leg = 1 if goal != self._routed_to else self._leg and self._leg + 1
+    def _path(self, body: Body, intention: Intention) -> Path | None:
+        legs, goal, situation, steps = self._legs, intention.node, self._situation, None
+        if self._leg and goal == legs.goal:
+            if situation.beliefs.now - legs.routed_at < LEG_SECONDS:
+                return None
+        elif legs.serve(body, intention):
+            return None
+        leg = 1 if goal != legs.goal else self._leg and self._leg + 1
         if goal is not None and 0 < leg <= LEGS and not body.state & _AIRBORNE:
             steps = self._signposts.first_steps(situation.navigator.node_at(body.pos), goal)
         self._leg = leg if steps else 0
-        if steps is None:
-            return super()._plan(body)
-        self._waypoints, self._route = steps, None
-        self._routed_to, self._routed_at = goal, situation.beliefs.now
-        self._route_id += 1
-        return Path(self._route_id, steps)
+        return legs.plan(body, intention) if steps is None else legs.set_out(body, goal, steps)

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from cobot.errors import CobotError
 from cobot.lab.matches.contestants import Cobot
 from cobot.mind.brain import Brain
-from cobot.mind.custom import CustomMind, TeamBrain
+from cobot.mind.custom import TeamBrain, custom_mind
 from cobot.mind.journal import Journal
 from cobot.mind.settings import TeamSettings
 from cobot.service.daemon import MakeBrain, Thinker
@@ -70,7 +70,7 @@ def _maker(team: Team, who: Cobot) -> MakeBrain:
         return found
     if not who.settings.teamwork:
         raise CobotError(f"{who.brain} thinks for a whole team, so it cannot play solo")
-    return partial(Brain, custom={team: partial(CustomMind, found)})
+    return partial(Brain, custom={team: partial(custom_mind, found)})
 
 
 def _load(name: str) -> type[Any]:

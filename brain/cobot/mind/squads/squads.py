@@ -15,6 +15,7 @@ from cobot.mind.squads.minutes import minutes
 from cobot.social.cells import MAX_SQUAD, ROLES, STORM, distribution_of, distributions
 from cobot.social.communities import closest, form_squads
 from cobot.social.council import Case, Council, Member
+from cobot.social.custom import OUR_RULES, Rules
 from cobot.social.settings import SocialSettings
 from cobot.social.society import Character, Society
 from cobot.wire.messages import EventKind, Phase, Player, Team
@@ -43,13 +44,14 @@ class Squads:
         society: Society,
         rng: np.random.Generator,
         journal: Journal,
+        rules: Rules = OUR_RULES,
     ) -> None:
         self._team = team
         self._atlas = atlas
         self._settings = settings
         self._society = society
         self._journal = journal
-        self._council = Council(settings, society, rng)
+        self._council = Council(settings, society, rng, rules)
         self._encounters = Encounters(self._pick_squad)
         self._engagements: dict[Encounter, _Engagement] = {}
         self._humans = Humans()
