@@ -199,6 +199,7 @@ void on_map_start() {
     engine::world = engine::api.pfnPEntityOfEntOffset(0);
     engine::now = engine::globals->time;
     user_messages::learn_ids(bridge->loader.message_id);
+    bridge->talk = Talk(bridge->loader.message_id("ShowMenu"));
     learn_events();
     game::begin_freeze();
     settings::read();
@@ -214,7 +215,7 @@ void on_map_end() {
     bridge->roster.end_map();
     bridge->bodies.reset();
     bridge->awaits_aim = false;
-    bridge->talk = {};
+    bridge->talk = Talk();
     game::state = {};
     engine::world = nullptr;
 }

@@ -39,11 +39,11 @@ constexpr int kAttack = 1, kJump = 2, kDuck = 4, kForward = 8, kBack = 16, kUse 
               kAttack2 = 2048, kReload = 8192;
 }
 namespace flag {
-constexpr int kClient = 1 << 3, kNoTarget = 1 << 7, kOnGround = 1 << 9, kFrozen = 1 << 12, kFakeClient = 1 << 13,
-              kDucking = 1 << 14, kProxy = 1 << 20, kKillMe = 1 << 30;
+constexpr int kClient = 1 << 3, kNoTarget = 1 << 7, kOnGround = 1 << 9, kFakeClient = 1 << 13, kDucking = 1 << 14,
+              kProxy = 1 << 20, kKillMe = 1 << 30;
 }
 namespace hull {
-constexpr int kPoint = 0, kStanding = 1, kDucking = 3;
+constexpr int kStanding = 1, kDucking = 3;
 }
 namespace trace {
 constexpr int kEverything = 0, kIgnorePlayers = 1, kIgnoreGlass = 0x100;
@@ -51,6 +51,6 @@ constexpr int kEverything = 0, kIgnorePlayers = 1, kIgnoreGlass = 0x100;
 constexpr int kMoveTypeLadder = 5;
 constexpr int kSolidNot = 0;
 constexpr int kEffectNoDraw = 128;
-constexpr int kContentsEmpty = -1, kContentsSolid = -2, kContentsWater = -3;
+constexpr int kContentsEmpty = -1, kContentsSolid = -2;
 
 }  // namespace cobot

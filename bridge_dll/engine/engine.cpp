@@ -11,8 +11,7 @@ void log(std::string_view line) {
 
 void client_command(edict_t* bot, std::initializer_list<std::string_view> words) {
     fake_command.words.assign(words.begin(), words.end());
-    fake_command.rest.clear();
-    for (std::size_t i = 1; i < words.size(); ++i) fake_command.rest += (i > 1 ? " " : "") + fake_command.words[i];
+    fake_command.rest = text::joined(fake_command.words, 1);
     // Not through Metamod: other plugins would read the engine's last real command in place of ours.
     game_api.pfnClientCommand(bot);
     fake_command.words.clear();

@@ -129,8 +129,7 @@ struct enginefuncs_t {
     void (*pfnTraceHull)(const float* from, const float* to, int mode, int hull, edict_t* skip, TraceResult*);
     Unused pad35[4];
     void (*pfnServerCommand)(char* text);
-    void (*pfnServerExecute)();
-    Unused pad41[4];
+    Unused pad40[5];
     int (*pfnPointContents)(const float* point);
     void (*pfnMessageBegin)(int destination, int id, const float* origin, edict_t* to);
     void (*pfnMessageEnd)();
@@ -138,10 +137,10 @@ struct enginefuncs_t {
     void (*pfnWriteChar)(int);
     void (*pfnWriteShort)(int);
     void (*pfnWriteLong)(int);
-    void (*pfnWriteAngle)(float);
+    Unused pad52;
     void (*pfnWriteCoord)(float);
     void (*pfnWriteString)(const char*);
-    void (*pfnWriteEntity)(int);
+    Unused pad55;
     void (*pfnCVarRegister)(cvar_t*);
     Unused pad57[3];
     void (*pfnCVarSetString)(const char* name, const char* value);
@@ -170,7 +169,7 @@ struct enginefuncs_t {
     edict_t* (*pfnCreateFakeClient)(const char* name);
     void (*pfnRunPlayerMove)(edict_t*, const float* view, float forward, float side, float up, unsigned short buttons,
                              unsigned char impulse, unsigned char msec);
-    int (*pfnNumberOfEntities)();
+    Unused pad105;
     char* (*pfnGetInfoKeyBuffer)(edict_t*);
     char* (*pfnInfoKeyValue)(char* buffer, char* key);
     Unused pad108;
@@ -196,8 +195,7 @@ struct enginefuncs_t {
 
 struct DLL_FUNCTIONS {
     void (*pfnGameInit)();
-    int (*pfnSpawn)(edict_t*);
-    Unused pad2[4];
+    Unused pad1[5];
     void (*pfnKeyValue)(edict_t*, KeyValueData*);
     Unused pad7[8];
     int (*pfnClientConnect)(edict_t*, const char* name, const char* address, char reason[128]);
@@ -205,7 +203,7 @@ struct DLL_FUNCTIONS {
     void (*pfnClientKill)(edict_t*);
     void (*pfnClientPutInServer)(edict_t*);
     void (*pfnClientCommand)(edict_t*);
-    void (*pfnClientUserInfoChanged)(edict_t*, char* buffer);
+    Unused pad20;
     void (*pfnServerActivate)(edict_t* edicts, int count, int max_clients);
     void (*pfnServerDeactivate)();
     Unused pad23[2];

@@ -62,6 +62,12 @@ std::vector<std::string_view> words(std::string_view raw, std::string_view separ
     return result;
 }
 
+std::string joined(const std::vector<std::string>& words, std::size_t first) {
+    std::string result;
+    for (std::size_t i = first; i < words.size(); ++i) result += (i > first ? " " : "") + words[i];
+    return result;
+}
+
 std::vector<std::string_view> lines(std::string_view file) {
     constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     if (starts_with(file, kByteOrderMark)) file.remove_prefix(kByteOrderMark.size());

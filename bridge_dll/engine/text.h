@@ -19,6 +19,9 @@ std::string lower(std::string_view raw);
 std::string_view trim(std::string_view raw, std::string_view padding = " \t\r");
 std::vector<std::string_view> words(std::string_view raw, std::string_view separators = " \t\r\n");
 
+// Those from `first` on, with a space between each two.
+std::string joined(const std::vector<std::string>& words, std::size_t first = 0);
+
 // Each line, trimmed and with empty ones kept, of a file that may begin with a byte-order mark.
 std::vector<std::string_view> lines(std::string_view file);
 

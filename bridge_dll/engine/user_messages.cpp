@@ -234,8 +234,7 @@ constexpr std::array<std::pair<const char*, Reader>, 21> kReaders{{
 }};
 
 std::array<Reader, 256> readers{};  // By id
-int show_menu_id = 0;
-Reader reader = nullptr;  // For the message being written, if we want it
+Reader reader = nullptr;            // For the message being written, if we want it
 Message message;
 
 }  // namespace
@@ -244,7 +243,6 @@ void learn_ids(int (*id_of)(const char*)) {
     readers = {};
     for (const auto& [name, read] : kReaders) readers[static_cast<std::uint8_t>(id_of(name))] = read;
     readers[0] = nullptr;
-    show_menu_id = id_of("ShowMenu");
 }
 
 void begin(int /*destination*/, int id, const float* /*origin*/, edict_t* to) {
@@ -272,21 +270,6 @@ void write_text(const char* value) {
 
 void end() {
     if (reader != nullptr) std::exchange(reader, nullptr)(message);
-}
-
-void show_menu(int slot, int keys, int seconds, std::string_view text) {
-    constexpr int kToOne = 1;
-    constexpr std::size_t kPiece = 160;  // A message of over 192 bytes stops the server.
-    while (show_menu_id != 0 && !text.empty()) {
-        const std::string piece(text.substr(0, kPiece));
-        text.remove_prefix(piece.size());
-        engine::api.pfnMessageBegin(kToOne, show_menu_id, nullptr, engine::edict(slot));
-        engine::api.pfnWriteShort(keys);
-        engine::api.pfnWriteChar(seconds);
-        engine::api.pfnWriteByte(text.empty() ? 0 : 1);
-        engine::api.pfnWriteString(piece.c_str());
-        engine::api.pfnMessageEnd();
-    }
 }
 
 }  // namespace cobot::user_messages

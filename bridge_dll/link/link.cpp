@@ -13,19 +13,6 @@ constexpr double kRetryRefusal = 5;    // Seconds
 constexpr double kSilenceAllowed = 2;  // Seconds
 constexpr int kMostRepliesAtOnce = 8;
 constexpr int kHellosPerConnection = 4;
-constexpr std::string_view kAlone = "; the bots play on without it";
-
-// CRC-32, as zlib computes it.
-std::uint32_t checksum(std::string_view bytes) {
-    std::array<std::uint32_t, 256> table{};
-    for (std::uint32_t i = 0; i < table.size(); ++i) {
-        table[i] = i;
-        for (int bit = 0; bit < 8; ++bit) table[i] = (table[i] >> 1U) ^ ((table[i] & 1U) * 0xEDB88320U);
-    }
-    std::uint32_t sum = ~0U;
-    for (const char next : bytes) sum = table[(sum ^ static_cast<unsigned char>(next)) & 0xFFU] ^ (sum >> 8U);
-    return ~sum;
-}
 
 }  // namespace
 
@@ -39,16 +26,14 @@ void Link::begin(const std::string& map, const Options& options) {
     end();
     const bool moved = options.address != options_.address || options.key_file != options_.key_file;
     options_ = options;
-    map_path_ = "maps/" + map + ".bsp";
-    const std::string file = engine::read_file(map_path_);
-    if (file.empty() || file.size() > wire::kMaxMapBytes) {
-        report(map_path_ + " is unreadable or over 64 MB, so the brain cannot be sent it" + std::string(kAlone));
+    if (!map_.open(map)) {
+        report_alone(map_.path() + " is unreadable or over 64 MB, so the brain cannot be sent it");
         return;
     }
     hello_.epoch = ++sessions_;
     hello_.map = text::clean(map, 128);
-    hello_.map_crc = checksum(file);
-    hello_.map_bytes = static_cast<int>(file.size());
+    hello_.map_crc = map_.crc();
+    hello_.map_bytes = map_.size();
     hello_.seed = options.seed;
     hello_.lockstep = options.lockstep;
     active_ = patient_ = true;
@@ -60,7 +45,7 @@ void Link::begin(const std::string& map, const Options& options) {
 void Link::end() {
     if (active_) post(wire::Goodbye{wire::Goodbye::kTag, hello_.epoch});
     active_ = ready_ = false;
-    std::string().swap(map_);
+    map_.release();
 }
 
 void Link::connect() {
@@ -86,7 +71,7 @@ void Link::greet(double now) {
         unsent_hellos_ = 0;
     } else if (++unsent_hellos_ % kHellosPerConnection == 0) {
         if (status_.empty() || connected_) {
-            report("no brain at " + options_.address + ": start one with `cobot serve`; the bots play on without it");
+            report_alone("no brain at " + options_.address + ": start one with `cobot serve`");
         }
         connect();  // ZeroMQ gives up for good on a peer that fails its handshake or sends too much.
     }
@@ -131,10 +116,8 @@ void Link::take(wire::Refusal& reply) {
 
 void Link::take(wire::NeedMap& reply) {
     if (reply.epoch != hello_.epoch || ready_) return;
-    if (map_.empty()) map_ = engine::read_file(map_path_);
-    const auto offset = static_cast<std::size_t>(reply.offset);
-    if (offset >= map_.size()) return;
-    const std::string_view chunk = std::string_view(map_).substr(offset, wire::kMapChunkBytes);
+    const std::string_view chunk = map_.chunk(reply.offset);
+    if (chunk.empty()) return;
     post(wire::MapChunk{wire::MapChunk::kTag, hello_.epoch, reply.offset, {chunk.begin(), chunk.end()}});
     next_hello_ = now_ + kHelloEvery;
 }
@@ -145,7 +128,7 @@ void Link::take(wire::Welcome& reply) {
     if (ready_) return;
     ready_ = patient_ = true;
     answered_ = sent_;
-    std::string().swap(map_);
+    map_.release();
     std::string().swap(buffer_);
     report("connected to the brain at " + options_.address);
     connected_ = true;
@@ -189,8 +172,10 @@ void Link::refused(const std::string& why) {
 void Link::lose_touch(const std::string& why) {
     ready_ = false;
     next_hello_ = 0;
-    report(why + std::string(kAlone));
+    report_alone(why);
 }
+
+void Link::report_alone(const std::string& why) { report(why + "; the bots play on without it"); }
 
 void Link::report(const std::string& status) {
     connected_ = false;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "link/codec.h"
+#include "link/map_file.h"
 #include "link/socket.h"
 
 namespace cobot {
@@ -60,6 +61,7 @@ private:
     void take(wire::Refusal& reply);
     void refused(const std::string& why);
     void lose_touch(const std::string& why);
+    void report_alone(const std::string& why);
     void report(const std::string& status);
     void complain(const char* fault);
 
@@ -67,7 +69,7 @@ private:
     Socket socket_;
     Options options_;
     wire::Hello hello_;
-    std::string map_path_, map_;  // The file is held only while the brain fetches it.
+    MapFile map_;
     std::string buffer_, status_;
     std::uint32_t sessions_ = 0;
     bool active_ = false, ready_ = false, welcomed_ = false, complained_ = false;

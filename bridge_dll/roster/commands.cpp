@@ -7,17 +7,12 @@
 namespace cobot {
 namespace {
 
+using text::joined;
 using wire::Team;
 
 Team team_named(const std::string& word) {
     const std::string name = text::lower(word);
     return name == "t" ? Team::t : name == "ct" ? Team::ct : Team::none;
-}
-
-std::string joined(const std::vector<std::string>& words, std::size_t first) {
-    std::string result;
-    for (std::size_t i = first; i < words.size(); ++i) result += (i > first ? " " : "") + words[i];
-    return result;
 }
 
 std::string choice_name(const settings::Setting& setting, int place) {
@@ -56,8 +51,8 @@ bool Commands::run(int caller) {
     Words words;
     for (int i = 1; i < engine::api.pfnCmd_Argc(); ++i) words.emplace_back(engine::api.pfnCmd_Argv(i));
 
-    if (name == "menuselect") return answer_menu(text::choice(joined(words, 0), "- 1 2 3 4 5 6 7 8 9 10").value_or(0));
-    if ((name == "say" || name == "say_team") && text::lower(joined(words, 0)) == "/trust") {
+    if (name == "menuselect") return answer_menu(text::choice(joined(words), "- 1 2 3 4 5 6 7 8 9 10").value_or(0));
+    if ((name == "say" || name == "say_team") && text::lower(joined(words)) == "/trust") {
         trust(words);
         return true;
     }
@@ -96,14 +91,14 @@ void Commands::add_t(const Words& words) { enlist(words, Team::t); }
 void Commands::add_ct(const Words& words) { enlist(words, Team::ct); }
 
 void Commands::add_dummy(const Words& words) {
-    const Team team = team_named(joined(words, 0));
+    const Team team = team_named(joined(words));
     reply(team == Team::none ? "say which side: cobot_add_dummy t, or ct"
                              : roster_.add({"", team, std::nullopt, true}));
 }
 
 // The bots that a name, a side, "all" or nothing stands for.
 std::vector<int> Commands::select(const Words& words) {
-    const std::string wanted = text::lower(joined(words, 0));
+    const std::string wanted = text::lower(joined(words));
     std::vector<int> slots;
     for (int slot = 1; slot <= engine::kMaxSlots; ++slot) {
         const game::Player& it = game::player(slot);
@@ -117,7 +112,7 @@ std::vector<int> Commands::select(const Words& words) {
 }
 
 void Commands::kick(const Words& words) {
-    if (text::lower(joined(words, 0)) == "all") {
+    if (text::lower(joined(words)) == "all") {
         roster_.remove_all();
     } else if (const std::vector<int> slots = select(words); !slots.empty()) {
         roster_.remove(words.empty() ? roster_.least_needed() : slots.back());

@@ -64,7 +64,7 @@ void Roster::end_map() {
 }
 
 void Roster::on_disconnect(int slot) {
-    std::optional<Seat>& seat = seats_[static_cast<std::size_t>(slot)];
+    std::optional<Seat>& seat = seat_at(slot);
     if (!seat) return;
     if (!seat->leaving) dropped_.push_back(std::move(*seat));
     seat.reset();
@@ -81,7 +81,7 @@ void Roster::bury(Bodies& bodies) {
 }
 
 const Member* Roster::at(int slot) const {
-    const std::optional<Seat>& seat = seats_[static_cast<std::size_t>(slot)];
+    const std::optional<Seat>& seat = seat_at(slot);
     return seat && !seat->leaving ? &seat->member : nullptr;
 }
 
@@ -101,7 +101,7 @@ int Roster::counted() const { return count() + filled_by_others(); }
 
 int Roster::side_size(Team team) const {
     return count_players([&](int slot, const game::Player& it) {
-        const std::optional<Seat>& seat = seats_[static_cast<std::size_t>(slot)];
+        const std::optional<Seat>& seat = seat_at(slot);
         if (seat && seat->leaving) return false;
         return (seat && it.team == Team::none ? seat->joining : it.team) == team;
     });
@@ -119,7 +119,7 @@ int Roster::wanted() const {
 int Roster::least_needed() const {
     const std::array<int, 3> crowd{engine::kMaxSlots + 1, side_size(Team::t), side_size(Team::ct)};  // By Team
     const auto rank = [&](int slot) {
-        const Seat& seat = *seats_[static_cast<std::size_t>(slot)];
+        const Seat& seat = *seat_at(slot);
         const Team team = game::player(slot).team != Team::none ? game::player(slot).team : seat.joining;
         return std::make_tuple(crowd[static_cast<std::size_t>(team)], !game::alive(slot), seat.order);
     };
@@ -134,7 +134,7 @@ bool Roster::tend(Bodies& bodies) {
     bool busy = false;
     for (int slot = 1; slot <= engine::max_slots(); ++slot) {
         if (at(slot) == nullptr) continue;
-        if (game::player(slot).team != Team::none && seats_[static_cast<std::size_t>(slot)]->settled) continue;
+        if (game::player(slot).team != Team::none && seat_at(slot)->settled) continue;
         join(slot);
         busy = true;
     }
@@ -178,7 +178,7 @@ void Roster::create(Bodies& bodies) {
 
     Seat seat{member, wished_team(member), ++arrivals_, 0, engine::now + kFirstJoin};
     if (seat.joining == Team::none) seat.joining = side_size(Team::t) < side_size(Team::ct) ? Team::t : Team::ct;
-    seats_[static_cast<std::size_t>(slot)] = seat;
+    seat_at(slot) = seat;
     game::leave(slot);
     game::enter(slot);
     game::player(slot).kind = member.dummy ? wire::PlayerKind::dummy : wire::PlayerKind::cobot;
@@ -215,7 +215,7 @@ bool Roster::connect(edict_t* entity, const std::string& name) const {
 }
 
 void Roster::join(int slot) {
-    Seat& seat = *seats_[static_cast<std::size_t>(slot)];
+    Seat& seat = *seat_at(slot);
     // The game offers its menu on a bot's second command, and a class chosen sooner leaves the bot dead for good.
     // After one slow frame, kFirstJoin has passed with only the first sent.
     if (!std::exchange(seat.waited, true) || engine::now < seat.next_attempt) return;
@@ -244,7 +244,7 @@ void Roster::give_up(const std::string& why) {
 
 void Roster::kick(int slot) {
     if (at(slot) == nullptr) return;
-    seats_[static_cast<std::size_t>(slot)]->leaving = true;
+    seat_at(slot)->leaving = true;
     engine::server_command("kick #" + std::to_string(game::player(slot).userid));
 }
 

@@ -60,6 +60,8 @@ private:
         bool waited = false, settled = false, leaving = false;
     };
 
+    std::optional<Seat>& seat_at(int slot) { return seats_[static_cast<std::size_t>(slot)]; }
+    const std::optional<Seat>& seat_at(int slot) const { return seats_[static_cast<std::size_t>(slot)]; }
     bool anyone_leaving() const;
     int wanted() const;
     int counted() const;  // As cobot_quota counts them

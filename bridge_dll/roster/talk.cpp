@@ -4,7 +4,6 @@
 
 #include "engine/settings.h"
 #include "engine/text.h"
-#include "engine/user_messages.h"
 
 namespace cobot {
 namespace {
@@ -25,6 +24,22 @@ int keys_in(std::string_view menu) {
     return keys;
 }
 
+// Never from inside another message. `keys` has bit 0 for key 1, up to bit 9 for key 0.
+void send_menu(int message_id, int slot, int keys, int seconds, std::string_view text) {
+    constexpr int kToOne = 1;
+    constexpr std::size_t kPiece = 160;  // A message of over 192 bytes stops the server.
+    while (message_id != 0 && !text.empty()) {
+        const std::string piece(text.substr(0, kPiece));
+        text.remove_prefix(piece.size());
+        engine::api.pfnMessageBegin(kToOne, message_id, nullptr, engine::edict(slot));
+        engine::api.pfnWriteShort(keys);
+        engine::api.pfnWriteChar(seconds);
+        engine::api.pfnWriteByte(text.empty() ? 0 : 1);
+        engine::api.pfnWriteString(piece.c_str());
+        engine::api.pfnMessageEnd();
+    }
+}
+
 }  // namespace
 
 void Talk::say(int bot, std::string_view line) {
@@ -41,7 +56,7 @@ void Talk::show(const wire::Notice& notice) {
 }
 
 void Talk::print(int slot, std::string_view lines) {
-    std::deque<std::string>& console = readers_[static_cast<std::size_t>(slot)].console;
+    std::deque<std::string>& console = reader_at(slot).console;
     for (const std::string_view line : text::lines(lines)) {
         if (slot == 0) {
             engine::log(line);
@@ -53,7 +68,7 @@ void Talk::print(int slot, std::string_view lines) {
 }
 
 void Talk::show_menu(int slot, game::Menu menu, std::string_view lines) {
-    Reader& reader = readers_[static_cast<std::size_t>(slot)];
+    Reader& reader = reader_at(slot);
     reader.menu = menu;
     reader.menu_text.clear();
     for (const std::string_view line : text::lines(lines)) {
@@ -66,7 +81,7 @@ void Talk::show_menu(int slot, game::Menu menu, std::string_view lines) {
 void Talk::flush() {
     if (!std::exchange(pending_, false)) return;
     for (int slot = 1; slot <= engine::max_slots(); ++slot) {
-        Reader& reader = readers_[static_cast<std::size_t>(slot)];
+        Reader& reader = reader_at(slot);
         for (int sent = 0; sent < kLinesPerFlush && !reader.console.empty(); ++sent) {
             engine::api.pfnClientPrintf(engine::edict(slot), print_console, reader.console.front().c_str());
             reader.console.pop_front();
@@ -74,7 +89,7 @@ void Talk::flush() {
         pending_ |= !reader.console.empty();
         if (reader.menu_text.empty()) continue;
         const int seconds = reader.menu == game::Menu::admin ? kAdminMenuSeconds : kBrainMenuSeconds;
-        user_messages::show_menu(slot, keys_in(reader.menu_text), seconds, reader.menu_text);
+        send_menu(menu_message_, slot, keys_in(reader.menu_text), seconds, reader.menu_text);
         reader.menu_text.clear();
         reader.menu_closes = engine::now + seconds;
         game::player(slot).menu = reader.menu;
@@ -84,7 +99,7 @@ void Talk::flush() {
 game::Menu Talk::take_answer(int slot, int key) {
     game::Player& player = game::player(slot);
     const game::Menu open = std::exchange(player.menu, game::Menu::none);
-    if (engine::now > readers_[static_cast<std::size_t>(slot)].menu_closes) return game::Menu::none;
+    if (engine::now > reader_at(slot).menu_closes) return game::Menu::none;
     if (open == game::Menu::brain && key >= 1 && key <= 9 && player.team != wire::Team::none) {
         game::announce({wire::EventKind::answer, 0, slot, 0, key}, player.team);
     }
@@ -92,7 +107,7 @@ game::Menu Talk::take_answer(int slot, int key) {
 }
 
 void Talk::ask_trust(int slot) {
-    double& next_query = readers_[static_cast<std::size_t>(slot)].next_query;
+    double& next_query = reader_at(slot).next_query;
     if (slot != 0 && engine::now < next_query) return;
     next_query = engine::now + kQueryEvery;
     game::announce({wire::EventKind::trust_query, 0, slot});

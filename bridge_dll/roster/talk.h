@@ -12,6 +12,9 @@ namespace cobot {
 
 class Talk {
 public:
+    // For one map, with the engine's number for the ShowMenu message.
+    explicit Talk(int menu_message = 0) : menu_message_(menu_message) {}
+
     static void say(int bot, std::string_view line);
     void show(const wire::Notice& notice);
 
@@ -24,7 +27,7 @@ public:
     game::Menu take_answer(int slot, int key);
     void ask_trust(int slot);
 
-    void forget(int slot) { readers_[static_cast<std::size_t>(slot)] = {}; }
+    void forget(int slot) { reader_at(slot) = {}; }
 
 private:
     struct Reader {
@@ -33,6 +36,10 @@ private:
         game::Menu menu = game::Menu::none;  // Of menu_text
         double menu_closes = 0, next_query = 0;
     };
+
+    Reader& reader_at(int slot) { return readers_[static_cast<std::size_t>(slot)]; }
+
+    int menu_message_;
     std::array<Reader, engine::kMaxSlots + 1> readers_;
     bool pending_ = false;
 };

@@ -154,7 +154,6 @@ enginefuncs_t engine_table() {
         return entity;
     };
     api.pfnRemoveEntity = [](edict_t* entity) { entity->free = 1; };
-    api.pfnNumberOfEntities = [] { return static_cast<int>(edicts.size()); };
     api.pfnEmitSound = [](edict_t*, int, const char*, float, float, int, int) {};
     api.pfnTraceLine = [](const float* a, const float* b, int, edict_t*, TraceResult* out) { trace(a, b, 0, out); };
     api.pfnTraceHull = [](const float* a, const float* b, int, int hull, edict_t*, TraceResult* out) {
