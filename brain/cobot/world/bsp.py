@@ -20,7 +20,7 @@ MAX_DEPTH = 512  # of a tree; real maps stay under 150
 MAX_ENTITY_BYTES = 4 << 20
 MAX_ENTITIES = 16_384
 MAX_RECORDS = 65_536  # of any kind: the format's own indices have 16 bits
-EMPTY, SOLID, WATER, SLIME, LAVA, SKY = -1, -2, -3, -4, -5, -6  # contents
+EMPTY, SOLID, WATER, SLIME, LAVA = -1, -2, -3, -4, -5  # contents
 
 _HEADER = struct.Struct("<31i")
 _LUMPS = {

@@ -10,7 +10,7 @@ import numpy as np
 
 from cobot.wire.messages import Move
 from cobot.world.atlas import GRID, ON_GRID, ROOMY, STAGED, Atlas
-from cobot.world.compiled import Array, compiled, inner
+from cobot.world.compiled import Array, compiled, inner, lean
 
 WALK, CROUCH, LADDER, SWIM = int(Move.WALK), int(Move.CROUCH), int(Move.LADDER), int(Move.SWIM)
 WEST, SOUTH, NORTH, EAST, SOUTH_WEST, NORTH_WEST, SOUTH_EAST, NORTH_EAST = 1, 3, 5, 7, 0, 2, 6, 8
@@ -37,7 +37,7 @@ class NodeFinder:
         return _nearest(self._cells, self._rows, float(x), float(y), float(z))
 
 
-@inner
+@lean
 def _nearest(cells: Array, rows: Array, x: float, y: float, z: float) -> int:
     """A floor above the feet counts as much further off than one below, which a jump may have left."""
     width, height = cells[2], cells[3]

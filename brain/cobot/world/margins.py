@@ -7,7 +7,7 @@ on a ledge by its last unit. No bot steers that finely.
 import math
 
 from cobot.world.atlas import AFLOAT, BRINK, LOW, ON_LADDER, ROOMY, STAGED
-from cobot.world.compiled import Point, inner
+from cobot.world.compiled import Point, inner, lean
 from cobot.world.space import DUCKING, HARM, LEAF, PANE, PORTAL, STANDING, WALL, Space, overlaps
 from cobot.world.strides import (
     ARRIVED,
@@ -53,7 +53,7 @@ MOST_PANES = 2  # a window of more pieces takes too long to shoot out
 LONGEST_NUDGE = 12.0
 
 
-@inner
+@lean
 def add_margins(space: Space, web: Web) -> None:
     """Marks nodes as ROOMY or on a BRINK, and moves those that are not roomy towards the open.
     Then marks the links that are awkward between where their nodes have ended up."""

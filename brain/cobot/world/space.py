@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cobot.world.bsp import EMPTY, MAX_DEPTH, SOLID, WATER, Bsp, Entity
-from cobot.world.compiled import Array, Point, inner, plain
+from cobot.world.compiled import Array, Point, inner, lean, plain
 
 POINT, STANDING, DUCKING = plain(0), plain(1), plain(3)  # hulls
 WORLD = plain(0)
@@ -137,7 +137,7 @@ def overlaps(space: Space, brush: int, hull: int, a: Point, b: Point) -> bool:
     )
 
 
-@inner
+@lean
 def trace_brush(space: Space, brush: int, hull: int, start: Point, end: Point) -> Hit:
     a, b = _local(space, brush, start, HALF_HEIGHT[hull]), _local(space, brush, end, HALF_HEIGHT[hull])
     fraction, plane = _enter(space, space.brushes[brush, hull], a, b)
@@ -152,7 +152,7 @@ def trace_brush(space: Space, brush: int, hull: int, start: Point, end: Point) -
     return Hit(fraction, (x * cos - y * sin, y * cos + x * sin, z), brush)
 
 
-@inner
+@lean
 def trace(space: Space, mask: int, hull: int, start: Point, end: Point) -> Hit:
     """Moves a player's feet, or a point, until it meets a brush whose nature is in `mask`."""
     first = Hit(1.0, (0.0, 0.0, 0.0), -1)

@@ -9,7 +9,7 @@ import math
 from cobot.wire.messages import Move
 from cobot.world.atlas import GRID
 from cobot.world.bsp import LAVA, SLIME, WATER
-from cobot.world.compiled import Point, inner, plain
+from cobot.world.compiled import Point, inner, lean, plain
 from cobot.world.space import DUCKING, STANDING, Space, along, liquid_at, trace
 
 WALK, CROUCH, JUMP, DROP, LADDER, SWIM, PRESS, LIFT, TELEPORT = (plain(move) for move in Move)
@@ -43,7 +43,7 @@ def slide(space: Space, mask: int, hull: int, start: Point, end: Point) -> Point
     return along(start, end, trace(space, mask, hull, start, end).fraction)
 
 
-@inner
+@lean
 def is_clear(space: Space, mask: int, hull: int, start: Point, end: Point) -> bool:
     return trace(space, mask, hull, start, end).fraction == 1.0
 
@@ -98,7 +98,7 @@ def is_deep(space: Space, feet: Point) -> bool:
     return liquid_at(space, above(feet, DRAUGHT - 2.0)) == WATER
 
 
-@inner
+@lean
 def land(space: Space, mask: int, start: Point) -> tuple[bool, Point]:
     """Where a player in the air or the water comes to rest, if he lives."""
     here = start

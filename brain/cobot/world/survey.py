@@ -9,7 +9,7 @@ import math
 
 from cobot.world.atlas import GRID, ON_GRID, ON_LADDER, STAGED
 from cobot.world.bsp import SOLID
-from cobot.world.compiled import Point, inner, plain
+from cobot.world.compiled import Point, inner, lean, plain
 from cobot.world.space import (
     DUCKING,
     GATE,
@@ -77,7 +77,7 @@ HEADINGS = (
 )
 
 
-@inner
+@lean
 def survey(space: Space, web: Web) -> None:
     """Lanes come after the grid is exhausted, so that only those that it lacks are added."""
     counts = web.counts
@@ -155,8 +155,8 @@ def _meet_neighbours(space: Space, web: Web, node: int, mask: int) -> None:
         other = web.cells[cell_at(at[0] + (cell // 5 - 2) * GRID, at[1] + (cell % 5 - 2) * GRID)]
         while other >= 0:
             if _are_near(at, point_of(web, other)) and not web.nodes[other, FLAGS] & (ON_LADDER | STAGED):
-                try_link(space, web, node, int(other), mask)
-                try_link(space, web, int(other), node, mask)
+                try_link(space, web, node, other, mask)
+                try_link(space, web, other, node, mask)
             other = web.nodes[other, NEXT_IN_CELL]
 
 
@@ -173,7 +173,7 @@ def try_link(space: Space, web: Web, source: int, target: int, mask: int) -> Non
         connect(space, web, source, target, goal, move, mask)
 
 
-@inner
+@lean
 def alight(space: Space, web: Web, node: int) -> None:
     """Links a node in the air, on a ladder or a lift, with the floors that it can be left for."""
     at = point_of(web, node)
@@ -281,7 +281,7 @@ def _is_served(space: Space, web: Web, node: int, mask: int, end: Point, move: i
         while other >= 0:
             there = point_of(web, other)
             near = math.hypot(there[0] - end[0], there[1] - end[1]) <= (40.0 if other == node else 48.0)
-            if near and abs(there[2] - end[2]) < 48 and _is_close(web, node, int(other), move):
+            if near and abs(there[2] - end[2]) < 48 and _is_close(web, node, other, move):
                 hull = STANDING if move == WALK else DUCKING
                 arrival, reached = stride(space, mask, hull, there, end[0], end[1])
                 swum = move == SWIM and is_clear(space, mask, DUCKING, there, end)

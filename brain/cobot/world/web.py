@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from cobot.world.atlas import AFLOAT, GRID, LOW, MAX_NODES, ON_GRID, ON_LADDER, STAGED, WORLD_EDGE
-from cobot.world.compiled import Array, Point, inner, plain
+from cobot.world.compiled import Array, Point, inner, lean, plain
 from cobot.world.space import (
     DUCKING,
     GATE,
@@ -46,11 +46,12 @@ class Web(NamedTuple):
 
 
 def make_web(space: Space) -> Web:
+    """Its integers are of one width, since a function is compiled again for each."""
     return Web(
         np.zeros((MAX_NODES, 3)),
-        np.zeros((MAX_NODES, 3), np.int32),
-        np.zeros((MAX_LINKS, 6), np.int32),
-        np.full(_CELLS * _CELLS, -1, np.int32),
+        np.zeros((MAX_NODES, 3), np.int64),
+        np.zeros((MAX_LINKS, 6), np.int64),
+        np.full(_CELLS * _CELLS, -1, np.int64),
         np.zeros(4, np.int64),
         np.full(len(space.brushes), -1, np.int64),
     )
@@ -61,7 +62,7 @@ def is_full(web: Web) -> bool:
     return bool(web.counts[NODE_COUNT] == MAX_NODES or web.counts[LINK_COUNT] == MAX_LINKS)
 
 
-@inner
+@lean
 def point_of(web: Web, node: int) -> Point:
     return web.pos[node, 0], web.pos[node, 1], web.pos[node, 2]
 
@@ -71,7 +72,7 @@ def cell_at(x: float, y: float) -> int:
     return math.floor(x / GRID + 0.5) % _CELLS * _CELLS + math.floor(y / GRID + 0.5) % _CELLS
 
 
-@inner
+@lean
 def add_node(web: Web, at: Point, flags: int) -> int:
     """A new node, or -1 when there is no room for it."""
     if is_full(web) or not max(abs(at[0]), abs(at[1]), abs(at[2])) < WORLD_EDGE - 1:
@@ -84,7 +85,7 @@ def add_node(web: Web, at: Point, flags: int) -> int:
     return int(node)
 
 
-@inner
+@lean
 def node_for(space: Space, web: Web, at: Point) -> int:
     """The node for a place to stand or float, made if it is new."""
     node = web.cells[cell_at(at[0], at[1])]
@@ -104,7 +105,7 @@ def node_for(space: Space, web: Web, at: Point) -> int:
     return add_node(web, fit(space, WALL, DUCKING, at)[1], flags)
 
 
-@inner
+@lean
 def link_between(web: Web, source: int, target: int) -> int:
     link = web.nodes[source, LAST_LINK]
     while link >= 0 and web.links[link, TARGET] != target:
@@ -112,7 +113,7 @@ def link_between(web: Web, source: int, target: int) -> int:
     return int(link)
 
 
-@inner
+@lean
 def add_link(web: Web, source: int, target: int, move: int) -> int:
     """A new link, or -1 when there is one already or no room for it."""
     if min(source, target) < 0 or source == target or is_full(web) or link_between(web, source, target) >= 0:
@@ -148,7 +149,7 @@ def teleports(space: Space, web: Web, source: int, end: Point) -> bool:
     return brush >= 0
 
 
-@inner
+@lean
 def connect(space: Space, web: Web, source: int, target: int, end: Point, move: int, mask: int) -> int:
     """Links `source` to `target`, or if that is -1 to the node at `end`, by a move that was tried
     against the brushes in `mask`. Returns the node linked to, or -1 if the move is not safe."""
