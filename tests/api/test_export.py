@@ -47,7 +47,7 @@ def duel(tmp_path):
 
 
 def test_the_tables_agree_with_the_match(play, tmp_path):
-    result = play("social.tricksters=1,social.alliances=false", rounds=2, record=tmp_path / "games")
+    result = play("social.tricksters=1,social.alliances=false", rounds=4, record=tmp_path / "games")
     figures = json.loads(export(tmp_path / "games", "--out", tmp_path, "--json").stdout)
     rounds, kills, encounters, roles = map(pd.read_csv, figures["files"])
     debates = [note.data for note in result.journal if note.kind == "negotiation"]

@@ -113,6 +113,17 @@ def test_a_bot_that_breaks_a_limit_is_caught(audit, charge):
     assert any(charge in each["detail"] for each in json.loads(result.stdout)["first_violations"])
 
 
+def test_every_violation_is_counted_and_only_the_first_are_kept(audit):
+    found = json.loads(audit(play(yaws=[19 * step for step in range(50)])).stdout)
+    assert (found["violations"], len(found["first_violations"])) == (49, 20)
+
+
+def test_a_glance_by_nobody_is_checked_like_any_other(audit):
+    truth = wire.Truth(glances=[wire.Glance(0, ENEMY, 0.1, (*HERE[:2], 53.0), point=(*HIDDEN[:2], 60.0))])
+    found = json.loads(audit([(Kind.TRUTH, truth)]).stdout)
+    assert [each["detail"] for each in found["first_violations"]] == ["saw player 2 through a wall"]
+
+
 def test_a_recording_without_true_state_is_refused(audit):
     result = audit(message for message in play() if message[0] == Kind.TICK)
     assert "holds no true state" in str(result.exception)

@@ -8,7 +8,6 @@ import typer
 from cobot.cli.output import JsonFlag, print_json
 
 app = typer.Typer()
-SHOWN = 20  # violations
 
 
 @app.command()
@@ -21,27 +20,27 @@ def audit(
     from cobot.lab import audit as lab
 
     found = lab.audit(recording, bsp)
-    quickest = min(found.reactions) * 1000 if found.reactions else None
+    quickest = None if found.min_reaction is None else found.min_reaction * 1000
     if as_json:
         print_json(
             {
                 "sightings_checked": found.sightings_checked,
                 "commands_checked": found.commands_checked,
-                "violations": len(found.violations),
-                "first_violations": [violation._asdict() for violation in found.violations[:SHOWN]],
+                "violations": found.violations,
+                "first_violations": [violation._asdict() for violation in found.first_violations],
                 "min_reaction_ms": quickest,
                 "max_turn_speed": found.top_turn_speed,
                 "max_turn_force": found.top_turn_force,
             }
         )
     else:
-        for violation in found.violations[:SHOWN]:
+        for violation in found.first_violations:
             who = f"bot {violation.slot}" if violation.slot else "a team"
             print(f"{violation.time:8.2f} s  {violation.limit}: {who}: {violation.detail}")
         print(
-            f"{len(found.violations)} violations in {found.sightings_checked} sightings and "
+            f"{found.violations} violations in {found.sightings_checked} sightings and "
             f"{found.commands_checked} commands. Fastest turn {found.top_turn_speed:.0f} degrees a second"
-            + (f"; quickest reaction {quickest:.0f} ms." if quickest else ".")
+            + ("." if quickest is None else f"; quickest reaction {quickest:.0f} ms.")
         )
     if found.violations:
         raise typer.Exit(1)

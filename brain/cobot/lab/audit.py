@@ -44,8 +44,13 @@ BODY_HEIGHTS, BODY_WIDTHS = (
     (0, 10, -10, 15, -15),
 )  # points of a player, standing or crouched
 GRAZE = 0.25  # units
+SHIFTS = [
+    (0, 0, 0),
+    *(tuple(by * (axis == n) for n in range(3)) for axis in range(3) for by in (GRAZE, -GRAZE)),
+]
 CLOCK_ROUNDING = 0.0005  # seconds; times travel as 32-bit floats
 ANGLE_ROUNDING = 1e-4  # degrees
+KEPT_VIOLATIONS = 20
 ATTACK = 1  # the engine's button bit
 
 
@@ -60,8 +65,9 @@ class Violation(NamedTuple):
 class Findings:
     sightings_checked: int = 0
     commands_checked: int = 0
-    violations: list[Violation] = field(default_factory=list)
-    reactions: list[float] = field(default_factory=list)  # seconds from coming into view to being aimed at
+    violations: int = 0
+    first_violations: list[Violation] = field(default_factory=list)
+    min_reaction: float | None = None  # seconds from coming into view to being aimed at
     top_turn_speed: float = 0.0
     top_turn_force: float = 0.0
 
@@ -116,7 +122,9 @@ class Auditor:
             self._check_things(view, tick.time)
 
     def _report(self, time: float, slot: int, limit: str, detail: str) -> None:
-        self.findings.violations.append(Violation(time, slot, limit, detail))
+        self.findings.violations += 1
+        if self.findings.violations <= KEPT_VIOLATIONS:
+            self.findings.first_violations.append(Violation(time, slot, limit, detail))
 
     def _samples(self, slot: int) -> Iterator[TruePlayer]:
         """A player's true state just before and just after what is being checked."""
@@ -145,7 +153,7 @@ class Auditor:
                 self._report(glance.time, glance.slot, "sight", f"saw player {glance.target} {how}")
 
     def _blind(self, slot: int) -> bool:
-        return bool((self._truth.blind & self._before.blind) >> slot - 1 & 1)
+        return bool((self._truth.blind & self._before.blind) << 1 >> slot & 1)
 
     def _smoked(self, eye: Vec, point: Vec) -> bool:
         clouds = [cloud for cloud in self._truth.smokes if cloud in self._before.smokes]
@@ -153,11 +161,7 @@ class Auditor:
 
     def _clear(self, eye: Vec, point: Vec) -> bool:
         """The engine's trace and ours round differently where a line grazes a corner."""
-        shifts = [
-            (0.0, 0.0, 0.0),
-            *(tuple(GRAZE * sign * (axis == n) for n in range(3)) for axis in range(3) for sign in (1, -1)),
-        ]
-        return any(self._sight.clear(_shifted(eye, shift), _shifted(point, shift)) for shift in shifts)
+        return any(self._sight.clear(_shifted(eye, shift), _shifted(point, shift)) for shift in SHIFTS)
 
     def _check_turn(self, command: Command) -> None:
         self.findings.commands_checked += 1
@@ -189,7 +193,8 @@ class Auditor:
         elif pair in self._unanswered:
             self._unanswered.remove(pair)
             took = command.time - self._in_view_since[pair]
-            self.findings.reactions.append(took)
+            if self.findings.min_reaction is None or took < self.findings.min_reaction:
+                self.findings.min_reaction = took
             if took < LEAST_REACTION - CLOCK_ROUNDING:
                 self._report(command.time, command.slot, "reaction", f"aimed after {took * 1000:.0f} ms")
         elif command.buttons & ATTACK and not command.target:

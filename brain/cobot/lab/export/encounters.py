@@ -4,9 +4,11 @@ A recording holds orders, not the lists and votes behind them. Those are given o
 all the recorded orders, since otherwise they would be of a negotiation that never took place.
 """
 
+import pickle
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from statistics import fmean
-from typing import Any
+from typing import IO, Any
 
 from cobot.lab.export.rows import EncounterRow, RoleRow
 from cobot.mind.journal import Note
@@ -16,12 +18,15 @@ _UNTOLD: dict[str, Any] = dict.fromkeys(RoleRow._field_defaults)
 
 
 class Minutes:
-    """Holds one recording's rows, since its last tick may yet show that the brain was another."""
+    """Holds one recording's rows back, since its last tick may yet show that the brain was another."""
 
-    def __init__(self, recording: str) -> None:
+    def __init__(self, recording: str, spool: IO[bytes]) -> None:
+        """Past rounds wait in `spool`, a private and empty file."""
         self.notes: list[Note] = []  # this tick's
         self.faithful = True
         self._recording = recording
+        self._spool, self._spooled = spool, 0
+        self._round = 0
         self._ordered: dict[int, Role] = {}  # by slot
         self._rows: dict[tuple[Team, int], tuple[EncounterRow, list[RoleRow]]] = {}
 
@@ -35,12 +40,20 @@ class Minutes:
         for note in self.notes:
             if note.kind == "negotiation":
                 self._begin(note, number, players)
-            elif note.kind == "outcome":
+            elif note.kind == "outcome" and (note.team, note.data["encounter"]) in self._rows:
                 self._end(note)
         self.notes.clear()
+        if number != self._round:
+            self._round = number
+            # Only the round that has just ended may still have an encounter to close.
+            for key in [key for key, (row, _) in self._rows.items() if not 0 <= number - row.round <= 1]:
+                pickle.dump(self._rows.pop(key), self._spool)
+                self._spooled += 1
 
     def rows(self) -> Iterator[EncounterRow | RoleRow]:
-        for encounter, roles in self._rows.values():
+        self._spool.seek(0)
+        spooled = (pickle.load(self._spool) for _ in range(self._spooled))
+        for encounter, roles in chain(spooled, self._rows.values()):
             yield encounter if self.faithful else encounter._replace(liars=None)
             yield from (role if self.faithful else role._replace(**_UNTOLD) for role in roles)
 

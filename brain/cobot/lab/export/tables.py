@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from cobot.lab.export.encounters import Minutes
@@ -30,12 +31,14 @@ def rows_of(
 ) -> Iterator[Row]:
     """`brains` names who thought for each side; `unfaithful` is told if they now give other orders."""
     recording, name = Recording(file), str(file)
-    chronicle, minutes = Chronicle(name, recording.header.hello.map), Minutes(name)
+    chronicle = Chronicle(name, recording.header.hello.map)
     make_brain = maker_of({team: Cobot(brain=brain) for team, brain in brains.items()})
-    with daemon_for(recording, journal=minutes.notes.append, make_brain=make_brain) as daemon:
-        for tick, orders, recorded in exchanges(recording, daemon):
-            yield from chronicle.rows(tick)
-            minutes.follow(tick.game.round, chronicle.players, orders, recorded)
-    yield from minutes.rows()
+    with TemporaryFile() as spool:
+        minutes = Minutes(name, spool)
+        with daemon_for(recording, journal=minutes.notes.append, make_brain=make_brain) as daemon:
+            for tick, orders, recorded in exchanges(recording, daemon):
+                yield from chronicle.rows(tick)
+                minutes.follow(tick.game.round, chronicle.players, orders, recorded)
+        yield from minutes.rows()
     if not minutes.faithful:
         unfaithful(file)

@@ -86,7 +86,7 @@ def replay(
             if expected is not None:
                 wanted: Any = next(expected, [])
             else:
-                wanted = rounded(recorded) if recorded and result.compared else None
+                wanted = rounded(recorded) if recorded and result.compared and recorded != orders else None
             result.ticks += 1
             if wanted is not None and not _alike(rounded(orders), wanted):
                 result.mismatches += 1
