@@ -16,7 +16,7 @@ from cobot.lab.experiments.drills import Drill
 from cobot.service.store import Store
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
-from cobot.social.tables import Tables
+from cobot.social.tables import Cases, Tables
 
 # Forks a writer a hundred times, and kills each in the middle of its rounds.
 KILLER = """
@@ -78,6 +78,7 @@ def test_characters_last_across_a_restart_and_in_a_snapshot(tmp_path):
     drill = Drill(SocialSettings())
     list(drill.run(20, [Personality.PROBING]))
     drill.society.character("'; DROP TABLE cases; --").cases.add(7, 2, 0.25)
+    drill.society.pool.add(5, 1, 1 / 3)
     with closing(Store(tmp_path / "store")) as store:
         store.save(drill.society)
         store.save(drill.society)
@@ -87,6 +88,27 @@ def test_characters_last_across_a_restart_and_in_a_snapshot(tmp_path):
         assert {name: (bot.traits, bot.cases.rows()) for name, bot in society.characters.items()} == {
             name: (bot.traits, bot.cases.rows()) for name, bot in drill.society.characters.items()
         }
+        assert society.pool.rows() == [(5, 1, 1 / 3)]
+
+
+def test_damaged_cases_are_refused():
+    whole = Cases([(7, 2, 0.25), (9, 0, 3.0)]).to_bytes()
+    for damaged in (b"", whole[:-8], whole[:-1], whole + bytes(8), whole[:-8] + b"\xff" * 8):
+        with pytest.raises(ValueError):
+            Cases.from_bytes(damaged)
+
+
+@pytest.mark.parametrize(("share", "personalities"), [(0, {"honest"}), (1, {"crude", "probing"})])
+def test_a_character_is_shown_as_the_brain_would_play_it(tmp_path, monkeypatch, share, personalities):
+    monkeypatch.setenv("COBOT_HOME", str(tmp_path))
+    (tmp_path / "brain.toml").write_text(f"bots.social.tricksters = {share}")
+    with closing(Store(tmp_path / "store.sqlite")) as store:
+        society = store.load()
+        for number in range(20):
+            society.character(f"Bot {number}")
+        store.save(society)
+    shown = json.loads(cobot_store("show", "--json"))["characters"]
+    assert {bot["personality"] for bot in shown} == personalities
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs kill -9")

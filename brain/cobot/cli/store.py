@@ -34,14 +34,15 @@ def show(path: StorePath = None, as_json: JsonFlag = False) -> None:
     """List the characters, how far each is trusted, and the merged sources."""
     from statistics import fmean
 
-    from cobot.social.settings import SocialSettings
+    from cobot.service.settings import load_settings
 
+    tricksters = load_settings(None).bots.social.tricksters
     with _open(path) as store:
-        bots, sources = store.load().characters.values(), store.source_weights()
+        bots, sources = store.characters(), store.source_weights()
     characters = [
         {
             "name": bot.name,
-            "personality": bot.personality(SocialSettings().tricksters),
+            "personality": bot.personality(tricksters),
             "aggressive": bot.traits.aggressive,
             "encounters": bot.traits.encounters,
             "trusted": fmean([m.bond(bot.key).trust for m in bots if bot.key in m.traits.bonds] or [0.5]),

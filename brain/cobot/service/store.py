@@ -47,11 +47,15 @@ class Store:
             society = Society(self._tables(), self._meta("salt") or b"", self._cases(POOL))
             if sources := self._sources():
                 society.pool.counts = discounted(society.tables, society.pool.counts, sources)
-            for name, traits in self._db.execute("SELECT name, traits FROM characters").fetchall():
-                character = Character(name, msgspec.json.decode(traits, type=Traits), Cases())
+            for character in self._characters():
                 character.cases = self._cases(character.key)
-                society.characters[name] = character
+                society.characters[character.name] = character
         return society
+
+    def characters(self) -> list[Character]:
+        """Without their cases, which are most of a large store."""
+        with self._transaction("DEFERRED"):
+            return self._characters()
 
     def save(self, society: Society) -> None:
         self.write(society.take_changes())
@@ -119,6 +123,10 @@ class Store:
         packed = self._meta("tables")
         return Tables.from_bytes(packed) if packed else Tables.shipped()
 
+    def _characters(self) -> list[Character]:
+        rows = self._db.execute("SELECT name, traits FROM characters")
+        return [Character(name, msgspec.json.decode(traits, type=Traits), Cases()) for name, traits in rows]
+
     def _cases(self, owner: str) -> Cases:
         return Cases(self._db.execute("SELECT cell, outcome, count FROM cases WHERE owner = ?", [owner]))
 
@@ -130,7 +138,7 @@ class Store:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, msgspec.DecodeError, IndexError) as error:
+        except (sqlite3.Error, ValueError, TypeError, IndexError) as error:
             raise CobotError(f"cannot use the store {self._path}: {error}") from error
 
     @contextmanager

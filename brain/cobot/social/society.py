@@ -8,7 +8,7 @@ import msgspec
 
 from cobot.errors import CobotError
 from cobot.social.settings import Personality
-from cobot.social.tables import Cases, Count, Tables, pack, unpack
+from cobot.social.tables import Cases, Tables, pack, unpack
 from cobot.social.trickery import Probe
 from cobot.social.trust import Bond
 
@@ -70,8 +70,9 @@ class Changes(NamedTuple):
 class _Snapshot(msgspec.Struct, array_like=True):
     tables: bytes
     salt: bytes
-    pool: list[Count]
-    characters: dict[str, tuple[Traits, list[Count]]]
+    cases: list[tuple[str, bytes]]
+    """Of each owner that has any."""
+    characters: dict[str, Traits]
 
 
 class Society:
@@ -112,16 +113,20 @@ class Society:
         return changes
 
     def to_bytes(self) -> bytes:
-        characters = {name: (bot.traits, bot.cases.rows()) for name, bot in self.characters.items()}
-        return pack(_Snapshot(self.tables.packed, self.salt, self.pool.rows(), characters))
+        owners = {POOL: self.pool} | {bot.key: bot.cases for bot in self.characters.values()}
+        cases = [(owner, each.to_bytes()) for owner, each in owners.items() if each.counts.any()]
+        traits = {name: bot.traits for name, bot in self.characters.items()}
+        return pack(_Snapshot(self.tables.packed, self.salt, cases, traits))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         try:
             snapshot = msgspec.msgpack.decode(unpack(data, "the bots' saved state"), type=_Snapshot)
-            society = cls(Tables.from_bytes(snapshot.tables), snapshot.salt, Cases(snapshot.pool))
-            for name, (traits, rows) in snapshot.characters.items():
-                society.characters[name] = Character(name, traits, Cases(rows))
-        except (msgspec.DecodeError, IndexError) as error:
+            cases = {owner: Cases.from_bytes(packed) for owner, packed in snapshot.cases}
+            society = cls(Tables.from_bytes(snapshot.tables), snapshot.salt, cases.get(POOL))
+            for name, traits in snapshot.characters.items():
+                bot = society.characters[name] = Character(name, traits, Cases())
+                bot.cases = cases.get(bot.key, bot.cases)
+        except (msgspec.DecodeError, ValueError) as error:
             raise CobotError(f"the bots' saved state is damaged: {error}") from error
         return society

@@ -129,12 +129,28 @@ class Cases:
     def __init__(self, rows: Iterable[Count] = ()) -> None:
         self.counts = np.zeros((CELLS, len(Outcome)))
         self.unsaved: dict[tuple[int, int], float] = {}
-        for cell, outcome, count in rows:
-            self.counts[cell, outcome] += count
+        listed = np.fromiter(rows, [("cell", np.intp), ("outcome", np.intp), ("count", float)])
+        np.add.at(self.counts, (listed["cell"], listed["outcome"]), listed["count"])
 
     def add(self, cell: int, outcome: int, weight: float = 1.0) -> None:
         self.counts[cell, outcome] += weight
         self.unsaved[cell, outcome] = self.unsaved.get((cell, outcome), 0.0) + weight
+
+    def to_bytes(self) -> bytes:
+        """A bit for each count that is not 0, and then those counts."""
+        seen = self.counts != 0
+        return np.packbits(seen).tobytes() + self.counts[seen].astype("<f8").tobytes()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        """Raises ValueError if they are damaged."""
+        cases = cls()
+        bits = np.frombuffer(data, np.uint8, -(-cases.counts.size // 8))
+        seen = np.unpackbits(bits, count=cases.counts.size).view(np.bool_).reshape(cases.counts.shape)
+        cases.counts[seen] = np.frombuffer(data, "<f8", offset=len(bits)).reshape(np.count_nonzero(seen))
+        if not (np.isfinite(cases.counts).all() and cases.counts.min() >= 0):
+            raise ValueError("a count is out of range")
+        return cases
 
     def rows(self) -> list[Count]:
         cells, outcomes = np.nonzero(self.counts)
