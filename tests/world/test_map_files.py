@@ -127,6 +127,21 @@ def test_an_import_reaches_the_brain_and_overwrites_nothing_unasked(tmp_path, mo
         cobot_map("import", tmp_path / "a.graph", "--map", "../elsewhere")
 
 
+def test_an_import_is_baked_into_a_map_whose_file_has_another_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("COBOT_HOME", str(tmp_path / "home"))
+    level, graph = written(tmp_path, "download.bsp", LEDGE_MAP), written(tmp_path, "a.graph", FILES["graph"])
+    assert cobot_map("import", graph, "--map", "de_ledge", "--bsp", level)["atlas"]["unreachable"] == []
+
+
+def test_a_map_is_baked_once_and_never_overwritten(tmp_path, monkeypatch):
+    level = written(tmp_path, "de_ledge.bsp", LEDGE_MAP)
+    built = cobot_map("build", level)
+    with pytest.raises(CobotError, match="overwrite the map"):
+        cobot_map("build", level, "--out", level)
+    monkeypatch.delattr("cobot.world.bake.bake")
+    assert cobot_map("info", level) | {"seconds": built["seconds"]} == built
+
+
 @pytest.mark.parametrize("kind", ["nav", "atlas"])
 def test_show_draws_a_picture(tmp_path, kind):
     data = bake(LEDGE_MAP).to_bytes() if kind == "atlas" else FILES[kind]

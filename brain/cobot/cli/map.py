@@ -29,6 +29,8 @@ def build(
     json: JsonFlag = False,
 ) -> None:
     """Bake a map's atlas now, with your files for it, and keep it for the brain."""
+    if out and out.exists() and out.samefile(bsp):
+        raise CobotError(f"--out would overwrite the map itself: name a file such as {bsp.stem}.atlas")
     atlas, seconds = _bake(bsp)
     if out:
         out.write_bytes(atlas.to_bytes())
@@ -92,28 +94,30 @@ def import_(
     kept.parent.mkdir(parents=True, exist_ok=True)
     kept.write_bytes(data)
     facts = {"format": extra.format, **extra.facts, "kept_as": str(kept)}
-    _report(facts | ({"atlas": _facts_of(_bake(bsp)[0])} if bsp else {}), json)
+    _report(facts | ({"atlas": _facts_of(_bake(bsp, name)[0])} if bsp else {}), json)
 
 
-def _bake(bsp: Path) -> tuple["Atlas", float]:
+def _bake(bsp: Path, name: str = "", *, afresh: bool = True) -> tuple["Atlas", float]:
+    """In this process, so that a mistake in an admin's file is an error. Gives the seconds that it took."""
     import zlib
 
     from rich.console import Console
 
     from cobot.service.atlases import Atlases
     from cobot.wire.messages import MAX_MAP_BYTES
-    from cobot.world.bake import bake
     from cobot.world.extras.files import blaming, read_at_most
 
-    with (
-        blaming(bsp),
-        Console(stderr=True).status("Baking. The first bake also compiles, for half a minute."),
-    ):
-        data = read_at_most(bsp, MAX_MAP_BYTES)
-        shelf = Atlases().shelf(bsp.stem, zlib.crc32(data), len(data))
-        began = time.perf_counter()
-        atlas = bake(data, shelf.extras)
-        seconds = time.perf_counter() - began
+    with blaming(bsp):
+        data, atlases = read_at_most(bsp, MAX_MAP_BYTES), Atlases()
+        shelf = atlases.shelf(name or bsp.stem, zlib.crc32(data), len(data))
+        if not afresh and (cached := atlases.load(shelf)):
+            return cached[0], 0.0
+        with Console(stderr=True).status("Baking. The first bake also compiles, for half a minute."):
+            from cobot.world.bake import bake
+
+            began = time.perf_counter()
+            atlas = bake(data, shelf.extras)
+            seconds = time.perf_counter() - began
     shelf.path.parent.mkdir(parents=True, exist_ok=True)
     shelf.path.write_bytes(atlas.to_bytes())
     return atlas, seconds
@@ -124,7 +128,7 @@ def _open(file: Path) -> "Atlas | Extra":
     from cobot.world.extras.files import blaming, read_at_most, read_extra
 
     if file.suffix.lower() == ".bsp":
-        return _bake(file)[0]
+        return _bake(file, afresh=False)[0]
     with file.open("rb") as opened:
         if opened.read(len(MAGIC)) != MAGIC and file.suffix.lower() != ".atlas":
             return read_extra(file)
