@@ -55,8 +55,6 @@ def experiment(
 
     if unknown := [name for name in names if name not in (*SETUPS, "all")]:
         raise CobotError(f"there is no experiment {unknown[0]!r}: choose {', '.join(SETUPS)} or all")
-    if server and sys.platform != "linux":
-        raise CobotError("matches on a real server need Linux")
     opponent = parse_who(against or (REAL_OPPONENT if server else SANDBOX_OPPONENT))
     learned = Tables.from_bytes(tables.read_bytes()) if tables else None
     conditions = Conditions(server, map_name, opponent, rounds, seed, learned, record, scheduler)

@@ -1,6 +1,5 @@
 """`cobot match`: plays seeded matches, on a real server or in the sandbox, and reports the score."""
 
-import sys
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from cobot.cli.output import JsonFlag, print_json
+from cobot.cli.scheduler import SchedulerOption
 from cobot.errors import CobotError
 
 app = typer.Typer()
@@ -45,9 +45,7 @@ def match(
     rounds: Annotated[int, typer.Option(min=1, max=1000, help="Rounds in a match.")] = 15,
     seed: Annotated[int, typer.Option(min=0, help="One seed gives one result.")] = 0,
     jobs: Annotated[int | None, typer.Option(min=1, help="Matches at once; one a core by default.")] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
-    ] = None,
+    scheduler: SchedulerOption = None,
     record: Annotated[Path | None, typer.Option(help="Save each match, with true state, here.")] = None,
     store: Annotated[Path | None, typer.Option(help="Start from this store, and learn into it.")] = None,
     cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Change a rule.")] = None,
@@ -57,8 +55,6 @@ def match(
 ) -> None:
     """Play matches faster than real time: on a real server, or without one in the sandbox."""
     server = None if sandbox else server
-    if server and sys.platform != "linux" and not scheduler:
-        raise CobotError("matches on a real server need Linux")
     if not server and (cvar or standalone or hlsdk):
         raise CobotError("--cvar, --standalone and --hlsdk are for a real server: give --server DIR")
 

@@ -2,14 +2,14 @@
 
 import threading
 import weakref
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from queue import SimpleQueue
 from typing import Protocol
 
 from cobot.admin.build import Built
 from cobot.lab.host.server import Server
 from cobot.lab.matches import game
-from cobot.lab.matches.match import MatchSpec, thinking
+from cobot.lab.matches.match import MatchSpec, hosting, play_a_second
 from cobot.lab.sandbox.match import sandbox_for
 from cobot.lab.sandbox.percepts import sense
 from cobot.service.daemon import Daemon
@@ -95,36 +95,21 @@ class _Relay(threading.Thread):
 
     def run(self) -> None:
         try:
-            with ExitStack() as stack, suppress(SystemExit):
-                self._play(self._start_server(stack))
+            with (
+                suppress(SystemExit),
+                hosting(self._spec, self._built, self._daemon, PAUSE_SECONDS) as (server, _),
+            ):
+                self._play(server)
         except Exception as error:
             self.ticks.put(error)
 
-    def _start_server(self, stack: ExitStack) -> Server:
-        spec = self._spec
-        copy = stack.enter_context(game.server_copy(spec.server, [spec.map]))
-        address = game.brain_address(copy)
+    def _daemon(self, address: str) -> Daemon:
         patient = Limits(idle_seconds=PAUSE_SECONDS)
-        daemon = stack.enter_context(
-            Daemon(address, make_brain=lambda *_: self, limits=patient, fail_fast=True)
-        )
-        link = {
-            "cobot_brain": address,
-            "cobot_seed": str(spec.seed),
-            "cobot_lockstep": "1",
-            "cobot_lockstep_timeout": str(PAUSE_SECONDS),
-        }
-        program = game.equip(copy, (spec.us, spec.them), self._built.library, cvars=link)
-        clock, waiter = self._built.clock, thinking(daemon)
-        return stack.enter_context(
-            Server(program, spec.map, clock=clock, seed=spec.seed, waiter=waiter, patience=PAUSE_SECONDS)
-        )
+        return Daemon(address, make_brain=lambda *_: self, limits=patient, fail_fast=True)
 
     def _play(self, server: Server) -> None:
-        game.warm_up(server, self._spec.map, (self._spec.us, self._spec.them))
         game.kick_off(server, self._spec.sides, self._spec.cvars)
         server.advance(0.3)  # into the freeze time, where a tick more or less changes nothing
         self.seated = True
-        while not any("[CO-Bot] lock-step:" in line for line in server.advance(1)):
-            pass
-        raise server.failure("lost its brain")
+        while True:
+            play_a_second(server)

@@ -1,6 +1,5 @@
 """The environment: an episode is a round, and an action is a role and a destination."""
 
-import sys
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -64,8 +63,6 @@ def parallel_env(
     if server is None:
         atlas = check_sandbox(spec)[0]
         return Environment(spec, atlas, teams, ticks, partial(SandboxArena, atlas=atlas))
-    if sys.platform != "linux":
-        raise CobotError("an environment on a real server needs Linux")
     built = prepare(spec)
     atlas = Atlases().prepare(check_playable(spec.server, spec.map, [them]))
     if atlas.mission != Mission.BOMB:

@@ -40,7 +40,7 @@ class Observer:
         self._crew, self._ours, self._theirs = crew, ours, theirs
         self._is_ct = crew.beliefs.team == Team.CT
         low, high = atlas.node_pos.min(axis=0), atlas.node_pos.max(axis=0)
-        x, y, z = self._corner = low.tolist()
+        x, y, z = low.tolist()
         self._nothing, self._nobody = (0, x, y, z), (0, x, y, z, *[0] * (len(BOT) - 4))
         kinds = [name.rpartition(".")[2] for name in feature_names(len(ours), len(theirs))]
         zero = dict(zip("xyz", low, strict=True))

@@ -1,18 +1,21 @@
 """One match on a real server: a spec goes in and a result comes out, and both can be pickled."""
 
+import sys
 import time
 import traceback
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cobot.admin.build import Built
 from cobot.errors import CobotError
-from cobot.lab.host.server import Server, Waiter, wait_idly
+from cobot.lab.host.server import PATIENCE_SECONDS, Server, Waiter, wait_idly
 from cobot.lab.matches import game
 from cobot.lab.matches.contestants import Cobot, Contestant, Nobody, Yapb
 from cobot.lab.matches.minds import maker_of
@@ -22,6 +25,7 @@ from cobot.service.atlases import Atlases
 from cobot.service.daemon import Daemon
 from cobot.service.store import Store
 from cobot.wire.messages import State, Team, Tick
+from cobot.wire.transport import ANY_LOOPBACK_PORT
 
 STUCK_AFTER_SECONDS = 3.0
 LONGEST_ROUND_SECONDS = 900.0
@@ -120,6 +124,8 @@ class StuckMeter:
 
 def prepare(spec: MatchSpec) -> Built:
     """Refuses a match that cannot be played, then builds and bakes what it needs unless that is cached."""
+    if sys.platform != "linux":
+        raise CobotError("playing on a real server needs Linux")
     contestants = (spec.us, spec.them)
     bsp = game.check_playable(spec.server, spec.map, contestants)
     game.cvar_commands(spec.cvars)
@@ -138,26 +144,11 @@ def play_match(
     spec: MatchSpec, built: Built | None = None, progress: Callable[[int], None] = lambda rounds: None
 ) -> MatchResult:
     """Plays in this process. `progress` is told the rounds played, once a game second."""
-    built = built or prepare(spec)
-    contestants = (spec.us, spec.them)
     notes: list[Note] = []
     meter = StuckMeter(spec.side)
-    with ExitStack() as stack:
-        copy = stack.enter_context(game.server_copy(spec.server, [spec.map]))
-        address = game.brain_address(copy)
-        daemon = _start_brain(stack, spec, address, notes, meter) if spec.needs_brain else None
-        link = {
-            "cobot_brain": address,
-            "cobot_seed": str(spec.seed),
-            "cobot_lockstep": str(int(spec.needs_brain)),
-            "cobot_truth": str(int(bool(spec.record))),
-        }
-        bridge = built.library if spec.needs_bridge else None
-        program = game.equip(copy, contestants, bridge, standalone=spec.standalone, cvars=link)
-        waiter = thinking(daemon) if daemon else wait_idly
-        server = Server(program, spec.map, clock=built.clock, seed=spec.seed, waiter=waiter)
-        stack.enter_context(server)
-        game.warm_up(server, spec.map, contestants)
+    journal = notes.append if spec.journal else lambda note: None
+    brain = partial(brain_for, spec, journal=journal, observer=meter.observe) if spec.needs_brain else None
+    with hosting(spec, built or prepare(spec), brain) as (server, daemon):
         game_began, server_began, brain_began = server.seconds, server.cpu_seconds(), time.process_time()
         board = game.kick_off(server, spec.sides, spec.cvars)
         first_frame = len(server.frame_costs())
@@ -180,6 +171,57 @@ def play_match(
         )
 
 
+@contextmanager
+def brain_for(spec: MatchSpec, address: str = ANY_LOOPBACK_PORT, **options: Any) -> Iterator[Daemon]:
+    """The daemon that thinks for the spec's CO-Bots. `options` are its own."""
+    with (
+        closing(Store(spec.store)) if spec.store else nullcontext() as store,
+        Daemon(
+            address,
+            teams={team: cobot.settings for team, cobot in spec.cobots.items()},
+            seed=spec.seed,
+            store=store,
+            record=spec.record,
+            make_brain=maker_of(spec.cobots),
+            fail_fast=True,
+            **options,
+        ) as daemon,
+    ):
+        yield daemon
+
+
+@contextmanager
+def hosting(
+    spec: MatchSpec,
+    built: Built,
+    brain: Callable[[str], AbstractContextManager[Daemon]] | None,
+    pause: int | None = None,
+) -> Iterator[tuple[Server, Daemon | None]]:
+    """A warmed-up copy of the spec's server, in lock-step with the daemon that `brain` opens at an address.
+
+    `pause` is the seconds that the brain may take over a tick, if it needs more than is usual.
+    """
+    contestants = (spec.us, spec.them)
+    with ExitStack() as stack:
+        copy = stack.enter_context(game.server_copy(spec.server, [spec.map]))
+        address = game.brain_address(copy)
+        daemon = stack.enter_context(brain(address)) if brain else None
+        link = {
+            "cobot_brain": address,
+            "cobot_seed": str(spec.seed),
+            "cobot_lockstep": str(int(bool(daemon))),
+            "cobot_truth": str(int(bool(spec.record))),
+        } | ({"cobot_lockstep_timeout": str(pause)} if pause else {})
+        bridge = built.library if spec.needs_bridge else None
+        program = game.equip(copy, contestants, bridge, standalone=spec.standalone, cvars=link)
+        waiter, patience = thinking(daemon) if daemon else wait_idly, pause or PATIENCE_SECONDS
+        server = Server(
+            program, spec.map, clock=built.clock, seed=spec.seed, waiter=waiter, patience=patience
+        )
+        game.warm_up(stack.enter_context(server), spec.map, contestants)
+        yield server, daemon
+
+
 def thinking(daemon: Daemon) -> Waiter:
     """Has the brain think while its server is waited for."""
     watched: set[int] = set()
@@ -200,30 +242,18 @@ def thinking(daemon: Daemon) -> Waiter:
     return wait
 
 
-def _start_brain(
-    stack: ExitStack, spec: MatchSpec, address: str, notes: list[Note], meter: StuckMeter
-) -> Daemon:
-    daemon = Daemon(
-        address,
-        teams={team: cobot.settings for team, cobot in spec.cobots.items()},
-        seed=spec.seed,
-        store=stack.enter_context(closing(Store(spec.store))) if spec.store else None,
-        record=spec.record,
-        journal=notes.append if spec.journal else lambda note: None,
-        observer=meter.observe,
-        make_brain=maker_of(spec.cobots),
-        fail_fast=True,
-    )
-    return stack.enter_context(daemon)
+def play_a_second(server: Server) -> list[str]:
+    """In lock-step. Gives the console's new lines."""
+    lines = server.advance(1)
+    if any("[CO-Bot] lock-step:" in line for line in lines):
+        raise server.failure("lost its brain")
+    return lines
 
 
 def _play_rounds(server: Server, board: Scoreboard, spec: MatchSpec, progress: Callable[[int], None]) -> None:
     deadline = server.seconds + LONGEST_ROUND_SECONDS
     while (played := len(board.rounds)) < spec.rounds:
-        lines = server.advance(1)
-        board.read(lines)
-        if any("[CO-Bot] lock-step:" in line for line in lines):
-            raise server.failure("lost its brain")
+        board.read(play_a_second(server))
         if any(board.head_count(team) != count for team, (_, count) in spec.sides.items()):
             raise server.failure("did not keep the teams as they were")
         if len(board.rounds) > played:

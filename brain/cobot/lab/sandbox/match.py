@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from cobot.errors import CobotError
 from cobot.lab.matches.contestants import Cobot, Nobody
-from cobot.lab.matches.match import MatchResult, MatchSpec
+from cobot.lab.matches.match import MatchResult, MatchSpec, brain_for
 from cobot.lab.matches.minds import maker_of
 from cobot.lab.matches.scoreboard import Score
 from cobot.lab.playback.standin import StandIn
@@ -19,8 +18,6 @@ from cobot.lab.sandbox.percepts import sense
 from cobot.mind.journal import Journal, Note
 from cobot.service.atlases import Atlases
 from cobot.service.bundled import bundled
-from cobot.service.daemon import Daemon
-from cobot.service.store import Store
 from cobot.wire.messages import MAX_PLAYERS, Hello, Team, Tick
 from cobot.wire.recording import Recording
 from cobot.world.atlas import MAX_STORED_BYTES, Atlas, Mission
@@ -49,7 +46,8 @@ def _stored_atlas(name: str) -> bytes:
     if path.suffix.lower() == ".bsp":
         return Atlases().prepare(path).to_bytes()
     if path.suffix.lower() == ".atlas":
-        return read_at_most(path, MAX_STORED_BYTES)
+        with blaming(path):
+            return read_at_most(path, MAX_STORED_BYTES)
     if name not in bundled_atlases():
         raise CobotError(f"the sandbox has no atlas of {name!r}: choose de_dust, or a .bsp or .atlas file")
     return bundled_atlases()[name]
@@ -102,19 +100,10 @@ def play_sandbox(
             journal(note)
 
     began = time.process_time()
-    with ExitStack() as stack:
-        daemon = Daemon(
-            teams={team: cobot.settings for team, cobot in spec.cobots.items()},
-            store=stack.enter_context(closing(Store(spec.store))) if spec.store else None,
-            atlas=atlas,
-            record=spec.record,
-            journal=keep,
-            observer=observer,
-            make_brain=maker_of(spec.cobots),
-            fail_fast=True,
-        )
-        stack.enter_context(daemon)
-        server = stack.enter_context(StandIn(daemon, Hello(map=Path(spec.map).stem, seed=spec.seed)))
+    with (
+        brain_for(spec, atlas=atlas, journal=keep, observer=observer) as daemon,
+        StandIn(daemon, Hello(map=Path(spec.map).stem, seed=spec.seed)) as server,
+    ):
         while len(game.rounds) < spec.rounds:
             game.step()
             game.obey(server.ask(sense(game)))
