@@ -2,11 +2,9 @@ import subprocess
 import sys
 
 import numpy as np
-import pyagrum
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pyagrum import influence_diagram as solver
 
 from cobot.social import cells, models
 from cobot.social.cells import GUNS, Outcome, Reach, Situation
@@ -40,6 +38,9 @@ def seated(tables, size=3, **settings):
 
 def independent_utility(diagram, evidence):
     """Solves the same diagram with pyagrum, once the evidence is seen and the decisions made."""
+    reason = "needs pyAgrum and the OpenMP runtime: apt-get install libgomp1"
+    pyagrum = pytest.importorskip("pyagrum", reason=reason, exc_type=ImportError)
+    solver = pytest.importorskip("pyagrum.influence_diagram")
     theirs = solver.InfluenceDiagram()
     for cpd in diagram.network.get_cpds():
         add = theirs.addDecisionNode if cpd.variable in diagram.decisions else theirs.addChanceNode

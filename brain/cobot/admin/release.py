@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 import sys
-import tarfile
 import tempfile
 import zipfile
 from collections.abc import Mapping
@@ -34,8 +33,8 @@ def package(libraries: Mapping[Platform, Path], out: Path) -> list[Path]:
     for licence in sorted(next(iter(libraries.values())).with_name("licences").glob("*")):
         notices += f"\n\n======== {licence.stem} ========\n\n{licence.read_text('utf-8')}"
 
-    with tempfile.TemporaryDirectory() as scratch, tarfile.open(sdist) as sources:
-        sources.extractall(scratch, filter="data")
+    with tempfile.TemporaryDirectory() as scratch:
+        shutil.unpack_archive(sdist, scratch)
         binaries = Path(scratch, release, "brain", "cobot", "binaries")
         binaries.mkdir()
         (binaries / "NOTICES.txt").write_text(notices, "utf-8")
