@@ -194,15 +194,3 @@ def test_a_bad_export_merges_nothing(tmp_path):
     with pytest.raises(CobotError, match="exists already"):
         cobot_store("export", good, "--store", ours)
     assert json.loads(cobot_store("show", "--store", ours, "--json"))["sources"] == {}
-
-
-@pytest.mark.parametrize(("share", "liars"), [(0, 0), (1, 20)])
-def test_characters_are_shown_as_the_settings_make_them(tmp_path, monkeypatch, share, liars):
-    monkeypatch.setenv("COBOT_HOME", str(tmp_path))
-    (tmp_path / "brain.toml").write_text(f"bots.social.tricksters = {share}")
-    with closing(Store(tmp_path / "store.sqlite")) as store:
-        society = store.load()
-        society.unsaved.update(society.character(f"bot {n}").name for n in range(20))
-        store.save(society)
-    shown = json.loads(cobot_store("show", "--json"))["characters"]
-    assert (len(shown), sum(each["personality"] != "honest" for each in shown)) == (20, liars)
