@@ -112,7 +112,7 @@ def _bake(bsp: Path, name: str = "", *, afresh: bool = True) -> tuple["Atlas", f
         shelf = atlases.shelf(name or bsp.stem, zlib.crc32(data), len(data))
         if not afresh and (cached := atlases.load(shelf)):
             return cached[0], 0.0
-        with Console(stderr=True).status("Baking. The first bake also compiles, for half a minute."):
+        with Console(stderr=True).status("Baking. The first bake also compiles, which takes a while."):
             from cobot.world.bake import bake
 
             began = time.perf_counter()

@@ -139,7 +139,7 @@ class Cases:
     def to_bytes(self) -> bytes:
         """A bit for each count that is not 0, and then those counts."""
         seen = self.counts != 0
-        return np.packbits(seen).tobytes() + self.counts[seen].astype("<f8").tobytes()
+        return b"".join((np.packbits(seen).tobytes(), self.counts[seen].astype("<f8").tobytes()))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
