@@ -124,15 +124,25 @@ void apply_settings() {
 }
 
 // Metamod-FWGS passes ClientDisconnect on to nobody, not even the game, which would keep our bot's body in the round.
-void notice_departure(int slot) {
-    if (!game::departed(slot)) return;
+void see_off(int slot) {
     edict_t* client = engine::edict(slot);
     if (game::player(slot).ours() && client->pvPrivateData != nullptr) engine::game_api.pfnClientDisconnect(client);
     on_disconnect(client);
 }
 
+// ReHLDS stops with a fatal error if the game respawns such a body, so this cannot wait for the chores. It clears the
+// flags of a client whom it drops.
+void notice_dropped_bots() {
+    for (int slot = 1; slot <= engine::max_slots(); ++slot) {
+        const bool cleared = game::player(slot).ours() && (engine::edict(slot)->v.flags & flag::kClient) == 0;
+        if (cleared && game::departed(slot)) see_off(slot);
+    }
+}
+
 void do_chores() {
-    for (int slot = 1; slot <= engine::max_slots(); ++slot) notice_departure(slot);
+    for (int slot = 1; slot <= engine::max_slots(); ++slot) {
+        if (game::departed(slot)) see_off(slot);
+    }
     bridge->roster.bury(*bridge->bodies);
     if (settings::refresh()) apply_settings();
     game::scan_slots();
@@ -187,9 +197,17 @@ void start(const Loader& loader) {
 
 void stop() {
     if (bridge == nullptr) return;
-    if (playing()) bridge->roster.kick_all();
     on_map_end();
     delete std::exchange(bridge, nullptr);
+}
+
+void unload() {
+    if (playing()) {
+        bridge->roster.kick_all();
+        // The kicks run once we are gone, too late to see them off.
+        for (int slot = 1; slot <= engine::max_slots(); ++slot) see_off(slot);
+    }
+    stop();
 }
 
 void on_map_start() {
@@ -232,6 +250,7 @@ void on_frame() {
 
     const game::Round& round = game::state.round;
     if (round.phase == wire::Phase::freeze && now >= round.ends) game::go_live();
+    notice_dropped_bots();
     bridge->roster.bury(*bridge->bodies);
     if (now >= bridge->next_chores) do_chores();
     if (bridge->awaits_aim) bridge->link.listen(now);

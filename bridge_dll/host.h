@@ -18,7 +18,8 @@ struct Loader {
 };
 
 void start(const Loader& loader);
-void stop();  // Safe to call twice. No thread of ours outlives it.
+void stop();    // Safe to call twice. No thread of ours outlives it.
+void unload();  // Stops, and takes the bots out of a game that goes on.
 
 void on_map_start();
 void on_map_end();

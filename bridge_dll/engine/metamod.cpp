@@ -84,7 +84,7 @@ COBOT_EXPORT int Meta_Attach(int when, Getters* getters, MetaGlobals* globals, c
 }
 
 COBOT_EXPORT int Meta_Detach(int /*when*/, int /*reason*/) {
-    host::guarded(host::stop);
+    host::guarded(host::unload);
     return 1;
 }
 

@@ -52,12 +52,13 @@ def test_another_plugin_sees_each_bot_join_spawn_and_leave(server_dir, cmake_bui
 def test_it_unloads_without_a_trace_and_plays_again_when_reloaded(server_dir):
     with running(server_dir, "de_dust") as server:
         (library,) = (server.folder / "cstrike" / PLUGIN).glob("*.so")
-        server.send("cobot_quota 4")
+        server.send("log on", "cobot_quota 4")
         server.advance(5)
         for _ in range(3):
             assert len(bots(server)) == 4
             assert bridge_threads(server)
-            server.ask("meta unload CO-Bot")
+            said = server.ask("meta unload CO-Bot")
+            assert len(set(re.findall(r'<(\d+)><\w*><\w*>" disconnected', said))) == 4  # The game knows.
             assert (bots(server), bridge_threads(server)) == ([], [])
             server.ask(f"meta load {PLUGIN}{library.name}")
             server.advance(5)

@@ -175,6 +175,14 @@ def test_those_who_leave_are_replaced_even_if_the_loader_tells_nobody(start, loa
     assert sides(engine) == (2, 2)
 
 
+def test_on_rehlds_the_game_hears_of_an_unannounced_kick_before_it_can_respawn_the_bot(start):
+    engine = start(quota=3)
+    engine.run(2)
+    engine.do("silent_drops", "clear_flags")
+    for bot in engine.bots():
+        assert engine.do(f"kick #{bot.userid}", "frames 1 100").count("disconnected") == 1
+
+
 def test_a_human_who_takes_a_bots_slot_unannounced_is_not_moved(start):
     engine = start(quota=1)
     engine.run(1)

@@ -46,7 +46,7 @@ std::string rest_of_line, message;
 double now = 1;
 float wall = 1e9F;
 int userids = 0, refusals = 0;
-bool show_moves = false, silent_drops = false;
+bool show_moves = false, silent_drops = false, clears_flags = false;
 
 int slot_of(const edict_t* entity) { return static_cast<int>(entity - edicts.data()); }
 Client& client_of(const edict_t* entity) { return clients.at(slot_of(entity)); }
@@ -81,6 +81,7 @@ edict_t* seat(const char* name, bool fake) {
 void drop(edict_t* entity) {
     if (client_of(entity).spawned && !silent_drops) game.pfnClientDisconnect(entity);
     client_of(entity) = {};
+    if (clears_flags) entity->v.flags = 0;
 }
 
 void trace(const float* from, const float* to, float floor, TraceResult* result) {
@@ -306,6 +307,7 @@ void add_own_commands() {
     commands["wall"] = [] { wall = static_cast<float>(number(1)); };
     commands["refuse_clients"] = [] { refusals = static_cast<int>(number(1)); };
     commands["silent_drops"] = [] { silent_drops = true; };
+    commands["clear_flags"] = [] { clears_flags = true; };  // Of those dropped, as ReHLDS does
     commands["show_moves"] = [] { show_moves = true; };
 }
 
