@@ -26,12 +26,6 @@ constexpr float kSpreadSlack = 0.25F;   // The share of the spread by which the 
 
 bool scoped(const Gun& held) { return held.action == Action::bolt || held.action == Action::scoped_automatic; }
 
-// The recoil that will be left when this command's shot goes off.
-Angles punch(const Moment& moment) {
-    const Angles kick{moment.bot->v.punchangle[0], moment.bot->v.punchangle[1]};
-    return kick.at_most(std::max(0.0F, kick.size() - (10 + kick.size() / 2) * moment.seconds));
-}
-
 // An automatic's spread grows with the cube of the shots fired without a rest, to about 3.5 times.
 float spread(const Gun& held, int burst) {
     const auto shots = static_cast<float>(burst);
@@ -125,7 +119,7 @@ void Fighter::aim(const Moment& moment, const Eyes& eyes, Stride& stride) {
     }
     range_ = (mark_ - from).length();
     const Angles bearing = Angles::along(mark_ - from);
-    wanted_ = bearing + sway_ - punch(moment) * moment.skill.control;
+    wanted_ = bearing + sway_ - recoil(moment.bot, moment.seconds) * moment.skill.control;
     stride.view = wanted_;
     stride.drift = bearing.to(Angles::along(mark_ + closing * 0.01F - from)) * 100;
 }

@@ -279,9 +279,9 @@ void Obstacles::act(edict_t* bot, bool dodging, Stride& stride) const {
     }
     if (breaking() || engine::now < face_until_) stride.view = Angles::along(mark_ - eye(bot));
     if (breaking()) {
-        const Angles recoil{bot->v.punchangle[0], bot->v.punchangle[1]};
-        stride.view = *stride.view - recoil;
-        const bool aimed = shot_at(bot, (Angles{bot->v.v_angle[0], bot->v.v_angle[1]} + recoil).forward()) == victim_;
+        stride.view = *stride.view - recoil(bot, 0);
+        const Angles barrel = Angles{bot->v.v_angle[0], bot->v.v_angle[1]} + punch(bot);
+        const bool aimed = shot_at(bot, barrel.forward()) == victim_;
         if (aimed && (bot->v.button & button::kAttack) == 0) stride.buttons |= button::kAttack;
         stride.buttons &= ~button::kJump;
         if (on_ladder(bot)) stride.move = {};

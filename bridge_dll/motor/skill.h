@@ -17,10 +17,10 @@ struct Skill {
 };
 
 constexpr std::array<Skill, 5> kSkills{{
-    {1.45F, 220, 700, 5.5F, 0.00F, 0.3F},            // beginner
-    {0.88F, 320, 1050, 3.0F, 0.05F, 0.5F},           // easy
-    {0.53F, 460, 1550, 1.5F, 0.15F, 0.7F},           // normal
-    {0.32F, 700, 2300, 0.6F, 0.55F, 0.9F},           // hard
+    {1.45F, 220, 700, 5.5F, 0.00F, 0.15F},           // beginner
+    {0.88F, 320, 1050, 3.0F, 0.05F, 0.25F},          // easy
+    {0.53F, 460, 1550, 1.5F, 0.15F, 0.35F},          // normal
+    {0.32F, 700, 2300, 0.6F, 0.55F, 0.45F},          // hard
     {kLeastReaction, 895, 2980, 0.08F, 1.0F, 1.0F},  // expert: just under 900 and 3,000
 }};
 

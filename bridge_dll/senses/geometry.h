@@ -61,6 +61,15 @@ inline V3 feet(const edict_t* player) { return origin(player).raised(ducking(pla
 inline V3 eye(const edict_t* player) { return origin(player) + V3(player->v.view_ofs); }
 inline V3 middle(const edict_t* entity) { return (V3(entity->v.absmin) + V3(entity->v.absmax)) * 0.5F; }
 
+inline Angles punch(const edict_t* player) { return {player->v.punchangle[0], player->v.punchangle[1]}; }
+
+// How far from a command's view its shot will go. The punch fades as the command runs, and then counts twice: the
+// movement code adds it to the view, and the gun adds it again.
+inline Angles recoil(const edict_t* player, float seconds) {
+    const Angles kick = punch(player);
+    return kick.at_most(std::max(0.0F, kick.size() - (10 + kick.size() / 2) * seconds)) * 2;
+}
+
 inline TraceResult trace_line(V3 from, V3 to, int mode, edict_t* skip) {
     TraceResult result{};
     engine::api.pfnTraceLine(from.wire().data(), to.wire().data(), mode, skip, &result);
