@@ -8,13 +8,13 @@ from mind.scene import Scene, bot, carrying
 from tiny_maps import bomb_map, hostage_map
 
 
-def shopping(team, *purses, make_map=bomb_map, gun=Item.USP, allowed=2**32 - 1):
+def shopping(team, *purses, make_map=bomb_map, gun=Item.USP, allowed=2**32 - 1, **settings):
     x = 128 if team == Team.T else 2944
     bots = [
         bot(slot, x, 880 + 48 * slot, money=money, weapon=gun, weapons=carrying(gun), state=State.BUY_ZONE)
         for slot, money in enumerate(purses, 1)
     ]
-    scene = Scene(team, bots, make_map)
+    scene = Scene(team, bots, make_map, **settings)
     scene.game.phase, scene.game.can_buy, scene.game.allowed = Phase.FREEZE, True, allowed
     return scene
 
@@ -60,6 +60,12 @@ def test_no_basket_costs_more_than_the_bot_has(team):
     for order in shopping(team, *purses).tick():
         cost = sum(GUNS[item].price if item in GUNS else GEAR_PRICES.get(item, 0) for item in order.buy)
         assert cost <= purses[order.slot - 1]
+
+
+@pytest.mark.parametrize(("cheap_rifles", "gun"), [(True, Item.FAMAS), (False, Item.DEAGLE)])
+def test_a_bot_short_of_a_good_rifle_buys_what_its_tactics_say(cheap_rifles, gun):
+    scene = shopping(Team.CT, 3300, 3300, tactics={"cheap_rifles": cheap_rifles})
+    assert GUNS.keys() & set(basket(scene)) == {gun}
 
 
 def test_kits_are_only_for_bomb_maps():

@@ -15,6 +15,7 @@ from cobot.world.rules import GEAR_PRICES, GUNS, best_gun, has_primary, holds, w
 
 WISH_LIST = sorted((gun for gun in GUNS if GUNS[gun].primary), key=lambda gun: -worth(gun))
 GOOD_GUN = 65  # worth
+CHEAP_RIFLES = (Item.GALIL, Item.FAMAS)
 AMMO_MONEY = 120
 FULL_BUY = 2250 + 650 + AMMO_MONEY  # the cheaper rifle, a vest and rounds
 LEAST_INCOME = 1400
@@ -41,12 +42,13 @@ class Purchase(NamedTuple):
     money: int  # before it
 
 
-def spending(bots: list[Body]) -> Spending:
-    ready = sum(worth(best_gun(bot.weapons)) >= GOOD_GUN or bot.money >= FULL_BUY for bot in bots)
+def spending(bots: list[Body], outfit: int) -> Spending:
+    """`outfit` is the price of the least that counts as a full buy."""
+    ready = sum(worth(best_gun(bot.weapons)) >= GOOD_GUN or bot.money >= outfit for bot in bots)
     if 2 * ready >= len(bots):
         return Spending.FULL
     # Saving is only worth a round if it brings rifles in the next.
-    soon = sum(bot.money + LEAST_INCOME >= FULL_BUY for bot in bots)
+    soon = sum(bot.money + LEAST_INCOME >= outfit for bot in bots)
     return Spending.SAVE if 2 * soon >= len(bots) else Spending.FORCE
 
 
@@ -68,7 +70,7 @@ class Economy:
         self._gifts.clear()
         if beliefs.game.round % REFUSAL_ROUNDS == 0:
             self._refused.clear()
-        self._spending = spending(list(beliefs.bots.values()))
+        self._spending = spending(list(beliefs.bots.values()), self._outfit())
         if self._spending == Spending.SAVE and not self._situation.tactics.saving:
             self._spending = Spending.FORCE
         self._situation.note("spending", kind=self._spending.value)
@@ -77,6 +79,10 @@ class Economy:
 
     def respawned(self, slot: int) -> None:
         self._ordered.pop(slot, None)
+
+    def _outfit(self) -> int:
+        rifle = min((GUNS[gun].price for gun in self._worth_buying()), default=0)
+        return rifle + AMMO_MONEY + GEAR_PRICES[Item.VEST] * self._situation.tactics.armour_first
 
     def _pair_up(self) -> None:
         """A bot with a rifle and the money for another hands it to a mate who can afford none."""
@@ -125,6 +131,8 @@ class Economy:
         """Best first. A deagle does better than the cheap guns, so those are for when there is no choice."""
         guns = [gun for gun in WISH_LIST if self._on_sale(gun)]
         good = [gun for gun in guns if worth(gun) >= GOOD_GUN]
+        if not self._situation.tactics.cheap_rifles:
+            good = [gun for gun in good if gun not in CHEAP_RIFLES]
         return good if good and self._on_sale(Item.DEAGLE) else guns
 
     def _on_sale(self, item: Item) -> bool:
@@ -157,15 +165,16 @@ class Economy:
         held = _primary(bot) if holds(allowed, _primary(bot)) else Item.NONE
         promised = any(receiver == bot.slot for receiver, _ in self._gifts.values())
         armour = GEAR_PRICES[Item.VEST] if bot.armor < 50 else 0
+        for_guns = money - AMMO_MONEY - armour * situation.tactics.armour_first
         armed = promised or worth(held) >= GOOD_GUN or held in guns
-        fancy = Item.NONE if promised else self._fancy(bot, held, money - AMMO_MONEY - armour)
+        fancy = Item.NONE if promised else self._fancy(bot, held, for_guns)
         if fancy:
             if fancy != held:
                 take(fancy, GUNS[fancy].price)
             held, armed = fancy, True
         for gun in [] if promised or fancy else guns:
             gain, spare = (WORTH_UPGRADING, FULL_BUY) if armed else (1, 0)
-            if worth(gun) >= worth(held) + gain and GUNS[gun].price + AMMO_MONEY + armour + spare <= money:
+            if worth(gun) >= worth(held) + gain and GUNS[gun].price + spare <= for_guns:
                 take(gun, GUNS[gun].price)
                 held, armed = gun, True
                 break

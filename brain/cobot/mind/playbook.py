@@ -37,7 +37,7 @@ class Playbook:
         return expected
 
     def draw(self, rng: np.random.Generator, fitting: Array | None = None) -> int:
-        """`fitting` marks the plans that are possible this round; by default all are."""
+        """`fitting` weighs the plans for this round, with 0 for one that is not possible."""
         open_plans = np.ones(len(self._guess)) if fitting is None else fitting.astype(float)
         weights = open_plans * np.exp(self.expected_wins() / TEMPERATURE)
         shares = LEAST_SHARE * open_plans / open_plans.sum() + (1 - LEAST_SHARE) * weights / weights.sum()

@@ -66,6 +66,14 @@ class Tactics(BaseModel):
     )
     grenades: bool = Field(True, description="Whether bots buy and throw grenades.")
     saving: bool = Field(True, description="Whether a poor team goes without armour to have rifles sooner.")
+    armour_first: bool = Field(True, description="Whether a bot keeps back the price of a vest from its gun.")
+    cheap_rifles: bool = Field(
+        True, description="Whether bots short of money buy a Galil or a FAMAS, or make do with a Desert Eagle."
+    )
+    stacking: float = Field(
+        0.5, ge=0, le=1, description="The liking for holding one objective with all bots: 0 is never, 1 always."
+    )
+    splitting: bool = Field(True, description="Whether attackers may go by two lanes at once.")
     style: Style = Style()
     styles: dict[str, Style] = Field(default={}, description="By a bot's name: its own, in place of `style`.")
 

@@ -31,6 +31,10 @@ SPACE: dict[str, tuple[Any, ...]] = {
     "rotate_at": (0.5, 1.5, 2.5, 16),
     "grenades": (False, True),
     "saving": (False, True),
+    "armour_first": (False, True),
+    "cheap_rifles": (False, True),
+    "splitting": (False, True),
+    "stacking": (0.0, 0.5, 0.8, 1.0),
     "style.aggression": (0.0, 0.5, 0.75, 1.0),
     "style.weapons": (
         {"mp5navy": 1},

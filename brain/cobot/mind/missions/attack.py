@@ -43,7 +43,7 @@ class Attack(Plan):
         self._met.clear()
         rng = self.situation.rng
         target = self._targets[self._where.draw(rng)]
-        can_split = len(self.beliefs.bots) >= SPLIT_FROM
+        can_split = self.situation.tactics.splitting and len(self.beliefs.bots) >= SPLIT_FROM
         fitting = [play[0] == target and (can_split or not play[2]) for play in self._plays]
         self._play = self._how.draw(rng, np.array(fitting))
         _, main, split = self._plays[self._play]

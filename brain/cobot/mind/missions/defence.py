@@ -26,8 +26,8 @@ class Defence(Plan):
     def begin(self) -> None:
         super().begin()
         self._came_for.clear()
-        self._formation = self._playbook.draw(self.situation.rng)
-        count, bots = len(self.objectives), len(self.beliefs.bots)
+        count, bots, liking = len(self.objectives), len(self.beliefs.bots), self.situation.tactics.stacking
+        self._formation = self._playbook.draw(self.situation.rng, np.repeat([1 - liking, liking], count))
         stacked, favoured = divmod(self._formation, count)
         size = bots if stacked else -(-bots // count)
         self._stations = {
