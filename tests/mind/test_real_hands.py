@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from cobot.mind.intention import Intention, Urge
-from cobot.wire.messages import EventKind, Item, Pace, State, ThingKind, Throw
+from cobot.wire.messages import EventKind, Item, Pace, State, ThingKind, Throw, Use, UseKind
 from cobot.world.atlas import BREAKS, LOW, ROOMY
 from cobot.world.navigator import Navigator
 from cobot.world.rules import has_primary, holds
@@ -87,6 +87,20 @@ def test_each_kind_of_weapon_kills(staged, mode, weapon, reach):
     stage.put(2, there)
     stage.until(lambda: kills(stage), 6)
     assert kills(stage)[0].value == weapon
+
+
+def test_a_burst_stays_on_its_mark(staged):
+    stage = staged("de_dust2", t=1, ct=1, mp_startmoney=16000)
+    here, there = clear_line(stage, 300)
+    heedless = Intention("wait", Urge.OBJECTIVE, use=Use(UseKind.HOLD, here, True))
+    stage.errands = {1: facing(there), 2: heedless}
+    stage.server.send("stage health player 100000")
+    stage.wait(1)
+    stage.put(1, here)
+    stage.put(2, there)
+    stage.until(lambda: stage.bodies[1].clip == 0, 8)
+    hurts = [event for tick in stage.ticks for view in tick.views for event in view.events]
+    assert sum(event.kind == EventKind.HURT and event.target == 2 for event in hurts) >= 19  # of 30
 
 
 def test_grenades_go_off_near_their_point(staged):
