@@ -1,4 +1,7 @@
-"""Compiled loops over an atlas's spots. A graph is the (indptr, indices) of each spot's ways in."""
+"""Compiled loops over an atlas's spots. A graph is the (indptr, indices) of each spot's ways in.
+
+Arrays are written an entry at a time: numba takes seconds to compile assigning one array to another.
+"""
 
 import math
 
@@ -24,10 +27,9 @@ def advance(fields: Array, rows: Array, starts: Array, sources: Array, rate: flo
             value = (before[spot] + rate * (most - before[spot])) * unseen[spot]
             fields[row, spot] = value if value > 1e-6 else 0.0
             peak = max(peak, value)
-        if peak < 1e-6:  # He is nowhere we thought possible.
-            fields[row] = unseen
-        elif peak < 1:
-            fields[row] /= peak
+        for spot in range(len(before) if peak < 1 else 0):
+            # With no peak at all, he is nowhere we thought possible.
+            fields[row, spot] = unseen[spot] if peak < 1e-6 else fields[row, spot] / peak
 
 
 @compiled
@@ -182,7 +184,11 @@ def blame(
     if seen[chosen] or not count:
         return row, -1
     kept = fields[row][near]
-    kept += 0.1 * kept.max() + 1e-9
+    floor, best = 0.1 * kept.max() + 1e-9, 0
+    for index in range(count):
+        kept[index] += floor
+        best = index if kept[index] > kept[best] else best
     fields[row] = 0.0
-    fields[row][near] = kept / kept.max()
-    return row, near[kept.argmax()]
+    for index in range(count):
+        fields[row, near[index]] = kept[index] / kept[best]
+    return row, near[best]
