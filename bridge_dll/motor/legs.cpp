@@ -13,6 +13,7 @@ constexpr float kReach = 22, kExactReach = 9;  // How near counts as being at a 
 constexpr float kProgress = 30;                // Units that a bot must get on for it to count
 constexpr float kShortLeg = 70;                // The brain draws legs this short only beside walls and edges.
 constexpr float kDeepestDip = 44;              // A walk that would go down further has left the route.
+constexpr std::size_t kMostOvertaken = 3;      // Waypoints of a new route that a bot may be past already
 constexpr std::size_t kMostBehindButton = 8;   // Waypoints searched for the door that a button opens
 
 bool plain(Move move) { return move == Move::walk || move == Move::crouch; }
@@ -38,12 +39,26 @@ bool stands_open(edict_t* bot, const wire::Path& path, std::size_t button) {
     return end == path.waypoints.size() || (at - feet(bot)).length() > 200;
 }
 
+// Whether a place lies on the straight walk between two waypoints.
+bool on_leg(V3 place, V3 from, V3 to) {
+    const V3 leg = (to - from).level(), offset = place - from;
+    const float share = offset.dot(leg) / (leg.dot(leg) + 1);
+    const V3 aside = offset - (to - from) * share;
+    return share > 0 && share < 1 && aside.level().length() < kExactReach && std::abs(aside.z) < 2 * kStepHeight;
+}
+
 }  // namespace
 
 void Legs::follow(wire::Path path, const edict_t* bot) {
     path_ = std::move(path);
     next_ = 0;
     from_ = feet(bot);
+    // The route starts where the bot was a reaction time ago, and it need not go back there.
+    const auto& points = path_.waypoints;
+    for (std::size_t index = 1; index < std::min(points.size(), kMostOvertaken + 1); ++index) {
+        if (!plain(points[index - 1].move) || !plain(points[index].move)) break;
+        if (on_leg(from_, V3(points[index - 1].pos), V3(points[index].pos))) next_ = index;
+    }
     shortest_ = remaining(bot);
 }
 
@@ -125,7 +140,8 @@ bool Legs::reached(edict_t* bot) const {
     if (gap.z > (waypoint.move == Move::jump ? 12 : kStepHeight + 8) || gap.z < -50) return false;
     if (waypoint.move == Move::drop && gap.z < -kStepHeight) return false;
     // Someone may be standing on the very spot.
-    const float slack = then == nullptr || obstacles_.crowded() ? std::min(obstacles_.blocked(), 1.5F) * 30 : 0;
+    const float held_up = then == nullptr || obstacles_.crowded() ? obstacles_.blocked() : 0;
+    const float slack = std::clamp(std::max(held_up, plain(waypoint.move) ? stalled_ - 2 : 0), 0.0F, 1.5F) * 30;
     if (then == nullptr) return away < kExactReach + slack;
     const float onward = (V3(then->pos) - V3(waypoint.pos)).level().length();
     const float reach = plain(then->move) ? std::clamp(onward * 0.3F, kExactReach, kReach) : kExactReach;

@@ -11,6 +11,7 @@ LAG_SECONDS = 0.6  # after which a route that the body does not report is taken 
 REPLAN_AFTER = 1.2  # seconds without progress
 GIVE_UP_AFTER = 2.2  # the same, after which the way counts as blocked
 DISPLACED = 90.0  # from its post, as after a fight
+SHIFT = 70.0  # of a goal, that counts as little
 EXACT_RANGE = 90.0  # from its node, within which an intention's exact end is walked to
 
 
@@ -26,7 +27,7 @@ class Legs:
     def serve(self, body: Body, intention: Intention) -> bool:
         """Whether the route that the body has still serves the intention."""
         node, now = intention.node, self._situation.beliefs.now
-        if node != self.goal:
+        if node != self.goal and not self._as_good_as(node, body):
             return False
         if node is None or now - self.routed_at < LAG_SECONDS or body.state & (State.FIGHTING | State.BUSY):
             return True
@@ -84,6 +85,13 @@ class Legs:
         """The next waypoint, until it has arrived."""
         index = body.waypoint if body.route == self._route_id else 0
         return self._waypoints[index].pos if index < len(self._waypoints) else None
+
+    def _as_good_as(self, node: int | None, body: Body) -> bool:
+        """A far goal that shifts a little, as a hostage or an enemy does, is no reason for a new route."""
+        if node is None or self.goal is None or self._route is None or self._route.blocked:
+            return False
+        old, new = self._situation.atlas.node_pos[[self.goal, node]].tolist()
+        return dist(old, new) < SHIFT and dist(old, body.pos) > 3 * SHIFT
 
     def _crowded(self, body: Body) -> bool:
         """A way is not blocked for good just because a team-mate stands in it, or jams a narrow one."""

@@ -16,6 +16,7 @@ from cobot.wire.messages import Body, EventKind, Pace, SoundKind, State, Use, Us
 from cobot.world.atlas import NO_HOSTAGES, ROOMY, Goal, Objective
 from cobot.world.compiled import Array
 from cobot.world.navigator import Route
+from cobot.world.strides import STEP
 
 IN_REACH = 200.0  # a bot this near a hostage who answers may be the one he answered
 TRAILING = 260.0  # behind its leader, beyond which the leader slows down; the radar is up to a second late
@@ -33,7 +34,6 @@ MOST_EXITS = 3  # that are compared
 CRAMPED_COST = 100.0  # units of way that are worth going round one node by a wall or an edge
 BARRED_COST = 2000.0  # the same, for a link that hostages are not known to take
 CHEST = 40.0
-STEP = 18.0
 
 
 @dataclass(slots=True)
