@@ -41,7 +41,7 @@ def serve(scene, seconds, refused=()):
     ("team", "money", "wanted", "unwanted"),
     [
         (Team.T, 800, {Item.DEAGLE}, {Item.VEST}),
-        (Team.T, 1500, {Item.DEAGLE, Item.VEST}, {Item.MP5NAVY, Item.MAC10}),
+        (Team.CT, 1500, {Item.DEAGLE, Item.VEST}, {Item.MP5NAVY, Item.TMP}),
         (Team.T, 2400, {Item.DEAGLE}, {Item.VEST, Item.VESTHELM, Item.GALIL}),
         (Team.T, 3700, {Item.AK47, Item.VESTHELM, Item.PRIMAMMO}, {Item.DEAGLE, Item.HEGRENADE}),
         (Team.CT, 9000, {Item.M4A1, Item.VESTHELM, Item.DEFUSER, Item.HEGRENADE}, {Item.AK47}),
@@ -65,6 +65,12 @@ def test_no_basket_costs_more_than_the_bot_has(team):
 @pytest.mark.parametrize(("cheap_rifles", "gun"), [(True, Item.FAMAS), (False, Item.DEAGLE)])
 def test_a_bot_short_of_a_good_rifle_buys_what_its_tactics_say(cheap_rifles, gun):
     scene = shopping(Team.CT, 3300, 3300, tactics={"cheap_rifles": cheap_rifles})
+    assert GUNS.keys() & set(basket(scene)) == {gun}
+
+
+@pytest.mark.parametrize(("armour_first", "gun"), [(True, Item.FAMAS), (False, Item.M4A1)])
+def test_a_bot_with_the_price_of_a_good_rifle_but_no_vest_buys_what_its_tactics_say(armour_first, gun):
+    scene = shopping(Team.CT, 3300, 3300, tactics={"armour_first": armour_first})
     assert GUNS.keys() & set(basket(scene)) == {gun}
 
 

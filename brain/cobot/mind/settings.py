@@ -68,10 +68,14 @@ class Tactics(BaseModel):
     saving: bool = Field(True, description="Whether a poor team goes without armour to have rifles sooner.")
     armour_first: bool = Field(True, description="Whether a bot keeps back the price of a vest from its gun.")
     cheap_rifles: bool = Field(
-        True, description="Whether bots short of money buy a Galil or a FAMAS, or make do with a Desert Eagle."
+        True,
+        description="Whether bots short of money buy a Galil or a FAMAS.",
     )
     stacking: float = Field(
-        0.5, ge=0, le=1, description="The liking for holding one objective with all bots: 0 is never, 1 always."
+        0.5,
+        ge=0,
+        le=1,
+        description="How readily all guard one objective: 0 is never, 1 always.",
     )
     splitting: bool = Field(True, description="Whether attackers may go by two lanes at once.")
     style: Style = Style()
