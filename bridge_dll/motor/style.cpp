@@ -41,15 +41,17 @@ std::optional<wire::Duel> Style::report(const edict_t* bot, int target, std::uin
 std::optional<bool> Style::steer(const Moment& moment, int target, Stride& stride) const {
     if (!leads(target)) return std::nullopt;
     const Angles view{moment.bot->v.v_angle[0], moment.bot->v.v_angle[1]};
+    // The game adds the recoil to a command's view, so a duel's angles hold it and a command's must not.
+    const Angles kick{moment.bot->v.punchangle[0], moment.bot->v.punchangle[1]};
     if (!answers(target)) {
-        stride.view = view;
+        stride.view = view - kick;
         stride.drift = {};
         return false;
     }
     const V3 moving = velocity(moment.bot);
     const Bearing bearing(eye(moment.bot) + moving * moment.seconds, moving, engine::edict(target));
     const float done = std::min(static_cast<float>(engine::now - sensed_at_) / kGlideSeconds, 1.0F);
-    stride.view = bearing.head + from_ + (to_ - from_) * done;
+    stride.view = bearing.head + from_ + (to_ - from_) * done - kick;
     stride.drift = bearing.drift + (to_ - from_) * (done < 1 ? 1 / kGlideSeconds : 0);
     // A teacher who turns and fires in one tick fires at the end of the turn.
     const Angles left = (view + bearing.drift * moment.seconds).to(bearing.head + to_);

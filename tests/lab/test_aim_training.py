@@ -1,6 +1,7 @@
 """`cobot train aim` on made-up teachers."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from typer.testing import CliRunner
 from cobot.cli.main import app
 from cobot.errors import CobotError
 from cobot.lab.aiming import fitting
+from cobot.lab.aiming.calibration import BOUTS, calibrate
 from cobot.lab.aiming.levels import Tally
 from cobot.lab.aiming.syllabus import gather
 from cobot.lab.aiming.training import train_aim
@@ -68,6 +70,33 @@ def test_the_style_has_the_teachers_habits(style, distance, yaw, weapon, fires):
     assert np.median([aim.off_yaw for aim in aims]) == pytest.approx(yaw / 2, rel=0.15, abs=0.1)
 
 
+def test_a_wider_spread_aims_farther_off_and_fires_as_often(style):
+    plain = style.aim(duel(700, 0.1, 0.6), np.random.default_rng(0))
+    wide = replace(style, spread=3).aim(duel(700, 0.3, 1.8), np.random.default_rng(0))
+    assert (wide.off_pitch, wide.off_yaw) == pytest.approx((3 * plain.off_pitch, 3 * plain.off_yaw))
+    assert wide.fire and plain.fire
+
+
+@pytest.mark.parametrize("even", [0.6, 1.0, 2.0])
+def test_sparring_finds_the_even_spread_and_replays_no_bout_after_an_interruption(style, tmp_path, even):
+    played = []
+
+    def bout(style, number):
+        played.append(number)
+        if len(played) == 4:
+            raise KeyboardInterrupt
+        return 1 / (1 + (style.spread / even) ** 2)
+
+    with pytest.raises(KeyboardInterrupt):
+        calibrate(style, bout, tmp_path / "bouts.npz", lambda *_: None)
+    calibrated, _ = calibrate(style, bout, tmp_path / "bouts.npz", lambda *_: None)
+    assert played == [0, 1, 2, 3, *range(3, BOUTS)]
+    assert AimStyle.from_arrays(FORMAT.unpack(FORMAT.pack(calibrated.arrays), "it")).spread == pytest.approx(
+        even, rel=0.05
+    )
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize(("distance", "level"), [(300, "easy"), (2000, "hard")])
 def test_one_hit_rate_is_worth_more_from_afar(distance, level):
     tally = Tally()
@@ -85,7 +114,7 @@ def test_any_duel_gets_an_aim_that_the_protocol_allows(style):
 
 
 def test_an_interrupted_run_goes_on_to_the_same_model(folder, tmp_path):
-    def interrupt(epoch, _):
+    def interrupt(_, epoch, epochs):
         if epoch == 3:
             raise KeyboardInterrupt
 
@@ -127,6 +156,7 @@ def test_recordings_with_nothing_to_learn_are_refused(tmp_path, made, reason):
         ("gate_second", lambda part: part[..., :2], "gate_second has shape"),
         ("expert_first", lambda part: part * 1e200, "a weight is beyond"),
         ("expert_first", lambda part: part[:0], "needs an expert"),
+        ("spread", lambda spread: 0, "its spread"),
     ],
 )
 def test_a_model_that_does_not_fit_together_is_refused(style, name, spoil, reason):

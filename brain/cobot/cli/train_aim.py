@@ -31,6 +31,11 @@ def aim(
     ] = None,
     test: Test = None,
     epochs: Annotated[int, typer.Option(min=1, max=100_000, help="Passes over the recordings.")] = 100,
+    server: Annotated[
+        Path | None, typer.Option(help="Spar on this server until the style is an even match for its level.")
+    ] = None,
+    map_name: Annotated[str, typer.Option("--map", help="Where to spar.")] = "de_dust",
+    jobs: Annotated[int, typer.Option(min=1, max=2, help="Matches at once.")] = 2,
     seed: Seed = 0,
     as_json: JsonFlag = False,
 ) -> None:
@@ -39,16 +44,19 @@ def aim(
 
     import numpy as np
 
+    from cobot.lab.aiming.calibration import Sparring
     from cobot.lab.aiming.syllabus import gather
     from cobot.lab.aiming.training import train_aim
+    from cobot.lab.matches.series import Arena
     from cobot.wire.recording import recordings_in
 
     files, test_files = recordings_in(folder), recordings_in(test) if test else []
     out = writable(out or folder / "aim.npz")
-    with progress() as show:
+    with progress() as show, Arena(jobs=jobs) as arena:
+        bout = Sparring(arena, server, map_name, seed) if server else None
         rng = np.random.default_rng(seed)
         syllabus = gather(files, test_files, teachers, player or [], rng, partial(show, "Reading"))
-        figures = train_aim(syllabus, out, epochs, seed, partial(show, "Learning"))
+        figures = train_aim(syllabus, out, epochs, seed, show, bout)
     if as_json:
         print_json(figures)
     else:
@@ -63,6 +71,9 @@ def _print_for_people(figures: dict[str, Any]) -> None:
         "They hit with {hit_rate:.0%} of their shots, which at those ranges is nearest to the level {level}.",
         f"Error on {tested}: "
         + "{error:.4f}; a single network of as many weights has {single_network_error:.4f}.",
+        "To be an even match for that level, it aims {spread:.2f} times as far off as they do."
+        if figures["bouts"]
+        else "It may be stronger or weaker than that level: --server DIR evens them out.",
         "Wrote {model} and {plot}.",
     )
     print("\n".join(lines).format_map(figures))

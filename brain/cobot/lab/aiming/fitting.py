@@ -2,7 +2,7 @@
 
 Source: Bauckhage and Thurau give two objectives, the squared error of the blend and the likelihood of the
 experts. We add them up: the first makes the blend accurate, and the second gives each expert a part of the
-work and a scatter to draw from. The step sizes are Adam's, where theirs are SuperSAB's.
+views and a scatter to draw them from. The step sizes are Adam's, where theirs are SuperSAB's.
 """
 
 from dataclasses import dataclass
@@ -12,17 +12,16 @@ import numpy as np
 from scipy.special import logsumexp
 from scipy.stats import norm
 
-from cobot.mind.aiming.coding import FLAGS, INPUTS, OUTPUTS
+from cobot.mind.aiming.coding import DECISION_OF, DECISIONS, FLAGS, INPUTS, OUTPUTS
 from cobot.mind.aiming.mixture import Floats, Mixture, Networks, softmax
 
-EXPERTS, EXPERT_UNITS, GATE_UNITS = 3, 7, 10  # the paper's best
+EXPERTS, EXPERT_UNITS, GATE_UNITS = 3, 5, 14
 LIKELIHOOD_WEIGHT = 0.003
-FLAG_SCATTER = 0.5
 LEAST_LOG_SCATTER = -4.0  # about a third of a unit
 LEAST_DEVIATION = 0.1
 BATCH = 256
 RATE = 0.03
-DECAY = 5e-5  # of the weights, towards zero
+DECAY = 1e-4  # of the weights, towards zero
 MEMORY = 0.9, 0.999  # Adam's, of the gradient and of its square
 
 
@@ -71,7 +70,7 @@ def _fresh(rng: np.random.Generator, experts: int, units: int, gate_units: int) 
 
     return Mixture(
         Networks(layer(experts, INPUTS, units), layer(experts, units, len(OUTPUTS))),
-        Networks(layer(1, INPUTS, gate_units), layer(1, gate_units, experts)),
+        Networks(layer(1, INPUTS, gate_units), layer(1, gate_units, experts * len(DECISIONS))),
         np.full((experts, 1, len(OUTPUTS) - FLAGS), -1.0),
     )
 
@@ -92,7 +91,7 @@ def view_surprise(mixture: Mixture, cases: Cases) -> float:
     """The mean negative log-likelihood of the teacher's views: how unlike his the views drawn in play are."""
     shares, answers, *_ = mixture.consult(cases.questions)
     each = norm.logpdf(cases.answers[:, FLAGS:], answers[..., FLAGS:], np.exp(mixture.log_scatter))
-    return -float(logsumexp(each.sum(axis=2), axis=0, b=shares[..., 0]).mean())
+    return -float(logsumexp(each.sum(axis=2), axis=0, b=shares[..., -1]).mean())
 
 
 def objective(mixture: Mixture, cases: Cases) -> tuple[float, Mixture]:
@@ -100,23 +99,25 @@ def objective(mixture: Mixture, cases: Cases) -> tuple[float, Mixture]:
     opinions = mixture.consult(cases.questions)
     shares, answers, blend = opinions.shares, opinions.answers, opinions.blend
     weight = LIKELIHOOD_WEIGHT if len(shares) > 1 else 0.0
-    log_scatter = np.full((len(shares), 1, len(OUTPUTS)), np.log(FLAG_SCATTER))
-    log_scatter[..., FLAGS:] = mixture.log_scatter
+    log_scatter, view_shares = mixture.log_scatter, shares[..., -1:]
 
-    miss, strays = blend - cases.answers, (answers - cases.answers) / np.exp(log_scatter)
-    joint = np.log(shares + 1e-300) - (strays**2 / 2 + log_scatter).sum(axis=2, keepdims=True)
-    credit = softmax(joint)  # the chance that each expert gave the teacher's answer
+    miss, strays = blend - cases.answers, (answers - cases.answers)[..., FLAGS:] / np.exp(log_scatter)
+    joint = np.log(view_shares + 1e-300) - (strays**2 / 2 + log_scatter).sum(axis=2, keepdims=True)
+    credit = softmax(joint)  # the chance that each expert gave the teacher's view
     likelihood = joint.max(axis=0) - np.log(credit.max(axis=0))
     value = (miss**2).sum() / 2 - weight * likelihood.sum()
 
-    by_answer = shares * miss + weight * credit * strays / np.exp(log_scatter)
+    by_answer = shares[..., DECISION_OF] * miss
+    by_score = (by_answer * (answers - blend)) @ np.eye(len(DECISIONS))[DECISION_OF]
+    by_score[..., -1:] += weight * (view_shares - credit)
+    by_answer[..., FLAGS:] += weight * credit * strays / np.exp(log_scatter)
     by_answer[..., :FLAGS] *= answers[..., :FLAGS] * (1 - answers[..., :FLAGS])
-    by_score = shares * ((answers - blend) * miss).sum(axis=2, keepdims=True) + weight * (shares - credit)
-    by_scatter = weight * (credit * (1 - strays[..., FLAGS:] ** 2)).sum(axis=1, keepdims=True)
+    by_scatter = weight * (credit * (1 - strays**2)).sum(axis=1, keepdims=True)
     count = len(miss)
+    by_score = by_score.swapaxes(0, 1).reshape(1, count, -1)
     return float(value) / count, Mixture(
         _backward(mixture.experts, cases.questions, opinions.expert_hidden, by_answer / count),
-        _backward(mixture.gate, cases.questions, opinions.gate_hidden, by_score.transpose(2, 1, 0) / count),
+        _backward(mixture.gate, cases.questions, opinions.gate_hidden, by_score / count),
         by_scatter / count,
     )
 

@@ -15,7 +15,7 @@ def _bands(values: np.ndarray, edges: list[float]) -> tuple[np.ndarray, list[str
 
 
 def draw_gate(mixture: Mixture, cases: Cases, file: Path) -> None:
-    shares = mixture.consult(cases.questions).shares[..., 0]
+    shares = mixture.consult(cases.questions).shares
     gap, distance, rest = coding.circumstances(cases.questions)
     panels = {
         "Units off the head": _bands(gap, [8, 16, 32, 64, 128]),
@@ -24,20 +24,22 @@ def draw_gate(mixture: Mixture, cases: Cases, file: Path) -> None:
         "Weapon used": (cases.answers[:, : coding.TRIGGER].argmax(axis=1), list(coding.WEAPONS)),
     }
     scatter = coding.units(np.exp(mixture.log_scatter).mean(axis=(1, 2)))
-    figure = Figure(figsize=(9.6, 3.2), layout="constrained")
-    row = figure.subplots(1, len(panels), sharey=True, width_ratios=[len(n) for _, n in panels.values()])
-    for axes, (title, (band, names)) in zip(row, panels.items(), strict=True):
-        counts = np.maximum(np.bincount(band, minlength=len(names)), 1)
-        below = np.zeros(len(names))
-        for number, share in enumerate(shares):
-            mean = np.bincount(band, share, len(names)) / counts
-            label = (
-                f"Expert {number + 1}: {share.mean():.0%} of the work, scatter {scatter[number]:.1f} units"
-            )
-            axes.bar(names, mean, bottom=below, label=label)
-            below += mean
-        axes.set(xlabel=title, ylim=(0, 1))
-        axes.tick_params(labelsize="small")
-    row[0].set_ylabel("The gate's mean share")
-    figure.legend(*row[0].get_legend_handles_labels(), loc="outside upper center", ncols=3, fontsize="small")
+    figure = Figure(figsize=(9.6, 5.4), layout="constrained")
+    widths = [len(names) for _, names in panels.values()]
+    grid = figure.subplots(len(coding.DECISIONS), len(panels), sharex="col", sharey=True, width_ratios=widths)
+    for row, decision, theirs in zip(grid, coding.DECISIONS, shares.transpose(2, 0, 1), strict=True):
+        row[0].set_ylabel(f"Share of the {decision}")
+        for axes, (title, (band, names)) in zip(row, panels.items(), strict=True):
+            counts = np.maximum(np.bincount(band, minlength=len(names)), 1)
+            below = np.zeros(len(names))
+            for number, share in enumerate(theirs):
+                mean = np.bincount(band, share, len(names)) / counts
+                label = f"Expert {number + 1}, whose views scatter by {scatter[number]:.1f} units"
+                axes.bar(names, mean, bottom=below, label=label)
+                below += mean
+            axes.set(xlabel=title, ylim=(0, 1))
+            axes.tick_params(labelsize="small")
+            axes.label_outer()
+    handles, labels = grid[0, 0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside upper center", ncols=3, fontsize="small")
     figure.savefig(file, dpi=90)

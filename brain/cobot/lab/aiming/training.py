@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from cobot.arrays import Format
 from cobot.errors import CobotError
 from cobot.lab.aiming import fitting
+from cobot.lab.aiming.calibration import Bout, calibrate
 from cobot.lab.aiming.fitting import Cases, Descent
 from cobot.lab.aiming.plot import draw_gate
 from cobot.lab.aiming.syllabus import Syllabus
@@ -17,16 +19,26 @@ from cobot.mind.aiming.coding import OUTPUTS
 from cobot.mind.aiming.mixture import Mixture
 from cobot.mind.aiming.style import FORMAT, AimStyle
 
-CHECKPOINT = Format("aim checkpoint", 1)
+CHECKPOINT = Format("aim checkpoint", 2)
 
 
 def train_aim(
-    syllabus: Syllabus, out: Path, epochs: int, seed: int, progress: Callable[[int, int], None]
+    syllabus: Syllabus,
+    out: Path,
+    epochs: int,
+    seed: int,
+    progress: Callable[[str, int, int], None],
+    bout: Bout | None = None,
 ) -> dict[str, Any]:
-    """Writes the model and its plot, and returns the figures."""
-    checkpoint, plot = (out.with_name(f"{out.stem}-{end}") for end in ("checkpoint.npz", "gate.png"))
-    mixture, single, resumed = _fit(syllabus.training, checkpoint, epochs, seed, progress)
-    FORMAT.save(out, AimStyle(mixture, syllabus.tally.nearest_level).arrays)
+    """Writes the model and its plot, and returns the figures. With a `bout`, the style is calibrated."""
+    ends = "checkpoint.npz", "bouts.npz", "gate.png"
+    checkpoint, bouts, plot = (out.with_name(f"{out.stem}-{end}") for end in ends)
+    mixture, single, resumed = _fit(
+        syllabus.training, checkpoint, epochs, seed, partial(progress, "Learning")
+    )
+    style = AimStyle(mixture, syllabus.tally.nearest_level)
+    style, shares = calibrate(style, bout, bouts, partial(progress, "Sparring")) if bout else (style, [])
+    FORMAT.save(out, style.arrays)
     draw_gate(mixture, syllabus.test, plot)
     checkpoint.unlink(missing_ok=True)
     single = fitting.with_even_scatter(single, syllabus.training)
@@ -46,6 +58,8 @@ def train_aim(
         "hit_rate": syllabus.tally.hit_rate,
         "level": syllabus.tally.nearest_level,
         "level_hit_rates": syllabus.tally.by_level,
+        "spread": style.spread,
+        "bouts": shares,
         "training_cases": len(syllabus.training.answers),
         "test_cases": len(syllabus.test.answers),
         "held_out": [str(file) for file in syllabus.held_out],

@@ -18,16 +18,19 @@ from cobot.wire.messages import Duel, Item
 from cobot.world.rules import GUNS, Reach, holds
 
 TICK = 0.1  # seconds
-INPUTS = 19
+INPUTS = 20
 WEAPONS = ("primary", "pistol", "knife")
 OUTPUTS = (*WEAPONS, "trigger", "pitch", "yaw")
 TRIGGER = OUTPUTS.index("trigger")
 FLAGS = TRIGGER + 1
 """The first so many outputs lie between 0 and 1."""
+DECISIONS = ("weapon", "trigger", "view")
+DECISION_OF = np.array([0, 0, 0, 1, 2, 2])  # each output
 
 _HEAD = 8.0  # units across
 _SQUEEZE = 2.5
 _USUAL_RANGE, _LEAST_RANGE = 600.0, 64.0
+_SHOTGUNS = (Item.M3, Item.XM1014)
 _WIDEST = 4.0  # of an output; beyond a half turn at any range
 
 
@@ -72,6 +75,7 @@ def question(duel: Duel) -> list[float]:
         min(max(duel.rest, 0), 1.5),
         float(duel.rest < TICK),
         min(duel.burst, 12) / 6,
+        float(primary in _SHOTGUNS),
         float(reach == Reach.SHORT),
         float(reach == Reach.MEDIUM),
         float(reach == Reach.LONG),

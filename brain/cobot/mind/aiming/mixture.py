@@ -1,6 +1,7 @@
 """A mixture of experts: small networks that each answer, and a gate that says whom to believe.
 
 Source: Bauckhage and Thurau, after Jacobs, Jordan, Nowlan and Hinton. With one expert, it is a plain network.
+Our gate chooses apart for the weapon, the trigger and the view, which change with different things.
 """
 
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cobot.mind.aiming.coding import FLAGS
+from cobot.mind.aiming.coding import DECISION_OF, DECISIONS, FLAGS
 
 Floats = NDArray[np.float64]
 
@@ -27,14 +28,14 @@ class Networks(NamedTuple):
 
 
 class Opinions(NamedTuple):
-    shares: Floats  # (experts, cases, 1): the gate's softmax
+    shares: Floats  # (experts, cases, decisions): the gate's softmax
     answers: Floats  # (experts, cases, outputs)
     gate_hidden: Floats
     expert_hidden: Floats
 
     @property
     def blend(self) -> Floats:
-        blended: Floats = (self.shares * self.answers).sum(axis=0)
+        blended: Floats = (self.shares[..., DECISION_OF] * self.answers).sum(axis=0)
         return blended
 
 
@@ -48,7 +49,7 @@ def softmax(scores: Floats) -> Floats:
 @dataclass(frozen=True, eq=False)
 class Mixture:
     experts: Networks
-    gate: Networks  # one network, with an output for each expert
+    gate: Networks  # one network, with an output for each expert and decision
     log_scatter: Floats  # (experts, 1, angles): of the teacher's view about each expert's answer
 
     @property
@@ -67,4 +68,5 @@ class Mixture:
         gate_hidden, scores = self.gate.run(inputs)
         expert_hidden, answers = self.experts.run(inputs)
         answers[..., :FLAGS] = 0.5 + 0.5 * np.tanh(answers[..., :FLAGS] / 2)  # the logistic function
-        return Opinions(softmax(scores.transpose(2, 1, 0)), answers, gate_hidden, expert_hidden)
+        shares = softmax(scores.reshape(len(inputs), -1, len(DECISIONS)).swapaxes(0, 1).copy())
+        return Opinions(shares, answers, gate_hidden, expert_hidden)

@@ -1,0 +1,62 @@
+"""Widens or narrows a style's misses until it is an even match for its level, by playing it on a server.
+
+A faithful copy seldom is one: each level beats the one below in 95% of rounds, and a teacher falls anywhere
+between two. Source: Robbins and Monro's stochastic approximation, on the logarithm of the spread.
+"""
+
+import hashlib
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cobot.arrays import Format
+from cobot.lab.matches.contestants import Cobot
+from cobot.lab.matches.match import MatchSpec
+from cobot.lab.matches.series import Arena, schedule
+from cobot.mind.aiming.style import FORMAT, WIDEST_SPREAD, AimStyle
+from cobot.mind.settings import TeamSettings
+from cobot.wire.messages import Team
+
+CHECKPOINT = Format("aim calibration", 1)
+BOUTS, ROUNDS, SIZE = 10, 10, 3  # a bout is a match on each side
+GAIN = 3.0
+
+Bout = Callable[[AimStyle, int], float]
+"""Given a style and the bout's number: the share of rounds that it won against its level."""
+
+
+@dataclass(frozen=True)
+class Sparring:
+    """A `Bout` on a real server."""
+
+    arena: Arena
+    server: Path
+    map: str
+    seed: int
+
+    def __call__(self, style: AimStyle, number: int) -> float:
+        usual, styled = Cobot(style.level), Cobot(style.level, TeamSettings(aim=style))
+        seed = self.seed * BOUTS + number
+        template = MatchSpec(self.server, self.map, usual, styled, size=SIZE, rounds=ROUNDS, seed=seed)
+        results = self.arena.play(schedule(template, [self.map], [Team.T, Team.CT], 2))
+        return sum(result.won for result in results) / sum(len(result.rounds) for result in results)
+
+
+def calibrate(
+    style: AimStyle, bout: Bout, checkpoint: Path, progress: Callable[[int, int], None]
+) -> tuple[AimStyle, list[float]]:
+    """Also gives the share won in each bout. Those in the checkpoint are not played again."""
+    task = hashlib.sha256(FORMAT.pack(style.arrays)).hexdigest()
+    shares: list[float] = []
+    if checkpoint.exists() and (saved := CHECKPOINT.load(checkpoint)).text("task") == task:
+        shares = saved.numbers("shares", None).clip(0, 1).tolist()
+    for number in range(BOUTS):
+        if number == len(shares):
+            progress(number, BOUTS)
+            shares.append(bout(style, number))
+            CHECKPOINT.save(checkpoint, {"task": task, "shares": shares})
+        spread = style.spread * math.exp(GAIN * (shares[number] - 0.5) / (number + 2))
+        style = replace(style, spread=min(max(spread, 1 / WIDEST_SPREAD), WIDEST_SPREAD))
+    checkpoint.unlink()
+    return style, shares
