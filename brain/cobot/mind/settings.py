@@ -47,10 +47,10 @@ class Tactics(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     stealth: float = Field(
-        0.5, ge=0, le=32, description="Bots walk when this many unseen enemies are likely to be in earshot."
+        32, ge=0, le=32, description="Bots walk when this many unseen enemies are likely to be in earshot."
     )
     spacing: float = Field(
-        260, ge=100, le=2000, description="How far a bot may get ahead of its group before it waits."
+        600, ge=100, le=2000, description="How far a bot may get ahead of its group before it waits."
     )
     post_radius: float = Field(
         750, ge=200, le=2000, description="How far from what it guards a bot may take its post."
@@ -72,7 +72,7 @@ class Tactics(BaseModel):
         description="Whether bots short of money buy a Galil or a FAMAS.",
     )
     stacking: float = Field(
-        0.5,
+        0,
         ge=0,
         le=1,
         description="How readily all guard one objective: 0 is never, 1 always.",
