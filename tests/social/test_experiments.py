@@ -5,6 +5,7 @@ from typer.testing import CliRunner
 
 from cobot.cli import experiment, train
 from cobot.errors import CobotError
+from cobot.lab.experiments import runner
 from cobot.lab.experiments.training import cases_in
 from cobot.lab.matches.contestants import parse_who
 from cobot.lab.matches.match import MatchSpec
@@ -27,6 +28,17 @@ def test_a_crude_trickster_is_obeyed_by_naive_mates_and_voted_out_by_wary_ones(t
     assert wary["first_voted_out"] == 1
     assert wary["trust_in_trickster"][-1] < 0.5 < wary["trust_in_mate"][-1]
     assert {"thesis-9.2.png", "thesis-10.1.png"} <= {file.name for file in tmp_path.iterdir()}
+
+
+def test_set_ups_played_side_by_side_give_the_results_of_one_after_another(tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "MATCH_ROUNDS", 1)
+    one, two = (
+        invoke(experiment.app, "learning", "trust", "--rounds", 2, "--jobs", jobs, "--out", tmp_path)[
+            "setups"
+        ]
+        for jobs in (1, 2)
+    )
+    assert one == two
 
 
 def test_an_unknown_experiment_lists_the_known_ones():

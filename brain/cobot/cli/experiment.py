@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-REAL_OPPONENT = "zbot:3"
-SANDBOX_OPPONENT = "cobot:solo"
 NAMES_HELP = (
     "The thesis's learning, cooperative, honest, crude, trust, probing-strict and probing-lax; "
     "our random and probing-default; or all."
@@ -31,15 +29,13 @@ def experiment(
     names: Annotated[list[str], typer.Argument(metavar="NAME...", help=NAMES_HELP)],
     server: Annotated[Path | None, typer.Option(help="Play on this server, not in the sandbox.")] = None,
     map_name: Annotated[str, typer.Option("--map")] = "de_dust",
-    against: Annotated[
-        str | None,
-        typer.Option(metavar="WHO", help=f"{REAL_OPPONENT}, or {SANDBOX_OPPONENT} in the sandbox."),
-    ] = None,
+    against: Annotated[str, typer.Option(metavar="WHO", help="As for match.")] = "cobot:solo",
     rounds: Annotated[int, typer.Option(min=1, max=100_000, help="For each set-up.")] = 100,
     seed: Annotated[int, typer.Option(min=0, help="One seed gives one result.")] = 0,
     tables: Annotated[Path | None, typer.Option(help="Role tables in place of the shipped ones.")] = None,
     record: Annotated[Path | None, typer.Option(help="Save each match here, as for training.")] = None,
     out: Annotated[Path, typer.Option(help="The folder for results and plots.")] = Path("experiment"),
+    jobs: Annotated[int | None, typer.Option(min=1, help="Set-ups at once; one a core by default.")] = None,
     scheduler: SchedulerOption = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -51,18 +47,20 @@ def experiment(
     from cobot.lab.experiments.runner import Conditions, play_together
     from cobot.lab.experiments.setups import SETUPS
     from cobot.lab.matches.contestants import parse_who
+    from cobot.lab.matches.series import cores
     from cobot.social.tables import Tables
 
     if unknown := [name for name in names if name not in (*SETUPS, "all")]:
         raise CobotError(f"there is no experiment {unknown[0]!r}: choose {', '.join(SETUPS)} or all")
-    opponent = parse_who(against or (REAL_OPPONENT if server else SANDBOX_OPPONENT))
+    opponent = parse_who(against)
     learned = Tables.from_bytes(tables.read_bytes()) if tables else None
-    conditions = Conditions(server, map_name, opponent, rounds, seed, learned, record, scheduler)
+    conditions = Conditions(server, map_name, opponent, rounds, seed, learned, record, scheduler, jobs)
     out.mkdir(parents=True, exist_ok=True)
 
     console, found = Console(stderr=True), {}
     chosen = list(SETUPS if "all" in names else dict.fromkeys(names))
-    for batch in [chosen] if scheduler else [[name] for name in chosen]:
+    at_once = len(chosen) if scheduler else jobs or cores()  # Each batch is saved as it ends.
+    for batch in (chosen[first : first + at_once] for first in range(0, len(chosen), at_once)):
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
             bar.add_task(", ".join(batch), total=rounds * len(batch))
             played = play_together([SETUPS[name] for name in batch], conditions, partial(_show, bar))

@@ -37,6 +37,7 @@ class Conditions:
     """In place of the shipped ones."""
     record: Path | None = None
     scheduler: str | None = None
+    jobs: int | None = None
 
 
 def play(setup: Setup, conditions: Conditions, progress: Callable[[int], None]) -> list[MatchResult]:
@@ -46,13 +47,17 @@ def play(setup: Setup, conditions: Conditions, progress: Callable[[int], None]) 
 def play_together(
     setups: Sequence[Setup], conditions: Conditions, progress: Callable[[int], None]
 ) -> list[list[MatchResult]]:
-    """Each set-up's matches follow one another, but on a cluster the set-ups are played side by side."""
+    """Each set-up's matches follow one another, but the set-ups are played side by side."""
     with tempfile.TemporaryDirectory(prefix="cobot-") as scratch:
         plans = [_plan(setup, conditions, Path(scratch, f"{n}.sqlite")) for n, setup in enumerate(setups)]
         specs = [spec for plan in plans for spec in plan]
         results = iter(
             play_series(
-                specs, scheduler=conditions.scheduler, sandbox=not conditions.server, progress=progress
+                specs,
+                jobs=conditions.jobs,
+                scheduler=conditions.scheduler,
+                sandbox=not conditions.server,
+                progress=progress,
             )
         )
         return [list(islice(results, len(plan))) for plan in plans]

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Self
 
@@ -51,7 +52,7 @@ class Arena:
     def __init__(
         self, *, jobs: int | None = None, scheduler: str | None = None, sandbox: bool = False
     ) -> None:
-        self._pool = Pool(jobs or _cores(), BRAIN_PATIENCE_SECONDS)
+        self._pool = Pool(jobs or cores(), BRAIN_PATIENCE_SECONDS)
         self._scheduler, self._sandbox = scheduler, sandbox
 
     def __enter__(self) -> Self:
@@ -63,19 +64,33 @@ class Arena:
     def play(self, specs: Sequence[MatchSpec], progress: Progress = lambda rounds: None) -> list[MatchResult]:
         """The results in the order of `specs`; `progress` is told the rounds played so far.
 
-        The first failure ends the series.
+        Matches that learn into one store are played in turn. The first failure ends the series.
         """
-        play = _play_sandbox if self._sandbox else _play_real
         with exit_on_sigterm():
-            try:
-                if self._scheduler is not None:
+            if self._scheduler is not None:
+                play = _play_sandbox if self._sandbox else _play_real
+                try:
                     return _on_cluster(play, specs, self._scheduler, progress)
-                if self._sandbox:
-                    return self._pool.share_out(play, [(spec,) for spec in specs], progress)
-                return self._pool.share_out(play_match, [(spec, prepare(spec)) for spec in specs], progress)
-            except WorkError as error:
-                spec = specs[error.index]
-                raise CobotError(f"the match on {spec.map} with seed {spec.seed} failed: {error}") from None
+                except WorkError as error:
+                    raise _failure(specs[error.index], error) from None
+            results: dict[int, MatchResult] = {}
+            for turn in zip_longest(*_queues(specs).values()):
+                wave = [index for index in turn if index is not None]
+                before = sum(len(result.rounds) for result in results.values())
+                played = self._play_here([specs[index] for index in wave], before, progress)
+                results.update(zip(wave, played, strict=True))
+            return [results[index] for index in range(len(specs))]
+
+    def _play_here(self, specs: list[MatchSpec], before: int, progress: Progress) -> list[MatchResult]:
+        def report(rounds: int) -> None:
+            progress(before + rounds)
+
+        try:
+            if self._sandbox:
+                return self._pool.share_out(_play_sandbox, [(spec,) for spec in specs], report)
+            return self._pool.share_out(play_match, [(spec, prepare(spec)) for spec in specs], report)
+        except WorkError as error:
+            raise _failure(specs[error.index], error) from None
 
 
 def play_series(
@@ -86,22 +101,31 @@ def play_series(
     sandbox: bool = False,
     progress: Progress = lambda rounds: None,
 ) -> list[MatchResult]:
-    """Plays in an `Arena` of its own. Matches that learn into one store are played in turn."""
-    jobs = 1 if any(spec.store for spec in specs) else jobs
+    """Plays in an `Arena` of its own."""
     with Arena(jobs=jobs, scheduler=scheduler, sandbox=sandbox) as arena:
         return arena.play(specs, progress)
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _failure(spec: MatchSpec, error: WorkError) -> CobotError:
+    return CobotError(f"the match on {spec.map} with seed {spec.seed} failed: {error}")
+
+
+def _queues(specs: Sequence[MatchSpec]) -> dict[Path | int, deque[int]]:
+    """The specs' indexes, by the store that they learn into. One with no store has a queue to itself."""
+    queues: dict[Path | int, deque[int]] = {}
+    for index, spec in enumerate(specs):
+        queues.setdefault(spec.store or index, deque()).append(index)
+    return queues
 
 
 def _on_cluster(
     play: Play, specs: Sequence[MatchSpec], address: str, progress: Progress
 ) -> list[MatchResult]:
-    queues: dict[Path | int, deque[int]] = {}
-    for index, spec in enumerate(specs):
-        queues.setdefault(spec.store or index, deque()).append(index)
+    queues = _queues(specs)
     results: dict[int, MatchResult] = {}
     stores: dict[int, bytes | None] = {}
 
