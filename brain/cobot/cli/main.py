@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from typing import Annotated
 
 import typer
 
@@ -28,8 +29,20 @@ COMMANDS = [
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"CO-Bot {version('cobot-cs')}")
+        raise typer.Exit
+
+
 @app.callback()
-def cobot() -> None:
+def cobot(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
     """Counter-Strike 1.6 bots that play as a team, negotiate, trust and sometimes lie."""
 
 
