@@ -42,6 +42,18 @@ def test_a_bot_that_gets_nowhere_is_given_a_new_route():
     assert any(order.path for order in scene.run(0.2))
 
 
+def test_a_far_goal_that_shifts_a_little_is_no_reason_for_a_new_route():
+    scene = Scene(Team.T, [bot(1, 128, 1000)])
+
+    def routes_to_bomb_at(x):
+        scene.things = [Thing(ThingKind.DROPPED_BOMB, 1, (x, 200.0, 0.0))]
+        return [order.path for order in scene.run(1) if order.path]
+
+    assert routes_to_bomb_at(1000.0)
+    assert not routes_to_bomb_at(1040.0)
+    assert routes_to_bomb_at(1400.0)
+
+
 def test_temperaments_differ_only_in_their_options():
     def play(aggressive):
         bots = [bot(1, 2900, 200), bot(2, 200, 700, health=20)]

@@ -72,3 +72,15 @@ def test_both_sites_are_attacked_and_a_stacked_one_less(seed):
     stacked = sites_attacked(lambda site, number: (5, False) if site == SITE_A else (0, True), 30, seed)
     assert min(even[SITE_A], even[SITE_B]) >= 6
     assert stacked[SITE_B] > max(even[SITE_B], 18)
+
+
+@pytest.mark.parametrize(("stacking", "sites"), [(0, 2), (1, 1)])
+def test_guards_share_out_the_sites_unless_their_tactics_stack_them(stacking, sites):
+    scene = Scene(
+        Team.CT, [bot(slot, 2944, 880 + 48 * slot) for slot in (1, 2, 3, 4)], tactics={"stacking": stacking}
+    )
+    for _ in range(6):
+        scene.run(1)
+        held = {min(SITE_A, SITE_B, key=lambda site: dist(site, scene.goal(slot))) for slot in scene.bots}
+        assert len(held) == sites
+        scene.next_round(Team.CT)
