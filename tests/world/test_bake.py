@@ -156,6 +156,21 @@ def test_a_trapdoor_is_not_taken_for_floor():
     assert all(waypoint.pos[1] > 176 for waypoint in route.waypoints if 150 < waypoint.pos[0] < 360)
 
 
+def test_a_jump_that_an_open_door_would_bar_is_a_last_resort():
+    def jump_taken(with_door):
+        start = (168, 32, 0)
+        level = TinyMap(768, 384, 1024).spawns(start, start).box((0, 128, 0), (768, 384, 32))
+        level.brush("func_bomb_target", (128, 256, 32), (224, 352, 96))
+        level.box((0, 128, 0), (136, 136, 1024)).box((200, 128, 0), (672, 136, 1024))
+        if with_door:
+            level.brush("func_door_rotating", (-4, -64, 0), (4, 4, 96), origin="200 124 0", distance=90)
+        _, route = route_through(level, start)
+        return next(waypoint.pos[0] for waypoint in route.waypoints if waypoint.move == Move.JUMP)
+
+    assert jump_taken(with_door=False) < 200
+    assert jump_taken(with_door=True) > 672
+
+
 def test_an_escort_takes_the_long_walk_and_not_the_short_drop():
     start = (64, 64, 100)
     level = TinyMap(768, 512).spawns(start, start).brush("func_bomb_target", (160, 0, 0), (288, 128, 64))

@@ -21,7 +21,7 @@ from cobot.world.compiled import Array
 
 MAGIC = b"COBOTATL"
 VERSION = 1  # of the stored form
-BAKE_VERSION = 11  # rises whenever the same map would bake differently, so that caches are refreshed
+BAKE_VERSION = 12  # rises whenever the same map would bake differently, so that caches are refreshed
 GRID = 32.0  # units between neighbouring nodes
 MAX_NODES = 250_000
 MAX_SPOTS = 6_000

@@ -90,6 +90,8 @@ def _awkwardness(space: Space, web: Web, link: int) -> int:
         found |= DOUBTFUL
     if move not in (JUMP, DROP):
         return found
+    if move == JUMP and found & LEAF:  # Who jumps at an open door stays in its sweep, so it never shuts.
+        found |= DOUBTFUL
     if meets(space, mask, STANDING, above(start, 2.0), above(end, 2.0))[0] >= 0:
         found |= TIGHT
     if start[2] - end[2] > JUMP_HEIGHT:
