@@ -54,6 +54,16 @@ def test_a_far_goal_that_shifts_a_little_is_no_reason_for_a_new_route():
     assert routes_to_bomb_at(1400.0)
 
 
+@pytest.mark.parametrize(("drop", "sets_out_again"), [(0, False), (64, True)])
+def test_a_bot_that_has_fallen_from_its_post_goes_back(drop, sets_out_again):
+    scene = Scene(Team.CT, [bot(1, 2944, 1000)])
+    scene.run(1)
+    scene.arrive(1)
+    x, y, z = scene.goal(1)
+    scene.bots[1].pos = (x + 30, y, z - drop)
+    assert any(order.path for order in scene.run(1)) == sets_out_again
+
+
 def test_temperaments_differ_only_in_their_options():
     def play(aggressive):
         bots = [bot(1, 2900, 200), bot(2, 200, 700, health=20)]

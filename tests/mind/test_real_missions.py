@@ -101,6 +101,7 @@ def test_a_bomb_is_defused_wherever_it_lies(staged):
             2: Intention("wait", Urge.OBJECTIVE),
         }
         stage.restart()
+        stage.server.send("stage health player 100000")  # Some places are in the defuser's sight.
         stage.put(1, place)
         stage.until(lambda: planted(stage), 10)
         stage.errands = {}

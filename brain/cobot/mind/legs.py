@@ -11,6 +11,7 @@ LAG_SECONDS = 0.6  # after which a route that the body does not report is taken 
 REPLAN_AFTER = 1.2  # seconds without progress
 GIVE_UP_AFTER = 2.2  # the same, after which the way counts as blocked
 DISPLACED = 90.0  # from its post, as after a fight
+FALLEN = 31.0  # below it, as off a crate
 SHIFT = 70.0  # of a goal, that counts as little
 EXACT_RANGE = 90.0  # from its node, within which an intention's exact end is walked to
 
@@ -36,9 +37,9 @@ class Legs:
         if body.route != self._route_id:
             return False
         if body.waypoint >= len(self._waypoints):
-            return (
-                dist(body.pos, self._waypoints[-1].pos) < DISPLACED and len(self._waypoints) < MAX_WAYPOINTS
-            )
+            end = self._waypoints[-1].pos
+            there = dist(body.pos, end) < DISPLACED and end[2] - body.pos[2] < FALLEN
+            return there and len(self._waypoints) < MAX_WAYPOINTS
         if self._waypoints[body.waypoint].move == Move.LIFT and body.stalled < 15:
             return True
         self._stalled_at_routing = min(self._stalled_at_routing, body.stalled)

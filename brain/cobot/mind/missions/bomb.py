@@ -12,6 +12,7 @@ from cobot.mind.missions.defence import Defence
 from cobot.mind.missions.plan import Tasks
 from cobot.mind.situation import Situation
 from cobot.wire.messages import Pace, Phase, State, Use, UseKind
+from cobot.world.atlas import Objective
 from cobot.world.rules import BLAST_RANGE, DEFUSE_SECONDS, KIT_DEFUSE_SECONDS, PLANT_SECONDS, RUN_SPEED
 
 LAST_CALL = 8.0  # spare seconds below which planting or defusing comes before everything else
@@ -19,7 +20,6 @@ LEAVE_AT = 6.0  # seconds on the bomb; what is left is too short for a defuser w
 ARM_LENGTH = 58.0  # from a player's middle to a bomb he can defuse
 HALF_CROUCHED = 27.0  # his middle above the floor, between standing and crouching
 AT_THE_BOMB = 400.0
-PERSIST_SECONDS = 15.0  # with a site, before its way being shut sends the carrier to another again
 MOST_SETBACKS = 3  # blocked steps that show a way to be shut
 BEEP_SECONDS = 1.6  # within which a bomb in earshot is heard
 
@@ -39,7 +39,7 @@ class BombAttack(Attack):
     def begin(self) -> None:
         super().begin()
         self._spot_number = int(self.situation.rng.integers(1 << 16))
-        self._turned_at = -1e9
+        self._shut: list[Objective] = []
         self._fleeing: Tasks = {}
 
     def tasks(self) -> Tasks:
@@ -73,16 +73,16 @@ class BombAttack(Attack):
         return self.beliefs.game.time_left - PLANT_SECONDS - self.situation.seconds_to(slot, spot)
 
     def _reconsider_site(self, carrier: int) -> None:
-        """Another site will do when time is short or the way to this one is shut."""
+        """When time is short or the way to this site is shut, any will do that has not been found shut."""
         situation = self.situation
         shut = situation.blocked.get(carrier) == situation.node(self.target.spot)
         shut |= situation.setbacks[carrier] >= MOST_SETBACKS
-        shut &= self.beliefs.now - self._turned_at > PERSIST_SECONDS
-        others = [site for site in self.objectives if site is not self.target]
+        others = [site for site in self.objectives if site is not self.target and site not in self._shut]
         if others and (shut or self._spare(carrier, self.target.spot) < 2 * LAST_CALL):
             other = min(others, key=lambda site: situation.way(carrier, site.spot))
             if shut or situation.way(carrier, other.spot) < situation.way(carrier, self.target.spot):
-                self._turned_at, situation.setbacks[carrier] = self.beliefs.now, -3 * MOST_SETBACKS
+                self._shut += [self.target] * shut
+                situation.setbacks[carrier] = -3 * MOST_SETBACKS
                 self.retarget(other)
 
     def _follow_mate(self) -> None:
