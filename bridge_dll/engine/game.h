@@ -41,7 +41,7 @@ struct Player {
     std::array<int, 32> clips{};           // By weapon number, as last shown; 0 for a weapon without one
     std::array<int, 32> ammo{};            // By the game's ammunition index: use reserve()
     bool helmet = false, kit = false, buy_zone = false, in_site = false, has_bomb = false, vip = false;
-    double bar_until = kNever;  // When the progress bar of a plant or a defusal fills
+    double bar_until = kNever;  // When the plant or the defusal on its progress bar is done
     Flash flash;
     Damage damage;
     Menu menu = Menu::none;

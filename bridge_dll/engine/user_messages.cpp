@@ -208,6 +208,11 @@ void hostage_gone(const Message& it) {
 
 void other_menu(const Message& it) { it.player().menu = game::Menu::none; }
 
+void bar_time(const Message& it) {
+    constexpr double kLag = 0.2;  // The bomb looks at its defuser every 0.12 s, and a jump before then undoes it all.
+    it.player().bar_until = it.at(0) > 0 ? engine::now + it.at(0) + kLag : game::kNever;
+}
+
 using Reader = void (*)(const Message&);
 constexpr std::array<std::pair<const char*, Reader>, 21> kReaders{{
     {"TeamInfo", team_info},
@@ -230,7 +235,7 @@ constexpr std::array<std::pair<const char*, Reader>, 21> kReaders{{
     {"Money", [](const Message& it) { it.player().money = std::max(0, it.at(0)); }},
     {"ArmorType", [](const Message& it) { it.player().helmet = it.at(0) != 0; }},
     {"ScoreAttrib", [](const Message& it) { game::player(it.slot(0)).vip = (it.at(1) & 4) != 0; }},
-    {"BarTime", [](const Message& it) { it.player().bar_until = engine::now + it.at(0); }},
+    {"BarTime", bar_time},
 }};
 
 std::array<Reader, 256> readers{};  // By id
