@@ -42,7 +42,7 @@ std::optional<bool> Style::steer(const Moment& moment, int target, Stride& strid
     if (!leads(target)) return std::nullopt;
     const Angles view{moment.bot->v.v_angle[0], moment.bot->v.v_angle[1]};
     // The game adds the recoil to a command's view, so a duel's angles hold it and a command's must not.
-    const Angles kick{moment.bot->v.punchangle[0], moment.bot->v.punchangle[1]};
+    const Angles kick = punch(moment.bot);
     if (!answers(target)) {
         stride.view = view - kick;
         stride.drift = {};

@@ -111,11 +111,8 @@ class TeamMind:
 
     def _order(self, bot: Body, counsel: Counsel, agents: list[Agent]) -> Order | None:
         slot, game = bot.slot, self.situation.beliefs.game
-        agent, task, role = (
-            self._agents[slot],
-            self._tasks.get(slot, IDLE),
-            counsel.roles.get(slot, Role.NONE),
-        )
+        agent = self._agents[slot]
+        task, role = self._tasks.get(slot, IDLE), counsel.roles.get(slot, Role.NONE)
         if self.overrule:
             task, role = self.overrule(bot, task, role)
         if game.phase == Phase.FREEZE:

@@ -81,7 +81,8 @@ class BombAttack(Attack):
         if others and (shut or self._spare(carrier, self.target.spot) < 2 * LAST_CALL):
             other = min(others, key=lambda site: situation.way(carrier, site.spot))
             if shut or situation.way(carrier, other.spot) < situation.way(carrier, self.target.spot):
-                self._shut += [self.target] * shut
+                if shut:
+                    self._shut.append(self.target)
                 situation.setbacks[carrier] = -3 * MOST_SETBACKS
                 self.retarget(other)
 
