@@ -4,7 +4,6 @@ A file is numpy's `.npz`, so `numpy.load` opens it too. Nothing in it is ever un
 """
 
 import io
-import os
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -17,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cobot.errors import CobotError
+from cobot.files import write_whole
 
 SUFFIX = ".npz"
 MAX_BYTES = 64 << 20
@@ -98,18 +98,10 @@ class Format:
 
     def save(self, path: Path, arrays: Mapping[str, ArrayLike]) -> None:
         """Replaces the file in one step, so that an interruption leaves the old one whole."""
-        fresh = path.parent / f".{path.name}.{os.getpid()}"
         try:
-            with fresh.open("wb") as file:
-                file.write(self.pack(arrays))
-                file.flush()
-                os.fsync(file.fileno())
-            fresh.replace(path)
+            write_whole(path, self.pack(arrays))
         except OSError as error:
             raise CobotError(f"cannot write {path}: {error.strerror}") from error
-        finally:
-            if fresh.exists():
-                fresh.unlink()
 
     def load(self, path: Path) -> Arrays:
         try:

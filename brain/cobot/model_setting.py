@@ -14,6 +14,7 @@ from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 
 from cobot.arrays import Arrays, Format
 from cobot.errors import CobotError
+from cobot.files import expanded
 
 _INLINE = "base64:"
 
@@ -34,8 +35,8 @@ def reader(form: Format, build: Callable[[Arrays], Model]) -> PlainValidator:
         try:
             if (text := str(given)).startswith(_INLINE):
                 return build(form.unpack(base64.b64decode(text.removeprefix(_INLINE)), f"the {form.kind}"))
-            return build(form.load(Path((info.context or {}).get("folder", ""), Path(given).expanduser())))
-        except (CobotError, RuntimeError) as error:  # the latter for an unknown ~user
+            return build(form.load(Path((info.context or {}).get("folder", ""), expanded(given))))
+        except CobotError as error:
             raise ValueError(str(error)) from error
 
     return PlainValidator(read)

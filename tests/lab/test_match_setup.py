@@ -1,6 +1,8 @@
 """Who plays, and the copy of the server that they play on."""
 
 import pickle
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +10,7 @@ from cobot.errors import CobotError
 from cobot.lab.host import folder
 from cobot.lab.matches import game
 from cobot.lab.matches.contestants import Cobot, Nobody, Yapb, Zbot, parse_who
+from cobot.service.settings import load_settings
 
 
 @pytest.mark.parametrize(
@@ -27,6 +30,22 @@ def test_cobots_options_combine_and_win_over_its_profile(tmp_path):
     assert (cobot.settings.teamwork, cobot.level, cobot.brain) == (False, "hard", "my.module:Mind")
 
 
+def test_a_profile_finds_its_models_beside_it_and_an_option_in_the_working_folder(tmp_path, monkeypatch):
+    folder = shutil.copytree(Path(__file__).parents[1] / "released" / "0.1.0", tmp_path / "my team")
+    (folder / "profile.toml").write_text('[bots.social]\ndetector = "detector.npz"')
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    served = load_settings(folder / "profile.toml").bots
+    assert served.social.detector
+    assert parse_who("cobot:profile=~/my team/profile.toml").settings == served
+    assert parse_who("cobot:profile=my team/profile.toml,detector=my team/detector.npz").settings == served
+
+
+def test_an_option_can_be_a_list():
+    team = parse_who("cobot:social.cast=crude+probing,tactics.style.grenades=flashbang").settings
+    assert (team.social.cast, team.tactics.style.grenades) == (("crude", "probing"), ("flashbang",))
+
+
 @pytest.mark.parametrize(
     ("who", "cause"),
     [
@@ -36,6 +55,7 @@ def test_cobots_options_combine_and_win_over_its_profile(tmp_path):
         ("cobot:level=god", "no level"),
         ("cobot:fly", "NAME=VALUE"),
         ("cobot:fly=1", "no such option"),
+        ("cobot:tricksters=0", "did you mean social.tricksters"),
         ("cobot:teamwork=maybe", "boolean"),
         ("cobot:solo,teamwork.more=1", "no option"),
         ("cobot:profile=missing.toml", "cannot read the profile"),

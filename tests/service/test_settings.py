@@ -27,7 +27,11 @@ def test_a_file_as_notepad_saves_it_is_read_and_its_paths_count_from_it(tmp_path
     [
         (b"[limits]\nservers = 0", "limits.servers: .* greater than or equal to 1"),
         (b"[limits]\nidle_seconds = nan", "limits.idle_seconds"),
-        (b"[bots]\nteamwrk = false", "bots.teamwrk: no such setting"),
+        (b"[bots]\nteamwrk = false", "bots.teamwrk: no such setting .did you mean bots.teamwork"),
+        (b"tricksters = 0", "did you mean bots.social.tricksters"),
+        (b"[bots.tactics.style]\ngrenade = []", "did you mean bots.tactics.style.grenades"),
+        (b"colour = 1", "colour: no such setting$"),
+        (rb'store = "C:\Users\me"', "line 1.*single quotes"),
         (b"\nbind = tcp", "line 2"),
         ("seed = 1".encode("utf-16"), "not UTF-8"),
     ],
@@ -35,6 +39,12 @@ def test_a_file_as_notepad_saves_it_is_read_and_its_paths_count_from_it(tmp_path
 def test_a_mistake_is_named(tmp_path, content, named):
     (tmp_path / "brain.toml").write_bytes(content)
     with pytest.raises(CobotError, match=f"brain.toml.*{named}"):
+        load_settings(tmp_path / "brain.toml")
+
+
+def test_an_unknown_users_folder_is_named(tmp_path):
+    (tmp_path / "brain.toml").write_text('store = "~no-such-user/store"')
+    with pytest.raises(CobotError, match="~no-such-user"):
         load_settings(tmp_path / "brain.toml")
 
 

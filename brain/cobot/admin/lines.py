@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cobot.errors import CobotError
+from cobot.files import replacing
 
 ENCODING = "latin-1"  # the engine reads bytes, and this maps each to itself
 BOM = "\xef\xbb\xbf"
@@ -65,15 +66,11 @@ def with_line(lines: list[Line], new: str, instead_of: Line | None = None) -> st
 
 def replace_file(file: Path, content: bytes) -> None:
     """By renaming, so that a crash leaves no half file and a running server keeps its mapped library."""
-    fresh = file.with_name(f"{file.name}.cobot-new")
-    try:
-        fresh.write_bytes(content)
+    with replacing(file) as draft:
+        draft.write(content)
         if file.exists():
-            shutil.copymode(file, fresh)
-        give_owner(fresh, file if file.exists() else file.parent)
-        fresh.replace(file)
-    finally:
-        fresh.unlink(missing_ok=True)
+            shutil.copymode(file, draft.name)
+        give_owner(Path(draft.name), file if file.exists() else file.parent)
 
 
 def give_owner(path: Path, like: Path) -> None:

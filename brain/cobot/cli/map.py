@@ -9,6 +9,7 @@ import typer
 
 from cobot.cli.output import JsonFlag, print_json
 from cobot.errors import CobotError
+from cobot.files import blaming, read_at_most, write_whole
 from cobot.home import home
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ def import_(
     if kept.exists() and kept.read_bytes() != data and not replace:
         raise CobotError(f"{kept} is there already: add --replace to overwrite it")
     kept.parent.mkdir(parents=True, exist_ok=True)
-    kept.write_bytes(data)
+    write_whole(kept, data)
     facts = {"format": extra.format, **extra.facts, "kept_as": str(kept)}
     _report(facts | ({"atlas": _facts_of(_bake(bsp, name)[0])} if bsp else {}), json)
 
@@ -105,7 +106,6 @@ def _bake(bsp: Path, name: str = "", *, afresh: bool = True) -> tuple["Atlas", f
 
     from cobot.service.atlases import Atlases
     from cobot.wire.messages import MAX_MAP_BYTES
-    from cobot.world.extras.files import blaming, read_at_most
 
     with blaming(bsp):
         data, atlases = read_at_most(bsp, MAX_MAP_BYTES), Atlases()
@@ -119,13 +119,13 @@ def _bake(bsp: Path, name: str = "", *, afresh: bool = True) -> tuple["Atlas", f
             atlas = bake(data, shelf.extras)
             seconds = time.perf_counter() - began
     shelf.path.parent.mkdir(parents=True, exist_ok=True)
-    shelf.path.write_bytes(atlas.to_bytes())
+    write_whole(shelf.path, atlas.to_bytes())
     return atlas, seconds
 
 
 def _open(file: Path) -> "Atlas | Extra":
     from cobot.world.atlas import MAGIC, MAX_STORED_BYTES, Atlas
-    from cobot.world.extras.files import blaming, read_at_most, read_extra
+    from cobot.world.extras.files import read_extra
 
     if file.suffix.lower() == ".bsp":
         return _bake(file, afresh=False)[0]

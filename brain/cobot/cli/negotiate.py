@@ -20,7 +20,7 @@ def negotiate(
     as_json: JsonFlag = False,
 ) -> None:
     """Run one negotiation scenario and explain it step by step."""
-    from cobot.social.documents import read_json
+    from cobot.documents import read_json
     from cobot.social.scenario import Scenario, run
 
     steps = run(read_json(Scenario, file))

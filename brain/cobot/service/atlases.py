@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cobot.errors import CobotError
+from cobot.files import blaming, read_at_most
 from cobot.home import home
 from cobot.service.logs import log
 from cobot.service.settings import MB, Limits
@@ -98,18 +99,14 @@ class Atlases:
 
     def prepare(self, bsp: Path) -> Atlas:
         """A map's atlas, baked now unless it is cached."""
-        if bsp.stat().st_size > MAX_MAP_BYTES:
-            raise CobotError(f"{bsp} is over the limit of {MAX_MAP_BYTES // MB} MB for a map")
-        data = bsp.read_bytes()
+        with blaming(bsp):
+            data = read_at_most(bsp, MAX_MAP_BYTES)
         shelf = self.shelf(bsp.stem, zlib.crc32(data), len(data))
         if cached := self.load(shelf):
             return cached[0]
-        with contextlib.closing(self.bake(shelf, data)) as bake:
-            try:
-                while not bake.finished(wait=1):
-                    pass
-            except CobotError as error:
-                raise CobotError(f"{bsp}: {error}") from None
+        with blaming(bsp), contextlib.closing(self.bake(shelf, data)) as bake:
+            while not bake.finished(wait=1):
+                pass
         return Atlas.from_bytes(shelf.path.read_bytes())
 
     def _make_room(self) -> None:

@@ -1,19 +1,18 @@
 """The brain's settings file: one TOML file, every key optional."""
 
-import tomllib
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
-from cobot.errors import CobotError
+from cobot.documents import read_toml
+from cobot.files import expanded
 from cobot.home import home
 from cobot.mind.settings import TeamSettings
 from cobot.wire.keys import Keyring
 from cobot.wire.transport import DEFAULT_ADDRESS, is_local
 
 MB = 1 << 20
-MAX_FILE_BYTES = MB
 
 
 class Limits(BaseModel):
@@ -70,29 +69,11 @@ def load_settings(path: Path | None = None) -> Settings:
     Paths come back absolute: those given count from the file's folder, the defaults from the home folder.
     """
     file = path or home() / "brain.toml"
-    settings = _parse(file) if path or file.exists() else Settings()
+    settings = read_toml(Settings, file) if path or file.exists() else Settings()
+    folders = dict.fromkeys(settings.model_fields_set, file.parent)
     paths = {
-        name: (file.parent if name in settings.model_fields_set else home()).absolute() / value.expanduser()
+        name: folders.get(name, home()).absolute() / expanded(value)
         for name, value in settings
         if isinstance(value, Path)
     }
     return settings.model_copy(update=paths)
-
-
-def _parse(file: Path) -> Settings:
-    if file.stat().st_size > MAX_FILE_BYTES:
-        raise CobotError(f"{file} is over 1 MB, too large for a settings file")
-    try:
-        table = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-        return Settings.model_validate(table, context={"folder": file.parent})
-    except UnicodeDecodeError:
-        raise CobotError(f"{file} is not UTF-8: save it again with that encoding") from None
-    except tomllib.TOMLDecodeError as error:
-        raise CobotError(f"{file}: {error}") from None
-    except ValidationError as error:
-        problems = (
-            f"{'.'.join(map(str, problem['loc']))}: "
-            + ("no such setting" if problem["type"] == "extra_forbidden" else problem["msg"])
-            for problem in error.errors()
-        )
-        raise CobotError(f"{file}: {'; '.join(problems)}") from None

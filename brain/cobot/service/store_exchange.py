@@ -6,10 +6,10 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
+from cobot.documents import read_json
 from cobot.errors import CobotError
 from cobot.service.store import Store
 from cobot.social.cells import CELLS, Outcome
-from cobot.social.documents import read_json
 from cobot.social.settings import Frozen
 from cobot.social.tables import FORMAT
 

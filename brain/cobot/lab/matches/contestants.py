@@ -1,13 +1,14 @@
 """Who plays a side: the WHO of `cobot match`, and the console commands that bring its bots in."""
 
-import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from cobot.documents import complaints, read_toml
 from cobot.errors import CobotError
+from cobot.files import expanded
 from cobot.mind.settings import TeamSettings
 from cobot.wire.messages import Team
 
@@ -68,6 +69,7 @@ _WITHOUT_OPTIONS: dict[str, Contestant] = {
 }
 _SHORT_FOR = {"solo": "teamwork=false"}
 _SETTING_FOR = {"roles": "social.roles", "detector": "social.detector"}
+_LISTS = ("social.cast", "tactics.style.grenades")
 
 
 def parse_who(who: str) -> Contestant:
@@ -79,15 +81,14 @@ def parse_who(who: str) -> Contestant:
         raise CobotError(f"{who!r} is no contestant: choose yapb:0-4, zbot:0-3, none or cobot[:OPTIONS]")
     chosen = dict(_split(option) for option in options.split(",") if option)
     level, brain = chosen.pop("level", None), chosen.pop("brain", None)
-    settings = _read_profile(Path(chosen.pop("profile"))) if "profile" in chosen else {}
+    profile = _read_profile(expanded(chosen.pop("profile"))) if "profile" in chosen else TeamSettings()
+    settings = profile.model_dump(exclude_unset=True)
     for key, value in chosen.items():
         _assign(settings, _SETTING_FOR.get(key, key), value)
     try:
         team = TeamSettings.model_validate(settings)
     except ValidationError as error:
-        problem = error.errors()[0]
-        reason = "there is no such option" if problem["type"] == "extra_forbidden" else problem["msg"]
-        raise CobotError(f"in {who!r}, {'.'.join(map(str, problem['loc']))!r}: {reason}") from None
+        raise CobotError(f"in {who!r}, {next(complaints(TeamSettings, error, 'option'))}") from None
     level = level or (team.aim.level if team.aim else Cobot.level)
     if level not in LEVELS:
         raise CobotError(f"{level!r} is no level: choose {', '.join(LEVELS)}")
@@ -107,11 +108,11 @@ def _assign(settings: dict[str, Any], dotted_name: str, value: str) -> None:
         settings = settings.setdefault(table, {})
         if not isinstance(settings, dict):
             raise CobotError(f"cobot has no option {dotted_name!r}")
-    settings[name] = value
+    settings[name] = value.split("+") if dotted_name in _LISTS else value
 
 
-def _read_profile(path: Path) -> dict[str, Any]:
+def _read_profile(path: Path) -> TeamSettings:
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise CobotError(f"cannot read the profile {path}: {error}") from None
+        return read_toml(TeamSettings, path)
+    except OSError as error:
+        raise CobotError(f"cannot read the profile {path}: {error.strerror}") from None

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import msgpack
@@ -13,6 +12,7 @@ import zstandard
 from pydantic import ValidationError
 
 from cobot.errors import CobotError
+from cobot.files import replacing
 from cobot.lab.playback.standin import StandIn
 from cobot.mind.journal import Journal
 from cobot.mind.settings import TeamSettings
@@ -100,14 +100,15 @@ def write_expected(path: Path) -> Path:
     recording = Recording(path)
     ticks = sum(kind == Kind.TICK for kind, _ in recording.raw())
     target, packer = path.with_suffix(EXPECTED_SUFFIX), msgpack.Packer()
-    with TemporaryDirectory(dir=target.parent) as scratch, daemon_for(recording) as daemon:
-        draft = Path(scratch, target.name)  # so that a failure leaves the old file
-        with zstandard.open(draft, "wb", zstandard.ZstdCompressor(EXPECTED_LEVEL)) as stream:
-            stream.write(packer.pack_array_header(2) + packer.pack(EXPECTED_FORMAT))
-            stream.write(packer.pack_array_header(ticks))
-            for _, orders, _ in exchanges(recording, daemon):
-                stream.write(packer.pack(rounded(orders)))
-        draft.replace(target)
+    with (
+        replacing(target) as draft,
+        daemon_for(recording) as daemon,
+        zstandard.open(draft, "wb", zstandard.ZstdCompressor(EXPECTED_LEVEL), closefd=False) as stream,
+    ):
+        stream.write(packer.pack_array_header(2) + packer.pack(EXPECTED_FORMAT))
+        stream.write(packer.pack_array_header(ticks))
+        for _, orders, _ in exchanges(recording, daemon):
+            stream.write(packer.pack(rounded(orders)))
     return target
 
 
@@ -137,4 +138,4 @@ def _read_expected(path: Path) -> Iterator[Any]:
             for _ in range(values.read_array_header()):
                 yield values.unpack()
             return
-    raise CobotError(f"{path} is damaged or of another format: write it again with `cobot replay --update`")
+    raise CobotError(f"{path} is damaged or of another format: write it again with --update")

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from cobot.errors import CobotError
+from cobot.files import blaming, read_at_most
 from cobot.lab.matches.contestants import Cobot, Nobody
 from cobot.lab.matches.match import MatchResult, MatchSpec, brain_for
 from cobot.lab.matches.minds import maker_of
@@ -21,7 +22,6 @@ from cobot.service.bundled import bundled
 from cobot.wire.messages import MAX_PLAYERS, Hello, Team, Tick
 from cobot.wire.recording import Recording
 from cobot.world.atlas import MAX_STORED_BYTES, Atlas, Mission
-from cobot.world.extras.files import blaming, read_at_most
 
 NAMES = {
     Team.T: ("Ash", "Bolt", "Cinder", "Dune", "Ember", "Flint", "Grit", "Haze"),

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from cobot.errors import CobotError
+from cobot.files import write_whole
 from cobot.lab.matches.match import MatchResult, MatchSpec
 from cobot.lab.tuning.general import General
 from cobot.lab.tuning.genetics import Bits, breed, survivors
@@ -68,7 +69,7 @@ class Run:
         self.generations.append(
             Generation(written, scores, kept, fitness[kept].tolist(), time.monotonic() - began)
         )
-        _replace(self._file, msgspec.json.encode(_State(1, self.plan, self.generations)))
+        write_whole(self._file, msgspec.json.encode(_State(1, self.plan, self.generations)))
         self.write_profile()
         return self.generations[-1]
 
@@ -78,7 +79,7 @@ class Run:
             "# or with `cobot match --as cobot:profile=FILE`.",
             *_toml(self.problem.settings(self.best), "bots"),
         ]
-        _replace(self.profile, "\n".join([*lines, ""]).encode())
+        write_whole(self.profile, "\n".join([*lines, ""]).encode())
 
     def trial(self, play: Play, matches: int) -> dict[str, Any]:
         """Judges the best on seeds that played no part in choosing it; `matches` is for each map."""
@@ -121,9 +122,3 @@ def _toml(table: dict[str, Any], name: str) -> Iterator[str]:
         yield from ["", f"[{name}]", *rows]
     for key, value in inner.items():
         yield from _toml(value, f"{name}.{key}")
-
-
-def _replace(file: Path, content: bytes) -> None:
-    part = file.with_suffix(".part")
-    part.write_bytes(content)
-    part.replace(file)

@@ -1,10 +1,10 @@
 """Opens any of an admin's files for a map."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from cobot.errors import CobotError
+from cobot.files import blaming, read_at_most
 from cobot.world.extras.hints import Extra, Hints
 from cobot.world.extras.mesh import NAV_MAGIC, read_nav
 from cobot.world.extras.notes import read_notes
@@ -12,22 +12,6 @@ from cobot.world.extras.waypoints import GRAPH_MAGICS, PWF_MAGIC, read_graph, re
 
 MAX_BYTES = 16 << 20
 SUFFIXES = {"graph": ".graph", "pwf": ".pwf", "nav": ".nav", "notes": ".toml"}  # by format, least say first
-
-
-@contextmanager
-def blaming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except CobotError as error:
-        raise CobotError(f"{path}: {error}") from None
-
-
-def read_at_most(path: Path, limit: int) -> bytes:
-    with path.open("rb") as file:
-        data = file.read(limit + 1)
-    if len(data) > limit:
-        raise CobotError(f"larger than the limit of {limit >> 20} MB")
-    return data
 
 
 def read_extra(path: Path) -> Extra:

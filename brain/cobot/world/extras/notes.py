@@ -1,11 +1,11 @@
 """Reads the small TOML file in which an admin names a map's places and adds or forbids links."""
 
-import tomllib
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
 
+from cobot.documents import parse_toml
 from cobot.errors import CobotError
 from cobot.wire.messages import Move
 from cobot.world.atlas import WORLD_EDGE
@@ -53,10 +53,8 @@ def read_notes(data: bytes) -> Extra:
     if len(data) > MAX_NOTES_BYTES:
         raise CobotError(f"larger than the {MAX_NOTES_BYTES >> 10} KB allowed for notes")
     try:
-        notes = msgspec.convert(tomllib.loads(data.decode("utf-8-sig")), _Notes)
-    except UnicodeDecodeError:
-        raise CobotError("not UTF-8 text: save it as UTF-8") from None
-    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        notes = msgspec.convert(parse_toml(data), _Notes)
+    except msgspec.ValidationError as error:
         raise CobotError(str(error)) from None
     hints = Hints(
         forbidden=[_around(each.at, each.radius) for each in notes.forbid],
