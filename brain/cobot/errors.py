@@ -5,6 +5,12 @@ class CobotError(Exception):
     """Bad input or a missing part. The message is one line that names the cause."""
 
 
+def one_line(error: CobotError | OSError) -> str:
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
+
+
 def missing_extra(need: str, extra: str) -> CobotError:
     """CO-Bot is not on PyPI, so the command installs from a path."""
     return CobotError(f'{need}: in the checkout, run pip install ".[{extra}]"')

@@ -111,6 +111,8 @@ def test_the_white_lies_example_lies_and_a_rule_of_truth_does_not(play, brain, e
     [
         ("def command(self, bot): return 1 / 0", r"crashed: ZeroDivisionError.*brain_0\.py:3$"),
         ("def command(self, bot): return Command('C')", "'C' is no destination.*T spawn"),
+        ("def command(self, bot): raise SystemExit(0)", r"crashed: SystemExit: 0 at .*brain_0\.py:3$"),
+        ("raise SystemExit", "cannot load.*SystemExit at"),
         ("def command(self, bot): return 'A'", "not a cobot.Command"),
         ("def command(self, bot) return", "cannot load.*SyntaxError"),
         ("def negotiate(self, heard, trust): return 99", "negotiate gave 99"),

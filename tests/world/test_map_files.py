@@ -136,7 +136,7 @@ def test_an_import_is_baked_into_a_map_whose_file_has_another_name(tmp_path, mon
 def test_a_map_is_baked_once_and_never_overwritten(tmp_path, monkeypatch):
     level = written(tmp_path, "de_ledge.bsp", LEDGE_MAP)
     built = cobot_map("build", level)
-    with pytest.raises(CobotError, match="overwrite the map"):
+    with pytest.raises(CobotError, match=r"would overwrite .*de_ledge\.bsp"):
         cobot_map("build", level, "--out", level)
     monkeypatch.delattr("cobot.world.bake.bake")
     assert cobot_map("info", level) | {"seconds": built["seconds"]} == built

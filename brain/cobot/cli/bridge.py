@@ -16,7 +16,7 @@ app.add_typer(bridge, name="bridge")
 
 @bridge.command()
 def build(
-    out: Annotated[Path, typer.Option(help="The folder to put the library in.")] = Path("dist"),
+    out: Annotated[Path, typer.Option(file_okay=False, help="Where to put the library.")] = Path("dist"),
     target: Annotated[str, typer.Option(help=f"{NATIVE}, {', '.join(PLATFORMS)}.")] = NATIVE,
     hlsdk: Annotated[Path | None, typer.Option(help="Compile against this Half-Life SDK.")] = None,
     as_json: JsonFlag = False,
@@ -29,7 +29,7 @@ def build(
 
 @bridge.command()
 def release(
-    out: Annotated[Path, typer.Option(help="The folder to put the release in.")] = Path("dist"),
+    out: Annotated[Path, typer.Option(file_okay=False, help="Where to put the release.")] = Path("dist"),
     as_json: JsonFlag = False,
 ) -> None:
     """From a checkout, make a wheel that carries every binary, a zip of addons/cobot/, and an sdist."""

@@ -16,7 +16,9 @@ def demo(
     rounds: Annotated[int, typer.Option(min=1, help="Rounds to play.")] = 6,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="One seed gives one match.")] = 0,
     store: Annotated[Path | None, typer.Option(help="Start from this store and learn into it.")] = None,
-    record: Annotated[Path | None, typer.Option(metavar="DIR", help="Record the match.")] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="DIR", file_okay=False, help="Record the match.")
+    ] = None,
     radar: RadarFlag = False,
     as_json: JsonFlag = False,
 ) -> None:

@@ -1,20 +1,18 @@
 """`cobot experiment`: reruns the thesis's set-ups."""
 
-import importlib.util
 import json
 import sys
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from cobot.cli.output import JsonFlag, print_json
-from cobot.cli.scheduler import SchedulerOption
+from cobot.cli.match_options import SchedulerOption
+from cobot.cli.output import JsonFlag, can_plot, output_folder, print_json
+from cobot.cli.progress import Show, progress
 from cobot.errors import CobotError
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
+from cobot.files import write_whole
 
 app = typer.Typer()
 
@@ -33,16 +31,15 @@ def experiment(
     rounds: Annotated[int, typer.Option(min=1, max=100_000, help="For each set-up.")] = 100,
     seed: Annotated[int, typer.Option(min=0, help="One seed gives one result.")] = 0,
     tables: Annotated[Path | None, typer.Option(help="Role tables in place of the shipped ones.")] = None,
-    record: Annotated[Path | None, typer.Option(help="Save each match here, as for training.")] = None,
-    out: Annotated[Path, typer.Option(help="The folder for results and plots.")] = Path("experiment"),
+    record: Annotated[
+        Path | None, typer.Option(file_okay=False, help="Save each match here, as for training.")
+    ] = None,
+    out: Annotated[Path, typer.Option(file_okay=False, help="For results and plots.")] = Path("experiment"),
     jobs: Annotated[int | None, typer.Option(min=1, help="Set-ups at once; one a core by default.")] = None,
     scheduler: SchedulerOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Rerun the thesis's experiments, three against three, and plot them."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from cobot.lab.experiments.findings import findings
     from cobot.lab.experiments.runner import Conditions, play_together
     from cobot.lab.experiments.setups import SETUPS
@@ -53,21 +50,21 @@ def experiment(
     if unknown := [name for name in names if name not in (*SETUPS, "all")]:
         raise CobotError(f"there is no experiment {unknown[0]!r}: choose {', '.join(SETUPS)} or all")
     opponent = parse_who(against)
-    learned = Tables.from_bytes(tables.read_bytes()) if tables else None
+    learned = Tables.load(tables) if tables else None
     conditions = Conditions(server, map_name, opponent, rounds, seed, learned, record, scheduler, jobs)
-    out.mkdir(parents=True, exist_ok=True)
 
-    console, found = Console(stderr=True), {}
+    found = {}
     chosen = list(SETUPS if "all" in names else dict.fromkeys(names))
     at_once = len(chosen) if scheduler else jobs or cores()  # Each batch is saved as it ends.
-    for batch in (chosen[first : first + at_once] for first in range(0, len(chosen), at_once)):
-        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-            bar.add_task(", ".join(batch), total=rounds * len(batch))
-            played = play_together([SETUPS[name] for name in batch], conditions, partial(_show, bar))
-        for name, results in zip(batch, played, strict=True):
-            found[name] = findings(SETUPS[name], results)
-            (out / f"{name}.json").write_text(json.dumps(found[name]), encoding="utf-8")
-            print(_summary(found[name]), file=sys.stderr if as_json else sys.stdout, flush=True)
+    with output_folder(out):
+        for batch in (chosen[first : first + at_once] for first in range(0, len(chosen), at_once)):
+            with progress() as show:
+                told = partial(_tell, show, batch, rounds)
+                played = play_together([SETUPS[name] for name in batch], conditions, told)
+            for name, results in zip(batch, played, strict=True):
+                found[name] = findings(SETUPS[name], results)
+                write_whole(out / f"{name}.json", json.dumps(found[name]).encode())
+                print(_summary(found[name]), file=sys.stderr if as_json else sys.stdout, flush=True)
 
     plots = _draw(found, out)
     if as_json:
@@ -78,13 +75,12 @@ def experiment(
         )
 
 
-def _show(bar: "Progress", played: int) -> None:
-    bar.update(bar.task_ids[0], completed=played)
+def _tell(show: Show, batch: list[str], rounds: int, played: int) -> None:
+    show(", ".join(batch), played, rounds * len(batch))
 
 
 def _draw(found: dict[str, Any], out: Path) -> list[str]:
-    if not importlib.util.find_spec("matplotlib"):
-        print("No plots were drawn; for those, run: pip install matplotlib", file=sys.stderr)
+    if not can_plot():
         return []
     from cobot.lab.experiments.figures import draw
 

@@ -1,12 +1,18 @@
 """`cobot export`: recordings as tables."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cobot.cli.output import JsonFlag, print_json
+from cobot.cli.output import JsonFlag, output_folder, print_json
+from cobot.cli.progress import Show, progress
+
+if TYPE_CHECKING:
+    from cobot.lab.export.rows import Row
 
 app = typer.Typer()
 
@@ -18,26 +24,30 @@ OwnBrain = Annotated[
 @app.command()
 def export(
     paths: Annotated[list[Path], typer.Argument(help="Recordings, or folders of them.")],
-    out: Annotated[Path, typer.Option(help="The folder for the CSV files.")] = Path("tables"),
+    out: Annotated[Path, typer.Option(file_okay=False, help="The folder for the CSV files.")] = Path(
+        "tables"
+    ),
     force: Annotated[bool, typer.Option("--force", help="Replace tables that are there.")] = False,
     t_brain: OwnBrain = None,
     ct_brain: OwnBrain = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Turn recordings into tables of rounds, kills, encounters and roles, for pandas or a spreadsheet."""
-    from rich.console import Console
-    from rich.progress import track
-
     from cobot.lab.export.sheets import write_sheets
     from cobot.lab.export.tables import rows_of
     from cobot.wire.messages import Team
     from cobot.wire.recording import recordings_in
 
     files, brains, untold = recordings_in(*paths), {Team.T: t_brain, Team.CT: ct_brain}, list[Path]()
-    console = Console(stderr=True)
-    shown = track(files, "Reading", console=console, transient=True, disable=not console.is_terminal)
-    rows = (row for file in shown for row in rows_of(file, brains, untold.append))
-    written = write_sheets(rows, out, replace=force)
+
+    def rows(show: Show) -> "Iterator[Row]":
+        for done, file in enumerate(files):
+            show("Reading", done, len(files))
+            yield from rows_of(file, brains, untold.append)
+
+    # A brain of the user's may print.
+    with output_folder(out), redirect_stdout(sys.stderr), progress(logged=False) as show:
+        written = write_sheets(rows(show), out, replace=force)
     if untold:
         print(
             f"Lies and votes are left empty for {len(untold)} of {len(files)} recordings, such as "

@@ -1,12 +1,13 @@
 """Gathers the commands, and turns an error meant for users into one line."""
 
 import importlib
+import io
 import sys
 from typing import Annotated
 
 import typer
 
-from cobot.errors import CobotError
+from cobot.errors import CobotError, one_line
 
 COMMANDS = [
     "demo",
@@ -51,7 +52,9 @@ for module in COMMANDS:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A name may not fit a pipe's encoding.
     try:
         app()
     except (CobotError, OSError) as error:
-        sys.exit(f"cobot: {error}")
+        sys.exit(f"cobot: {one_line(error)}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cobot.cli.output import JsonFlag, print_json
+from cobot.cli.output import JsonFlag, print_json, writable
 from cobot.errors import CobotError
 from cobot.files import blaming, read_at_most, write_whole
 from cobot.home import home
@@ -30,11 +30,11 @@ def build(
     json: JsonFlag = False,
 ) -> None:
     """Bake a map's atlas now, with your files for it, and keep it for the brain."""
-    if out and out.exists() and out.samefile(bsp):
-        raise CobotError(f"--out would overwrite the map itself: name a file such as {bsp.stem}.atlas")
+    if out:
+        writable(out, "atlas", _is_atlas)
     atlas, seconds = _bake(bsp)
     if out:
-        out.write_bytes(atlas.to_bytes())
+        write_whole(out, atlas.to_bytes())
     _report(_facts_of(atlas) | {"seconds": round(seconds, 2)}, json)
 
 
@@ -58,6 +58,7 @@ def show(
     from cobot.world.picture import draw_atlas, draw_hints
 
     found, out = _open(file), out or Path(f"{file.stem}.png")
+    out = out if out.suffix else Path(f"{out}.png")
     if isinstance(found, Atlas):
         draw_atlas(found, out)
     else:
@@ -123,15 +124,21 @@ def _bake(bsp: Path, name: str = "", *, afresh: bool = True) -> tuple["Atlas", f
     return atlas, seconds
 
 
+def _is_atlas(file: Path) -> bool:
+    from cobot.world.atlas import MAGIC
+
+    with file.open("rb") as opened:
+        return file.suffix.lower() == ".atlas" or opened.read(len(MAGIC)) == MAGIC
+
+
 def _open(file: Path) -> "Atlas | Extra":
-    from cobot.world.atlas import MAGIC, MAX_STORED_BYTES, Atlas
+    from cobot.world.atlas import MAX_STORED_BYTES, Atlas
     from cobot.world.extras.files import read_extra
 
     if file.suffix.lower() == ".bsp":
         return _bake(file, afresh=False)[0]
-    with file.open("rb") as opened:
-        if opened.read(len(MAGIC)) != MAGIC and file.suffix.lower() != ".atlas":
-            return read_extra(file)
+    if not _is_atlas(file):
+        return read_extra(file)
     with blaming(file):
         return Atlas.from_bytes(read_at_most(file, MAX_STORED_BYTES))
 

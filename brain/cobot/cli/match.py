@@ -1,14 +1,14 @@
 """`cobot match`: plays seeded matches, on a real server or in the sandbox, and reports the score."""
 
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from cobot.cli.match_options import JobsOption, SchedulerOption, listed
 from cobot.cli.output import JsonFlag, print_json
-from cobot.cli.scheduler import SchedulerOption
+from cobot.cli.progress import progress
 from cobot.errors import CobotError
 
 app = typer.Typer()
@@ -44,9 +44,11 @@ def match(
     matches: Annotated[int, typer.Option(min=1, max=10_000, help="Matches on each map.")] = 2,
     rounds: Annotated[int, typer.Option(min=1, max=1000, help="Rounds in a match.")] = 15,
     seed: Annotated[int, typer.Option(min=0, help="One seed gives one result.")] = 0,
-    jobs: Annotated[int | None, typer.Option(min=1, help="Matches at once; one a core by default.")] = None,
+    jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
-    record: Annotated[Path | None, typer.Option(help="Save each match, with true state, here.")] = None,
+    record: Annotated[
+        Path | None, typer.Option(file_okay=False, help="Save each match, with true state, here.")
+    ] = None,
     store: Annotated[Path | None, typer.Option(help="Start from this store, and learn into it.")] = None,
     cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Change a rule.")] = None,
     standalone: Annotated[bool, typer.Option("--standalone", help="Load without Metamod.")] = False,
@@ -58,17 +60,13 @@ def match(
     if not server and (cvar or standalone or hlsdk):
         raise CobotError("--cvar, --standalone and --hlsdk are for a real server: give --server DIR")
 
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     from cobot.lab.matches.contestants import parse_who
     from cobot.lab.matches.match import MatchSpec
     from cobot.lab.matches.report import report
     from cobot.lab.matches.series import play_series, schedule
-    from cobot.lab.sandbox.match import check_sandbox
     from cobot.wire.messages import Team
 
-    names = list(dict.fromkeys(name.strip() for listed in maps or ["de_dust"] for name in listed.split(",")))
+    names = listed(maps or ["de_dust"])
     template = MatchSpec(
         server=server or Path(),
         map=names[0],
@@ -85,21 +83,14 @@ def match(
     )
     sides = [Team.T, Team.CT] if side is Side.BOTH else [Team[side.name]]
     specs = schedule(template, names, sides, matches)
-    if not server:
-        for name in names:
-            check_sandbox(replace(template, map=name))
-    console = Console(stderr=True)
-    total = len(specs) * rounds
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Building and baking" if server else "Starting", total=None)
-
-        def show(played: int) -> None:
-            if not console.is_terminal and played // rounds > bar.tasks[task].completed // rounds:
-                console.print(f"{played} of {total} rounds played")
-            bar.update(task, description="Playing rounds", total=total, completed=played)
-
-        results = play_series(specs, jobs=jobs, scheduler=scheduler, sandbox=not server, progress=show)
+    with progress("Building and baking" if server else "Starting") as show:
+        results = play_series(
+            specs,
+            jobs=jobs,
+            scheduler=scheduler,
+            sandbox=not server,
+            progress=lambda played: show("Playing rounds", played, len(specs) * rounds),
+        )
     figures = report(results) | {"sandbox": not server}
     if as_json:
         print_json(figures)

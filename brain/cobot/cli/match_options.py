@@ -1,9 +1,16 @@
-"""The option that sends a command's matches to a cluster."""
+"""What the commands that play matches have in common."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 import typer
 
+JobsOption = Annotated[int | None, typer.Option(min=1, help="Matches at once; one a core by default.")]
 SchedulerOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster that has this scheduler.")
 ]
+
+
+def listed(given: Iterable[str]) -> tuple[str, ...]:
+    """The names of an option that may be repeated or hold commas, each once."""
+    return tuple(dict.fromkeys(name.strip() for names in given for name in names.split(",")))

@@ -49,5 +49,5 @@ def replay(
         if check and result.mismatches:
             raise CobotError(
                 f"the orders differ on {result.mismatches} of {result.ticks} ticks, first at "
-                f"{result.first_mismatch:.2f} s; after a deliberate change, run `cobot replay --update`"
+                f"{result.first_mismatch:.2f} s; after a deliberate change, give --update in place of --check"
             )

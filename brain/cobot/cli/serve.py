@@ -16,7 +16,9 @@ def serve(
     config: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The settings [default: COBOT_HOME/brain.toml].")
     ] = None,
-    record: Annotated[Path | None, typer.Option(metavar="DIR", help="Record each map played.")] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="DIR", file_okay=False, help="Record each map played.")
+    ] = None,
     radar: Annotated[
         bool, typer.Option("--radar", help="Show both teams in this machine's browser.")
     ] = False,

@@ -52,6 +52,8 @@ def show(path: StorePath = None, as_json: JsonFlag = False) -> None:
     if as_json:
         print_json({"characters": characters, "sources": sources})
         return
+    if not characters:
+        print("No bot has finished a round with this store yet.")
     for row in characters:
         print("{name!r:26} {personality:8} {encounters:7} encounters, trusted {trusted:.0%}".format_map(row))
     _print_sources(sources)
@@ -98,7 +100,7 @@ def use(
     """Have this store's bots start from your own role tables."""
     from cobot.social.tables import Tables
 
-    tables = Tables.from_bytes(file.read_bytes())
+    tables = Tables.load(file)
     with _open(path, create=True) as store:
         store.use_tables(tables)
     print("The bots will use these tables from the brain's next start.")

@@ -7,8 +7,10 @@ from typing import Annotated
 import typer
 
 from cobot.cli import train_aim, train_detector
-from cobot.cli.output import JsonFlag, print_json
-from cobot.cli.train_options import Out, progress, writable
+from cobot.cli.output import JsonFlag, print_json, writable
+from cobot.cli.progress import progress
+from cobot.cli.train_options import Out
+from cobot.files import write_whole
 
 app = typer.Typer()
 train_app = typer.Typer(no_args_is_help=True, help="Learn from a folder of recordings.")
@@ -27,14 +29,15 @@ def roles(
 ) -> None:
     """Learn who should storm and who suppress. `cobot store use` puts the result, roles.tables, in play."""
     from cobot.lab.experiments.training import train_roles
+    from cobot.social.tables import Tables
     from cobot.wire.recording import recordings_in
 
     files = recordings_in(folder)
-    out = writable(out or folder / "roles.tables")
-    with progress(resumes=False) as show:
+    out = writable(out or folder / "roles.tables", "role model", Tables.load)
+    with progress() as show:
         read = count(1)
         tables, encounters = train_roles(files, lambda: show("Learning", next(read), len(files) + 1))
-    out.write_bytes(tables.packed)
+    write_whole(out, tables.packed)
     if as_json:
         print_json({"model": str(out), "recordings": len(files), "encounters": encounters})
     else:

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 
 import typer
 
-from cobot.cli.output import JsonFlag, print_json
-from cobot.cli.train_options import Out, Seed, Test, progress, require, writable
+from cobot.cli.output import JsonFlag, print_json, writable
+from cobot.cli.progress import progress, resumable
+from cobot.cli.train_options import Out, Seed, Test, require
 
 app = typer.Typer()
 
@@ -48,11 +49,12 @@ def aim(
     from cobot.lab.aiming.syllabus import gather
     from cobot.lab.aiming.training import train_aim
     from cobot.lab.matches.series import Arena
+    from cobot.mind.aiming.style import FORMAT
     from cobot.wire.recording import recordings_in
 
     files, test_files = recordings_in(folder), recordings_in(test) if test else []
-    out = writable(out or folder / "aim.npz")
-    with progress() as show, Arena(jobs=jobs) as arena:
+    out = writable(out or folder / "aim.npz", FORMAT.kind, FORMAT.load)
+    with resumable(), progress() as show, Arena(jobs=jobs) as arena:
         bout = Sparring(arena, server, map_name, seed) if server else None
         rng = np.random.default_rng(seed)
         syllabus = gather(files, test_files, teachers, player or [], rng, partial(show, "Reading"))

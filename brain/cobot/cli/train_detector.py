@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from cobot.cli.output import JsonFlag, print_json
-from cobot.cli.train_options import Out, Seed, Test, progress, require, writable
+from cobot.cli.output import JsonFlag, print_json, writable
+from cobot.cli.progress import progress, resumable
+from cobot.cli.train_options import Out, Seed, Test, require
 
 app = typer.Typer()
 
@@ -23,11 +24,12 @@ def detector(
     require("sklearn", "matplotlib")
 
     from cobot.lab.detection.training import split, train_detector
+    from cobot.social.detector import FORMAT
     from cobot.wire.recording import recordings_in
 
     matches = split(recordings_in(folder), recordings_in(test) if test else [], seed)
-    out = writable(out or folder / "detector.npz")
-    with progress() as show:
+    out = writable(out or folder / "detector.npz", FORMAT.kind, FORMAT.load)
+    with resumable(), progress() as show:
         figures = train_detector(matches, out, seed, show)
     if as_json:
         print_json(figures)

@@ -1,7 +1,5 @@
 """`cobot tune`: the genetic algorithm."""
 
-import importlib.util
-import sys
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
@@ -9,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cobot.cli.output import JsonFlag, print_json
-from cobot.cli.scheduler import SchedulerOption
+from cobot.cli.match_options import JobsOption, SchedulerOption, listed
+from cobot.cli.output import JsonFlag, can_plot, output_folder, print_json
+from cobot.cli.progress import progress, resumable, say
 from cobot.errors import CobotError
 
 if TYPE_CHECKING:
@@ -75,20 +74,16 @@ def tune(
         typer.Option(min=0, max=10_000, help=_help("trial", "Matches on each map that judge the best.")),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, help="One seed gives one result.")] = 0,
-    out: Annotated[Path, typer.Option(help="The run's folder. A run that is there is resumed.")] = Path(
-        "tuning"
-    ),
-    jobs: Annotated[int | None, typer.Option(min=1, help="Matches at once; one a core by default.")] = None,
+    out: Annotated[
+        Path, typer.Option(file_okay=False, help="The run's folder. A run that is there is resumed.")
+    ] = Path("tuning"),
+    jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Evolve better tactics, and write them as a profile for serve and match."""
     usual = DEFAULTS[preset]
     size, trial = size or usual["size"], usual["trial"] if trial is None else trial
-    if server and sys.platform != "linux":
-        raise CobotError("matches on a real server need Linux")
-    if against and not server and not against.startswith("cobot"):
-        raise CobotError("only cobot plays in the sandbox: other opponents need --server")
     if preset is Preset.PAPER and (against or only or population):
         raise CobotError(
             "the paper's population plays itself, so it takes no --against, --only or --population"
@@ -105,23 +100,23 @@ def tune(
     plan = Plan(
         preset=preset.value,
         sandbox=server is None,
-        maps=_listed(maps or [usual["maps"] if server else SANDBOX_MAP]),
+        maps=listed(maps or [usual["maps"] if server else SANDBOX_MAP]),
         size=size,
         population=population or usual.get("population", 2 * size),
         rounds=rounds or usual["rounds"],
         seed=seed,
         against=against or "cobot",
-        only=tuple(sorted(_listed(only or []))),
+        only=tuple(sorted(listed(only or []))),
     )
-    run = Run(plan, server, out)
-    with Arena(jobs=jobs, scheduler=scheduler, sandbox=plan.sandbox) as arena:
-        try:
-            _evolve(run, arena, generations or usual["generations"])
-            plot = _draw(run, out / "fitness.png")
-            verdict = run.trial(_shown(arena, "Trial"), trial) if trial else None
-        except KeyboardInterrupt:
-            _say(f"Stopped after generation {len(run.generations)}. The same command resumes from {out}.")
-            raise
+    with (
+        output_folder(out),
+        resumable(),
+        Arena(jobs=jobs, scheduler=scheduler, sandbox=plan.sandbox) as arena,
+    ):
+        run = Run(plan, server, out)
+        _evolve(run, arena, generations or usual["generations"])
+        plot = _draw(run, out / "fitness.png")
+        verdict = run.trial(_shown(arena, "Trial"), trial) if trial else None
     seconds = sum(generation.seconds for generation in run.generations)
     if as_json:
         figures = {"profile": str(run.profile), "seconds": seconds, "generations": len(run.generations)}
@@ -134,41 +129,28 @@ def tune(
         print("The sandbox says nothing of real play: tune with --server.")
 
 
-def _listed(given: list[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name.strip() for names in given for name in names.split(",")))
-
-
-def _say(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
-
-
 def _evolve(run: "Run", arena: "Arena", generations: int) -> None:
     if run.generations:
-        _say(f"Resuming after generation {len(run.generations)}.")
+        say(f"Resuming after generation {len(run.generations)}.")
         run.write_profile()
     for number in range(len(run.generations) + 1, generations + 1):
         title = f"Generation {number} of {generations}"
         done = run.advance(_shown(arena, title))
         mean = sum(done.fitness) / len(done.fitness)
-        _say(f"{title}: best fitness {done.fitness[0]:.3g}, mean {mean:.3g}, in {done.seconds:.0f} s")
+        say(f"{title}: best fitness {done.fitness[0]:.3g}, mean {mean:.3g}, in {done.seconds:.0f} s")
 
 
 def _shown(arena: "Arena", title: str) -> "Play":
-    from rich.console import Console
-    from rich.progress import Progress
-
     def play(specs: "Sequence[MatchSpec]") -> "list[MatchResult]":
-        console = Console(stderr=True)
-        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-            task = bar.add_task(title, total=sum(spec.rounds for spec in specs))
-            return arena.play(specs, lambda played: bar.update(task, completed=played))
+        total = sum(spec.rounds for spec in specs)
+        with progress(title, logged=False) as show:
+            return arena.play(specs, lambda played: show(title, played, total))
 
     return play
 
 
 def _draw(run: "Run", file: Path) -> str | None:
-    if not importlib.util.find_spec("matplotlib"):
-        _say("No plot was drawn; for that, run: pip install matplotlib")
+    if not can_plot():
         return None
     from cobot.lab.tuning.figure import draw
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
+from pathlib import Path
 from typing import Self
 
 import msgspec
@@ -15,6 +16,7 @@ import numpy as np
 import zstandard
 
 from cobot.errors import CobotError
+from cobot.files import read_at_most
 from cobot.social.cells import CELLS, LEVELS, MAX_SQUAD, Floats, Ints, Outcome, Situation
 
 FORMAT = 1
@@ -102,6 +104,13 @@ class Tables:
             for table in (self.worth, self.friendly_danger, self.enemy_danger)
         )
         return pack(_Packed(worth, friendly, enemy, self.sample))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            return cls.from_bytes(read_at_most(path, _MAX_PACKED_BYTES))
+        except CobotError as error:
+            raise CobotError(f"cannot use {path} as tables from `cobot train roles`: {error}") from None
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:

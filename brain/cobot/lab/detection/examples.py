@@ -9,13 +9,13 @@ from statistics import median
 from typing import TypeVar
 
 import numpy as np
-from pydantic import ValidationError
 
 from cobot.errors import CobotError
+from cobot.files import blaming
 from cobot.lab.detection.logs import Log, Parting, read_log
 from cobot.lab.detection.scores import lying
 from cobot.lab.detection.staging import Stage, Views, joined
-from cobot.mind.settings import TeamSettings
+from cobot.lab.playback.replay import recorded_society, recorded_teams
 from cobot.social.settings import SocialSettings
 from cobot.social.society import Society
 from cobot.social.tables import Tables
@@ -92,19 +92,16 @@ def recast(
 
 
 def _society(recording: Recording) -> Society:
-    try:
-        return Society.from_bytes(recording.header.society) if recording.header.society else Society.shipped()
-    except CobotError as error:
-        raise CobotError(f"{recording.path}: {error}") from None
+    with blaming(recording.path):
+        return recorded_society(recording.header)
 
 
 def _as_played(log: Log, header: Header, society: Society) -> Views:
     """Nothing, unless this release comes to the very roles that were ordered."""
     try:
-        teams = {
-            team: TeamSettings.model_validate_json(header.settings[team.name]) for team in (Team.T, Team.CT)
-        }
-    except (ValidationError, KeyError):
+        recorded = recorded_teams(header)
+        teams = {team: recorded[team] for team in (Team.T, Team.CT)}
+    except (CobotError, KeyError):
         return joined([])
     stage = Stage({team: chosen.social for team, chosen in teams.items()}, society, header.seed)
     stage.play(log)

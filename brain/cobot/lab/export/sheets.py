@@ -37,7 +37,7 @@ def write_sheets(rows: Iterable[Row], folder: Path, *, replace: bool = False) ->
             writers = {}
             for kind, file in files.items():
                 stream = stack.enter_context(
-                    Path(scratch, file.name).open("w", encoding=ENCODING, newline="")
+                    Path(scratch, file.name).open("w", encoding=ENCODING, errors="replace", newline="")
                 )
                 writers[kind] = csv.writer(stream)
                 writers[kind].writerow(kind._fields)

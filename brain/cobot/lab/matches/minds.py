@@ -5,7 +5,7 @@ import importlib.util
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from functools import cache, partial
 from operator import attrgetter
@@ -16,7 +16,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from cobot.errors import CobotError
+from cobot.files import expanded
 from cobot.lab.matches.contestants import Cobot
+from cobot.lab.parallel.workers import Terminated
 from cobot.mind.brain import Brain
 from cobot.mind.custom import TeamBrain, custom_mind
 from cobot.mind.journal import Journal
@@ -77,9 +79,10 @@ def _load(name: str) -> type[Any]:
     source, _, attribute = name.rpartition(":")
     if not source or not attribute:
         raise CobotError(f"cannot load the brain {name!r}: write FILE.py:Class or module:Class")
-    with _blaming(f"cannot load the brain {name!r}"):
-        _look_in(Path(source).parent if source.endswith(".py") else Path())
-        module = _run(Path(source).resolve()) if source.endswith(".py") else importlib.import_module(source)
+    with _blaming(f"cannot load the brain {name!r}"), redirect_stdout(sys.stderr):  # Ours may be JSON.
+        file = expanded(source) if source.endswith(".py") else None
+        _look_in(file.parent if file else Path())
+        module = _run(file.resolve()) if file else importlib.import_module(source)
         found = attrgetter(attribute)(module)
     if not (isinstance(found, type) and (issubclass(found, TeamBrain) or hasattr(found, "think"))):
         raise CobotError(f"the brain {name!r} is neither a cobot.TeamBrain nor a class with a think method")
@@ -106,14 +109,14 @@ def _blaming(what: str) -> Iterator[None]:
     """Makes an exception one line, with the place in the user's code that it came from."""
     try:
         yield
-    except CobotError:
+    except (CobotError, Terminated):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         theirs = (str(Path(__file__).parents[2]), str(Path(traceback.__file__).parent), "<")
         frames = [
             it for it in traceback.extract_tb(error.__traceback__) if not it.filename.startswith(theirs)
         ]
         frames = [it for it in frames if "site-packages" not in it.filename] or frames
         place = f" at {frames[-1].filename}:{frames[-1].lineno}" if frames else ""
-        cause = " ".join(str(error).split())
-        raise CobotError(f"{what}: {type(error).__name__}: {cause}{place}") from error
+        cause = ": ".join(filter(None, [type(error).__name__, " ".join(str(error).split())]))
+        raise CobotError(f"{what}: {cause}{place}") from error

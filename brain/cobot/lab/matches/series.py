@@ -19,7 +19,7 @@ from cobot.lab.matches.luggage import Play, pack, play_away, unpack
 from cobot.lab.matches.match import MatchResult, MatchSpec, play_match, prepare
 from cobot.lab.parallel.cluster import Cluster
 from cobot.lab.parallel.workers import Pool, Progress, WorkError, exit_on_sigterm
-from cobot.lab.sandbox.match import play_sandbox
+from cobot.lab.sandbox.match import check_sandbox, play_sandbox
 from cobot.wire.messages import Team, Tick
 
 BRAIN_PATIENCE_SECONDS = 2 * PATIENCE_SECONDS
@@ -66,6 +66,9 @@ class Arena:
 
         Matches that learn into one store are played in turn. The first failure ends the series.
         """
+        if self._sandbox:
+            for spec in {spec.map: spec for spec in specs}.values():
+                check_sandbox(spec)
         with exit_on_sigterm():
             if self._scheduler is not None:
                 play = _play_sandbox if self._sandbox else _play_real

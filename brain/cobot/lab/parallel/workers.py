@@ -4,7 +4,6 @@ import multiprocessing
 import os
 import shutil
 import signal
-import sys
 import tempfile
 import threading
 import time
@@ -15,7 +14,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, Self
 
-from cobot.errors import CobotError
+from cobot.errors import CobotError, one_line
 
 GRACE_SECONDS = 3.0
 """For a worker to close its files before it is killed."""
@@ -29,9 +28,17 @@ class WorkError(CobotError):
         self.index = index
 
 
+class Terminated(SystemExit):
+    """By a signal, and not by code that called `sys.exit`."""
+
+
 def exit_on_sigterm() -> AbstractContextManager[None]:
     """Makes SIGTERM and a closed terminal unwind the stack, as Ctrl-C does."""
-    return _handling(lambda number, _: sys.exit(128 + number), "SIGTERM", "SIGHUP")
+
+    def unwind(number: int, _: object) -> None:
+        raise Terminated(128 + number)
+
+    return _handling(unwind, "SIGTERM", "SIGHUP")
 
 
 @contextmanager
@@ -163,6 +170,6 @@ def _work(pipe: Connection, scratch: str) -> None:
             try:
                 pipe.send(("result", function(*arguments, lambda count: pipe.send(("progress", count)))))
             except (CobotError, OSError) as error:
-                pipe.send(("failure", str(error)))
+                pipe.send(("failure", one_line(error)))
     if (parent := multiprocessing.parent_process()) and wait([parent.sentinel], GRACE_SECONDS):
         shutil.rmtree(scratch, ignore_errors=True)  # The parent was killed before it could.

@@ -12,7 +12,7 @@ import zstandard
 from pydantic import ValidationError
 
 from cobot.errors import CobotError
-from cobot.files import replacing
+from cobot.files import blaming, replacing
 from cobot.lab.playback.standin import StandIn
 from cobot.mind.journal import Journal
 from cobot.mind.settings import TeamSettings
@@ -20,7 +20,7 @@ from cobot.service.daemon import Daemon, Watch
 from cobot.service.timings import summarise
 from cobot.social.society import Society
 from cobot.wire.messages import MAX_MESSAGE_BYTES, Orders, Team, Tick
-from cobot.wire.recording import Kind, Recording, release
+from cobot.wire.recording import Header, Kind, Recording, release
 
 EXPECTED_SUFFIX = ".expected"
 EXPECTED_FORMAT = 1  # a zstandard stream of one msgpack value: [format, [each tick's rounded orders]]
@@ -37,24 +37,29 @@ class Replayed:
     tick_ms: dict[str, float] = field(default_factory=dict)
 
 
+def recorded_teams(header: Header) -> dict[Team, TeamSettings]:
+    try:
+        return {Team[name]: TeamSettings.model_validate_json(text) for name, text in header.settings.items()}
+    except (ValidationError, KeyError):
+        raise CobotError("it holds settings that this release does not have") from None
+
+
+def recorded_society(header: Header) -> Society:
+    return Society.from_bytes(header.society) if header.society else Society.shipped()
+
+
 def daemon_for(recording: Recording, **options: Any) -> Daemon:
     """A daemon in the state that the recorded one started in."""
     header = recording.header
-    try:
-        teams = {Team[name]: TeamSettings.model_validate_json(text) for name, text in header.settings.items()}
-        society = Society.from_bytes(header.society) if header.society else Society.shipped()
+    with blaming(recording.path):
         state: dict[str, Any] = {
             "fail_fast": True,
-            "teams": teams,
+            "teams": recorded_teams(header),
             "seed": header.seed,
-            "society": society,
+            "society": recorded_society(header),
             "atlas": header.atlas,
         }
         return Daemon(**state | options)
-    except (ValidationError, KeyError):
-        raise CobotError(f"{recording.path} holds settings that this release does not have") from None
-    except CobotError as error:
-        raise CobotError(f"{recording.path}: {error}") from None
 
 
 def exchanges(recording: Recording, daemon: Daemon) -> Iterator[tuple[Tick, Orders, Orders | None]]:
