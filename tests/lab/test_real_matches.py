@@ -83,6 +83,11 @@ def test_a_server_that_stops_is_a_failure(spec):
         play_match(replace(spec, cvars={"quit": "now"}))
 
 
+def test_a_misspelt_cvar_is_a_failure(spec):
+    with pytest.raises(CobotError, match="no cvar 'mp_c4timr'"):
+        play_match(replace(spec, cvars={"mp_friendlyfire": "1", "mp_c4timr": "45"}))
+
+
 def test_the_command_reports_records_and_leaves_nothing_behind(server_dir, tmp_path_factory):
     def listing():
         return {path: path.stat().st_mtime_ns for path in server_dir.rglob("*")}

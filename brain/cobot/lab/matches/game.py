@@ -151,9 +151,17 @@ def kick_off(
                 raise server.failure(f"seated {board.head_count(team)} of {count} players as {team.name}")
             board.read(server.advance(0.1))
     board.read(server.advance(0.5))
+    _check_known((cvars or {}).keys() - RULES.keys(), server.lines)
     server.send("sv_restart 1")
     board.read(server.advance(1))
     return board
+
+
+def _check_known(cvars: Collection[str], console: list[str]) -> None:
+    """The engine only mentions a misspelt cvar, and the match would be played without it."""
+    for name in re.findall(r'Unknown command:? "?(\w+)', "\n".join(console)):
+        if name in cvars:
+            raise CobotError(f"this server has no cvar {name!r}")
 
 
 def _plays(kind: type, contestants: Collection[Contestant]) -> bool:
