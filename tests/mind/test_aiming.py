@@ -1,5 +1,7 @@
 """An aim style, from the setting that names it to the bots' orders."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -9,7 +11,7 @@ from cobot.lab.matches.contestants import parse_who
 from cobot.mind.aiming.style import FORMAT, AimStyle
 from cobot.mind.settings import TeamSettings
 from cobot.service.settings import load_settings
-from cobot.wire.messages import Team
+from cobot.wire.messages import Item, Team
 from mind.scene import Scene, bot
 from teachers import duel
 
@@ -44,3 +46,17 @@ def test_a_damaged_style_is_refused_with_the_reason(model):
     model.write_bytes(model.read_bytes()[:500])
     with pytest.raises(CobotError, match=r"aim\.npz is damaged"):
         parse_who(f"cobot:aim={model}")
+
+
+def test_a_released_style_aims_as_it_did():
+    style = AimStyle.from_arrays(FORMAT.load(Path(__file__).parents[1] / "released/0.1.0/aim.npz"))
+    rng = np.random.default_rng(0)
+    aims = [style.aim(duel(*facing), rng) for facing in [(200, 0.1, 0.2), (700, 0.1, -0.2), (700, -2, 8)]]
+    assert (style.level, style.spread) == ("normal", pytest.approx(1.245316))
+    assert [(aim.weapon, aim.fire) for aim in aims] == [
+        (Item.GLOCK18, True),
+        (Item.AK47, True),
+        (Item.AK47, False),
+    ]
+    assert [aim.off_pitch for aim in aims] == pytest.approx([0.138005, 0.107937, -0.959355], abs=1e-6)
+    assert [aim.off_yaw for aim in aims] == pytest.approx([0.126200, -0.130635, 4.078789], abs=1e-6)
