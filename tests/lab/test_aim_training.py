@@ -14,7 +14,7 @@ from cobot.lab.aiming.calibration import BOUTS, calibrate
 from cobot.lab.aiming.levels import Tally
 from cobot.lab.aiming.syllabus import gather
 from cobot.lab.aiming.training import train_aim
-from cobot.mind.aiming.coding import INPUTS, OUTPUTS
+from cobot.mind.aiming.coding import INPUTS, OUTPUTS, REST, TRIGGER
 from cobot.mind.aiming.style import FORMAT, AimStyle
 from cobot.wire.codec import decode_from_brain, encode
 from cobot.wire.messages import Duel, Item, Order, Orders, PlayerKind
@@ -127,6 +127,18 @@ def test_an_interrupted_run_goes_on_to_the_same_model(folder, tmp_path):
     assert whole.read_bytes() == resumed.read_bytes()
 
 
+def test_a_checkpoint_of_networks_of_another_size_is_not_gone_on_from(folder, tmp_path, monkeypatch):
+    def interrupt(_, epoch, epochs):
+        if epoch == 1:
+            raise KeyboardInterrupt
+
+    syllabus = syllabus_of(folder)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(fitting, "GATE_UNITS", 14)
+        train_aim(syllabus, tmp_path / "aim.npz", 2, 0, interrupt)
+    assert train_aim(syllabus, tmp_path / "aim.npz", 2, 0, lambda *_: None)["resumed_at_epoch"] == 0
+
+
 def test_people_are_preferred_as_teachers_and_others_can_be_asked_for(tmp_path):
     record(tmp_path / "one.cobot", 0, kinds=(PlayerKind.COBOT, PlayerKind.HUMAN))
     assert syllabus_of(tmp_path).teachers == "humans"
@@ -175,3 +187,17 @@ def test_the_gradient_is_the_slope_of_the_objective():
         part += step
         assert fitting.objective(mixture, cases)[0] - value == pytest.approx((slope * step).sum(), rel=1e-3)
         part -= step
+
+
+def test_the_trigger_learns_a_guns_delay_to_a_few_hundredths_of_a_second():
+    rng = np.random.default_rng(0)
+    cases = fitting.Cases(rng.normal(size=(2000, INPUTS)), np.zeros((2000, len(OUTPUTS))))
+    cases.questions[:, REST] = rng.uniform(0, 1.5, 2000)
+    cases.answers[:, TRIGGER] = cases.questions[:, REST] > 0.2
+    scaling, fit = fitting.Scaling.of(cases), fitting.Descent.of(fitting.fresh_mixture(rng))
+    for epoch in range(100):
+        fit = fit.after(scaling.applied(cases), epoch, 100, rng)
+    questions = np.zeros((2, INPUTS))
+    questions[:, REST] = 0.17, 0.23
+    early, ready = scaling.built_into(fit.mixture).consult(questions).blend[:, TRIGGER]
+    assert early < 0.25 and ready > 0.5

@@ -3,6 +3,9 @@
 Source: Bauckhage and Thurau give two objectives, the squared error of the blend and the likelihood of the
 experts. We add them up: the first makes the blend accurate, and the second gives each expert a part of the
 views and a scatter to draw them from. The step sizes are Adam's, where theirs are SuperSAB's.
+
+What there is to learn has sharp edges, each in a few inputs: a gun fires again only after its delay. So a
+weight is charged for by its size. To charge for its square would blur the edges that a gate is there to draw.
 """
 
 from dataclasses import dataclass
@@ -12,16 +15,19 @@ import numpy as np
 from scipy.special import logsumexp
 from scipy.stats import norm
 
-from cobot.mind.aiming.coding import DECISION_OF, DECISIONS, FLAGS, INPUTS, OUTPUTS
+from cobot.mind.aiming.coding import ANGLES, DECISION_OF, DECISIONS, FLAGS, INPUTS, OUTPUTS, REST, STANCE
 from cobot.mind.aiming.mixture import Floats, Mixture, Networks, softmax
 
-EXPERTS, EXPERT_UNITS, GATE_UNITS = 3, 5, 14
-LIKELIHOOD_WEIGHT = 0.003
+EXPERTS, EXPERT_UNITS, GATE_UNITS = 3, 8, 35
+LIKELIHOOD_WEIGHT = 0.002
+EVENNESS_WEIGHT = 0.002  # draws the gate towards even shares: an expert that it shuts out stops learning
 LEAST_LOG_SCATTER = -4.0  # about a third of a unit
 LEAST_DEVIATION = 0.1
-BATCH = 256
+REST_UNIT = 0.07  # seconds; far under its deviation, since hundredths tell whether a gun is ready
+JITTER = 0.03, 0.2  # deviations, of the angles and of the stance, so that no one fight is learned by heart
+BATCH = 512
 RATE = 0.03
-DECAY = 1e-4  # of the weights, towards zero
+CHARGE = 5e-5, 5e-6  # for the size of a weight in the first layer and in the second
 MEMORY = 0.9, 0.999  # Adam's, of the gradient and of its square
 
 
@@ -31,14 +37,16 @@ class Cases(NamedTuple):
 
 
 class Scaling(NamedTuple):
-    """Brings each input to a mean of 0 and a deviation of 1, at which descent is quickest."""
+    """Brings each input to a mean of 0 and, but for REST, a deviation of 1, at which descent is quickest."""
 
     mean: Floats
     deviation: Floats
 
     @classmethod
     def of(cls, cases: Cases) -> "Scaling":
-        return cls(cases.questions.mean(axis=0), np.maximum(cases.questions.std(axis=0), LEAST_DEVIATION))
+        deviation = np.maximum(cases.questions.std(axis=0), LEAST_DEVIATION)
+        deviation[REST] = REST_UNIT
+        return cls(cases.questions.mean(axis=0), deviation)
 
     def applied(self, cases: Cases) -> Cases:
         return Cases((cases.questions - self.mean) / self.deviation, cases.answers)
@@ -65,12 +73,14 @@ def fresh_single(rng: np.random.Generator, weights: int) -> Mixture:
 
 
 def _fresh(rng: np.random.Generator, experts: int, units: int, gate_units: int) -> Mixture:
-    def layer(count: int, inputs: int, outputs: int) -> Floats:
-        return rng.normal(0, (inputs + 1) ** -0.5, (count, inputs + 1, outputs))
+    def networks(count: int, hidden: int, outputs: int) -> Networks:
+        first = rng.normal(0, (INPUTS + 1) ** -0.5, (count, INPUTS + 1, hidden))
+        first[:, REST] /= 3  # or its small unit would saturate them from the start
+        return Networks(first, rng.normal(0, (hidden + 1) ** -0.5, (count, hidden + 1, outputs)))
 
     return Mixture(
-        Networks(layer(experts, INPUTS, units), layer(experts, units, len(OUTPUTS))),
-        Networks(layer(1, INPUTS, gate_units), layer(1, gate_units, experts * len(DECISIONS))),
+        networks(experts, units, len(OUTPUTS)),
+        networks(1, gate_units, experts * len(DECISIONS)),
         np.full((experts, 1, len(OUTPUTS) - FLAGS), -1.0),
     )
 
@@ -102,13 +112,15 @@ def objective(mixture: Mixture, cases: Cases) -> tuple[float, Mixture]:
     log_scatter, view_shares = mixture.log_scatter, shares[..., -1:]
 
     miss, strays = blend - cases.answers, (answers - cases.answers)[..., FLAGS:] / np.exp(log_scatter)
-    joint = np.log(view_shares + 1e-300) - (strays**2 / 2 + log_scatter).sum(axis=2, keepdims=True)
+    log_shares = np.log(shares + 1e-300)
+    joint = log_shares[..., -1:] - (strays**2 / 2 + log_scatter).sum(axis=2, keepdims=True)
     credit = softmax(joint)  # the chance that each expert gave the teacher's view
     likelihood = joint.max(axis=0) - np.log(credit.max(axis=0))
-    value = (miss**2).sum() / 2 - weight * likelihood.sum()
+    value = (miss**2).sum() / 2 - weight * likelihood.sum() - EVENNESS_WEIGHT * log_shares.sum() / len(shares)
 
     by_answer = shares[..., DECISION_OF] * miss
     by_score = (by_answer * (answers - blend)) @ np.eye(len(DECISIONS))[DECISION_OF]
+    by_score += EVENNESS_WEIGHT * (shares - 1 / len(shares))
     by_score[..., -1:] += weight * (view_shares - credit)
     by_answer[..., FLAGS:] += weight * credit * strays / np.exp(log_scatter)
     by_answer[..., :FLAGS] *= answers[..., :FLAGS] * (1 - answers[..., :FLAGS])
@@ -134,6 +146,21 @@ def _flat(mixture: Mixture) -> Floats:
     return np.concatenate([part.ravel() for part in mixture.parts])
 
 
+def _charges(like: Mixture) -> Floats:
+    """For each weight. Biases and scatters are free."""
+    charges = Mixture.of(*map(np.zeros_like, like.parts))
+    for networks in charges.experts, charges.gate:
+        networks.first[:, :-1], networks.second[:, :-1] = CHARGE
+    return _flat(charges)
+
+
+def _jittered(questions: Floats, rng: np.random.Generator) -> Floats:
+    moved = questions.copy()
+    for inputs, deviation in zip((ANGLES, STANCE), JITTER, strict=True):
+        moved[:, inputs] += rng.normal(0, deviation, (len(moved), len(inputs)))
+    return moved
+
+
 @dataclass(frozen=True)
 class Descent:
     """One fit in progress."""
@@ -153,14 +180,15 @@ class Descent:
         return Mixture.of(*(piece.reshape(part.shape) for piece, part in pieces))
 
     def after(self, cases: Cases, epoch: int, epochs: int, rng: np.random.Generator) -> "Descent":
-        """One more pass over the cases. The steps shrink to nothing by the last epoch."""
+        """One more pass over the scaled cases. The steps shrink to nothing by the last epoch."""
         later = Descent(self.like, self.state.copy())
         mixture, (weights, mean, square) = later.mixture, later.state
         batches = np.array_split(rng.permutation(len(cases.answers)), -(-len(cases.answers) // BATCH))
         rate = RATE * (1 + np.cos(np.pi * epoch / epochs)) / 2
+        questions, charges = _jittered(cases.questions, rng), _charges(mixture)
         for step, batch in enumerate(batches, 1 + epoch * len(batches)):
-            _, slope = objective(mixture, Cases(cases.questions[batch], cases.answers[batch]))
-            gradient = _flat(slope) + DECAY * weights
+            _, slope = objective(mixture, Cases(questions[batch], cases.answers[batch]))
+            gradient = _flat(slope) + charges * np.sign(weights)
             mean += (1 - MEMORY[0]) * (gradient - mean)
             square += (1 - MEMORY[1]) * (gradient**2 - square)
             weights -= (

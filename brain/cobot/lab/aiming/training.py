@@ -74,7 +74,8 @@ def _fit(
     rng = np.random.default_rng(seed)
     fresh = fitting.fresh_mixture(rng)
     fits = {"mixture": Descent.of(fresh), "single": Descent.of(fitting.fresh_single(rng, fresh.weights))}
-    task = hashlib.sha256(b"".join(map(np.ndarray.tobytes, cases)) + f"{epochs} {seed}".encode()).hexdigest()
+    plan = f"{epochs} {seed} {fresh.weights}"
+    task = hashlib.sha256(b"".join(map(np.ndarray.tobytes, cases)) + plan.encode()).hexdigest()
     first = 0
     if checkpoint.exists():
         try:

@@ -19,6 +19,8 @@ from cobot.world.rules import GUNS, Reach, holds
 
 TICK = 0.1  # seconds
 INPUTS = 20
+ANGLES, STANCE, REST = [0, 1, *range(4, 10)], [2, 3, 10], 11
+"""Which inputs are the angles to the target; his range, pitch and speed; and the seconds since a shot."""
 WEAPONS = ("primary", "pistol", "knife")
 OUTPUTS = (*WEAPONS, "trigger", "pitch", "yaw")
 TRIGGER = OUTPUTS.index("trigger")
@@ -87,7 +89,7 @@ def question(duel: Duel) -> list[float]:
 def circumstances(questions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Read back from each question: the units off the head, the range, and the seconds since a shot."""
     gap = np.hypot(*units(questions[:, :2]).T)
-    return gap, np.exp(questions[:, 2]) * _USUAL_RANGE, questions[:, 11]
+    return gap, np.exp(questions[:, 2]) * _USUAL_RANGE, questions[:, REST]
 
 
 def answer(duel: Duel, weapon: Item, fired: bool, off_pitch: float, off_yaw: float) -> list[float]:
