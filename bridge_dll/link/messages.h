@@ -472,7 +472,7 @@ inline bool valid([[maybe_unused]] const Use& it) {
 // A grenade to throw from where the bot stands.
 struct Throw {
     Item grenade{};
-    Vec point{};  // Where it should go off
+    Vec point{};  // Where it should go off. A flashbang need only be seen from there
     MSGPACK_DEFINE_ARRAY(grenade, point)
 };
 inline bool valid([[maybe_unused]] const Throw& it) {

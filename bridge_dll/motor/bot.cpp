@@ -104,8 +104,15 @@ void Bot::spot_flashbangs(const View& view, const Scene& scene) {
     if (std::find(flying.begin(), flying.end(), life_.flashbang) == flying.end()) life_.flashbang = nullptr;
     for (const edict_t* flashbang : flying) {
         if (life_.flashbang != nullptr && life_.flashbang != flashbang) continue;
-        if ((origin(flashbang) - view.eye()).length() > kGlareRange || !view.sees(origin(flashbang).raised(2)))
+        const V3 glare = origin(flashbang).raised(2);
+        // It knows where its own team's are bound, and looks back once they are round the corner.
+        const int thrower = engine::slot_of(flashbang->v.owner);
+        const bool ours = thrower != 0 && game::player(thrower).team == game::player(slot_).team;
+        if (ours && trace_line(view.eye(), glare, trace::kIgnorePlayers, edict_).flFraction < 1) {
+            life_.flashbang = nullptr;
             continue;
+        }
+        if ((glare - view.eye()).length() > kGlareRange || !view.sees(glare)) continue;
         if (life_.flashbang == nullptr) life_.turn_away_at = engine::now + skill_.reaction;
         life_.flashbang = flashbang;
         life_.glare = origin(flashbang);

@@ -51,55 +51,6 @@ bool fit_to_fire(int slot, Item item) {
 
 bool is_grenade(Item item) { return item == Item::hegrenade || item == Item::flashbang || item == Item::smokegrenade; }
 
-// Where a standing throw goes off, by the game's rules for a grenade's flight and its bounces off the map.
-V3 burst_point(edict_t* bot, Angles view, Item grenade) {
-    constexpr float kFuse = 1.6F, kStep = 0.1F, kFloorSlope = 0.7F;
-    constexpr float kLastBounce = 22, kSkidSeconds = 0.08F;  // From a slower rebound it skids to a stop.
-    constexpr int kMostTraces = 48;
-    const bool explosive = grenade == Item::hegrenade;
-    const float gravity = explosive ? 440 : 400, rebound = explosive ? 1.3F : 1.2F;
-    const float launch = -10 + view.pitch * (view.pitch < 0 ? 8.0F : 10.0F) / 9;
-    const V3 way = (view.heading() * std::cos(launch * kDegree)).raised(-std::sin(launch * kDegree));
-    V3 at = eye(bot) + way * 16, speed = way * std::min(750.0F, 6 * (90 - launch));
-    float left = grenade == Item::smokegrenade ? kMostTraces * kStep : kFuse;  // Smoke waits until it lies still.
-    for (int traces = 0; traces < kMostTraces && left > 0.01F; ++traces) {
-        const float step = std::min(left, kStep);
-        const TraceResult hit =
-            trace_line(at, at + speed.raised(-gravity * step / 2) * step, trace::kIgnorePlayers, bot);
-        at = V3(hit.vecEndPos);
-        speed = speed.raised(-gravity * step * hit.flFraction);
-        left -= step * hit.flFraction;
-        if (hit.flFraction >= 1) continue;
-        const V3 normal(hit.vecPlaneNormal);
-        speed = speed - normal * (speed.dot(normal) * rebound);
-        if (normal.z > kFloorSlope && speed.dot(normal) < kLastBounce) return at + speed * std::min(left, kSkidSeconds);
-    }
-    return left > 0.01F || grenade == Item::smokegrenade ? origin(bot) : at;  // A flight too long to follow is no use.
-}
-
-// The view that gets a grenade nearest to its point, over or off whatever is in the way. None if every throw
-// would go wide or come back.
-std::optional<Angles> throwing_view(edict_t* bot, const wire::Throw& toss) {
-    constexpr float kWideOfTheMark = 350;
-    const V3 point(toss.point);
-    Angles best{0, Angles::along(point - eye(bot)).yaw};
-    float least = 1e9F;
-    const auto consider = [&](float pitch) {
-        const V3 burst = burst_point(bot, {pitch, best.yaw}, toss.grenade);
-        const float off = (burst - point).length();
-        if (off >= least || off > (burst - origin(bot)).length()) return;
-        least = off;
-        best.pitch = pitch;
-    };
-    for (const float pitch : {-60.0F, -46.0F, -34.0F, -24.0F, -14.0F, -4.0F, 6.0F, 18.0F, 32.0F}) consider(pitch);
-    for (const float nudge : {5.0F, 2.0F}) {
-        const float pitch = best.pitch;
-        consider(pitch - nudge);
-        consider(pitch + nudge);
-    }
-    return least < kWideOfTheMark ? std::optional(best) : std::nullopt;
-}
-
 }  // namespace
 
 void Hands::obey(const wire::Order& order, edict_t* bot, std::uint32_t allowed) {
@@ -108,7 +59,7 @@ void Hands::obey(const wire::Order& order, edict_t* bot, std::uint32_t allowed) 
     const bool free = !toss_ && engine::now >= next_toss_;
     if (order.toss && free && is_grenade(order.toss->grenade) && holds(carried(bot) & allowed, order.toss->grenade)) {
         toss_ = order.toss;
-        toss_view_.reset();
+        lineup_ = {};
         toss_until_ = engine::now + kThrowPatience;
         pin_pulled_ = 0;
     }
@@ -129,7 +80,7 @@ bool Hands::occupied(int slot) const {
 
 Item Hands::choose(const Moment& moment, const Fighter& fighter, std::uint32_t allowed, bool armed) const {
     const std::uint32_t weapons = usable(moment.bot, allowed);
-    if (toss_) return toss_->grenade;
+    if (toss_ && lineup_.view()) return toss_->grenade;
     if (planting_ && !fighter.fighting()) return Item::c4;
     if (!armed && !fighter.fighting() && ordered_ != Item::none && holds(weapons, ordered_)) return ordered_;
     if (holds(weapons, preferred_) && fit_to_fire(moment.slot, preferred_)) return preferred_;
@@ -179,19 +130,17 @@ void Hands::equip(const Moment& moment, const Fighter& fighter, std::uint32_t al
 void Hands::toss(const Moment& moment, Angles view, Stride& stride) {
     stride.move = brake(moment.bot, moment.seconds);
     stride.buttons = 0;
-    if (!toss_view_) {
-        if (velocity(moment.bot).length() > kStandingSpeed) return;
-        toss_view_ = throwing_view(moment.bot, *toss_);
-        if (!toss_view_) {
-            toss_until_ = std::min(toss_until_, engine::now);
-            next_toss_ = engine::now + kSecondThoughts;
-            return;
-        }
+    if (!lineup_.done() && velocity(moment.bot).length() <= kStandingSpeed) lineup_.search(moment, *toss_);
+    if (!lineup_.done()) return;
+    stride.view = lineup_.view();
+    if (!stride.view) {
+        toss_until_ = std::min(toss_until_, engine::now);
+        next_toss_ = engine::now + kSecondThoughts;
+        return;
     }
-    stride.view = toss_view_;
     if (held_ != toss_->grenade || !ready()) return;
     if (pin_pulled_ == 0) pin_pulled_ = engine::now;
-    if (engine::now < pin_pulled_ + kPinSeconds || view.to(*toss_view_).size() > 2) {
+    if (engine::now < pin_pulled_ + kPinSeconds || view.to(*stride.view).size() > 2) {
         stride.buttons |= button::kAttack;
         return;
     }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "motor/fighter.h"
+#include "motor/lineup.h"
 
 namespace cobot {
 
@@ -39,7 +40,7 @@ private:
     wire::Item best_ = wire::Item::knife;  // That it has to fight with; some maps leave it none.
     std::optional<wire::Use> use_;
     std::optional<wire::Throw> toss_;
-    std::optional<Angles> toss_view_;  // Worked out once it stands still
+    Lineup lineup_;  // Worked out once it stands still
     bool planting_ = false;
     double drawn_at_ = 0, reloaded_at_ = 0, next_switch_ = 0, next_press_ = 0;
     double toss_until_ = 0, pin_pulled_ = 0, next_toss_ = 0;

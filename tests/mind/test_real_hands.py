@@ -186,3 +186,27 @@ def test_a_breakable_that_will_not_break_is_given_up(staged):
     rounds = stage.bodies[1].clip + stage.bodies[1].reserve
     stage.until(lambda: dist(stage.bodies[1].pos, here) > 250, 2)
     assert stage.bodies[1].clip + stage.bodies[1].reserve == rounds
+
+
+def test_a_flashbang_thrown_round_a_corner_blinds_the_guard_and_not_the_thrower(staged):
+    stage = staged("de_dust2", t=1, ct=1, mp_startmoney=16000)
+    atlas, rng = stage.atlas, np.random.default_rng(0)
+    navigator, pos = Navigator(atlas), atlas.spot_pos
+    blinded = []
+    while len(blinded) < 8:
+        one, other = rng.integers(len(pos), size=2).tolist()
+        way = navigator.distances_from(one)
+        corner = atlas.sees[other] & (way < 200)
+        hidden = not atlas.sees[other, way < 110].any()
+        if not (hidden and corner.any() and 400 < way[other] < 700 and pos[one, 2] == pos[other, 2]):
+            continue
+        stage.errands = {1: STAY, 2: STAY}
+        stage.restart()
+        stage.put(1, pos[one])
+        stage.put(2, pos[other])
+        stage.wait(1)
+        stage.order(1, toss=Throw(Item.FLASHBANG, tuple((pos[other] + (0, 0, 60)).tolist())))
+        stage.wait(4.5)
+        bodies = [body for tick in stage.ticks[-45:] for view in tick.views for body in view.bodies]
+        blinded.append({body.slot for body in bodies if body.state & State.BLIND})
+    assert blinded.count({2}) >= 6, blinded
