@@ -1,6 +1,7 @@
 """A researcher's team brain: it overrides what it cares about, and the rest stays CO-Bot's."""
 
 from dataclasses import replace
+from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
@@ -110,6 +111,12 @@ class _Commander:
             return task, role
         if not isinstance(command, Command):
             raise CobotError(f"command gave {command!r}, not a cobot.Command or None")
+        for name, kind in (("role", Role), ("pace", Pace)):
+            given = getattr(command, name)
+            if given is not None and (
+                given not in tuple(kind) or (isinstance(given, Enum) and not isinstance(given, kind))
+            ):
+                raise CobotError(f"a Command's {name} is a cobot.{kind.__name__} or None, not {given!r}")
         if command.destination is not None:
             task = self._destinations.intention(bot, command.destination)
         if command.role is not None and role != Role.NONE:

@@ -1,5 +1,6 @@
 """Turns "go there" into an intention, for team brains and the environment's agents."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
@@ -14,6 +15,7 @@ from cobot.world.navigator import Navigator
 
 STAY, BOMB, ENEMY = "stay", "bomb", "enemy"
 BERTHS = 5  # spots round a place's middle, so that a team does not queue for one
+WORLD_EDGE = 32768.0  # No map reaches it.
 _HAS_BOMB = int(State.HAS_BOMB)
 _STAYING = Intention(STAY, Urge.DUTY)
 
@@ -38,6 +40,14 @@ def destination_names(atlas: Atlas) -> list[str]:
     return list(dict.fromkeys([STAY, BOMB, ENEMY, *berths(atlas)]))
 
 
+def _position(given: Vec) -> Vec:
+    with suppress(TypeError, ValueError):
+        x, y, z = map(float, given)
+        if all(abs(part) < WORLD_EDGE for part in (x, y, z)):
+            return x, y, z
+    raise CobotError(f"{given!r} is no destination: give a name, or an x, y and z on the map")
+
+
 class Destinations:
     """The intentions that it gives are shared: copy one before changing it."""
 
@@ -58,8 +68,8 @@ class Destinations:
     def intention(self, bot: Body, destination: str | Vec) -> Intention:
         """The bomb's carrier plants at a site, and a counter-terrorist at the bomb defuses it."""
         if not isinstance(destination, str):
-            x, y, z = map(float, destination)
-            return Intention("go", Urge.DUTY, self._situation.navigator.node_at((x, y, z)), end=(x, y, z))
+            end = _position(destination)
+            return Intention("go", Urge.DUTY, self._situation.navigator.node_at(end), end=end)
         if destination == STAY:
             return _STAYING
         if destination == BOMB:
