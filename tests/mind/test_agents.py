@@ -1,10 +1,13 @@
 """Single bots: thinking again, temperament, roles and grenades."""
 
+from itertools import combinations
 from math import dist
 
+import numpy as np
 import pytest
 
 from cobot.wire.messages import Item, Mate, Pace, Role, Sound, SoundKind, State, Team, Thing, ThingKind
+from cobot.world.navigator import Navigator
 from mind.scene import Scene, bot, carrying
 
 DOWN_THE_LANE = (1000.0, 200.0, 0.0)
@@ -112,3 +115,20 @@ def test_a_grenade_is_thrown_at_an_enemy_but_never_at_a_mate(mate_is_there):
     points = [throw.point for throw in throws if throw]
     assert bool(points) != mate_is_there
     assert all(dist(point, round_the_corner) < 350 for point in points)
+
+
+@pytest.mark.parametrize("role", ["suppress", "storm"])
+def test_only_a_stormer_leaves_its_post_for_a_mates_fight(role):
+    social = {"roles": role, "tricksters": 0}
+    scene = Scene(
+        Team.CT, [bot(slot, 2900, 900 + 50 * slot) for slot in (1, 2, 3)], aggressive=True, social=social
+    )
+    scene.run(1)
+    for slot in scene.bots:
+        scene.arrive(slot)
+    spotter, mate = min(combinations(scene.bots.values(), 2), key=lambda pair: dist(*(b.pos for b in pair)))
+    navigator = Navigator(scene.atlas)
+    post = navigator.spot_at(mate.pos)
+    ways = np.where(scene.atlas.sees[post], np.inf, navigator.distances_from(post))
+    scene.run(1, seen={11: tuple(scene.atlas.spot_pos[ways.argmin()].tolist())}, by=[spotter.slot])
+    assert (dist(scene.goal(mate.slot), mate.pos) < 50) == (role == "suppress")

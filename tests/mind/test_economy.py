@@ -43,10 +43,11 @@ def serve(scene, seconds, refused=()):
         (Team.T, 800, {Item.DEAGLE}, {Item.VEST}),
         (Team.CT, 1500, {Item.DEAGLE, Item.VEST}, {Item.MP5NAVY, Item.TMP}),
         (Team.T, 2400, {Item.DEAGLE}, {Item.VEST, Item.VESTHELM, Item.GALIL}),
-        (Team.T, 3700, {Item.AK47, Item.VESTHELM, Item.PRIMAMMO}, {Item.DEAGLE, Item.HEGRENADE}),
+        (Team.T, 3900, {Item.AK47, Item.VESTHELM, Item.PRIMAMMO}, {Item.DEAGLE, Item.HEGRENADE}),
+            (Team.CT, 3400, {Item.M4A1, Item.FLASHBANG}, {Item.FAMAS, Item.VEST}),
         (Team.CT, 9000, {Item.M4A1, Item.VESTHELM, Item.DEFUSER, Item.HEGRENADE}, {Item.AK47}),
     ],
-    ids=["pistol round", "force", "save", "rifles", "everything"],
+    ids=["pistol round", "force", "save", "rifles", "rifles before armour", "everything"],
 )
 def test_the_money_decides_the_buy(team, money, wanted, unwanted):
     bought = set(basket(shopping(team, money, money)))
@@ -64,13 +65,13 @@ def test_no_basket_costs_more_than_the_bot_has(team):
 
 @pytest.mark.parametrize(("cheap_rifles", "gun"), [(True, Item.FAMAS), (False, Item.DEAGLE)])
 def test_a_bot_short_of_a_good_rifle_buys_what_its_tactics_say(cheap_rifles, gun):
-    scene = shopping(Team.CT, 3300, 3300, tactics={"cheap_rifles": cheap_rifles})
+    scene = shopping(Team.CT, 3300, 3300, tactics={"cheap_rifles": cheap_rifles, "armour_first": True})
     assert GUNS.keys() & set(basket(scene)) == {gun}
 
 
 @pytest.mark.parametrize(("armour_first", "gun"), [(True, Item.FAMAS), (False, Item.M4A1)])
 def test_a_bot_with_the_price_of_a_good_rifle_but_no_vest_buys_what_its_tactics_say(armour_first, gun):
-    scene = shopping(Team.CT, 3300, 3300, tactics={"armour_first": armour_first})
+    scene = shopping(Team.CT, 3300, 3300, tactics={"armour_first": armour_first, "cheap_rifles": True})
     assert GUNS.keys() & set(basket(scene)) == {gun}
 
 

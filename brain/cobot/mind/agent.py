@@ -34,15 +34,21 @@ class Agent:
         self.watching = Watch(None, 0.0)
         self._task, self._role = IDLE, Role.NONE
         self._sent = Order()
-        self._legs = Legs(situation, slot)
+        self.legs = Legs(situation, slot)
         self._next_review = self._next_glance = 0.0
         self._hampered = 0
         self._stealthy = self._dropped = False
 
     def think(
-        self, body: Body, task: Intention, role: Role, focus: Vec | None, others: list["Agent"]
+        self,
+        body: Body,
+        task: Intention,
+        role: Role,
+        focus: Vec | None,
+        others: list["Agent"],
+        pace: Pace | None,
     ) -> Order | None:
-        """The bot's next order, or None if the last one stands."""
+        """The bot's next order, or None if the last one stands. `pace` keeps it in step with mates."""
         beliefs = self._situation.beliefs
         changed = task is not self._task and task != self._task
         hampered = body.state & HAMPERED
@@ -51,16 +57,17 @@ class Agent:
         if beliefs.news or changed or role != self._role or beliefs.now >= self._next_review:
             self._task, self._role = task, role
             self._deliberate(
-                Outlook(self._situation, body, beliefs.spot[self._slot], role, focus, self.intention)
+                Outlook(self._situation, body, beliefs.spot[self._slot], role, focus, task, self.intention)
             )
-        path = None if self._legs.serve(body, self.intention) else self._legs.plan(body, self.intention)
+        path = None if self.legs.serve(body, self.intention) else self.legs.plan(body, self.intention)
         if beliefs.news or beliefs.now >= self._next_glance:
             self._attend(body, others)
 
         intention, sent = self.intention, self._sent
         role = role if intention.urge <= Urge.ROLE and intention.name != "arm" else Role.NONE
         look = intention.look or self.watching.point
-        pace = intention.pace if intention.pace is not None else Pace.WALK if self._stealthy else Pace.RUN
+        if pace is None:
+            pace = intention.pace if intention.pace is not None else Pace.WALK if self._stealthy else Pace.RUN
         drop = Item.NONE
         if (
             intention.drop
@@ -107,7 +114,7 @@ class Agent:
         if beliefs.game.phase != Phase.LIVE or not beliefs.enemies:
             self.watching, self._stealthy = Watch(None, 0.0), False
             return
-        heading = self._legs.heading(body) if self._sent.pace != Pace.WAIT else None
+        heading = self.legs.heading(body) if self._sent.pace != Pace.WAIT else None
         points = [other.watching.point for other in others if other is not self and other.watching.point]
         claimed = np.array(points) if points else NO_POINTS
         self.watching = watch(situation, body, heading, claimed)

@@ -17,7 +17,6 @@ WISH_LIST = sorted((gun for gun in GUNS if GUNS[gun].primary), key=lambda gun: -
 GOOD_GUN = 65  # worth
 CHEAP_RIFLES = (Item.GALIL, Item.FAMAS)
 AMMO_MONEY = 120
-FULL_BUY = 2250 + 650 + AMMO_MONEY  # the cheaper rifle, a vest and rounds
 LEAST_INCOME = 1400
 HELMET_PRICE = GEAR_PRICES[Item.VESTHELM] - GEAR_PRICES[Item.VEST]
 WORTH_UPGRADING = 15  # for a bot that could afford to lose the new gun at once
@@ -43,7 +42,6 @@ class Purchase(NamedTuple):
 
 
 def spending(bots: list[Body], outfit: int) -> Spending:
-    """`outfit` is the price of the least that counts as a full buy."""
     ready = sum(worth(best_gun(bot.weapons)) >= GOOD_GUN or bot.money >= outfit for bot in bots)
     if 2 * ready >= len(bots):
         return Spending.FULL
@@ -81,6 +79,7 @@ class Economy:
         self._ordered.pop(slot, None)
 
     def _outfit(self) -> int:
+        """The price of the least that counts as a full buy."""
         rifle = min((GUNS[gun].price for gun in self._worth_buying()), default=0)
         return rifle + AMMO_MONEY + GEAR_PRICES[Item.VEST] * self._situation.tactics.armour_first
 
@@ -88,9 +87,10 @@ class Economy:
         """A bot with a rifle and the money for another hands it to a mate who can afford none."""
         beliefs = self._situation.beliefs
         bots = [bot for bot in beliefs.bots.values() if not bot.state & State.VIP]
-        poor = [bot for bot in bots if not has_primary(bot.weapons) and bot.money < FULL_BUY]
+        outfit = self._outfit()
+        poor = [bot for bot in bots if not has_primary(bot.weapons) and bot.money < outfit]
         for giver in sorted(bots, key=lambda bot: -bot.money):
-            needs = FULL_BUY + LEAST_INCOME + (0 if has_primary(giver.weapons) else FULL_BUY)
+            needs = outfit * (1 if has_primary(giver.weapons) else 2)
             near = [bot for bot in poor if dist(bot.pos, giver.pos) < GIFT_RANGE]
             if near and giver.money >= needs:
                 poor.remove(near[0])
@@ -145,12 +145,18 @@ class Economy:
         taste = {
             PRIMARIES[name]: odds for name, odds in self._situation.style(bot.slot).weapons.items() if odds
         }
-        budget -= FULL_BUY if held else 0  # Only a rich bot gives up a gun it has.
+        budget -= self._outfit() if held else 0  # Only a rich bot gives up a gun it has.
         fitting = [gun for gun in taste if gun == held or (self._on_sale(gun) and GUNS[gun].price <= budget)]
         if not fitting:
             return Item.NONE
         odds = np.array([taste[gun] for gun in fitting])
         return fitting[self._situation.rng.choice(len(fitting), p=odds / odds.sum())]
+
+    def _grenades(self, bot: Body) -> list[Item]:
+        """Those that it likes and lacks."""
+        liked = self._situation.style(bot.slot).grenades if self._situation.tactics.grenades else ()
+        kinds = dict.fromkeys(Item[name.upper()] for name in liked)
+        return [kind for kind in kinds if not holds(bot.weapons, kind) and self._on_sale(kind)]
 
     def _basket(self, bot: Body) -> list[Item]:
         situation, basket, money = self._situation, list[Item](), bot.money
@@ -173,7 +179,7 @@ class Economy:
                 take(fancy, GUNS[fancy].price)
             held, armed = fancy, True
         for gun in [] if promised or fancy else guns:
-            gain, spare = (WORTH_UPGRADING, FULL_BUY) if armed else (1, 0)
+            gain, spare = (WORTH_UPGRADING, self._outfit()) if armed else (1, 0)
             if worth(gun) >= worth(held) + gain and GUNS[gun].price + spare <= for_guns:
                 take(gun, GUNS[gun].price)
                 held, armed = gun, True
@@ -181,6 +187,10 @@ class Economy:
         sidearm = held == Item.NONE and not promised
         if sidearm and not holds(bot.weapons, Item.DEAGLE) and self._on_sale(Item.DEAGLE):
             take(Item.DEAGLE, GUNS[Item.DEAGLE].price)
+        grenades = self._grenades(bot) if armed else []
+        if Item.FLASHBANG in grenades and money >= GEAR_PRICES[Item.FLASHBANG] + AMMO_MONEY / 2:
+            grenades.remove(Item.FLASHBANG)  # For its price, an entry gains more by it than by armour.
+            take(Item.FLASHBANG, GEAR_PRICES[Item.FLASHBANG])
         if armed or self._spending != Spending.SAVE:
             money -= AMMO_MONEY
             if armour or not bot.state & State.HELMET:
@@ -192,9 +202,7 @@ class Economy:
             if defusing and not bot.state & State.KIT:
                 take(Item.DEFUSER, GEAR_PRICES[Item.DEFUSER])
         basket += [Item.PRIMAMMO] * (held != Item.NONE) + [Item.SECAMMO] * (sidearm or money > NEST_EGG)
-        if armed and situation.tactics.grenades:
-            money -= NEST_EGG
-            for grenade in dict.fromkeys(Item[name.upper()] for name in situation.style(bot.slot).grenades):
-                if not holds(bot.weapons, grenade) and self._on_sale(grenade):
-                    take(grenade, GEAR_PRICES[grenade])
+        money -= NEST_EGG
+        for grenade in grenades:
+            take(grenade, GEAR_PRICES[grenade])
         return basket

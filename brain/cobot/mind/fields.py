@@ -139,6 +139,26 @@ def best_angle(
 
 
 @compiled
+def first_held(
+    way: Array, sees: Array, pos: Array, mass: Array, radius: float, enough: float
+) -> tuple[int, int]:
+    """The index of the first spot of a way that `enough` enemies within the radius have in view, and the
+    likeliest spot of theirs. Both are -1 if there is none."""
+    for index, spot in enumerate(way):
+        total, top, holder = 0.0, 0.0, -1
+        for other in range(len(mass)):
+            if sees[spot, other]:
+                dx, dy = pos[other, 0] - pos[spot, 0], pos[other, 1] - pos[spot, 1]
+                if dx * dx + dy * dy < radius * radius:
+                    total += mass[other]
+                    if mass[other] > top:
+                        top, holder = mass[other], other
+        if total >= enough:
+            return index, holder
+    return -1, -1
+
+
+@compiled
 def rate_posts(candidates: Array, ways: Array, flow: Array, sees: Array, pos: Array, liked: float) -> Array:
     """For each candidate: the share of the enemy's `flow` along `ways` that it meets at about the `liked`
     range, and how nearly all of what it sees of that lies in one direction."""
@@ -156,6 +176,19 @@ def rate_posts(candidates: Array, ways: Array, flow: Array, sees: Array, pos: Ar
                 north += flow[number] * dy / away
         rated[index, 0], rated[index, 1] = met / total, math.sqrt(east * east + north * north) / seen
     return rated
+
+
+@compiled
+def shared_view(candidates: Array, post: int, ways: Array, flow: Array, sees: Array) -> Array:
+    """For each candidate: of the `flow` along `ways` that it or the post sees, the share that both do."""
+    shares = np.zeros(len(candidates))
+    for index, candidate in enumerate(candidates):
+        both, either = 0.0, 1e-9
+        for number, way in enumerate(ways):
+            both += flow[number] * (sees[candidate, way] & sees[post, way])
+            either += flow[number] * (sees[candidate, way] | sees[post, way])
+        shares[index] = both / either
+    return shares
 
 
 @compiled

@@ -5,6 +5,7 @@ from math import dist
 import numpy as np
 
 from cobot.mind.agent import Agent
+from cobot.mind.posts import HOLDING
 from cobot.mind.situation import Situation
 from cobot.wire.messages import Body, Item, State, Throw, Vec
 from cobot.world.rules import HE_RANGE, Reach, best_gun, holds, reach
@@ -12,8 +13,7 @@ from cobot.world.rules import HE_RANGE, Reach, best_gun, holds, reach
 NEAREST, FARTHEST = 450.0, 1050.0  # from the thrower
 TEAM_PAUSE = 2.5  # seconds between one team's throws
 SAFE_TO_THROW = 0.45  # enemies expected to show while its gun is away
-ANY_GRENADE = 1 << Item.HEGRENADE | 1 << Item.FLASHBANG | 1 << Item.SMOKEGRENADE
-HOLDING = ("guard", "guard bomb", "hold", "cover")
+GRENADES = 1 << Item.HEGRENADE | 1 << Item.SMOKEGRENADE  # Flashbangs are kept for entries.
 
 
 class Grenades:
@@ -24,7 +24,7 @@ class Grenades:
     def throw(self, bot: Body, agent: Agent) -> Throw | None:
         situation = self._situation
         beliefs = situation.beliefs
-        if not bot.weapons & ANY_GRENADE or beliefs.now < self._next or not situation.tactics.grenades:
+        if not bot.weapons & GRENADES or beliefs.now < self._next or not situation.tactics.grenades:
             return None
         only_weapon = best_gun(bot.weapons & beliefs.game.allowed) == Item.KNIFE
         occupied = State.BUSY | State.THROWING | State.RELOADING | State.ON_LADDER | State.BLIND
@@ -60,14 +60,10 @@ class Grenades:
         point = situation.pos(landing)
         if ways[landing] > 2 * HE_RANGE or dist(point, bot.pos) > FARTHEST:
             return None
-        mates = [slot for slot in beliefs.spot if slot != bot.slot]
         if not self._clear_of_team(point, HE_RANGE + (0 if exposed else 100)):
             return None
         if holds(bot.weapons, Item.HEGRENADE) and ways[landing] < HE_RANGE / 2:
             return Throw(Item.HEGRENADE, point)
-        watched = any(atlas.sees[landing, beliefs.spot[slot]] for slot in mates)
-        if holds(bot.weapons, Item.FLASHBANG) and atlas.sees[landing, enemy] and not watched:
-            return Throw(Item.FLASHBANG, situation.pos(landing, 60.0))
         sniper = any(
             reach(contact.weapon) == Reach.LONG and contact.spot == enemy
             for contact in beliefs.contacts.values()

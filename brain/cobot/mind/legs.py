@@ -2,9 +2,12 @@
 
 from math import dist
 
+import numpy as np
+
 from cobot.mind.intention import Intention
 from cobot.mind.situation import Situation
 from cobot.wire.messages import MAX_WAYPOINTS, Body, Move, Path, State, Vec, Waypoint
+from cobot.world.compiled import Array
 from cobot.world.navigator import Route
 
 LAG_SECONDS = 0.6  # after which a route that the body does not report is taken as lost
@@ -14,6 +17,7 @@ DISPLACED = 90.0  # from its post, as after a fight
 FALLEN = 31.0  # below it, as off a crate
 SHIFT = 70.0  # of a goal, that counts as little
 EXACT_RANGE = 90.0  # from its node, within which an intention's exact end is walked to
+NOWHERE = np.zeros(0, np.int64)
 
 
 class Legs:
@@ -86,6 +90,14 @@ class Legs:
         """The next waypoint, until it has arrived."""
         index = body.waypoint if body.route == self._route_id else 0
         return self._waypoints[index].pos if index < len(self._waypoints) else None
+
+    def ahead(self, body: Body, count: int) -> Array:
+        """The spot of its route that it is at, and the next ones. None once it has arrived."""
+        if self._route is None or self.heading(body) is None:
+            return NOWHERE
+        situation, spots = self._situation, np.array(self._route.spots)
+        here = situation.navigator.distances_from(situation.beliefs.spot[self._slot])[spots].argmin()
+        return spots[here : here + count + 1]
 
     def _as_good_as(self, node: int | None, body: Body) -> bool:
         """A far goal that shifts a little, as a hostage or an enemy does, is no reason for a new route."""

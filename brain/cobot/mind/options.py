@@ -5,12 +5,15 @@ differ only in which of these options they have.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from math import dist
 from typing import NamedTuple
 
 import numpy as np
 
 from cobot.mind.intention import Intention, Urge
+from cobot.mind.legs import DISPLACED
+from cobot.mind.posts import HOLDING
 from cobot.mind.situation import Situation
 from cobot.wire.messages import Body, Item, Pace, Role, State, Vec
 from cobot.world.compiled import Array
@@ -34,6 +37,7 @@ class Outlook(NamedTuple):
     spot: int
     role: Role
     focus: Vec | None  # the enemy that its squad's roles are about
+    task: Intention  # its part in the team's plan
     intention: Intention  # the one it has now
 
 
@@ -63,14 +67,23 @@ def _firing_position(outlook: Outlook, name: str, urge: Urge, enemy: int, limit:
     return None if spot is None else Intention(name, urge, situation.node(spot))
 
 
+def _at_post(outlook: Outlook) -> bool:
+    task = outlook.task
+    if task.name not in HOLDING or task.node is None:
+        return False
+    return dist(outlook.body.pos, outlook.situation.atlas.node_pos[task.node].tolist()) < DISPLACED
+
+
 def play_role(outlook: Outlook) -> Intention | None:
-    """A stormer goes for the enemy. A suppressor gets a line on him, and stays down. Both need a gun."""
+    """A stormer goes for the enemy. A suppressor gets a line on him or keeps its post. Both need a gun."""
     if outlook.role == Role.NONE or outlook.focus is None or _gun(outlook) == Item.KNIFE:
         return None
     situation = outlook.situation
     enemy = situation.navigator.spot_at(outlook.focus)
     limit = situation.tactics.support_range
     if outlook.role == Role.SUPPRESS:
+        if _at_post(outlook):
+            return replace(outlook.task, name="suppress", urge=Urge.ROLE)
         intention = _firing_position(outlook, "suppress", Urge.ROLE, enemy, limit / 3)
         if intention and intention.node is None:
             intention.pace = Pace.CROUCH
@@ -145,10 +158,10 @@ def fall_back_when_hurt(outlook: Outlook) -> Intention | None:
 
 
 def join_fight(outlook: Outlook) -> Intention | None:
-    """Goes to get a line on an enemy whom a team-mate has just seen."""
+    """Goes to get a line on an enemy whom a team-mate has just seen. A guard is worth more at its post."""
     beliefs = outlook.situation.beliefs
     fresh = [contact for contact in beliefs.contacts.values() if beliefs.now - contact.time < 2]
-    if not fresh:
+    if not fresh or outlook.task.name in HOLDING:
         return None
     contact = min(fresh, key=lambda contact: dist(contact.pos, outlook.body.pos))
     return _firing_position(

@@ -9,8 +9,10 @@ from cobot.wire.messages import Pace
 from cobot.world.compiled import Array
 from cobot.world.rules import Reach, best_gun, opponent, reach
 
+HOLDING = ("guard", "guard bomb", "hold", "cover")  # the tasks of a bot at a post
 WATCHED = 1500.0  # how far out the ways in are considered
 ELBOW_ROOM = 170.0  # between posts, so that one burst or grenade does not hit two
+CROSSFIRE = 2.0  # the worth of having the same ways in view as a mate, so that whoever comes meets both
 FAR_FROM_POST = 1200.0  # beyond this a guard runs
 SETTLE_AFTER = 1.5  # seconds held up, after which a guard who is near enough makes do with where he is
 
@@ -26,9 +28,10 @@ class Guard:
         inward = navigator.distances_to(centre)
         nearby = np.maximum(inward, navigator.distances_from(centre)) <= tactics.post_radius
         self._candidates = np.flatnonzero(nearby)
-        ways = np.flatnonzero(inward < WATCHED)
+        self._ways = np.flatnonzero(inward < WATCHED)
+        self._coming = self._flow()[self._ways]
         rated = fields.rate_posts(
-            self._candidates, ways, self._flow()[ways], atlas.sees, atlas.spot_pos, tactics.post_range
+            self._candidates, self._ways, self._coming, atlas.sees, atlas.spot_pos, tactics.post_range
         )
         met = rated[:, 0] / (rated[:, 0].max() + 1e-9)
         self._scores = (
@@ -83,6 +86,9 @@ class Guard:
         scores += (0.5 - self._situation.style(slot).aggression) * atlas.cover[candidates]
         if reach(best_gun(self._situation.beliefs.bots[slot].weapons)) == Reach.LONG:
             scores += atlas.sniping[candidates]
+        if self._posts and self._name == "guard":
+            first = next(iter(self._posts.values()))
+            scores += CROSSFIRE * fields.shared_view(candidates, first, self._ways, self._coming, atlas.sees)
         for post in self._posts.values():
             apart = np.linalg.norm(atlas.spot_pos[candidates] - atlas.spot_pos[post], axis=1)
             scores -= 9.0 * (apart == 0) + 2.0 * (apart < ELBOW_ROOM) + 0.2 * (apart < 2 * ELBOW_ROOM)

@@ -37,7 +37,8 @@ class Style(BaseModel):
         description="At 1 it runs ahead of its group; at 0 it keeps close and guards from cover.",
     )
     grenades: tuple[Grenade, ...] = Field(
-        default=("hegrenade", "flashbang", "smokegrenade"), description="The kinds it buys, in this order."
+        default=("hegrenade", "flashbang", "smokegrenade"),
+        description="The kinds it buys: a flashbang first, then in this order.",
     )
 
 
@@ -47,7 +48,7 @@ class Tactics(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     stealth: float = Field(
-        32, ge=0, le=32, description="Bots walk when this many unseen enemies are likely to be in earshot."
+        0.05, ge=0, le=32, description="Bots walk when this many unseen enemies are likely to be in earshot."
     )
     spacing: float = Field(
         600, ge=100, le=2000, description="How far a bot may get ahead of its group before it waits."
@@ -66,11 +67,10 @@ class Tactics(BaseModel):
     )
     grenades: bool = Field(True, description="Whether bots buy and throw grenades.")
     saving: bool = Field(True, description="Whether a poor team goes without armour to have rifles sooner.")
-    armour_first: bool = Field(True, description="Whether a bot keeps back the price of a vest from its gun.")
-    cheap_rifles: bool = Field(
-        True,
-        description="Whether bots short of money buy a Galil or a FAMAS.",
+    armour_first: bool = Field(
+        False, description="Whether a bot keeps back the price of a vest from its gun."
     )
+    cheap_rifles: bool = Field(False, description="Whether bots short of money buy a Galil or a FAMAS.")
     stacking: float = Field(
         0,
         ge=0,

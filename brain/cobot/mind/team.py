@@ -6,6 +6,7 @@ import numpy as np
 
 from cobot.mind.agent import IDLE, Agent
 from cobot.mind.economy import Economy
+from cobot.mind.entries import Entries
 from cobot.mind.grenades import Grenades
 from cobot.mind.insight import open_to
 from cobot.mind.intention import Intention
@@ -44,7 +45,9 @@ class TeamMind:
         self._squads = Squads(team, atlas, settings.social, society, rng.spawn(1)[0], journal, rules)
         self._plan = plan_for(self.situation, self._squads)
         self._economy, self._grenades = Economy(self.situation), Grenades(self.situation)
+        self._entries = Entries(self.situation)
         self._agents: dict[int, Agent] = {}
+        self._overruled: set[int] = set()  # the slots whose task is not the plan's
         self._benched: dict[int, float] = {}  # by slot: until when, after a fault
         self._tasks: Tasks = {}
         self._planned = False
@@ -64,6 +67,9 @@ class TeamMind:
         if self._agents.keys() != beliefs.bots.keys():
             self._agents = {slot: self._agents.get(slot) or self._enlist(slot) for slot in beliefs.bots}
         agents = list(self._agents.values())
+        self._entries.update(
+            {slot: agent for slot, agent in self._agents.items() if slot not in self._overruled}
+        )
         orders = []
         # The first in line gets the tick's route searches, so the line moves round.
         bots = list(beliefs.bots.values())
@@ -114,14 +120,16 @@ class TeamMind:
         agent = self._agents[slot]
         task, role = self._tasks.get(slot, IDLE), counsel.roles.get(slot, Role.NONE)
         if self.overrule:
+            planned = task
             task, role = self.overrule(bot, task, role)
+            (self._overruled.discard if task is planned else self._overruled.add)(slot)
         if game.phase == Phase.FREEZE:
             task.look = self._economy.look(slot)
         if self._thoughts:
             self._thoughts.tasks[slot] = task
-        order = agent.think(bot, task, role, counsel.focus.get(slot), agents)
+        order = agent.think(bot, task, role, counsel.focus.get(slot), agents, self._entries.pace(slot))
         buy, drop = self._economy.shop(bot) if game.can_buy else ([], None)
-        toss = self._grenades.throw(bot, agent)
+        toss = self._entries.throw(slot) or self._grenades.throw(bot, agent)
         say = counsel.say.get(slot, "")
         if buy or toss or say:
             order = order or agent.repeat()
