@@ -1,5 +1,8 @@
 #include "motor/lineup.h"
 
+#include <algorithm>
+#include <array>
+
 namespace cobot {
 namespace {
 
@@ -37,6 +40,8 @@ Flight fly(edict_t* bot, Angles view, Item grenade) {
         speed = speed.raised(-gravity * step * hit.flFraction);
         left -= step * hit.flFraction;
         if (left >= kTimeToTurn) late = at;
+        // A line goes on into the sky, but a grenade sticks there.
+        if (engine::api.pfnPointContents(at.wire().data()) == kContentsSky) return {late, origin(bot)};
         if (hit.flFraction >= 1) continue;
         const V3 normal(hit.vecPlaneNormal);
         speed = speed - normal * (speed.dot(normal) * rebound);
@@ -49,7 +54,16 @@ Flight fly(edict_t* bot, Angles view, Item grenade) {
 }
 
 bool in_line(edict_t* bot, V3 burst, V3 point) {
-    return trace_line(burst.raised(1), point, trace::kIgnorePlayers, bot).flFraction >= 1;
+    const TraceResult line = trace_line(burst.raised(1), point, trace::kIgnorePlayers, bot);
+    return line.flFraction >= 1 && line.fStartSolid == 0;
+}
+
+// The burst may be a little off its reckoning, so an edge that only just hides it does not count.
+bool may_blind(edict_t* bot, V3 burst, const edict_t* player) {
+    constexpr float kError = 24;
+    const V3 across = (burst - eye(player)).level().unit().right() * kError;
+    const std::array<V3, 4> places{burst, burst.raised(2 * kError), burst + across, burst - across};
+    return std::any_of(places.begin(), places.end(), [&](V3 place) { return in_line(bot, place, eye(player)); });
 }
 
 }  // namespace
@@ -65,10 +79,11 @@ void Lineup::consider(const Moment& moment, const wire::Throw& toss, Angles view
     bool fit = cost < kWideOfTheMark && cost < (burst - origin(bot)).length();
     if (toss.grenade == Item::flashbang) {
         if (cost > kFlashRange || !in_line(bot, burst, point)) return;
-        fit = (fit && (burst - origin(bot)).length() > kWideOfTheMark) || !in_line(bot, burst, eye(bot));
+        fit = (fit && (burst - origin(bot)).length() > kWideOfTheMark) || !may_blind(bot, burst, bot);
+        if (!fit) return;
         if (in_line(bot, late, point)) cost += kWarningCost;
         for_slots(moment.mates | bit(moment.slot),
-                  [&, at = burst](int slot) { cost += in_line(bot, at, eye(engine::edict(slot))) ? kMateCost : 0; });
+                  [&, at = burst](int slot) { cost += may_blind(bot, at, engine::edict(slot)) ? kMateCost : 0; });
     }
     if (!fit || cost >= least_) return;
     least_ = cost;

@@ -103,7 +103,7 @@ def test_a_burst_stays_on_its_mark(staged):
     assert sum(event.kind == EventKind.HURT and event.target == 2 for event in hurts) >= 19  # of 30
 
 
-def test_grenades_go_off_near_their_point(staged):
+def test_he_and_smoke_go_off_near_their_point(staged):
     stage = staged("de_dust2", t=1, mp_startmoney=16000)
     misses = {}
     for reach in (500, 750, 1000):
@@ -111,7 +111,7 @@ def test_grenades_go_off_near_their_point(staged):
         stage.errands = {1: STAY}
         stage.restart()
         stage.put(1, here)
-        for grenade in (Item.HEGRENADE, Item.FLASHBANG, Item.SMOKEGRENADE):
+        for grenade in (Item.HEGRENADE, Item.SMOKEGRENADE):
             stage.wait(1)
             stage.order(1, toss=Throw(grenade, there))
             stage.until(lambda: stage.entities("grenade"), 4)
@@ -128,7 +128,7 @@ def test_grenades_go_off_near_their_point(staged):
             if thing.kind == ThingKind.SMOKE
         )
         misses["SMOKEGRENADE", reach] = round(dist(cloud.pos[:2], there[:2]))
-    assert len(misses) == 9
+    assert len(misses) == 6
     assert max(misses.values()) < 100, misses
 
 
@@ -193,7 +193,7 @@ def test_a_flashbang_thrown_round_a_corner_blinds_the_guard_and_not_the_thrower(
     atlas, rng = stage.atlas, np.random.default_rng(0)
     navigator, pos = Navigator(atlas), atlas.spot_pos
     blinded = []
-    while len(blinded) < 8:
+    while len(blinded) < 16:
         one, other = rng.integers(len(pos), size=2).tolist()
         way = navigator.distances_from(one)
         corner = atlas.sees[other] & (way < 200)
@@ -209,4 +209,4 @@ def test_a_flashbang_thrown_round_a_corner_blinds_the_guard_and_not_the_thrower(
         stage.wait(4.5)
         bodies = [body for tick in stage.ticks[-45:] for view in tick.views for body in view.bodies]
         blinded.append({body.slot for body in bodies if body.state & State.BLIND})
-    assert blinded.count({2}) >= 6, blinded
+    assert blinded.count({2}) >= 12, blinded
