@@ -20,7 +20,8 @@ struct Flight {
     V3 burst;
 };
 
-// Where a standing throw goes off, by the game's rules for a grenade's flight and its bounces off the map.
+// Where a standing throw goes off, by the game's rules for a grenade's flight and its bounces off the map. One
+// that cannot be foretold counts as coming back to the thrower.
 Flight fly(edict_t* bot, Angles view, Item grenade) {
     constexpr float kFuse = 1.6F, kStep = 0.1F, kFloorSlope = 0.7F, kTimeToTurn = 0.45F;
     constexpr float kLastBounce = 22, kSkidSeconds = 0.08F;  // From a slower rebound it skids to a stop.
@@ -49,8 +50,8 @@ Flight fly(edict_t* bot, Angles view, Item grenade) {
             return {late, at + speed * std::min(left, kSkidSeconds)};
         }
     }
-    return {late, left > 0.01F || grenade == Item::smokegrenade ? origin(bot)
-                                                                : at};  // A flight too long to follow is no use.
+    const bool too_long_to_follow = left > 0.01F || grenade == Item::smokegrenade;
+    return {late, too_long_to_follow ? origin(bot) : at};
 }
 
 bool in_line(edict_t* bot, V3 burst, V3 point) {
@@ -105,9 +106,9 @@ void Lineup::search(const Moment& moment, const wire::Throw& toss) {
     }
     for (const float nudge : {5.0F, 2.0F}) {
         if (!best_) break;
-        const Angles near = *best_;
-        consider(moment, toss, {near.pitch - nudge, near.yaw});
-        consider(moment, toss, {near.pitch + nudge, near.yaw});
+        const Angles rough = *best_;
+        consider(moment, toss, {rough.pitch - nudge, rough.yaw});
+        consider(moment, toss, {rough.pitch + nudge, rough.yaw});
     }
     done_ = true;
 }

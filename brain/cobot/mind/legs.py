@@ -92,7 +92,7 @@ class Legs:
         return self._waypoints[index].pos if index < len(self._waypoints) else None
 
     def ahead(self, body: Body, count: int) -> Array:
-        """The spot of its route that it is at, and the next ones. None once it has arrived."""
+        """The spot of its route that it is at, and the next ones. Empty once it has arrived."""
         if self._route is None or self.heading(body) is None:
             return NOWHERE
         situation, spots = self._situation, np.array(self._route.spots)
