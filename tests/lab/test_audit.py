@@ -58,8 +58,8 @@ def play(enemy=AHEAD, glance=True, reports=True, reaction=0.2, yaws=(), fires_at
 
 @pytest.fixture
 def audit(tmp_path):
-    def run(messages, bsp=BSP):
-        hello = wire.Hello(map="hall", map_crc=zlib.crc32(BSP))
+    def run(messages, bsp=BSP, played_on=BSP):
+        hello = wire.Hello(map="hall", map_crc=zlib.crc32(played_on))
         with Recorder(tmp_path / "play.cobot", Header(hello, 0, {}, b"", b"")) as recorder:
             for kind, message in messages:
                 recorder.write(kind, encode(message))
@@ -82,6 +82,13 @@ def test_a_fair_bot_passes(audit):
     assert (result.exit_code, found["violations"]) == (0, 0)
     assert found["min_reaction_ms"] == pytest.approx(200, abs=1)
     assert found["sightings_checked"] >= 9
+
+
+@pytest.mark.parametrize(("edge", "fair"), [(199.99, True), (199.5, False)])
+def test_a_line_may_graze_the_edge_of_a_chink_but_not_cut_it(audit, edge, fair):
+    hall = TinyMap(2048, 512).box((600, 100, 0), (616, edge - 0.14, 512)).box((700, edge, 0), (716, 300, 512))
+    found = json.loads(audit(play(), hall.to_bytes(), hall.to_bytes()).stdout)
+    assert any("through a wall" in each["detail"] for each in found["first_violations"]) != fair
 
 
 CHEATS = {

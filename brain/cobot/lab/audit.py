@@ -43,10 +43,10 @@ BODY_HEIGHTS, BODY_WIDTHS = (
     (57, 40, 23, 14, 41, 66),
     (0, 10, -10, 15, -15),
 )  # points of a player, standing or crouched
-GRAZE = 0.25  # units
+GRAZES = (0.25, -0.25, 0.0625, -0.0625)  # units; the larger would miss a chink between two corners
 SHIFTS = [
     (0, 0, 0),
-    *(tuple(by * (axis == n) for n in range(3)) for axis in range(3) for by in (GRAZE, -GRAZE)),
+    *(tuple(by * (axis == n) for n in range(3)) for axis in range(3) for by in GRAZES),
 ]
 CLOCK_ROUNDING = 0.0005  # seconds; times travel as 32-bit floats
 ANGLE_ROUNDING = 1e-4  # degrees
