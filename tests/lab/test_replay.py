@@ -15,7 +15,7 @@ from cobot.lab.playback.replay import daemon_for, exchanges, replay
 from cobot.service.bundled import DEFAULT, bundled
 from cobot.wire.codec import encode
 from cobot.wire.messages import Item, Order, Orders, State, Team, UseKind
-from cobot.wire.recording import Kind, Recorder, Recording
+from cobot.wire.recording import Kind, Recorder, Recording, release
 from cobot.world.atlas import Atlas, Goal
 
 
@@ -40,7 +40,7 @@ def standing_orders(path, team):
 
 
 def rewrite(target, answers, **header):
-    with Recorder(target, replace(Recording(DEFAULT).header, **header)) as recorder:
+    with Recorder(target, replace(Recording(DEFAULT).header, **{"release": release()} | header)) as recorder:
         for tick, orders in answers:
             recorder.write(Kind.TICK, encode(tick))
             recorder.write(Kind.ORDERS, encode(orders))

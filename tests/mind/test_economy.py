@@ -44,7 +44,7 @@ def serve(scene, seconds, refused=()):
         (Team.CT, 1500, {Item.DEAGLE, Item.VEST}, {Item.MP5NAVY, Item.TMP}),
         (Team.T, 2400, {Item.DEAGLE}, {Item.VEST, Item.VESTHELM, Item.GALIL}),
         (Team.T, 3900, {Item.AK47, Item.VESTHELM, Item.PRIMAMMO}, {Item.DEAGLE, Item.HEGRENADE}),
-            (Team.CT, 3400, {Item.M4A1, Item.FLASHBANG}, {Item.FAMAS, Item.VEST}),
+        (Team.CT, 3400, {Item.M4A1, Item.FLASHBANG}, {Item.FAMAS, Item.VEST}),
         (Team.CT, 9000, {Item.M4A1, Item.VESTHELM, Item.DEFUSER, Item.HEGRENADE}, {Item.AK47}),
     ],
     ids=["pistol round", "force", "save", "rifles", "rifles before armour", "everything"],
