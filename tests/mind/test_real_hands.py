@@ -98,7 +98,7 @@ def test_a_burst_stays_on_its_mark(staged):
     stage.wait(1)
     stage.put(1, here)
     stage.put(2, there)
-    stage.until(lambda: stage.bodies[1].clip == 0, 8)
+    stage.until(lambda: stage.bodies[1].clip == 0 or stage.bodies[1].weapon != Item.AK47, 8)
     hurts = [event for tick in stage.ticks for view in tick.views for event in view.events]
     assert sum(event.kind == EventKind.HURT and event.target == 2 for event in hurts) >= 19  # of 30
 
