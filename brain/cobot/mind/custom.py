@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from enum import Enum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +20,8 @@ from cobot.social.custom import Rules
 from cobot.social.society import Society
 from cobot.wire.messages import Body, Pace, Role, Team, Vec
 from cobot.world.atlas import Atlas
+
+Kind = TypeVar("Kind", bound=Enum)
 
 
 class Command(NamedTuple):
@@ -95,6 +97,16 @@ def custom_mind(
     return mind
 
 
+def _member(kind: type[Kind], given: object) -> Kind | None:
+    """A plain number will do, but not a member of another enumeration that has the same one."""
+    if given is None or isinstance(given, kind):
+        return given
+    if isinstance(given, Enum) or given not in tuple(kind):
+        name = kind.__name__
+        raise CobotError(f"a Command's {name.lower()} is a cobot.{name} or None, not {given!r}")
+    return kind(given)
+
+
 class _Commander:
     """Turns a team brain's commands into tasks and roles."""
 
@@ -111,14 +123,9 @@ class _Commander:
             return task, role
         if not isinstance(command, Command):
             raise CobotError(f"command gave {command!r}, not a cobot.Command or None")
-        for name, kind in (("role", Role), ("pace", Pace)):
-            given = getattr(command, name)
-            if given is not None and (
-                given not in tuple(kind) or (isinstance(given, Enum) and not isinstance(given, kind))
-            ):
-                raise CobotError(f"a Command's {name} is a cobot.{kind.__name__} or None, not {given!r}")
+        own_role, pace = _member(Role, command.role), _member(Pace, command.pace)
         if command.destination is not None:
             task = self._destinations.intention(bot, command.destination)
-        if command.role is not None and role != Role.NONE:
-            role = Role(command.role)
-        return replace(task, pace=task.pace if command.pace is None else Pace(command.pace)), role
+        if own_role is not None and role != Role.NONE:
+            role = own_role
+        return replace(task, pace=task.pace if pace is None else pace), role

@@ -1,5 +1,7 @@
 """Where to stand to guard a place: facing the ways in, spread out, and able to help each other."""
 
+from enum import Enum, auto
+
 import numpy as np
 
 from cobot.mind import fields
@@ -17,12 +19,17 @@ FAR_FROM_POST = 1200.0  # beyond this a guard runs
 SETTLE_AFTER = 1.5  # seconds held up, after which a guard who is near enough makes do with where he is
 
 
+class Stance(Enum):
+    SPREAD = auto()
+    CROSSFIRE = auto()  # on the same ways in
+    TIGHT = auto()  # for a bomb: what matters most is seeing whoever comes to the spot itself
+
+
 class Guard:
     """Hands out the posts round one spot. A bot keeps its post for as long as it is asked for."""
 
-    def __init__(self, situation: Situation, name: str, centre: int, *, tight: bool = False) -> None:
-        """`tight` is for a bomb: what matters most is seeing whoever comes to the spot itself."""
-        self._situation, self._name, self.centre = situation, name, centre
+    def __init__(self, situation: Situation, name: str, centre: int, stance: Stance) -> None:
+        self._situation, self._name, self.centre, self._stance = situation, name, centre, stance
         self._posts: dict[int, int] = {}
         atlas, navigator, tactics = situation.atlas, situation.navigator, situation.tactics
         inward = navigator.distances_to(centre)
@@ -39,7 +46,7 @@ class Guard:
             + 0.25 * atlas.cover[self._candidates]
             - 0.3 * atlas.choke[self._candidates]
             + 5.0 * atlas.passable[self._candidates]
-            + (0.7 if tight else 0.25) * atlas.sees[centre, self._candidates]
+            + (0.7 if stance is Stance.TIGHT else 0.25) * atlas.sees[centre, self._candidates]
             + 0.2 * situation.rng.random(len(self._candidates))
         )
 
@@ -86,7 +93,7 @@ class Guard:
         scores += (0.5 - self._situation.style(slot).aggression) * atlas.cover[candidates]
         if reach(best_gun(self._situation.beliefs.bots[slot].weapons)) == Reach.LONG:
             scores += atlas.sniping[candidates]
-        if self._posts and self._name == "guard":
+        if self._posts and self._stance is Stance.CROSSFIRE:
             first = next(iter(self._posts.values()))
             scores += CROSSFIRE * fields.shared_view(candidates, first, self._ways, self._coming, atlas.sees)
         for post in self._posts.values():

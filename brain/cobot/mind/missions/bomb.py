@@ -10,6 +10,7 @@ from cobot.mind.lanes import Advance
 from cobot.mind.missions.attack import Attack
 from cobot.mind.missions.defence import Defence
 from cobot.mind.missions.plan import Tasks
+from cobot.mind.posts import Stance
 from cobot.mind.situation import Situation
 from cobot.wire.messages import Pace, Phase, State, Use, UseKind
 from cobot.world.atlas import Objective
@@ -117,7 +118,7 @@ class BombAttack(Attack):
             x, y, z = bomb.pos
             stop = Intention("stop defuser", Urge.OBJECTIVE, situation.node(spot), Pace.RUN, (x, y, z + 40))
             return dict.fromkeys(slots, stop)
-        return self.guard("guard bomb", spot, tight=True).tasks(slots, hurry=True)
+        return self.guard("guard bomb", spot, Stance.TIGHT).tasks(slots, hurry=True)
 
 
 class BombDefence(Defence):
@@ -136,7 +137,7 @@ class BombDefence(Defence):
         if not beliefs.game.bomb_planted:
             if bomb is None or bomb.error:
                 return super().tasks()
-            return self.guard("guard bomb", self.situation.navigator.spot_at(bomb.pos), tight=True).tasks(
+            return self.guard("guard bomb", self.situation.navigator.spot_at(bomb.pos), Stance.TIGHT).tasks(
                 slots, True
             )
         spot = self._bomb_spot(bomb)

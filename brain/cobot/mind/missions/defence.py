@@ -6,6 +6,7 @@ import numpy as np
 
 from cobot.mind.missions.plan import MOST_OBJECTIVES, Comrades, Plan, Tasks
 from cobot.mind.playbook import Playbook
+from cobot.mind.posts import Stance
 from cobot.mind.situation import Situation
 from cobot.world.atlas import Objective
 
@@ -49,7 +50,7 @@ class Defence(Plan):
         tasks: Tasks = {}
         for station in sorted({self._stations[slot] for slot in beliefs.bots}):
             slots = [slot for slot in beliefs.bots if self._stations[slot] == station]
-            tasks |= self.guard("guard", self.objectives[station].spot).tasks(slots, hurry)
+            tasks |= self.guard("guard", self.objectives[station].spot, Stance.CROSSFIRE).tasks(slots, hurry)
         return tasks
 
     def _rotate(self) -> None:

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from cobot.mind.beliefs import Beliefs
 from cobot.mind.intention import Intention
-from cobot.mind.posts import Guard
+from cobot.mind.posts import Guard, Stance
 from cobot.mind.situation import Situation
 from cobot.world.atlas import Objective
 
@@ -41,9 +41,9 @@ class Plan(ABC):
     def end(self, won: bool) -> None:  # noqa: B027 - a plan need not learn
         """The round is decided."""
 
-    def guard(self, name: str, centre: int, *, tight: bool = False) -> Guard:
+    def guard(self, name: str, centre: int, stance: Stance = Stance.SPREAD) -> Guard:
         if (name, centre) not in self._guards:
-            self._guards[name, centre] = Guard(self.situation, name, centre, tight=tight)
+            self._guards[name, centre] = Guard(self.situation, name, centre, stance)
         return self._guards[name, centre]
 
     def split(self, size: int) -> list[int]:
