@@ -41,6 +41,15 @@ def test_set_ups_played_side_by_side_give_the_results_of_one_after_another(tmp_p
     assert one == two
 
 
+def test_a_later_run_into_the_same_folder_keeps_each_earlier_result(tmp_path):
+    results = [
+        invoke(experiment.app, "honest", "--rounds", 1, "--seed", seed, "--out", tmp_path)["setups"]["honest"]
+        for seed in (1, 2, 3, 3)
+    ]
+    kept = {file.name: json.loads(file.read_text()) for file in tmp_path.glob("*.json")}
+    assert kept == {"honest.1.json": results[0], "honest.2.json": results[1], "honest.json": results[3]}
+
+
 def test_an_unknown_experiment_lists_the_known_ones():
     with pytest.raises(CobotError, match="choose learning, cooperative"):
         invoke(experiment.app, "nonsense")

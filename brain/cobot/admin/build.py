@@ -27,7 +27,10 @@ class Built:
 def source_folder() -> Path:
     """The bridge's sources: inside an installed package, or at the top of a checkout."""
     packaged = PACKAGE / "bridge_dll"
-    return packaged if packaged.is_dir() else PACKAGE.parents[1] / "bridge_dll"
+    folder = packaged if packaged.is_dir() else PACKAGE.parents[1] / "bridge_dll"
+    if not folder.is_dir():
+        raise CobotError(f"the bridge's sources are missing from {PACKAGE}: install CO-Bot again")
+    return folder
 
 
 def ready_library(platform: Platform) -> Path:

@@ -3,6 +3,7 @@
 import json
 import sys
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +11,7 @@ import typer
 
 from cobot.cli.match_options import SchedulerOption
 from cobot.cli.output import JsonFlag, can_plot, output_folder, print_json
-from cobot.cli.progress import Show, progress
+from cobot.cli.progress import Show, progress, say
 from cobot.errors import CobotError
 from cobot.files import write_whole
 
@@ -63,7 +64,7 @@ def experiment(
                 played = play_together([SETUPS[name] for name in batch], conditions, told)
             for name, results in zip(batch, played, strict=True):
                 found[name] = findings(SETUPS[name], results)
-                write_whole(out / f"{name}.json", json.dumps(found[name]).encode())
+                _save(out / f"{name}.json", json.dumps(found[name]).encode())
                 print(_summary(found[name]), file=sys.stderr if as_json else sys.stdout, flush=True)
 
     plots = _draw(found, out)
@@ -77,6 +78,15 @@ def experiment(
 
 def _tell(show: Show, batch: list[str], rounds: int, played: int) -> None:
     show(", ".join(batch), played, rounds * len(batch))
+
+
+def _save(file: Path, result: bytes) -> None:
+    """An earlier result may have taken hours, so it is moved aside."""
+    if file.exists() and file.read_bytes() != result:
+        names = (file.with_suffix(f".{number}.json") for number in count(1))
+        earlier = file.rename(next(name for name in names if not name.exists()))
+        say(f"The earlier result is kept as {earlier}.")
+    write_whole(file, result)
 
 
 def _draw(found: dict[str, Any], out: Path) -> list[str]:
