@@ -1,8 +1,11 @@
 """Hand-made ticks for a real Brain, on the maps of tiny_maps. Nobody moves unless the test moves him."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from cobot.mind.brain import Brain
+from cobot.mind.custom import TeamBrain, custom_mind
 from cobot.mind.settings import TeamSettings
 from cobot.social.society import Society
 from cobot.wire.messages import (
@@ -38,7 +41,10 @@ def bot(slot, x, y, **fields):
 class Scene:
     """One team of our bots against five others."""
 
-    def __init__(self, team, bots, make_map=bomb_map, *, mates=(), aggressive=False, seed=0, **settings):
+    def __init__(
+        self, team, bots, make_map=bomb_map, *, mates=(), aggressive=False, seed=0, command=None, **settings
+    ):
+        """`command` is what a team brain tells every bot."""
         self.team, self.atlas = team, baked(make_map)
         self.bots, self.mates = {body.slot: body for body in bots}, list(mates)
         self.players = [
@@ -51,7 +57,9 @@ class Scene:
             society.character(player.identity).traits.aggressive = aggressive
         self.notes = []
         both = dict.fromkeys((Team.T, Team.CT), TeamSettings(**settings))
-        self.brain = Brain(self.atlas, both, society, seed, self.notes.append)
+        commander = type("Commander", (TeamBrain,), {"command": lambda self, bot: command})
+        custom = {} if command is None else {team: partial(custom_mind, commander)}
+        self.brain = Brain(self.atlas, both, society, seed, self.notes.append, custom=custom)
         self.game = Game(round=1, phase=Phase.LIVE, time_left=150.0, allowed=2**32 - 1)
         self.enemies, self.things = list(ENEMIES), []
         self.time, self.seq = 0.0, 0

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cobot import Command
 from cobot.wire.messages import Item, Phase, State, Team
 from cobot.world.rules import GEAR_PRICES, GUNS
 from mind.scene import Scene, bot, carrying
@@ -113,3 +114,10 @@ def test_a_rich_bot_drops_a_rifle_for_a_poor_mate_and_buys_another():
     assert (gift.slot, gift.drop, gift.look[:2]) == (1, Item.AK47, scene.bots[2].pos[:2])
     assert scene.bots[1].weapons >> Item.AK47 & 1
     assert scene.bots[2].armor == 100
+
+
+@pytest.mark.parametrize(("command", "bought"), [(Command(), True), (Command("A"), False)])
+def test_a_bot_that_will_make_no_entry_buys_no_flashbang(command, bought):
+    items = basket(shopping(Team.T, 16000, command=command))
+    assert Item.HEGRENADE in items
+    assert (Item.FLASHBANG in items) == bought

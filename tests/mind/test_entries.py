@@ -5,6 +5,7 @@ from math import dist
 import numpy as np
 import pytest
 
+from cobot import Command, Role
 from cobot.mind.settings import Tactics
 from cobot.wire.messages import Item, Pace, State, Team
 from cobot.world.navigator import Navigator
@@ -89,6 +90,14 @@ def test_when_no_throw_will_do_each_tries_once_and_they_go_without():
     walk(scene, 2.5)
     assert sorted(order.slot for order in throws(scene)) == [1, 2]
     assert Pace.WAIT not in paces(scene)
+
+
+@pytest.mark.parametrize(
+    ("command", "entering"),
+    [(Command(), True), (Command(role=Role.SUPPRESS), True), (Command(pace=Pace.RUN), False)],
+)
+def test_only_a_bot_that_is_told_where_or_how_to_go_is_left_out(command, entering):
+    assert bool(throws(approach(command=command))) == entering
 
 
 @pytest.mark.parametrize("lack", [{"weapons": carrying(Item.AK47)}, {"tactics": Tactics(grenades=False)}])

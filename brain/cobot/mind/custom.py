@@ -112,20 +112,24 @@ class _Commander:
 
     def __init__(self, brain: TeamBrain, situation: Situation) -> None:
         self._brain, self._beliefs = brain, situation.beliefs
-        self._destinations = Destinations(situation)
+        self._destinations, self._commanded = Destinations(situation), situation.commanded
         self._round: int | None = None
 
     def overrule(self, bot: Body, task: Intention, role: Role) -> tuple[Intention, Role]:
         if self._round != self._beliefs.game.round:
             self._round = self._beliefs.game.round
             self._brain.begin_round()
+        self._commanded.discard(bot.slot)
         if (command := self._brain.command(bot)) is None:
             return task, role
         if not isinstance(command, Command):
             raise CobotError(f"command gave {command!r}, not a cobot.Command or None")
         own_role, pace = _member(Role, command.role), _member(Pace, command.pace)
-        if command.destination is not None:
-            task = self._destinations.intention(bot, command.destination)
         if own_role is not None and role != Role.NONE:
             role = own_role
+        if command.destination is None and pace is None:
+            return task, role
+        self._commanded.add(bot.slot)
+        if command.destination is not None:
+            task = self._destinations.intention(bot, command.destination)
         return replace(task, pace=task.pace if pace is None else pace), role

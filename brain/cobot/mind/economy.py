@@ -29,7 +29,7 @@ GIFT_SECONDS = 1.5  # to buy the gun and face the mate
 
 
 class Spending(Enum):
-    SAVE = "save"  # a pistol at most, so that all can buy rifles next round
+    SAVE = "save"  # who cannot afford a rifle buys a pistol at most, so as to have one next round
     FORCE = "force"  # whatever the money allows
     FULL = "full"
 
@@ -153,9 +153,11 @@ class Economy:
         return fitting[self._situation.rng.choice(len(fitting), p=odds / odds.sum())]
 
     def _grenades(self, bot: Body) -> list[Item]:
-        """Those that it likes and lacks."""
+        """Those that it likes and lacks. A flashbang is for entries, in which a commanded bot has no part."""
         liked = self._situation.style(bot.slot).grenades if self._situation.tactics.grenades else ()
         kinds = dict.fromkeys(Item[name.upper()] for name in liked)
+        if bot.slot in self._situation.commanded:
+            kinds.pop(Item.FLASHBANG, None)
         return [kind for kind in kinds if not holds(bot.weapons, kind) and self._on_sale(kind)]
 
     def _basket(self, bot: Body) -> list[Item]:

@@ -68,8 +68,9 @@ class Entries:
         return Throw(Item.FLASHBANG, self._situation.pos(entry.holder, EYE_HEIGHT))
 
     def update(self, agents: dict[int, Agent]) -> None:
-        """`agents` are those who may take part."""
         beliefs = self._beliefs
+        if commanded := self._situation.commanded:
+            agents = {slot: agent for slot, agent in agents.items() if slot not in commanded}
         if self._entry and (beliefs.new_round or beliefs.now > self._entry.go_at + RUSH_SECONDS):
             self._entry = None
         if not beliefs.enemies or not self._situation.tactics.grenades:

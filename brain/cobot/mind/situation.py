@@ -28,6 +28,7 @@ class Situation:
         self.searches_left = 0  # route searches that this tick can still afford
         self.blocked: dict[int, int | None] = {}  # by slot: the node it has found no open way to
         self.setbacks = Counter[int]()  # by slot: how often it has found a way blocked this round
+        self.commanded: set[int] = set()  # the slots whose task is a team brain's, not the plan's
         self._claims: dict[int, tuple[int, float]] = {}  # by thing: who went for it, and when
         self._journal = journal
 

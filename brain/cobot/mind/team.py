@@ -47,7 +47,6 @@ class TeamMind:
         self._economy, self._grenades = Economy(self.situation), Grenades(self.situation)
         self._entries = Entries(self.situation)
         self._agents: dict[int, Agent] = {}
-        self._overruled: set[int] = set()  # the slots whose task is not the plan's
         self._benched: dict[int, float] = {}  # by slot: until when, after a fault
         self._tasks: Tasks = {}
         self._planned = False
@@ -67,9 +66,7 @@ class TeamMind:
         if self._agents.keys() != beliefs.bots.keys():
             self._agents = {slot: self._agents.get(slot) or self._enlist(slot) for slot in beliefs.bots}
         agents = list(self._agents.values())
-        self._entries.update(
-            {slot: agent for slot, agent in self._agents.items() if slot not in self._overruled}
-        )
+        self._entries.update(self._agents)
         orders = []
         # The first in line gets the tick's route searches, so the line moves round.
         bots = list(beliefs.bots.values())
@@ -120,9 +117,7 @@ class TeamMind:
         agent = self._agents[slot]
         task, role = self._tasks.get(slot, IDLE), counsel.roles.get(slot, Role.NONE)
         if self.overrule:
-            planned = task
             task, role = self.overrule(bot, task, role)
-            (self._overruled.discard if task is planned else self._overruled.add)(slot)
         if game.phase == Phase.FREEZE:
             task.look = self._economy.look(slot)
         if self._thoughts:
