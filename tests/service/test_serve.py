@@ -16,6 +16,13 @@ from cobot.service.reference import with_reference
 from service.watching import get
 
 
+def test_keygen_fills_the_folder_that_the_settings_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("COBOT_HOME", str(tmp_path))
+    (tmp_path / "brain.toml").write_text('keys = "elsewhere"')
+    assert not CliRunner().invoke(app, ["keygen", "--out", tmp_path / "keys.cfg"]).exit_code
+    assert [folder.name for folder in tmp_path.iterdir() if folder.is_dir()] == ["elsewhere"]
+
+
 def test_a_brain_with_keys_serves_those_who_have_them_and_stops_cleanly(tmp_path):
     config, key_file = tmp_path / "brain.toml", tmp_path / "keys.cfg"
     config.write_text(

@@ -13,15 +13,15 @@ app = typer.Typer()
 @app.command()
 def keygen(
     name: Annotated[str, typer.Argument(help="What to call the game server.")] = "server",
-    keys: Annotated[Path | None, typer.Option(help="The brain's keys [default: COBOT_HOME/keys].")] = None,
+    keys: Annotated[Path | None, typer.Option(help="Other keys than the ones `serve` uses.")] = None,
     out: Annotated[Path, typer.Option(help="The file to write for the game server.")] = Path("keys.cfg"),
     as_json: JsonFlag = False,
 ) -> None:
     """Make the keys with which a game server on another machine reaches the brain."""
-    from cobot.home import home
+    from cobot.service.settings import load_settings
     from cobot.wire.keys import Keyring
 
-    keyring = Keyring(keys or home() / "keys")
+    keyring = Keyring(keys or load_settings().keys)
     created = keyring.issue(name, out)
     if as_json:
         print_json({"keys": str(keyring.folder), "file": str(out), "created": created})
