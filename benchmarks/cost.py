@@ -36,7 +36,7 @@ HEADINGS = (
 
 def line_up(template: MatchSpec, who: Contestant, bots: int, seed: int) -> MatchSpec:
     them = Zbot(2) if isinstance(who, Zbot) and bots > ZBOT_EXPERTS else who
-    return replace(template, us=who, them=them, size=bots // 2, seed=seed)
+    return replace(template, us=who, them=them, size=bots // 2, their_size=bots - bots // 2, seed=seed)
 
 
 def measure(template: MatchSpec, bots: int, matches: int) -> dict[str, dict[str, Any]]:

@@ -74,6 +74,14 @@ def test_another_releases_recording_replays_but_is_not_compared(tmp_path):
     assert (result.ticks, result.compared, result.mismatches) == (200, False, 0)
 
 
+def test_a_check_with_nothing_to_compare_fails_until_orders_are_expected(tmp_path):
+    path = str(rewrite(tmp_path / "old.cobot", played(DEFAULT)[:50], release="0.0.1"))
+    assert "another release" in str(CliRunner().invoke(app, ["replay", path, "--check"]).exception)
+    assert [
+        CliRunner().invoke(app, ["replay", path, flag]).exit_code for flag in ("--update", "--check")
+    ] == [0, 0]
+
+
 def test_a_recording_cut_by_a_crash_replays_up_to_the_cut(tmp_path):
     path = rewrite(tmp_path / "cut.cobot", played(DEFAULT)[:200])
     path.write_bytes(path.read_bytes()[:-2000])

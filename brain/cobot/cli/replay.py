@@ -46,6 +46,10 @@ def replay(
             )
             cost = f"a tick took {times['p50']} ms (p99 {times['p99']} ms)"
             print(f"{result.ticks} ticks, {verdict}; {cost}.")
+        if check and not result.compared:
+            raise CobotError(
+                "another release made the recording, so its orders prove nothing: run --update first"
+            )
         if check and result.mismatches:
             raise CobotError(
                 f"the orders differ on {result.mismatches} of {result.ticks} ticks, first at "
