@@ -2,6 +2,7 @@
 
 import pkgutil
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -48,3 +49,9 @@ def test_the_readme_lists_every_page():
     readme = prose(ROOT / "README.md")
     names = [page.relative_to(ROOT).as_posix() for page in PAGES]
     assert [name for name in names if f"({name})" not in readme] == ["README.md"]
+
+
+def test_the_package_the_bridge_and_the_changelog_have_one_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert f'kVersion = "{version}"' in (ROOT / "bridge_dll" / "host.h").read_text("utf-8")
+    assert re.findall(r"(?m)^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"))[0] == version

@@ -13,7 +13,7 @@ NUMBER(join_delay, 2, 0, 300, "Seconds from the start of a map until bots join."
 NUMBER(autovacate, 1, 0, 1, "1: bots leave so that a human can always connect.")
 NUMBER(autovacate_keep_slots, 1, 1, 8, "How many slots cobot_autovacate keeps free.")
 NUMBER(autokill_delay, 0, 0, 300, "Seconds from the last human's death until the bots die too, ending the round. Never while the bomb is planted. 0 is off.")
-TEXT(name_prefix, "", "Goes before each bot's name. The names are in addons/cobot/names.txt, one a line.")
+TEXT(name_prefix, "", "Goes before each bot's name. For names of your own, write addons/cobot/names.txt, one a line.")
 NUMBER(chat, 1, 0, 1, "1: bots tell their team what they are doing.")
 CHOICE(weapon_mode, "standard", "standard knife pistol shotgun smg rifle sniper", "What bots may buy and use. Every mode but knife also allows pistols and grenades.")
 TEXT(restricted_weapons, "", "Weapons that bots neither buy nor use, such as \"awp g3sg1 flashbang\".")

@@ -22,7 +22,7 @@ MAGIC = "cobot recording"
 FORMAT = 1
 SUFFIX = ".cobot"
 MAX_HEADER_BYTES = 256 << 20
-FLUSH_MESSAGES = 60  # a crash loses at most this many: about a second and a half of play
+FLUSH_MESSAGES = 60  # a crash loses at most this many: two or three seconds of play
 
 
 def recordings_in(*paths: Path) -> list[Path]:

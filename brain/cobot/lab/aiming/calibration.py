@@ -1,6 +1,6 @@
 """Widens or narrows a style's misses until it is an even match for its level, by playing it on a server.
 
-A faithful copy seldom is one: each level beats the one below in 95% of rounds, and a teacher falls anywhere
+A faithful copy seldom is one: each level nearly always beats the one below, and a teacher falls anywhere
 between two. Source: Robbins and Monro's stochastic approximation, on the logarithm of the spread.
 """
 
