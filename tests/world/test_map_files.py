@@ -3,6 +3,7 @@
 import contextlib
 import json
 import struct
+from pathlib import Path
 
 import pytest
 import zstandard
@@ -125,6 +126,24 @@ def test_an_import_reaches_the_brain_and_overwrites_nothing_unasked(tmp_path, mo
         cobot_map("import", written(tmp_path, "de_ledge.graph", graph_file(JUMP_UP[::-1])))
     with pytest.raises(CobotError, match="not a map's name"):
         cobot_map("import", tmp_path / "a.graph", "--map", "../elsewhere")
+
+
+def test_an_import_that_does_not_bake_leaves_the_earlier_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("COBOT_HOME", str(tmp_path / "home"))
+    level = written(tmp_path, "de_ledge.bsp", LEDGE_MAP)
+    kept = cobot_map("import", written(tmp_path, "good.toml", NOTES.encode()), "--bsp", level)["kept_as"]
+    astray = written(tmp_path, "astray.toml", b"[[link]]\nfrom = [9000, 0, 0]\nto = [0, 0, 0]\n")
+    with pytest.raises(CobotError, match="no one can stand"):
+        cobot_map("import", astray, "--bsp", level, "--replace")
+    assert Path(kept).read_text() == NOTES
+
+
+def test_an_editors_backup_is_no_reason_to_bake_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("COBOT_HOME", str(tmp_path))
+    before = Atlases().shelf("de_ledge", 1, 1)
+    (tmp_path / "maps").mkdir()
+    written(tmp_path / "maps", "de_ledge.toml~", NOTES.encode())
+    assert Atlases().shelf("de_ledge", 1, 1) == before
 
 
 def test_an_import_is_baked_into_a_map_whose_file_has_another_name(tmp_path, monkeypatch):

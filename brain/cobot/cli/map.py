@@ -1,7 +1,9 @@
 """`cobot map`: bakes, describes, draws and adds to what the brain knows of a map."""
 
 import sys
+import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +15,7 @@ from cobot.files import blaming, read_at_most, write_whole
 from cobot.home import home
 
 if TYPE_CHECKING:
+    from cobot.service.atlases import Atlases
     from cobot.world.atlas import Atlas
     from cobot.world.extras.hints import Extra
 
@@ -32,7 +35,7 @@ def build(
     """Bake a map's atlas now, with your files for it, and keep it for the brain."""
     if out:
         writable(out, "atlas", _is_atlas)
-    atlas, seconds = _bake(bsp)
+    atlas, seconds = _atlas_of(bsp, afresh=True)
     if out:
         write_whole(out, atlas.to_bytes())
     _report(_facts_of(atlas) | {"seconds": round(seconds, 2)}, json)
@@ -93,35 +96,54 @@ def import_(
     kept, data = home() / "maps" / f"{name.lower()}{SUFFIXES[extra.format]}", file.read_bytes()
     if kept.exists() and kept.read_bytes() != data and not replace:
         raise CobotError(f"{kept} is there already: add --replace to overwrite it")
+    atlas = _try_out(data, kept, bsp) if bsp else None
     kept.parent.mkdir(parents=True, exist_ok=True)
     write_whole(kept, data)
     facts = {"format": extra.format, **extra.facts, "kept_as": str(kept)}
-    _report(facts | ({"atlas": _facts_of(_bake(bsp, name)[0])} if bsp else {}), json)
+    if bsp and atlas:
+        atlases = _atlases()
+        atlases.keep(atlases.open_map(bsp, name)[0], atlas)
+        facts["atlas"] = _facts_of(atlas)
+    _report(facts, json)
 
 
-def _bake(bsp: Path, name: str = "", *, afresh: bool = True) -> tuple["Atlas", float]:
+def _atlases() -> "Atlases":
+    from cobot.service.atlases import Atlases
+    from cobot.service.settings import load_settings
+
+    return Atlases(load_settings().limits)
+
+
+def _bake(bsp: Path, data: bytes, extras: Sequence[Path]) -> tuple["Atlas", float]:
     """In this process, so that a mistake in an admin's file is an error. Gives the seconds that it took."""
-    import zlib
-
     from rich.console import Console
 
-    from cobot.service.atlases import Atlases
-    from cobot.wire.messages import MAX_MAP_BYTES
+    status = Console(stderr=True).status("Baking. The first bake also compiles, which takes a while.")
+    with blaming(bsp), status:
+        from cobot.world.bake import bake
 
-    with blaming(bsp):
-        data, atlases = read_at_most(bsp, MAX_MAP_BYTES), Atlases()
-        shelf = atlases.shelf(name or bsp.stem, zlib.crc32(data), len(data))
-        if not afresh and (cached := atlases.load(shelf)):
-            return cached[0], 0.0
-        with Console(stderr=True).status("Baking. The first bake also compiles, which takes a while."):
-            from cobot.world.bake import bake
+        began = time.perf_counter()
+        return bake(data, extras), time.perf_counter() - began
 
-            began = time.perf_counter()
-            atlas = bake(data, shelf.extras)
-            seconds = time.perf_counter() - began
-    shelf.path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(shelf.path, atlas.to_bytes())
+
+def _atlas_of(bsp: Path, *, afresh: bool) -> tuple["Atlas", float]:
+    atlases = _atlases()
+    shelf, data = atlases.open_map(bsp)
+    if not afresh and (cached := atlases.load(shelf)):
+        return cached[0], 0.0
+    atlas, seconds = _bake(bsp, data, shelf.extras)
+    atlases.keep(shelf, atlas)
     return atlas, seconds
+
+
+def _try_out(content: bytes, kept: Path, bsp: Path) -> "Atlas":
+    """The map's atlas as it would be with this in place of the kept file."""
+    shelf, data = _atlases().open_map(bsp, kept.stem)
+    with tempfile.TemporaryDirectory() as scratch:
+        candidate = Path(scratch, kept.name)
+        candidate.write_bytes(content)
+        extras = {path.name: path for path in (*shelf.extras, candidate)}
+        return _bake(bsp, data, [extras[name] for name in sorted(extras)])[0]
 
 
 def _is_atlas(file: Path) -> bool:
@@ -136,7 +158,7 @@ def _open(file: Path) -> "Atlas | Extra":
     from cobot.world.extras.files import read_extra
 
     if file.suffix.lower() == ".bsp":
-        return _bake(file, afresh=False)[0]
+        return _atlas_of(file, afresh=False)[0]
     if not _is_atlas(file):
         return read_extra(file)
     with blaming(file):

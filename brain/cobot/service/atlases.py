@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cobot.errors import CobotError
-from cobot.files import blaming, read_at_most
+from cobot.files import blaming, read_at_most, write_whole
 from cobot.home import home
 from cobot.service.logs import log
 from cobot.service.settings import MB, Limits
 from cobot.wire.messages import MAX_MAP_BYTES
 from cobot.world.atlas import BAKE_VERSION, Atlas
+from cobot.world.extras.files import SUFFIXES
 
 ABANDONED_SECONDS = 24 * 3600
 BAKER = (sys.executable, "-P", "-m", "cobot.service.baker")
@@ -74,13 +75,22 @@ class Atlases:
 
     def shelf(self, name: str, crc: int, size: int) -> Shelf:
         """The name is only compared with those of the admin's files, so it can lead nowhere else."""
-        files = sorted(self._admins.glob("*.*"))
+        files = sorted(path for path in self._admins.glob("*.*") if path.suffix.lower() in SUFFIXES.values())
         extras = tuple(path for path in files if path.stem.casefold() == name.casefold() and path.is_file())
         edits = 0
         for path in extras:
             with path.open("rb") as file:
                 edits = zlib.crc32(path.suffix.lower().encode() + file.read(MAX_MAP_BYTES), edits)
         return Shelf(self._folder / f"{crc:08x}-{size}-{BAKE_VERSION}-{edits:08x}.atlas", extras)
+
+    def open_map(self, bsp: Path, name: str = "") -> tuple[Shelf, bytes]:
+        with blaming(bsp):
+            data = read_at_most(bsp, MAX_MAP_BYTES)
+        return self.shelf(name or bsp.stem, zlib.crc32(data), len(data)), data
+
+    def keep(self, shelf: Shelf, atlas: Atlas) -> None:
+        self._make_room()
+        write_whole(shelf.path, atlas.to_bytes())
 
     def load(self, shelf: Shelf) -> tuple[Atlas, bytes] | None:
         """The atlas and its stored form. None if it is missing or damaged, so that it is baked again."""
@@ -99,9 +109,7 @@ class Atlases:
 
     def prepare(self, bsp: Path) -> Atlas:
         """A map's atlas, baked now unless it is cached."""
-        with blaming(bsp):
-            data = read_at_most(bsp, MAX_MAP_BYTES)
-        shelf = self.shelf(bsp.stem, zlib.crc32(data), len(data))
+        shelf, data = self.open_map(bsp)
         if cached := self.load(shelf):
             return cached[0]
         with blaming(bsp), contextlib.closing(self.bake(shelf, data)) as bake:
