@@ -62,3 +62,12 @@ def test_issuing_is_safe_to_repeat_and_overwrites_nothing(tmp_path):
         with pytest.raises(CobotError):
             keyring.issue(name, out)
     assert ClientKeys.read(file) == keys
+
+
+def test_an_unreadable_key_shuts_out_no_other_server(tmp_path):
+    keyring, files = Keyring(tmp_path), [tmp_path / f"{name}.cfg" for name in "abcd"]
+    for file in files:
+        keyring.issue(file.stem, file)
+        (tmp_path / "servers" / f"not-{file.stem}.public").mkdir()
+    assert all(keyring.admits(ClientKeys.read(file).public) for file in files)
+    assert not keyring.admits(b"0" * 40)

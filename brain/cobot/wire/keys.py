@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,8 +44,11 @@ class Keyring:
 
     def admits(self, public: bytes) -> bool:
         """Reads the folder each time, so that a new key needs no restart."""
-        known = (path.read_bytes().strip() for path in self._servers.glob("*.public"))
-        return public == self.own().public or public in known
+        for path in self._servers.glob("*.public"):
+            with suppress(OSError):  # One server's file must not shut out the others.
+                if path.read_bytes().strip() == public:
+                    return True
+        return public == self.own().public
 
     def issue(self, name: str, out: Path) -> bool:
         """Writes a server's key file and admits it. False when `out` already is that server's file."""
@@ -64,7 +68,7 @@ class Keyring:
             _write(self._pair, *zmq.curve_keypair())
         public, secret = zmq.curve_keypair()
         _write(out, self.own().public, public, secret)
-        _write(listed, public)
+        _write(listed, public, mode=0o644)  # The brain may run as another user.
         return True
 
 
@@ -75,6 +79,6 @@ def _read(path: Path, count: int) -> list[bytes]:
     return words
 
 
-def _write(path: Path, *keys: bytes) -> None:
-    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+def _write(path: Path, *keys: bytes, mode: int = 0o600) -> None:
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file.write(b"".join(key + b"\n" for key in keys))
