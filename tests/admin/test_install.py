@@ -195,3 +195,19 @@ def test_the_command_reports_the_engine(make_server):
     )
     report = json.loads(result.stdout)
     assert (report["engine"], report["standalone"]) == ("ReHLDS", False)
+
+
+def test_a_plugin_list_that_is_a_link_stays_one(make_server, tmp_path):
+    server = make_server("linux-i386", True)
+    plugins = server.game / PLUGINS
+    shared = plugins.rename(tmp_path / "shared.ini")
+    plugins.symlink_to(shared)
+    before = server.snapshot()
+    with pytest.raises(CobotError, match=r"a link to .*shared\.ini: edit it by hand"):
+        install(server.root, server.library)
+    assert server.snapshot() == before
+    shared.write_bytes(OURS + b"\n")
+    assert install(server.root, server.library).library.is_file()
+    with pytest.raises(CobotError, match="edit it by hand"):
+        uninstall(server.root)
+    assert plugins.is_symlink()

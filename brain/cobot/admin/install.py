@@ -50,6 +50,10 @@ def install(folder: Path, library: Path | None = None, standalone: bool = False)
     if not file.is_relative_to(server.game) or not _is_inside(name := _name(server, file)):
         raise CobotError(f"{file} is outside {server.game}: edit it by hand, as docs/install.md shows")
 
+    before = _text(file)
+    if text != before:
+        _check_unlinked(file)
+
     for needed in (server.path(ADDON), file.parent):
         _make_folder(server, needed, receipt)
     target = server.path(server.platform.installed)
@@ -58,13 +62,12 @@ def install(folder: Path, library: Path | None = None, standalone: bool = False)
     if not config.exists() or config.read_bytes() == receipt.config.encode():
         receipt.config = shipped_config()
         lines.replace_file(config, receipt.config.encode())
-    before = _text(file)
     if text != before:
         receipt.edits[name] = Edit(before, text)
     # The receipt goes first, so that an edit is never left without a way back.
     lines.replace_file(server.path(RECEIPT), msgspec.json.encode(receipt))
     if text != before:
-        lines.replace_file(file, text.encode(lines.ENCODING))
+        _rewrite(file, text)
     return Installed(server, target, file, standalone)
 
 
@@ -79,7 +82,7 @@ def uninstall(folder: Path) -> list[Path]:
         if edit.before is None:
             file.unlink()
         else:
-            lines.replace_file(file, edit.before.encode(lines.ENCODING))
+            _rewrite(file, edit.before)
     _remove_our_lines(server, receipt)
 
     config = server.path(CONFIG)
@@ -121,13 +124,24 @@ def _remove_our_lines(server: Server, receipt: Receipt) -> None:
     plugins = lines.read(server.plugins_ini)
     others = [line for line in plugins if not (line.key in ("linux", "win32") and is_bridge(line))]
     if others != plugins:
-        lines.replace_file(server.plugins_ini, lines.join(others).encode(lines.ENCODING))
+        _rewrite(server.plugins_ini, lines.join(others))
     if (line := server.game_line()) and is_bridge(line):
         earlier = [server.game_line(lines.split(edit.before or "")) for edit in receipt.edits.values()]
         stock = f'{server.platform.liblist_key} "{server.stock_game}"'
         old = next((each.text.rstrip("\r\n") for each in earlier if each and not is_bridge(each)), stock)
         text = lines.with_line(lines.read(server.liblist), old.removeprefix(lines.BOM), line)
-        lines.replace_file(server.liblist, text.encode(lines.ENCODING))
+        _rewrite(server.liblist, text)
+
+
+def _check_unlinked(file: Path) -> None:
+    """To replace a link would cut it, and to write through it could change other servers."""
+    if file.is_symlink():
+        raise CobotError(f"{file} is a link to {file.resolve()}: edit it by hand, as docs/install.md shows")
+
+
+def _rewrite(file: Path, text: str) -> None:
+    _check_unlinked(file)
+    lines.replace_file(file, text.encode(lines.ENCODING))
 
 
 def _receipt(server: Server) -> Receipt:
