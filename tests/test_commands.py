@@ -45,6 +45,7 @@ def contents(folder):
         ("train aim . --out detector.npz", "--out would overwrite detector.npz, which is no aim model"),
         ("map build any.bsp --out store.sqlite", "--out would overwrite store.sqlite, which is no atlas"),
         ("train roles . --out paper", "paper is a folder"),
+        ("store merge missing.json --store typo/new.sqlite", "missing.json: No such file or directory"),
         ("store use game.cobot", "cannot use game.cobot as tables"),
         ("experiment honest --tables detector.npz", "cannot use detector.npz as tables"),
         ("experiment honest --against yapb:3", "only cobot and none play in the sandbox"),

@@ -53,5 +53,6 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    with replacing(path) as file:
+    """A link stays, and leads to the new content."""
+    with replacing(path.resolve() if path.is_symlink() else path) as file:
         file.write(content)

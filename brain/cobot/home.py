@@ -5,7 +5,9 @@ from pathlib import Path
 
 import platformdirs
 
+from cobot.files import expanded
+
 
 def home() -> Path:
     """The folder named by COBOT_HOME, or else the platform's data folder for cobot."""
-    return Path(os.environ.get("COBOT_HOME") or platformdirs.user_data_dir("cobot", appauthor=False))
+    return expanded(os.environ.get("COBOT_HOME") or platformdirs.user_data_dir("cobot", appauthor=False))

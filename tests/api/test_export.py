@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pandas as pd
@@ -8,6 +9,7 @@ from typer.testing import CliRunner
 import cobot
 from cobot import CobotError, Team
 from cobot.cli.main import app
+from cobot.home import home
 from cobot.service.bundled import DEFAULT
 from cobot.wire import messages as wire
 from cobot.wire.codec import encode
@@ -18,7 +20,7 @@ RISKY = [
     "+cmd|x",
     "@SUM(A1)",
     "-2",
-    "\t=1",
+    " =1",
     "007",
     "1e5",
     "NA",
@@ -35,15 +37,19 @@ def export(*arguments):
     return CliRunner().invoke(app, ["export", *map(str, arguments)])
 
 
-@pytest.fixture
-def duel(tmp_path):
-    """A recording in which the player with each name kills the next."""
-    names, file = RISKY + PLAIN, tmp_path / "duel.cobot"
+def recording_of(names, folder):
+    """In it, the player with each name kills the next."""
+    file = folder / "duel.cobot"
     players = [wire.Player(slot, slot, name, team=Team(1 + slot % 2)) for slot, name in enumerate(names, 1)]
     kills = [wire.Event(wire.EventKind.KILL, 1.0, it.slot, it.slot % len(names) + 1, 99) for it in players]
     with Recorder(file, replace(cobot.Recording(DEFAULT).header, hello=wire.Hello())) as recorder:
         recorder.write(Kind.TICK, encode(wire.Tick(players=players, events=kills)))
     return file
+
+
+@pytest.fixture
+def duel(tmp_path):
+    return recording_of(RISKY + PLAIN, tmp_path)
 
 
 def test_the_tables_agree_with_the_match(play, tmp_path):
@@ -78,6 +84,16 @@ def test_names_stay_text(duel, tmp_path):
     assert list(pd.read_csv(tmp_path / "kills.csv").killer) == [f"'{name}" for name in RISKY] + PLAIN
 
 
+@pytest.mark.parametrize("separator", ";\t")
+def test_no_formula_appears_where_lines_are_split_otherwise(tmp_path, separator):
+    names = ["\t=1", "x;=1+1;", "y\t@SUM(A1)", 'z;"-2"', "two\n+lines"]
+    export(recording_of(names, tmp_path), "--out", tmp_path)
+    with (tmp_path / "kills.csv").open(encoding="utf-8-sig", newline="") as file:
+        cells = [cell for row in csv.reader(file, delimiter=separator) for cell in row]
+    assert len(cells) > len(names)
+    assert [cell for cell in cells if cell.lstrip('" ').startswith(tuple("=+-@"))] == []
+
+
 def test_a_failed_export_leaves_the_old_tables(duel, tmp_path):
     def contents():
         return {file: file.read_bytes() for file in out.iterdir()}
@@ -93,3 +109,11 @@ def test_a_failed_export_leaves_the_old_tables(duel, tmp_path):
         error = export(*arguments, "--out", out).exception
         assert isinstance(error, CobotError) and complaint in str(error)
     assert contents() == before
+
+
+def test_paths_may_be_text_and_begin_at_home(duel, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("COBOT_HOME", "~/cobot")
+    assert cobot.Recording("~/duel.cobot").header == cobot.Recording(duel).header
+    assert cobot.read_tables("~/duel.cobot") == cobot.read_tables(duel)
+    assert home() == tmp_path / "cobot"

@@ -136,5 +136,10 @@ def test_a_recording_without_true_state_is_refused(audit):
     assert "holds no true state" in str(result.exception)
 
 
+def test_a_sandbox_recording_is_not_blamed_on_the_map(audit):
+    ticks = (message for message in play() if message[0] == Kind.TICK)
+    assert "no true state: record with `cobot match --server" in str(audit(ticks, played_on=b"").exception)
+
+
 def test_the_wrong_map_is_refused(audit):
     assert "is not the map" in str(audit(play(), TinyMap().to_bytes()).exception)

@@ -24,7 +24,7 @@ from cobot.lab.tuning.run import Run
 from cobot.mind.settings import TeamSettings, overlaid
 from cobot.service.settings import load_settings
 from cobot.service.store import Store
-from cobot.service.store_exchange import merge_exports
+from cobot.service.store_exchange import merge_exports, read_exports
 from cobot.social.cells import CELLS
 from cobot.social.clues import INPUTS
 from cobot.social.detector import Detector
@@ -67,7 +67,7 @@ def test_a_store_keeps_its_characters_cases_sources_and_tables(files):
 
 def test_a_stores_export_merges(files):
     with closing(Store(files / "new.sqlite")) as store:
-        weight = merge_exports(store, [files / "export.json"])["975670a51b21a2a0"]
+        weight = merge_exports(store, read_exports([files / "export.json"]))["975670a51b21a2a0"]
         merged = np.array(store.load().pool.rows())
     assert merged / [1, 1, weight] == pytest.approx(
         np.array(json.loads((files / "export.json").read_text())["cases"])

@@ -12,7 +12,7 @@ app = typer.Typer()
 
 @app.command()
 def audit(
-    recording: Annotated[Path, typer.Argument(metavar="FILE", help="From `cobot match --record`.")],
+    recording: Annotated[Path, typer.Argument(metavar="FILE", help="From `cobot match --server --record`.")],
     bsp: Annotated[Path, typer.Option(help="The map it was played on.")],
     as_json: JsonFlag = False,
 ) -> None:

@@ -1,6 +1,5 @@
 """`cobot bridge`: builds the library that goes into the game server."""
 
-import shutil
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +7,7 @@ import typer
 
 from cobot.admin.targets import NATIVE, PLATFORMS, platform_named
 from cobot.cli.output import JsonFlag, print_json
+from cobot.files import write_whole
 
 app = typer.Typer()
 bridge = typer.Typer(no_args_is_help=True, help="Build the library that goes into the game server.")
@@ -24,7 +24,9 @@ def build(
     """Compile the bridge. Every target but native gives a self-contained file."""
     platform_named(target)
     out.mkdir(parents=True, exist_ok=True)
-    _show([Path(shutil.copy(_build(target, hlsdk), out))], as_json)
+    library = _build(target, hlsdk)
+    write_whole(out / library.name, library.read_bytes())  # A running server may have the old one mapped.
+    _show([out / library.name], as_json)
 
 
 @bridge.command()

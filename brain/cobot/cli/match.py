@@ -47,7 +47,7 @@ def match(
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
     record: Annotated[
-        Path | None, typer.Option(file_okay=False, help="Save each match, with true state, here.")
+        Path | None, typer.Option(file_okay=False, help="Save each match here; on a server, with true state.")
     ] = None,
     store: Annotated[Path | None, typer.Option(help="Start from this store, and learn into it.")] = None,
     cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Change a rule.")] = None,

@@ -83,10 +83,11 @@ def merge(
     as_json: JsonFlag = False,
 ) -> None:
     """Pool other brains' cases from the next start. A source that disagrees with the rest counts for less."""
-    from cobot.service.store_exchange import merge_exports
+    from cobot.service.store_exchange import merge_exports, read_exports
 
+    exports = read_exports(files)
     with _open(path, create=True) as store:
-        sources = merge_exports(store, files)
+        sources = merge_exports(store, exports)
     if as_json:
         print_json({"sources": sources})
     else:

@@ -1,6 +1,6 @@
 """Passes cases from one brain's store to another's. An export holds nothing about players."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +8,7 @@ from pydantic import Field, field_validator
 
 from cobot.documents import read_json
 from cobot.errors import CobotError
+from cobot.files import write_whole
 from cobot.service.store import Store
 from cobot.social.cells import CELLS, Outcome
 from cobot.social.settings import Frozen
@@ -37,20 +38,21 @@ def export_cases(store: Store, file: Path) -> Export:
     """Writes a new file with the store's own cases. Merged ones stay out, or they would come back twice."""
     source, cases = store.own_cases()
     export = Export(format=FORMAT, source=source, cases=cases)
-    try:
-        with file.open("x", encoding="utf-8") as out:
-            out.write(export.model_dump_json())
-    except FileExistsError:
-        raise CobotError(f"{file} exists already: choose another name") from None
+    if file.exists():
+        raise CobotError(f"{file} exists already: choose another name")
+    write_whole(file, export.model_dump_json().encode())
     return export
 
 
-def merge_exports(store: Store, files: Sequence[Path]) -> dict[str, float]:
-    """Merges all the files or none, and gives the weight of every source now in the store."""
+def read_exports(files: Sequence[Path]) -> dict[Path, Export]:
+    return {file: read_json(Export, file) for file in files}
+
+
+def merge_exports(store: Store, exports: Mapping[Path, Export]) -> dict[str, float]:
+    """Merges all or none, and gives the weight of every source now in the store."""
     ours, _ = store.own_cases()
     sources = {}
-    for file in files:
-        export = read_json(Export, file)
+    for file, export in exports.items():
         if export.source == ours:
             raise CobotError(f"{file} was exported from this very store")
         sources[export.source] = export.cases

@@ -15,6 +15,7 @@ import msgspec
 import zstandard
 
 from cobot.errors import CobotError
+from cobot.files import expanded
 from cobot.wire.codec import BadMessage, decode_from_brain, decode_from_bridge
 from cobot.wire.messages import VERSION, Bits, Hello, Orders, Tick, Truth
 
@@ -97,8 +98,8 @@ class Recorder:
 class Recording:
     """A recording on disk. One that was cut short ends at its last whole message."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: str | Path) -> None:
+        self.path = path = expanded(path)
         values = self._values()
         try:
             magic, version, header = next(values, None), next(values, None), next(values, None)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from cobot.errors import CobotError, missing_extra
+from cobot.files import expanded
 from cobot.lab.environment.arenas import Arena, SandboxArena, ServerArena
 from cobot.lab.environment.bout import Bout
 from cobot.lab.environment.observations import Observation, feature_names
@@ -57,7 +58,7 @@ def parallel_env(
             most = f"to {MAX_TEAM}" if name == "size" else "up"
             raise CobotError(f"{name} is a whole number from 1 {most}, not {value!r}")
     them = Cobot() if against is None else parse_who(against)
-    folder = Path(server or "").expanduser()
+    folder = expanded(server or "")
     spec = MatchSpec(folder, str(map), them, side=SIDES[side], size=int(size), rounds=rounds)
     teams = [Team.T, Team.CT] if against is None else [spec.side]
     if server is None:

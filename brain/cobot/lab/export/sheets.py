@@ -18,10 +18,13 @@ _NOT_PLAINLY_TEXT = re.compile(
     rf"|(?:true|false|n/?a|<na>|nan|null|none|inf(?:inity)?|{_MONTH}[\W\d]*\d)\s*$",
     re.IGNORECASE,
 )
+# In many countries a spreadsheet splits lines at semicolons, and then takes no notice of our quotes.
+_FORMULA_WITHIN = re.compile(r"""(?<=[;\t\r\n])(?=[ "]*[=+\-@\uff1d\uff0b\uff0d\uff20])""")
 
 
 def as_text(text: str) -> str:
     """With an apostrophe before whatever a spreadsheet or pandas would take for something else."""
+    text = _FORMULA_WITHIN.sub("'", text)
     return f"'{text}" if _NOT_PLAINLY_TEXT.match(text) else text
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
+from cobot.files import expanded
 from cobot.lab.export.encounters import Minutes
 from cobot.lab.export.events import Chronicle
 from cobot.lab.export.rows import TABLES, Row
@@ -20,7 +21,7 @@ def read_tables(
 ) -> dict[str, list[dict[str, Any]]]:
     """The tables of `cobot export`, by name, from recordings or folders of them. Each suits a DataFrame."""
     tables: dict[str, list[dict[str, Any]]] = {name: [] for name in TABLES.values()}
-    for file in recordings_in(*map(Path, paths)):
+    for file in recordings_in(*map(expanded, paths)):
         for row in rows_of(file, {Team.T: t_brain, Team.CT: ct_brain}):
             tables[TABLES[type(row)]].append(row._asdict())
     return tables

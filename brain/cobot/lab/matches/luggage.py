@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cobot.errors import CobotError
+from cobot.files import write_whole
 from cobot.lab.matches.match import MatchResult, MatchSpec
 from cobot.lab.parallel.workers import Progress
 from cobot.service.store import Store
@@ -44,7 +45,7 @@ def play_away(
 def unpack(spec: MatchSpec, sent: bytes | None, luggage: Luggage) -> None:
     if spec.record:
         for name, recording in luggage.recordings.items():
-            (spec.record / Path(name).name).write_bytes(recording)
+            write_whole(spec.record / Path(name).name, recording)
     if spec.store and luggage.store:
         if _snapshot(spec.store) != sent:
             raise CobotError(f"another program wrote to {spec.store} during the match; it is left as it is")
