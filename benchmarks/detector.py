@@ -10,7 +10,7 @@ from statistics import fmean
 from negotiation import HONEST, time_negotiations
 
 from cobot.lab.experiments.findings import findings
-from cobot.lab.experiments.runner import BOTS, Conditions, play
+from cobot.lab.experiments.runner import BOTS, Conditions, play_together
 from cobot.lab.experiments.setups import SETUPS, Setup
 from cobot.lab.matches.contestants import Yapb
 from cobot.social.detector import ACCUSING, Detector
@@ -20,7 +20,8 @@ ROUNDS = 50
 
 
 def outcome(setup: Setup, server: Path) -> str:
-    results = play(setup, Conditions(server, "de_dust", Yapb(3), ROUNDS, seed=7), lambda rounds: None)
+    conditions = Conditions(server, "de_dust", Yapb(3), ROUNDS, seed=7)
+    [results] = play_together([setup], conditions, lambda rounds: None)
     talks = [note.data for result in results for note in result.journal if "excluded" in note.data]
     seats = [(talk, seat) for talk in talks for seat, name in enumerate(talk["bots"]) if name != BOTS[0]]
     out = fmean(talk["bots"][seat] in talk["excluded"] for talk, seat in seats)

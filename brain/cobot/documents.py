@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from cobot.errors import CobotError
 from cobot.files import blaming, read_at_most
@@ -15,6 +15,12 @@ from cobot.files import blaming, read_at_most
 MAX_JSON_BYTES = 64 << 20
 MAX_TOML_BYTES = 1 << 20
 M = TypeVar("M", bound=BaseModel)
+
+
+class Frozen(BaseModel):
+    """A document, or a part of one. A misspelt name is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 def read_json(model: type[M], file: Path) -> M:

@@ -5,6 +5,11 @@ class CobotError(Exception):
     """Bad input or a missing part. The message is one line that names the cause."""
 
 
+def printable(text: str) -> str:
+    """So that a name or a file's content cannot drive the terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
 def one_line(error: CobotError | OSError) -> str:
     if isinstance(error, OSError) and error.filename and error.strerror:
         return f"{error.filename}: {error.strerror}"

@@ -224,7 +224,7 @@ def test_a_map_is_fetched_once_and_again_when_its_atlas_is_stale(start, atlas, t
     cached.write_bytes(b"damaged")
     assert bench.upload(bench.link(), atlas) == fetched
     (home / "maps").mkdir()
-    (home / "maps" / "DE_Test.txt").write_text("an admin's notes")
+    (home / "maps" / "DE_Test.toml").write_text("an admin's notes")
     assert bench.upload(bench.link(), atlas) == fetched
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from cobot.errors import printable
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -13,5 +15,4 @@ class Problem:
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else str(self.file)
-        text = f"{place}: {self.what}. Cure: {self.cure}."
-        return "".join(letter if letter.isprintable() else "?" for letter in text)
+        return printable(f"{place}: {self.what}. Cure: {self.cure}.")

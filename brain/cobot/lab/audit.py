@@ -88,6 +88,12 @@ def audit(recording: Path, bsp: Path) -> Findings:
     return auditor.findings
 
 
+def in_order(truth: Truth) -> list[Glance | Command]:
+    """A bot looks before it moves, so at one time the glance comes first."""
+    happenings: list[Glance | Command] = [*truth.glances, *truth.commands]
+    return sorted(happenings, key=lambda each: each.time)
+
+
 class Auditor:
     """Takes a recording's messages in order."""
 
@@ -104,9 +110,7 @@ class Auditor:
     def take_truth(self, truth: Truth) -> None:
         self.has_truth = True
         self._before, self._truth = self._truth, truth
-        # A bot looks before it moves, so at one time the glance comes first.
-        happenings: list[Glance | Command] = [*truth.glances, *truth.commands]
-        for each in sorted(happenings, key=lambda each: each.time):
+        for each in in_order(truth):
             if isinstance(each, Glance):
                 self._check_glance(each)
             else:

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from cobot.lab.audit import ATTACK, in_order
 from cobot.lab.matches.contestants import Cobot
 from cobot.lab.matches.match import MatchSpec, play_match
-from cobot.wire.messages import Body, Command, EventKind, Glance, Orders, Tick, Truth
+from cobot.wire.messages import Body, EventKind, Glance, Orders, Tick, Truth
 from cobot.wire.recording import Recording
 
-ATTACK = 1  # the engine's button bit
 DUEL_RULES = {  # ReGameDLL's
     "mp_freezetime": "0",
     "mp_round_restart_delay": "0.5",
@@ -59,8 +59,7 @@ def measure(messages: Iterable[Truth | Tick | Orders]) -> Marksmanship:
     shots = hits = kills = headshots = 0
     for message in messages:
         if isinstance(message, Truth):
-            happenings: list[Glance | Command] = [*message.glances, *message.commands]
-            for each in sorted(happenings, key=lambda each: each.time):
+            for each in in_order(message):
                 if isinstance(each, Glance):
                     waiting[each.slot] = each.time
                 elif each.target and each.buttons & ATTACK and each.slot in waiting:

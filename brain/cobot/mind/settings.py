@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
+from cobot.documents import Frozen
 from cobot.mind.aiming.style import AimFile
 from cobot.social.settings import SocialSettings
 from cobot.world.rules import GUNS
@@ -18,10 +19,8 @@ def _primary_name(name: str) -> str:
     return name
 
 
-class Style(BaseModel):
+class Style(Frozen):
     """One bot's tastes."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     weapons: dict[Annotated[str, AfterValidator(_primary_name)], Annotated[float, Field(ge=0, le=1e6)]] = (
         Field(
@@ -42,10 +41,8 @@ class Style(BaseModel):
     )
 
 
-class Tactics(BaseModel):
+class Tactics(Frozen):
     """The numbers behind a team's habits. Lengths are map units."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     stealth: float = Field(
         0.05, ge=0, le=32, description="Bots walk when this many unseen enemies are likely to be in earshot."
@@ -82,9 +79,7 @@ class Tactics(BaseModel):
     styles: dict[str, Style] = Field(default={}, description="By a bot's name: its own, in place of `style`.")
 
 
-class TeamSettings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class TeamSettings(Frozen):
     teamwork: bool = Field(True, description="Off: each bot has its own beliefs and plan, and no role.")
     aim: AimFile | None = Field(default=None, description="An [aim style](aim.md) from `cobot train aim`.")
     social: SocialSettings = SocialSettings()

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from cobot.documents import read_toml
+from cobot.documents import Frozen, read_toml
 from cobot.files import expanded
 from cobot.home import home
 from cobot.mind.settings import TeamSettings
@@ -15,10 +15,8 @@ from cobot.wire.transport import DEFAULT_ADDRESS, is_local
 MB = 1 << 20
 
 
-class Limits(BaseModel):
+class Limits(Frozen):
     """What the brain spends at most."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     servers: int = Field(32, ge=1, le=1024, description="Servers at once. One more is refused.")
     joins_per_second: int = Field(20, ge=1, description="New sessions a second. The rest are made to wait.")
@@ -34,9 +32,7 @@ class Limits(BaseModel):
     log_mb: float = Field(20, gt=0, description="The log file and its one older part, together.")
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Settings(Frozen):
     bind: str = Field(DEFAULT_ADDRESS, description="Where to listen. Any address but loopback needs keys.")
     keys: Path = Field(Path("keys"), description="The folder that `cobot keygen` fills.")
     keys_on_loopback: bool = Field(False, description="Demand keys from this machine's programs too.")

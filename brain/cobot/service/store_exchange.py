@@ -6,12 +6,11 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from cobot.documents import read_json
+from cobot.documents import Frozen, read_json
 from cobot.errors import CobotError
 from cobot.files import write_whole
 from cobot.service.store import Store
 from cobot.social.cells import CELLS, Outcome
-from cobot.social.settings import Frozen
 from cobot.social.tables import FORMAT
 
 Row = tuple[

@@ -305,7 +305,7 @@ class Council:
         dossiers = watch.note_negotiation(bots, found)
         if detector := self._settings.detector:
             debate.suspicion = watch.limit_trust(detector, bots, dossiers, self._settings.thresholds.h)
-            debate.trust = np.array([[1.0 if i is k else k.bond(i.key).trust for i in bots] for k in bots])
+            debate.trust = ledger_of(bots).trust
 
     def _expectation(self, bots: Sequence[Character], situation: Situation) -> Expectation:
         tables, index = self._society.tables, _seats(situation)

@@ -6,9 +6,10 @@ from typing import Annotated, NamedTuple, Self
 import numpy as np
 from pydantic import Discriminator, Field, Tag, model_validator
 
+from cobot.documents import Frozen
 from cobot.social.cells import Floats
 from cobot.social.negotiation import Panel, Verdict, limits_of, negotiate
-from cobot.social.settings import Frozen, Procedure, Thresholds
+from cobot.social.settings import Procedure, Thresholds
 from cobot.social.trust import Bond, Ledger
 
 MAX_BOTS = 8

@@ -3,8 +3,9 @@
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from cobot.documents import Frozen
 from cobot.model_setting import reader, writer
 from cobot.social.detector import FORMAT, Detector
 
@@ -30,10 +31,6 @@ Kind = Personality | Ruse
 
 
 DetectorFile = Annotated[Detector, reader(FORMAT, Detector.from_arrays), writer(FORMAT)]
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class Thresholds(Frozen):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cobot.wire.messages import Item, Team
 
+SIDES = (Team.T, Team.CT)
 RUN_SPEED = 225.0  # units a second, with a rifle in hand
 EYE_HEIGHT = 53.0
 PLANT_SECONDS = 3.0

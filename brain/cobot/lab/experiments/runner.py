@@ -40,10 +40,6 @@ class Conditions:
     jobs: int | None = None
 
 
-def play(setup: Setup, conditions: Conditions, progress: Callable[[int], None]) -> list[MatchResult]:
-    return play_together([setup], conditions, progress)[0]
-
-
 def play_together(
     setups: Sequence[Setup], conditions: Conditions, progress: Callable[[int], None]
 ) -> list[list[MatchResult]]:

@@ -1,10 +1,10 @@
 """Makes a throwaway copy of a user's server folder, set up for matches and for nothing else."""
 
-import re
 import shutil
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from cobot.admin import lines
 from cobot.errors import CobotError
 
 ASSET_FOLDERS = frozenset({"events", "gfx", "media", "models", "overviews", "resource", "sound", "sprites"})
@@ -68,17 +68,14 @@ def tame_yapb(copy: Path) -> None:
 
 def yapb_plugin_line(plugin_list: Path) -> str:
     """The line with which the user's Metamod loads YaPB."""
-    for line in _read_lines(plugin_list):
-        if re.match(r"\s*lin\w*\s+\S*yapb", line, re.IGNORECASE):
-            return line.strip()
+    for line in lines.read(plugin_list):
+        if line.key.startswith("lin") and "yapb" in line.value.lower():
+            return line.text.removeprefix(lines.BOM).strip()
     raise CobotError("this server has no YaPB: install Metamod, and list YaPB in its plugins.ini")
 
 
 def _replace_lines(path: Path, names: Collection[str], new_lines: list[str]) -> None:
-    kept = [line for line in _read_lines(path) if re.split(r"[\s=]", line.strip())[0] not in names]
+    replaced = {name.lower() for name in names}
+    kept = [line for line in lines.read(path) if line.key.partition("=")[0] not in replaced]
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("\n".join([*kept, *new_lines, ""]), "utf-8", "surrogateescape")
-
-
-def _read_lines(path: Path) -> list[str]:
-    return path.read_text("utf-8-sig", "surrogateescape").splitlines() if path.is_file() else []
+    path.write_text(lines.with_line(kept, "\n".join(new_lines)).removeprefix(lines.BOM), lines.ENCODING)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cobot.admin.build import Built, build_bridge
 from cobot.admin.install import CONFIG, install, uninstall
+from cobot.admin.lines import ENCODING
 from cobot.admin.server import Server as Installation
 from cobot.admin.targets import NATIVE
 from cobot.errors import CobotError
@@ -116,7 +117,7 @@ def equip(
     if _plays(Zbot, contestants):
         folder.enable_zbot(copy)
     if installation.metamod:
-        installation.plugins_ini.write_text(plugins, "utf-8", "surrogateescape")
+        installation.plugins_ini.write_text(plugins, ENCODING)
     if bridge:
         install(copy, library=bridge, standalone=standalone)
         settings = cvar_commands({**BRIDGE_CVARS, **(cvars or {})})

@@ -26,6 +26,7 @@ from cobot.service.daemon import Daemon
 from cobot.service.store import Store
 from cobot.wire.messages import State, Team, Tick
 from cobot.wire.transport import ANY_LOOPBACK_PORT
+from cobot.world.rules import opponent
 
 STUCK_AFTER_SECONDS = 3.0
 LONGEST_ROUND_SECONDS = 900.0
@@ -58,7 +59,7 @@ class MatchSpec:
 
     @property
     def other_side(self) -> Team:
-        return Team.CT if self.side == Team.T else Team.T
+        return opponent(self.side)
 
     @property
     def sides(self) -> dict[Team, tuple[Contestant, int]]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from cobot.errors import printable
 from cobot.mind.journal import Note
 from cobot.wire.messages import EventKind, Team, Tick
 
@@ -70,9 +71,7 @@ class Commentary:
 
     def _line(self, time: float, team: str, text: str) -> None:
         minutes, seconds = divmod(int(time - self._began), 60)
-        # Names come from a recording, which must not be able to drive the terminal.
-        shown = "".join(letter if letter.isprintable() else "?" for letter in text)
-        self._say(f"{minutes:3}:{seconds:02} {team:2} {shown}")
+        self._say(f"{minutes:3}:{seconds:02} {team:2} {printable(text)}")
 
 
 def _negotiation(data: dict[str, Any], outcasts: set[str]) -> Iterator[str]:

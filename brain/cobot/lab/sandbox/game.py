@@ -11,8 +11,8 @@ from cobot.wire.messages import Event, EventKind, Item, Orders, Phase, Team, Use
 from cobot.world import rules
 from cobot.world.atlas import Atlas, Goal
 from cobot.world.navigator import Navigator
+from cobot.world.rules import SIDES
 
-SIDES = (Team.T, Team.CT)
 TEAMS = tuple(Team)
 TICK_SECONDS = 0.1
 PHASE_SECONDS = {Phase.FREEZE: 1.0, Phase.LIVE: 120.0, Phase.OVER: 1.0}

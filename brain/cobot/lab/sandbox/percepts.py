@@ -2,11 +2,12 @@
 
 import math
 
-from cobot.lab.sandbox.game import SIDES, Sandbox
+from cobot.lab.sandbox.game import Sandbox
 from cobot.lab.sandbox.pawn import Pawn
 from cobot.wire import messages as wire
 from cobot.wire.messages import Item, Pace, Sound, SoundKind, State, Team, TeamView, Thing, ThingKind, Vec
 from cobot.world import rules
+from cobot.world.rules import SIDES
 
 ALL_WEAPONS = 0xFFFFFFFF
 ROUNDS_IN_GUN = 30  # ammunition never runs out

@@ -20,7 +20,7 @@ from cobot.lab.matches.series import schedule
 from cobot.lab.tuning.genetics import Bits, Floats, genes
 from cobot.lab.tuning.problem import Plan
 from cobot.mind.settings import Tactics, TeamSettings, overlaid
-from cobot.wire.messages import Team
+from cobot.world.rules import SIDES
 
 SPACE: dict[str, tuple[Any, ...]] = {
     "stealth": (0.05, 0.5, 2, 32),
@@ -44,7 +44,6 @@ SPACE: dict[str, tuple[Any, ...]] = {
     ),
 }
 """The values tried for each setting under `tactics`, in rising order: two or four of them."""
-SIDES = (Team.T, Team.CT)
 TRIAL_ROUNDS = 15
 
 SPREAD = 0.12

@@ -32,9 +32,8 @@ from cobot.wire.messages import (
     Tick,
     Vec,
 )
-from cobot.world.rules import STEP_RANGE
+from cobot.world.rules import SIDES, STEP_RANGE
 
-SIDES = (Team.T, Team.CT)
 FAINTEST = 0.001  # expected enemies at a spot, below which it is not drawn
 SHOWN_STATES = (State.HAS_BOMB, State.VIP, State.BLIND, State.FIGHTING, State.RELOADING, State.BUSY)
 
