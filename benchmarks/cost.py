@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import typer
 
 from cobot.cli.output import JsonFlag, print_json
-from cobot.errors import CobotError
+from cobot.errors import explained
 from cobot.lab.host.server import FRAMES_PER_SECOND
 from cobot.lab.matches.contestants import Cobot, Contestant, Yapb, Zbot
 from cobot.lab.matches.match import MatchSpec
@@ -90,7 +90,5 @@ def main(
 
 
 if __name__ == "__main__":
-    try:
+    with explained():
         typer.run(main)
-    except CobotError as error:
-        sys.exit(f"cost: {error}")

@@ -43,13 +43,15 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> object:
-    from importlib import import_module
+if not TYPE_CHECKING:  # or a type checker would accept any name
 
-    for home, names in _HOMES.items():
-        if name in names:
-            return globals().setdefault(name, getattr(import_module(f"cobot.{home}"), name))
-    raise AttributeError(f"module 'cobot' has no attribute {name!r}")
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        for home, names in _HOMES.items():
+            if name in names:
+                return globals().setdefault(name, getattr(import_module(f"cobot.{home}"), name))
+        raise AttributeError(f"module 'cobot' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -1,5 +1,9 @@
 """The errors that users are meant to read."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class CobotError(Exception):
     """Bad input or a missing part. The message is one line that names the cause."""
@@ -14,6 +18,15 @@ def one_line(error: CobotError | OSError) -> str:
     if isinstance(error, OSError) and error.filename and error.strerror:
         return f"{error.filename}: {error.strerror}"
     return str(error)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Ends a command with one line, in place of a traceback."""
+    try:
+        yield
+    except (CobotError, OSError) as error:
+        sys.exit(f"cobot: {one_line(error)}")
 
 
 def missing_extra(need: str, extra: str) -> CobotError:

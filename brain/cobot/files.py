@@ -15,6 +15,8 @@ def expanded(path: str | Path) -> Path:
         return Path(path).expanduser()
     except RuntimeError:
         raise CobotError(f"{path}: there is no such user's folder") from None
+    except TypeError:
+        raise CobotError(f"{path!r} is not a path") from None
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 import csv
 import json
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -76,6 +77,37 @@ def test_lies_are_told_of_only_when_the_brain_is_the_one_that_played(play, brain
     assert {row["lied"] for row in guessed["roles"]} == {None}
     assert None not in {row["lied"] for row in known["roles"]}
     assert [row["role"] for row in guessed["roles"]] == [row["role"] for row in known["roles"]]
+
+
+@pytest.mark.parametrize("flags", [["t_brain"], ["ct_brain"], ["t_brain", "ct_brain"], []])
+def test_a_rule_that_changes_no_order_is_still_credited_to_its_side(play, brain, tmp_path, flags):
+    name = brain("def trust(self, before, kept_faith): return 0.9876")
+    for side in (Team.T, Team.CT):
+        play(f"brain={name}", side=side, record=tmp_path / "games" / side.name)
+    trust = {}
+    for row in cobot.read_tables(tmp_path / "games", **dict.fromkeys(flags, name))["roles"]:
+        if row["trust"] is not None:
+            trust.setdefault((Path(row["recording"]).parent.name, row["team"]), set()).add(row["trust"])
+    assert {key for key in trust if 0.988 in trust[key]} == ({("T", "T"), ("CT", "CT")} if flags else set())
+    assert bool(trust) == bool(flags)
+
+
+def test_a_recording_of_a_brain_is_checked_only_against_that_brain(play, brain, tmp_path):
+    name = brain("def command(self, bot): return print('noise') or Command('B')")
+    play(f"brain={name}", record=tmp_path / "games")
+    check = ["replay", str(*(tmp_path / "games").iterdir()), "--check", "--json"]
+    alone, named = (CliRunner().invoke(app, check + more) for more in ([], ["--t-brain", name]))
+    assert (alone.exit_code, json.loads(alone.stdout)["missing_brains"]) == (1, ["Mine"])
+    assert (named.exit_code, json.loads(named.stdout)["compared"]) == (0, True)
+
+
+def test_hidden_files_are_no_recordings_and_other_things_no_arguments(duel, tmp_path):
+    (tmp_path / "._duel.cobot").write_bytes(b"\0\5\26\7")
+    assert cobot.read_tables(tmp_path) == cobot.read_tables(duel)
+    with pytest.raises(CobotError, match="is not a path"):
+        cobot.read_tables([duel])
+    with pytest.raises(CobotError, match=r"FILE\.py:Class"):
+        cobot.read_tables(duel, t_brain=cobot.TeamBrain)
 
 
 def test_names_stay_text(duel, tmp_path):

@@ -116,6 +116,7 @@ def test_the_white_lies_example_lies_and_a_rule_of_truth_does_not(play, brain, e
         ("def command(self, bot): return Command((1, 2))", r"\(1, 2\) is no destination"),
         ("def command(self, bot): return Command((float('nan'), 0, 0))", "is no destination"),
         ("def command(self, bot): return Command('stay', Pace.WALK)", "role is a cobot.Role"),
+        ("def commands(self, bot): return None", r"nothing calls Mine\.commands: did you mean command"),
         ("def command(self, bot): return 'A'", "not a cobot.Command"),
         ("def command(self, bot) return", "cannot load.*SyntaxError"),
         ("def negotiate(self, heard, trust): return 99", "negotiate gave 99"),

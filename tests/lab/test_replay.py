@@ -90,6 +90,12 @@ def test_a_recording_cut_by_a_crash_replays_up_to_the_cut(tmp_path):
     assert result.mismatches == 0
 
 
+def test_a_recording_that_ends_before_its_expected_orders_does_not_pass(tmp_path):
+    shutil.copy(DEFAULT.with_suffix(".expected"), tmp_path / "cut.expected")
+    result = replay(rewrite(tmp_path / "cut.cobot", played(DEFAULT)[:50]))
+    assert result.mismatches == len(played(DEFAULT)) - 50
+
+
 def test_damaged_expected_orders_are_named(tmp_path):
     shutil.copy(DEFAULT, tmp_path / "a.cobot")
     (tmp_path / "a.expected").write_text("?")

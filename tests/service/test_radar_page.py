@@ -24,12 +24,13 @@ expect.set_options(timeout=30_000)
 def tab():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
-        yield browser.new_page(viewport={"width": 1200, "height": 700})
+        yield browser.new_page()
 
 
 @pytest.fixture
 def page(tab):
     errors = []
+    tab.set_viewport_size({"width": 1200, "height": 700})
     tab.on("pageerror", lambda error: errors.append(error))
     yield tab
     tab.goto("about:blank")
@@ -81,6 +82,9 @@ def test_a_recording_plays_pauses_scrubs_and_explains_with_names_as_text(page):
         scrub.fill("0")
         expect(page.locator("#minutes")).to_contain_text("None yet")
         assert all(url.startswith(radar.url) for url in fetched)
+
+        page.set_viewport_size({"width": 390, "height": 700})
+        assert scrub.bounding_box()["width"] > 200
 
 
 def test_a_live_game_is_followed_from_its_start_to_its_end_with_a_lie_laid_open(page):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cobot.cli.match_options import OwnBrain
 from cobot.cli.output import JsonFlag, output_folder, print_json
 from cobot.cli.progress import Show, progress
 
@@ -15,10 +16,6 @@ if TYPE_CHECKING:
     from cobot.lab.export.rows import Row
 
 app = typer.Typer()
-
-OwnBrain = Annotated[
-    str | None, typer.Option(metavar="FILE.py:Class", help="Your own brain, if it played this side.")
-]
 
 
 @app.command()

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cobot.errors import CobotError, one_line
+from cobot.errors import explained
 
 COMMANDS = [
     "demo",
@@ -54,7 +54,5 @@ for module in COMMANDS:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may not fit a pipe's encoding.
-    try:
+    with explained():
         app()
-    except (CobotError, OSError) as error:
-        sys.exit(f"cobot: {one_line(error)}")

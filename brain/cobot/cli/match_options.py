@@ -1,4 +1,4 @@
-"""What the commands that play matches have in common."""
+"""What the commands that play or replay matches have in common."""
 
 from collections.abc import Iterable
 from typing import Annotated
@@ -6,6 +6,9 @@ from typing import Annotated
 import typer
 
 JobsOption = Annotated[int | None, typer.Option(min=1, help="Matches at once; one a core by default.")]
+OwnBrain = Annotated[
+    str | None, typer.Option(metavar="FILE.py:Class", help="Your own brain, if it played this side.")
+]
 SchedulerOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster that has this scheduler.")
 ]

@@ -1,6 +1,7 @@
 """A researcher's team brain: it overrides what it cares about, and the rest stays CO-Bot's."""
 
 from dataclasses import replace
+from difflib import get_close_matches
 from enum import Enum
 from typing import NamedTuple, TypeVar
 
@@ -72,8 +73,17 @@ class TeamBrain:
         raise NotImplementedError
 
 
-def _overrides(brain: TeamBrain, method: str) -> bool:
-    return getattr(type(brain), method) is not getattr(TeamBrain, method)
+def _overrides(kind: type[TeamBrain], method: str) -> bool:
+    return getattr(kind, method) is not getattr(TeamBrain, method)
+
+
+def check_spelling(kind: type[TeamBrain]) -> None:
+    """Or CO-Bot would play, and the result be taken for the user's."""
+    hooks = ["command", *Rules._fields]
+    if not any(_overrides(kind, hook) for hook in hooks):
+        for name in dir(kind):
+            if name not in hooks and (meant := get_close_matches(name.lower(), hooks, 1, 0.75)):
+                raise CobotError(f"nothing calls {kind.__name__}.{name}: did you mean {meant[0]}?")
 
 
 def custom_mind(
@@ -86,8 +96,8 @@ def custom_mind(
     journal: Journal,
 ) -> TeamMind:
     brain = kind()
-    rules = Rules(*(getattr(brain, name) if _overrides(brain, name) else None for name in Rules._fields))
-    if _overrides(brain, "command"):  # The tables would be taught roles that nobody played.
+    rules = Rules(*(getattr(brain, name) if _overrides(kind, name) else None for name in Rules._fields))
+    if _overrides(kind, "command"):  # The tables would be taught roles that nobody played.
         social = settings.social.model_copy(update={"learn": False})
         settings = settings.model_copy(update={"social": social})
     mind = TeamMind(team, atlas, settings, society, rng, journal, rules)

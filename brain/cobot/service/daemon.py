@@ -26,10 +26,11 @@ from cobot.wire import messages as wire
 from cobot.wire.codec import BadMessage, VersionMismatch, decode_from_bridge, encode
 from cobot.wire.keys import Keyring
 from cobot.wire.merging import merge
-from cobot.wire.messages import EventKind, Hello, Orders, Team, Tick
+from cobot.wire.messages import Hello, Orders, Team, Tick
 from cobot.wire.recording import Header, Kind
 from cobot.wire.transport import ANY_LOOPBACK_PORT, Listener
 from cobot.world.atlas import Atlas
+from cobot.world.rules import ends_round
 
 BATCH = 256  # messages read before the newest ticks are answered
 LOBBY_SECONDS = 0.05  # how often a bake is looked in on
@@ -76,7 +77,8 @@ class Daemon:
     Without a `store`, what the bots learn is thrown away. `seed` overrides each server's own. `observer`
     sees each tick before the mind does. With `fail_fast`, what would end one server's session is raised.
     A stored `atlas` is used for every session, in place of the cache. `watch` gives each session a
-    spectator, who sees a tick after its orders have left.
+    spectator, who sees a tick after its orders have left. `brains` names, for recordings, the user's classes
+    that `make_brain` employs.
     """
 
     def __init__(
@@ -95,12 +97,14 @@ class Daemon:
         observer: Callable[[Tick], None] = lambda tick: None,
         watch: Watch | None = None,
         make_brain: MakeBrain = Brain,
+        brains: Mapping[Team, str] | None = None,
         fail_fast: bool = False,
         timer: Callable[[], float] = time.perf_counter,
     ) -> None:
         self._teams = {Team.T: TeamSettings(), Team.CT: TeamSettings(), **(teams or {})}
         self._seed, self._journal, self._observer, self._watch = seed, journal, observer, watch
         self._make_brain, self._fail_fast, self._timer = make_brain, fail_fast, timer
+        self._brains = {team.name: name for team, name in (brains or {}).items()}
         self._limits = limits or Limits()
         self._only_atlas = (Atlas.from_bytes(atlas), atlas) if atlas is not None else None
         self.society = society or (store.load() if store else Society.shipped())
@@ -248,7 +252,7 @@ class Daemon:
         log.info("server joined", server=peer.hex(), map=hello.map, seed=seed)
         if self._archive:
             settings = {team.name: chosen.model_dump_json() for team, chosen in self._teams.items()}
-            self._archive.start(peer, Header(hello, seed, settings, start, stored))
+            self._archive.start(peer, Header(hello, seed, settings, start, stored, brains=self._brains))
         self._send(peer, wire.Welcome(hello.epoch))
 
     def _answer(self, peer: bytes, session: _Session) -> None:
@@ -276,7 +280,7 @@ class Daemon:
             session.due = time.monotonic() + 1 / self._limits.ticks_per_second
         if self._archive:
             self._archive.write(peer, Kind.ORDERS, data)
-        if tick.events and any(event.kind == EventKind.ROUND_END for event in tick.events):
+        if tick.events and any(ends_round(event) for event in tick.events):
             self.counts["rounds"] += 1
             if self._saver:
                 self._saver.save()

@@ -30,9 +30,8 @@ def recordings_in(*paths: Path) -> list[Path]:
     """Each recording once, from files and folders."""
     files: dict[Path, Path] = {}
     for path in paths:
-        found = (
-            sorted(it for it in path.rglob("*") if it.suffix.lower() == SUFFIX) if path.is_dir() else [path]
-        )
+        inside = (it for it in path.rglob("[!.]*") if it.suffix.lower() == SUFFIX)  # macOS adds hidden twins.
+        found = sorted(inside) if path.is_dir() else [path]
         if not found or not path.exists():
             raise CobotError(f"there is no {SUFFIX} recording at {path}")
         files |= {file.resolve(): file for file in found}
@@ -59,6 +58,7 @@ class Header(msgspec.Struct, frozen=True):
     atlas: bytes
     release: str = msgspec.field(default_factory=release)
     protocol: int = VERSION
+    brains: dict[str, str] | None = None  # by side, the class of a user's team brain; None if it is not known
 
 
 class Recorder:

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from cobot.wire.messages import Item, Team
+from cobot.wire.messages import Event, EventKind, Item, Team
 
 SIDES = (Team.T, Team.CT)
 RUN_SPEED = 225.0  # units a second, with a rifle in hand
@@ -89,6 +89,11 @@ def worth(item: Item) -> int:
 
 def reach(item: Item) -> Reach:
     return GUNS[item].reach if item in GUNS else Reach.SHORT
+
+
+def ends_round(event: Event) -> bool:
+    """The restart as a side gets its first player is reported like a round's end, and is none."""
+    return event.kind == EventKind.ROUND_END and event.text != "Game_Commencing"
 
 
 def opponent(team: Team) -> Team:

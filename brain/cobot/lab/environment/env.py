@@ -45,12 +45,15 @@ def parallel_env(
     side: str = "t",
     ticks: int = 1,
     rounds: int = 15,
+    render_mode: None = None,
 ) -> "Environment":
     """A PettingZoo parallel environment, in the sandbox or on the dedicated server in the folder `server`.
 
     Both teams are agents, unless `against` names who plays the side that is not `side`, as in `cobot match`.
     A step is so many `ticks` of 0.1 s. Money carries over for so many `rounds`.
     """
+    if render_mode is not None:
+        raise CobotError("the environment draws nothing: render_mode can only be None")
     if side not in SIDES:
         raise CobotError(f"the side is 't' or 'ct', not {side!r}")
     for name, value in {"size": size, "ticks": ticks, "rounds": rounds}.items():
@@ -177,6 +180,8 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         self.close()
 
     def _hand_out(self, bout: Bout, actions: Mapping[str, Any]) -> None:
+        if not isinstance(actions, Mapping):
+            raise CobotError(f"step takes a dict of actions by agent, not a {type(actions).__name__}")
         checked = []
         for name, action in actions.items():
             try:

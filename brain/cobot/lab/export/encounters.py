@@ -20,10 +20,10 @@ _UNTOLD: dict[str, Any] = dict.fromkeys(RoleRow._field_defaults)
 class Minutes:
     """Holds one recording's rows back, since its last tick may yet show that the brain was another."""
 
-    def __init__(self, recording: str, spool: IO[bytes]) -> None:
+    def __init__(self, recording: str, spool: IO[bytes], *, faithful: bool) -> None:
         """Past rounds wait in `spool`, a private and empty file."""
         self.notes: list[Note] = []  # this tick's
-        self.faithful = True
+        self.faithful = faithful
         self._recording = recording
         self._spool, self._spooled = spool, 0
         self._round = 0

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from cobot.lab.export.rows import KillRow, RoundRow
 from cobot.wire.messages import Event, EventKind, Item, Player, Team, Tick
+from cobot.world.rules import ends_round
 
 _WEAPONS = {int(item): item.name.lower() for item in Item if item}
 _SIDES = {int(team): team.name for team in Team if team}
-RESTART = "Game_Commencing"
 
 
 class Chronicle:
@@ -23,7 +23,7 @@ class Chronicle:
         for event in tick.events:
             if event.kind == EventKind.KILL:
                 yield self._kill(event, tick.game.round)
-            elif event.kind == EventKind.ROUND_END and event.text != RESTART:
+            elif ends_round(event):
                 yield self._round(event, tick)
             elif event.kind == EventKind.ROUND_START:
                 self._start, self._planted = None, False

@@ -1,6 +1,6 @@
 """Reads recordings into rows, a tick at a time."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
@@ -9,8 +9,7 @@ from cobot.files import expanded
 from cobot.lab.export.encounters import Minutes
 from cobot.lab.export.events import Chronicle
 from cobot.lab.export.rows import TABLES, Row
-from cobot.lab.matches.contestants import Cobot
-from cobot.lab.matches.minds import maker_of
+from cobot.lab.playback.brains import Offered, cast_of
 from cobot.lab.playback.replay import daemon_for, exchanges
 from cobot.wire.messages import Team
 from cobot.wire.recording import Recording, recordings_in
@@ -28,15 +27,15 @@ def read_tables(
 
 
 def rows_of(
-    file: Path, brains: Mapping[Team, str | None], unfaithful: Callable[[Path], None] = lambda file: None
+    file: Path, brains: Offered, unfaithful: Callable[[Path], None] = lambda file: None
 ) -> Iterator[Row]:
-    """`brains` names who thought for each side; `unfaithful` is told if they now give other orders."""
+    """`unfaithful` is told if a brain that played is not among `brains`, or the orders are now others."""
     recording, name = Recording(file), str(file)
     chronicle = Chronicle(name, recording.header.hello.map)
-    make_brain = maker_of({team: Cobot(brain=brain) for team, brain in brains.items()})
+    cast = cast_of(recording.header, brains)
     with TemporaryFile() as spool:
-        minutes = Minutes(name, spool)
-        with daemon_for(recording, journal=minutes.notes.append, make_brain=make_brain) as daemon:
+        minutes = Minutes(name, spool, faithful=not cast.missing)
+        with daemon_for(recording, journal=minutes.notes.append, make_brain=cast.make_brain) as daemon:
             for tick, orders, recorded in exchanges(recording, daemon):
                 yield from chronicle.rows(tick)
                 minutes.follow(tick.game.round, chronicle.players, orders, recorded)

@@ -18,7 +18,7 @@ from cobot.errors import CobotError
 from cobot.lab.host.server import PATIENCE_SECONDS, Server, Waiter, wait_idly
 from cobot.lab.matches import game
 from cobot.lab.matches.contestants import Cobot, Contestant, Nobody, Yapb
-from cobot.lab.matches.minds import maker_of
+from cobot.lab.matches.minds import class_name, maker_of
 from cobot.lab.matches.scoreboard import Round, Score, Scoreboard
 from cobot.mind.journal import Note
 from cobot.service.atlases import Atlases
@@ -184,6 +184,7 @@ def brain_for(spec: MatchSpec, address: str = ANY_LOOPBACK_PORT, **options: Any)
             store=store,
             record=spec.record,
             make_brain=maker_of(spec.cobots),
+            brains={team: class_name(who.brain) for team, who in spec.cobots.items() if who.brain},
             fail_fast=True,
             **options,
         ) as daemon,

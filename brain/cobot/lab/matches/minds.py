@@ -20,7 +20,7 @@ from cobot.files import expanded
 from cobot.lab.matches.contestants import Cobot
 from cobot.lab.parallel.workers import Terminated
 from cobot.mind.brain import Brain
-from cobot.mind.custom import TeamBrain, custom_mind
+from cobot.mind.custom import TeamBrain, check_spelling, custom_mind
 from cobot.mind.journal import Journal
 from cobot.mind.settings import TeamSettings
 from cobot.service.daemon import MakeBrain, Thinker
@@ -64,6 +64,10 @@ def maker_of(cobots: Mapping[Team, Cobot]) -> MakeBrain:
     return make_rivals
 
 
+def class_name(brain: str) -> str:
+    return brain.rpartition(":")[2]
+
+
 def _maker(team: Team, who: Cobot) -> MakeBrain:
     if not who.brain:
         return Brain
@@ -72,6 +76,7 @@ def _maker(team: Team, who: Cobot) -> MakeBrain:
         return found
     if not who.settings.teamwork:
         raise CobotError(f"{who.brain} thinks for a whole team, so it cannot play solo")
+    check_spelling(found)
     return partial(Brain, custom={team: partial(custom_mind, found)})
 
 

@@ -7,22 +7,27 @@ at the time of a replay, and the orders move to an `.expected` file that can be 
 import sys
 from pathlib import Path
 
+import typer
 from msgspec.structs import replace
 
+from cobot.errors import CobotError, explained
 from cobot.lab.playback.replay import write_expected
 from cobot.service.bundled import FOLDER
 from cobot.wire.recording import SUFFIX, Kind, Recorder, Recording
 
 
-def bundle(source: Path, target: Path) -> None:
-    recording = Recording(source)
+def bundle(source: Path, name: str) -> None:
+    recording, target = Recording(source), FOLDER / f"{name}{SUFFIX}"
+    if target.exists():
+        raise CobotError(f"{target} exists: to renew it, delete it first")
     header = replace(recording.header, settings={}, society=b"")
     with Recorder(target, header, level=19, flush=sys.maxsize) as recorder:
         for kind, message in recording.raw():
             if kind == Kind.TICK:
                 recorder.write(kind, message)
-    write_expected(target)
+    print(target, write_expected(target), sep="\n")
 
 
 if __name__ == "__main__":
-    bundle(Path(sys.argv[1]), FOLDER / f"{sys.argv[2]}{SUFFIX}")
+    with explained():
+        typer.run(bundle)

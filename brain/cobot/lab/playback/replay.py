@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from cobot.errors import CobotError
 from cobot.files import blaming, replacing
+from cobot.lab.playback.brains import Offered, cast_of
 from cobot.lab.playback.standin import StandIn
 from cobot.mind.journal import Journal
 from cobot.mind.settings import TeamSettings
@@ -32,9 +33,15 @@ TOLERANCE = 1.0  # units or degrees; processors differ in the last digits, and r
 class Replayed:
     ticks: int = 0
     compared: bool = False
+    missing_brains: list[str] = field(default_factory=list)
     mismatches: int = 0
     first_mismatch: float | None = None  # game time
     tick_ms: dict[str, float] = field(default_factory=dict)
+
+    def mismatch(self, time: float) -> None:
+        self.mismatches += 1
+        if self.first_mismatch is None:
+            self.first_mismatch = time
 
 
 def recorded_teams(header: Header) -> dict[Team, TeamSettings]:
@@ -80,34 +87,40 @@ def replay(
     journal: Journal = lambda note: None,
     observer: Callable[[Tick], None] = lambda tick: None,
     watch: Watch | None = None,
+    brains: Offered | None = None,
 ) -> Replayed:
-    """Compares with the `.expected` file beside it, or else with its own orders if this release made it."""
+    """Compares with the `.expected` file beside it, or else with its own orders if the same brain made it."""
     recording = Recording(path)
     beside = path.with_suffix(EXPECTED_SUFFIX)
     expected = _read_expected(beside) if beside.exists() else None
-    result = Replayed(compared=expected is not None or recording.header.release == release())
-    with daemon_for(recording, journal=journal, observer=observer, watch=watch) as daemon:
+    make_brain, missing = cast_of(recording.header, brains or {})
+    repeatable = recording.header.release == release() and not missing
+    result, now = Replayed(compared=expected is not None or repeatable, missing_brains=missing), 0.0
+    with daemon_for(
+        recording, journal=journal, observer=observer, watch=watch, make_brain=make_brain
+    ) as daemon:
         for tick, orders, recorded in exchanges(recording, daemon):
             if expected is not None:
                 wanted: Any = next(expected, [])
             else:
                 wanted = rounded(recorded) if recorded and result.compared and recorded != orders else None
-            result.ticks += 1
+            result.ticks, now = result.ticks + 1, tick.time
             if wanted is not None and not _alike(rounded(orders), wanted):
-                result.mismatches += 1
-                result.first_mismatch = tick.time if result.mismatches == 1 else result.first_mismatch
+                result.mismatch(now)
+        for _ in expected or ():  # The recording has lost its end.
+            result.mismatch(now)
         result.tick_ms = summarise(daemon.timings.values())
     return result
 
 
-def write_expected(path: Path) -> Path:
+def write_expected(path: Path, brains: Offered | None = None) -> Path:
     """Makes the orders that the brain gives now the expected ones."""
     recording = Recording(path)
     ticks = sum(kind == Kind.TICK for kind, _ in recording.raw())
     target, packer = path.with_suffix(EXPECTED_SUFFIX), msgpack.Packer()
     with (
         replacing(target) as draft,
-        daemon_for(recording) as daemon,
+        daemon_for(recording, make_brain=cast_of(recording.header, brains or {}).make_brain) as daemon,
         zstandard.open(draft, "wb", zstandard.ZstdCompressor(EXPECTED_LEVEL), closefd=False) as stream,
     ):
         stream.write(packer.pack_array_header(2) + packer.pack(EXPECTED_FORMAT))

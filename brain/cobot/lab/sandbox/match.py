@@ -18,7 +18,7 @@ from cobot.lab.sandbox.game import Sandbox
 from cobot.lab.sandbox.percepts import sense
 from cobot.mind.journal import Journal, Note
 from cobot.service.atlases import Atlases
-from cobot.service.bundled import bundled
+from cobot.service.bundled import DEFAULT, bundled
 from cobot.wire.messages import MAX_PLAYERS, Hello, Team, Tick
 from cobot.wire.recording import Recording
 from cobot.world.atlas import MAX_STORED_BYTES, Atlas, Mission
@@ -36,7 +36,7 @@ def _names(team: Team, given: Sequence[str]) -> list[str]:
 
 @cache
 def bundled_atlases() -> dict[str, bytes]:
-    headers = (Recording(path).header for path in bundled())
+    headers = (Recording(path).header for path in sorted(bundled(), key=lambda path: path == DEFAULT))
     return {header.hello.map: header.atlas for header in headers}
 
 

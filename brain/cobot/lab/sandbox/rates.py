@@ -6,7 +6,6 @@ a band that was seldom seen stays near the rest.
 """
 
 import math
-import sys
 from bisect import bisect
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,7 +13,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from cobot.errors import CobotError
+from cobot.errors import CobotError, explained
+from cobot.files import write_whole
 from cobot.wire.messages import EventKind, Item, Phase
 from cobot.wire.recording import Recording
 from cobot.world.rules import GUNS
@@ -74,5 +74,14 @@ def fit(recordings: Iterable[Recording]) -> Rates:
     return Rates(rates.round(3).tolist(), round(max(1.0, hits / deaths), 2), int(kills.sum()))
 
 
+def refit(files: list[Path]) -> None:
+    rates = fit(map(Recording, files))
+    write_whole(FILE, msgspec.json.encode(rates) + b"\n")
+    print(f"Wrote {FILE}, from {rates.fitted_to_kills} kills.")
+
+
 if __name__ == "__main__":
-    FILE.write_bytes(msgspec.json.encode(fit(Recording(Path(name)) for name in sys.argv[1:])) + b"\n")
+    import typer
+
+    with explained():
+        typer.run(refit)

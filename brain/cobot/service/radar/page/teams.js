@@ -59,7 +59,7 @@ export function whyView(frame, slot) {
   return [
     title,
     html("p", {}, [`At ${at}`, `${bot.health} health`, bot.weapon, ...bot.states].join(" · ")),
-    html("p", {}, `Sees ${seen.join(", ") || "nobody"}; expects ${earshot} enemies in earshot.`),
+    html("p", {}, `Sees ${seen.join(", ") || "nobody"}; expects ${earshot.toFixed(1)} enemies in earshot.`),
     options.map(weighed),
     html("p", { class: "dim" }, "The strongest urge wins.", idle.length > 0 && ` No cause to: ${idle.join(", ")}.`),
   ];

@@ -1,0 +1,34 @@
+"""Which of a user's team brains thought in a recording. It only names them: no code is loaded on its word."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from cobot.errors import CobotError
+from cobot.lab.matches.contestants import Cobot
+from cobot.lab.matches.minds import class_name, maker_of
+from cobot.service.daemon import MakeBrain
+from cobot.wire.messages import Team
+from cobot.wire.recording import Header
+from cobot.world.rules import SIDES, opponent
+
+Offered = Mapping[Team, str | None]
+"""`FILE.py:Class` for a side. In a folder of matches, a brain may have played the other side too."""
+
+
+class Cast(NamedTuple):
+    make_brain: MakeBrain
+    missing: list[str]  # classes that played and were not offered; CO-Bot stands in for them
+
+
+def cast_of(header: Header, offered: Offered) -> Cast:
+    for brain in offered.values():
+        if not isinstance(brain, str | None):
+            raise CobotError(f'name a brain as "FILE.py:Class" or "module:Class", not {brain!r}')
+    chosen = {side: offered.get(side) for side in SIDES}
+    played = header.brains or {}
+    if header.brains is not None:
+        for side in SIDES:
+            candidates = filter(None, (offered.get(side), offered.get(opponent(side))))
+            chosen[side] = next((it for it in candidates if class_name(it) == played.get(side.name)), None)
+    missing = [played[side.name] for side in SIDES if side.name in played and not chosen[side]]
+    return Cast(maker_of({side: Cobot(brain=brain) for side, brain in chosen.items()}), missing)
