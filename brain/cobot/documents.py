@@ -18,9 +18,12 @@ M = TypeVar("M", bound=BaseModel)
 
 
 class Frozen(BaseModel):
-    """A document, or a part of one. A misspelt name is an error."""
+    """A document, or a part of one. A misspelt name is an error.
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    Defaults get their field's type, or numba would compile a loop once for 600 and again for 600.0.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
 
 
 def read_json(model: type[M], file: Path) -> M:

@@ -83,7 +83,7 @@ def test_lies_are_told_of_only_when_the_brain_is_the_one_that_played(play, brain
 def test_a_rule_that_changes_no_order_is_still_credited_to_its_side(play, brain, tmp_path, flags):
     name = brain("def trust(self, before, kept_faith): return 0.9876")
     for side in (Team.T, Team.CT):
-        play(f"brain={name}", side=side, record=tmp_path / "games" / side.name)
+        play(f"brain={name}", side=side, size=6, record=tmp_path / "games" / side.name)
     trust = {}
     for row in cobot.read_tables(tmp_path / "games", **dict.fromkeys(flags, name))["roles"]:
         if row["trust"] is not None:

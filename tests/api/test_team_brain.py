@@ -64,7 +64,7 @@ def test_the_ballot_example_leaves_honest_bots_their_common_favourite(play, exam
 
 
 def test_a_negotiation_rule_decides_for_its_own_side_only(play, brain):
-    result = play(f"brain={brain('def negotiate(self, heard, trust): return 1')},{LIARS}", rounds=2)
+    result = play(f"brain={brain('def negotiate(self, heard, trust): return 1')},{LIARS}", rounds=2, size=5)
     assert all(
         data["roles"] == ["storm"] * (len(data["bots"]) - 1) + ["suppress"] for data in debates(result)
     )

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+import zlib
 from collections import Counter
 from contextlib import contextmanager
 from dataclasses import replace
@@ -20,8 +21,10 @@ from cobot.lab.matches.game import kick_off
 from cobot.lab.matches.match import MatchSpec, play_match
 from cobot.service import health
 from cobot.service.atlases import Atlases
+from cobot.service.bundled import bundled
 from cobot.wire.messages import Orders, Team, Tick
 from cobot.wire.recording import Recording
+from cobot.world.atlas import Atlas
 from real_server import brain_address, keep_pace, running
 
 MAP = "de_dust"
@@ -160,3 +163,15 @@ def test_the_server_never_waits_for_a_frozen_or_killed_brain(server_dir, tmp_pat
         # Far above a busy machine's delays, and far below any wait for the brain.
         assert server.frame_costs()["wall_ns"][first_frame:].max() < 0.25e9
     assert len({slot for slot, _ in routes_taken(tmp_path / "second")}) == 3
+
+
+@pytest.mark.parametrize("path", bundled(), ids=lambda path: path.stem)
+def test_a_bundled_atlas_is_the_one_that_its_map_bakes_to(server_dir, path):
+    """Or a destination would mean one place in the sandbox and another on a server."""
+    header = Recording(path).header
+    bsp = server_dir / "cstrike" / "maps" / f"{header.hello.map}.bsp"
+    if not bsp.is_file() or zlib.crc32(bsp.read_bytes()) != header.hello.map_crc:
+        pytest.skip(f"needs the stock {bsp.name} on the server")
+    carried, baked = Atlas.from_bytes(header.atlas), Atlases().prepare(bsp)
+    assert carried.places == baked.places
+    assert carried.spot_place.tolist() == baked.spot_place.tolist()

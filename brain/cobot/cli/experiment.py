@@ -21,6 +21,8 @@ NAMES_HELP = (
     "The thesis's learning, cooperative, honest, crude, trust, probing-strict and probing-lax; "
     "our random and probing-default; or all."
 )
+OPPONENT = "cobot:solo,tactics.stealth=32,tactics.armour_first=true,tactics.cheap_rifles=true"
+"""Untuned loners: strong enough, and no more, for a worse team to show in the rounds won."""
 
 
 @app.command()
@@ -28,7 +30,7 @@ def experiment(
     names: Annotated[list[str], typer.Argument(metavar="NAME...", help=NAMES_HELP)],
     server: Annotated[Path | None, typer.Option(help="Play on this server, not in the sandbox.")] = None,
     map_name: Annotated[str, typer.Option("--map")] = "de_dust",
-    against: Annotated[str, typer.Option(metavar="WHO", help="As for match.")] = "cobot:solo",
+    against: Annotated[str, typer.Option(metavar="WHO", help="As for match.")] = OPPONENT,
     rounds: Annotated[int, typer.Option(min=1, max=100_000, help="For each set-up.")] = 100,
     seed: Annotated[int, typer.Option(min=0, help="One seed gives one result.")] = 0,
     tables: Annotated[Path | None, typer.Option(help="Role tables in place of the shipped ones.")] = None,

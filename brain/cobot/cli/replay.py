@@ -61,9 +61,7 @@ def replay(
             cost = f"a tick took {times['p50']} ms (p99 {times['p99']} ms)"
             print(f"{result.ticks} ticks, {verdict}; {cost}.")
         if check and not result.compared:
-            raise CobotError(
-                "another release or brain gave these orders: expect today's with --update"
-            )
+            raise CobotError("another release or brain gave these orders: expect today's with --update")
         if check and result.mismatches:
             raise CobotError(
                 f"the orders differ on {result.mismatches} of {result.ticks} ticks, first at "
