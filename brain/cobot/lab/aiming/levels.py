@@ -7,11 +7,11 @@ import numpy as np
 
 BANDS = (700.0, 1400.0)  # units; they part near, middling and far shots
 HIT_RATES = {
-    "beginner": (0.23, 0.05, 0.02),
-    "easy": (0.34, 0.10, 0.05),
-    "normal": (0.62, 0.28, 0.13),
-    "hard": (0.68, 0.50, 0.38),
-    "expert": (0.73, 0.61, 0.44),
+    "beginner": (0.19, 0.05, 0.02),
+    "easy": (0.42, 0.11, 0.04),
+    "normal": (0.75, 0.29, 0.14),
+    "hard": (0.76, 0.52, 0.33),
+    "expert": (0.73, 0.57, 0.51),
 }
 """In each band, five a side on de_dust against itself. `python benchmarks/aim.py` measures them again."""
 
