@@ -14,6 +14,7 @@ NEAREST, FARTHEST = 450.0, 1050.0  # from the thrower
 TEAM_PAUSE = 2.5  # seconds between one team's throws
 SAFE_TO_THROW = 0.45  # enemies expected to show while its gun is away
 GRENADES = 1 << Item.HEGRENADE | 1 << Item.SMOKEGRENADE  # Flashbangs are kept for entries.
+OCCUPIED = State.BUSY | State.THROWING | State.RELOADING | State.ON_LADDER | State.BLIND
 
 
 class Grenades:
@@ -26,9 +27,7 @@ class Grenades:
         beliefs = situation.beliefs
         if not bot.weapons & GRENADES or beliefs.now < self._next or not situation.tactics.grenades:
             return None
-        only_weapon = best_gun(bot.weapons & beliefs.game.allowed) == Item.KNIFE
-        occupied = State.BUSY | State.THROWING | State.RELOADING | State.ON_LADDER | State.BLIND
-        if bot.state & occupied or agent.intention.use:
+        if bot.state & OCCUPIED or agent.intention.use:
             return None
         if toss := agent.intention.toss:
             return (
@@ -36,6 +35,7 @@ class Grenades:
                 if holds(bot.weapons, toss.grenade) and self._clear_of_team(toss.point, HE_RANGE)
                 else None
             )
+        only_weapon = best_gun(bot.weapons & beliefs.game.allowed) == Item.KNIFE
         if not only_weapon and (bot.state & State.FIGHTING or agent.watching.danger > SAFE_TO_THROW):
             return None
         for enemy in situation.threat.recent(6.0 if only_weapon else 1.5):

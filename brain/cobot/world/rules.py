@@ -1,6 +1,7 @@
 """The game's numbers that decisions rest on: prices, kinds of gun, and timings."""
 
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from cobot.wire.messages import Event, EventKind, Item, Team
@@ -78,6 +79,7 @@ def has_primary(weapons: int) -> bool:
     return bool(weapons & _PRIMARIES)
 
 
+@lru_cache(maxsize=1024)
 def best_gun(weapons: int) -> Item:
     """The gun to fight with among these weapon bits, or the knife."""
     return next((gun for gun in _BEST_FIRST if weapons >> gun & 1), Item.KNIFE)
