@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import time
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -96,14 +97,11 @@ def import_(
     kept, data = home() / "maps" / f"{name.lower()}{SUFFIXES[extra.format]}", file.read_bytes()
     if kept.exists() and kept.read_bytes() != data and not replace:
         raise CobotError(f"{kept} is there already: add --replace to overwrite it")
-    atlas = _try_out(data, kept, bsp) if bsp else None
-    kept.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(kept, data)
     facts = {"format": extra.format, **extra.facts, "kept_as": str(kept)}
-    if bsp and atlas:
-        atlases = _atlases()
-        atlases.keep(atlases.open_map(bsp, name)[0], atlas)
-        facts["atlas"] = _facts_of(atlas)
+    if bsp:
+        facts["atlas"] = _facts_of(_keep_if_it_bakes(data, kept, bsp))
+    else:
+        _keep(data, kept)
     _report(facts, json)
 
 
@@ -136,14 +134,22 @@ def _atlas_of(bsp: Path, *, afresh: bool) -> tuple["Atlas", float]:
     return atlas, seconds
 
 
-def _try_out(content: bytes, kept: Path, bsp: Path) -> "Atlas":
-    """The map's atlas as it would be with this in place of the kept file."""
-    shelf, data = _atlases().open_map(bsp, kept.stem)
+def _keep(content: bytes, kept: Path) -> None:
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(kept, content)
+
+
+def _keep_if_it_bakes(content: bytes, kept: Path, bsp: Path) -> "Atlas":
+    atlases = _atlases()
+    shelf, data = atlases.open_map(bsp, kept.stem)
     with tempfile.TemporaryDirectory() as scratch:
         candidate = Path(scratch, kept.name)
         candidate.write_bytes(content)
         extras = {path.name: path for path in (*shelf.extras, candidate)}
-        return _bake(bsp, data, [extras[name] for name in sorted(extras)])[0]
+        atlas, _ = _bake(bsp, data, [extras[name] for name in sorted(extras)])
+    _keep(content, kept)
+    atlases.keep(atlases.shelf(kept.stem, zlib.crc32(data), len(data)), atlas)
+    return atlas
 
 
 def _is_atlas(file: Path) -> bool:

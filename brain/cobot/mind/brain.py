@@ -12,6 +12,7 @@ from cobot.mind.team import TeamMind
 from cobot.social.society import Society
 from cobot.wire.messages import MAX_PLAYERS, Orders, Player, Team, Tick
 from cobot.world.atlas import Atlas
+from cobot.world.rules import SIDES
 
 
 class Brain:
@@ -30,7 +31,7 @@ class Brain:
             team: (custom or {}).get(team, TeamMind if settings[team].teamwork else Loners)(
                 team, atlas, settings[team], society, np.random.default_rng([seed, team]), journal
             )
-            for team in (Team.T, Team.CT)
+            for team in SIDES
         }
         self._players: list[Player] = []
         self._playing: set[Team] = set()

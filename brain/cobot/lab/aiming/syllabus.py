@@ -51,7 +51,8 @@ def gather(
     if chosen is None or TEACHERS[chosen] not in present:
         whom = ", ".join(map(repr, names)) or teachers or "anyone"
         raise CobotError(
-            f"there are no fights of {whom} here: record with `cobot match --server` or `cobot_truth 1`"
+            f"there are no fights of {whom} here: "
+            "record with `cobot match --server DIR --record` or `cobot_truth 1`"
         )
     matches = {
         file: theirs

@@ -21,6 +21,7 @@ from cobot.social.society import Society
 from cobot.social.tables import Tables
 from cobot.wire.messages import Team
 from cobot.wire.recording import Header, Recording
+from cobot.world.rules import SIDES
 
 TRICKSTERS = {"known": 0.25, "all": 0.4}
 """Their share of a cast: about a server's in training, since it sets the prior, and more in a test."""
@@ -100,7 +101,7 @@ def _as_played(log: Log, header: Header, society: Society) -> Views:
     """Nothing, unless this release comes to the very roles that were ordered."""
     try:
         recorded = recorded_teams(header)
-        teams = {team: recorded[team] for team in (Team.T, Team.CT)}
+        teams = {team: recorded[team] for team in SIDES}
     except (CobotError, KeyError):
         return joined([])
     stage = Stage({team: chosen.social for team, chosen in teams.items()}, society, header.seed)

@@ -10,6 +10,7 @@ from cobot.wire.messages import Orders, Phase, Team, TeamView, Tick
 from cobot.wire.recording import Recording
 from cobot.world.atlas import Atlas
 from cobot.world.navigator import Navigator
+from cobot.world.rules import SIDES
 
 
 @dataclass(eq=False)
@@ -72,7 +73,7 @@ def read_log(recording: Recording) -> Log:
     atlas = Atlas.from_bytes(recording.header.atlas)
     navigator = Navigator(atlas)
     log: Log = []
-    scribes = {team: _Scribe(team, atlas, navigator, log) for team in (Team.T, Team.CT)}
+    scribes = {team: _Scribe(team, atlas, navigator, log) for team in SIDES}
     begun: list[Meeting] = []
     for message in recording.messages():
         if isinstance(message, Tick):

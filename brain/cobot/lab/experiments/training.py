@@ -16,15 +16,16 @@ from cobot.social.council import Case, pool_case
 from cobot.social.models import compile_tables
 from cobot.social.tables import Cases, Tables
 from cobot.social.tendency import generalise
-from cobot.wire.messages import Orders, Role, Team, Tick
+from cobot.wire.messages import Orders, Role, Tick
 from cobot.wire.recording import Recording
 from cobot.world.atlas import Atlas
 from cobot.world.navigator import Navigator
+from cobot.world.rules import SIDES
 
 
 def cases_in(recording: Recording) -> Iterator[Case]:
     navigator = Navigator(Atlas.from_bytes(recording.header.atlas))
-    teams = {team: (Beliefs(team, navigator), Encounters()) for team in (Team.T, Team.CT)}
+    teams = {team: (Beliefs(team, navigator), Encounters()) for team in SIDES}
     roles: dict[int, Role] = {}
     begun: list[Encounter] = []
     played: dict[Encounter, int] = {}

@@ -12,14 +12,15 @@ from cobot.lab.export.rows import TABLES, Row
 
 ENCODING = "utf-8-sig"  # Excel takes a file for UTF-8 only by its byte order mark.
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_FORMULA = r"=+\-@\uff1d\uff0b\uff0d\uff20"  # what begins one
 _NOT_PLAINLY_TEXT = re.compile(
-    r"""[\s\x00-\x1f=+\-@'"#,($%£€\uff1d\uff0b\uff0d\uff20]"""  # a formula, an amount or an error
+    rf"""[\s\x00-\x1f{_FORMULA}'"#,($%£€]"""  # a formula, an amount or an error
     r"|[\d.](?!.*\.cobot$)"  # a number or a date
     rf"|(?:true|false|n/?a|<na>|nan|null|none|inf(?:inity)?|{_MONTH}[\W\d]*\d)\s*$",
     re.IGNORECASE,
 )
 # In many countries a spreadsheet splits lines at semicolons, and then takes no notice of our quotes.
-_FORMULA_WITHIN = re.compile(r"""(?<=[;\t\r\n])(?=[ "]*[=+\-@\uff1d\uff0b\uff0d\uff20])""")
+_FORMULA_WITHIN = re.compile(rf"""(?<=[;\t\r\n])(?=[ "]*[{_FORMULA}])""")
 
 
 def as_text(text: str) -> str:

@@ -24,11 +24,14 @@ def cast_of(header: Header, offered: Offered) -> Cast:
     for brain in offered.values():
         if not isinstance(brain, str | None):
             raise CobotError(f'name a brain as "FILE.py:Class" or "module:Class", not {brain!r}')
-    chosen = {side: offered.get(side) for side in SIDES}
+    chosen = {side: _brain_of(side, header, offered) for side in SIDES}
     played = header.brains or {}
-    if header.brains is not None:
-        for side in SIDES:
-            candidates = filter(None, (offered.get(side), offered.get(opponent(side))))
-            chosen[side] = next((it for it in candidates if class_name(it) == played.get(side.name)), None)
     missing = [played[side.name] for side in SIDES if side.name in played and not chosen[side]]
     return Cast(maker_of({side: Cobot(brain=brain) for side, brain in chosen.items()}), missing)
+
+
+def _brain_of(side: Team, header: Header, offered: Offered) -> str | None:
+    if header.brains is None:
+        return offered.get(side)
+    candidates = filter(None, (offered.get(side), offered.get(opponent(side))))
+    return next((it for it in candidates if class_name(it) == header.brains.get(side.name)), None)

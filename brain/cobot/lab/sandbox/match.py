@@ -36,6 +36,7 @@ def _names(team: Team, given: Sequence[str]) -> list[str]:
 
 @cache
 def bundled_atlases() -> dict[str, bytes]:
+    """By map. Of two recordings on one map, the default one's counts."""
     headers = (Recording(path).header for path in sorted(bundled(), key=lambda path: path == DEFAULT))
     return {header.hello.map: header.atlas for header in headers}
 
