@@ -15,8 +15,8 @@ import typer
 
 from cobot.cli.output import JsonFlag, print_json
 from cobot.world.atlas import Atlas
-from cobot.world.bake import bake
-from cobot.world.navigator import Navigator
+from cobot.world.bake.atlas_builder import bake
+from cobot.world.navigation.navigator import Navigator
 
 ROUTES = 200
 LONGEST_BAKE_SECONDS = 15.0

@@ -33,7 +33,7 @@ MATCH = "cobot match --matches 1 --jobs 1 "
 def import_everything() -> None:
     """Leaves the bytecode that pip writes when it installs."""
     for module in pkgutil.walk_packages(importlib.import_module("cobot").__path__, "cobot."):
-        if module.name != "cobot.social.diagram":  # pgmpy is slow to load, and no row needs it
+        if module.name != "cobot.social.diagrams.diagram":  # pgmpy is slow to load, and no row needs it
             importlib.import_module(module.name)
     for name in ("matplotlib.figure", "matplotlib.backends.backend_agg", "rich.progress", "uvicorn"):
         importlib.import_module(name)
@@ -44,8 +44,8 @@ def fill_store(name: str) -> None:
     import numpy as np
 
     from cobot.service.store import Store
-    from cobot.social.cells import CELLS, GROUP, OWN
-    from cobot.social.trust import Bond
+    from cobot.social.diagrams.cells import CELLS, GROUP, OWN
+    from cobot.social.trust.trust import Bond
 
     rng, store = np.random.default_rng(0), Store(Path(f"{name}.db"))
     society = store.load()

@@ -14,12 +14,12 @@ from typing import Annotated, Any
 import typer
 
 from cobot.cli.output import JsonFlag, print_json
-from cobot.errors import explained
 from cobot.lab.host.server import FRAMES_PER_SECOND
 from cobot.lab.matches.contestants import Cobot, Contestant, Yapb, Zbot
 from cobot.lab.matches.match import MatchSpec
 from cobot.lab.matches.report import report
 from cobot.lab.matches.series import play_series
+from cobot.support.errors import explained
 
 KINDS: dict[str, Contestant] = {"CO-Bot": Cobot(), "YaPB": Yapb(4), "ZBot": Zbot(3)}
 ZBOT_EXPERTS = 21

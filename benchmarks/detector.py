@@ -13,7 +13,7 @@ from cobot.lab.experiments.findings import findings
 from cobot.lab.experiments.runner import BOTS, Conditions, play_together
 from cobot.lab.experiments.setups import SETUPS, Setup
 from cobot.lab.matches.contestants import Yapb
-from cobot.social.detector import ACCUSING, Detector
+from cobot.social.detection.detector import ACCUSING, Detector
 from cobot.social.settings import SocialSettings
 
 ROUNDS = 50

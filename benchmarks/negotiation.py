@@ -8,8 +8,8 @@ import time
 import numpy as np
 
 from cobot.lab.experiments.drills import Drill
-from cobot.social.cells import GUNS, Reach, Situation
-from cobot.social.council import Council, Member
+from cobot.social.diagrams.cells import GUNS, Reach, Situation
+from cobot.social.negotiation.negotiator import Council, Member
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
 

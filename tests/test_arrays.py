@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from cobot.arrays import MAX_BYTES, Format
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
+from cobot.support.model_files import MAX_BYTES, Format
 
 TOY = Format("toy model", 2)
 CONTENT = {"weights": np.arange(6.0).reshape(2, 3), "epoch": 7, "teacher": "ZBot"}

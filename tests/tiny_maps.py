@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from cobot.world.bake import bake
+from cobot.world.bake.atlas_builder import bake
 
 HULLS = [(0, 0, 0), (16, 16, 36), (32, 32, 32), (16, 16, 18)]
 SOLID, WATER = -2, -3

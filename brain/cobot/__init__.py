@@ -5,11 +5,11 @@ The names here are the public ones, and docs/research.md describes them. Each is
 
 TYPE_CHECKING = False  # Importing typing would take longer than all the rest.
 if TYPE_CHECKING:
-    from cobot.errors import CobotError
     from cobot.lab.environment.env import parallel_env
     from cobot.lab.export import read_tables
-    from cobot.mind.beliefs import Beliefs
     from cobot.mind.custom import Command, TeamBrain
+    from cobot.mind.perception.beliefs import Beliefs
+    from cobot.support.errors import CobotError
     from cobot.wire.messages import Body, Item, Pace, Role, State, Team
     from cobot.wire.recording import Recording
     from cobot.world.atlas import Atlas
@@ -32,10 +32,10 @@ __all__ = [
 ]
 
 _HOMES = {
-    "errors": ("CobotError",),
+    "support.errors": ("CobotError",),
     "lab.environment.env": ("parallel_env",),
     "lab.export": ("read_tables",),
-    "mind.beliefs": ("Beliefs",),
+    "mind.perception.beliefs": ("Beliefs",),
     "mind.custom": ("Command", "TeamBrain"),
     "wire.messages": ("Body", "Item", "Pace", "Role", "State", "Team"),
     "wire.recording": ("Recording",),

@@ -9,7 +9,7 @@ import pytest
 
 from cobot.admin import build, release, settings, toolchain
 from cobot.admin.targets import PLATFORMS
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 
 ROOT = Path(__file__).resolve().parents[2]
 TOY = """cmake_minimum_required(VERSION 3.18)

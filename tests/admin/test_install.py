@@ -10,7 +10,7 @@ from cobot.admin.install import CONFIG, RECEIPT, install, uninstall
 from cobot.admin.server import Server
 from cobot.admin.targets import PLATFORMS
 from cobot.cli.main import app
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 
 PLUGINS = "addons/metamod/plugins.ini"
 OURS = b"linux addons/cobot/cobot.so"

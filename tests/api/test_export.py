@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 import cobot
 from cobot import CobotError, Team
 from cobot.cli.main import app
-from cobot.home import home
 from cobot.service.bundled import DEFAULT
+from cobot.support.home import home
 from cobot.wire import messages as wire
 from cobot.wire.codec import encode
 from cobot.wire.recording import Kind, Recorder

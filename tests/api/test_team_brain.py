@@ -11,8 +11,8 @@ from cobot import CobotError, Role, Team
 from cobot.cli.main import app
 from cobot.lab.matches.contestants import Cobot, Nobody
 from cobot.lab.matches.match import MatchSpec, play_match
-from cobot.social.council import Council, Member
-from cobot.social.custom import Rules
+from cobot.social.negotiation.custom import Rules
+from cobot.social.negotiation.negotiator import Council, Member
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
 from cobot.wire.messages import Orders

@@ -4,7 +4,7 @@ import os
 import tempfile
 import time
 
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Orders
 
 

@@ -8,14 +8,14 @@ import pytest
 from typer.testing import CliRunner
 
 from cobot.cli.main import app
-from cobot.errors import CobotError
 from cobot.lab.aiming import fitting
 from cobot.lab.aiming.calibration import BOUTS, calibrate
 from cobot.lab.aiming.levels import Tally
 from cobot.lab.aiming.syllabus import gather
 from cobot.lab.aiming.training import train_aim
-from cobot.mind.aiming.coding import INPUTS, OUTPUTS, REST, TRIGGER
-from cobot.mind.aiming.style import FORMAT, AimStyle
+from cobot.mind.agent.aiming.coding import INPUTS, OUTPUTS, REST, TRIGGER
+from cobot.mind.agent.aiming.style import FORMAT, AimStyle
+from cobot.support.errors import CobotError
 from cobot.wire.codec import decode_from_brain, encode
 from cobot.wire.messages import Duel, Item, Order, Orders, PlayerKind
 from teachers import duel, record

@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 from distributed import LocalCluster
 
-from cobot.errors import CobotError
 from cobot.lab.matches.contestants import Cobot, Zbot
 from cobot.lab.matches.luggage import Luggage, pack, unpack
 from cobot.lab.matches.match import MatchSpec
@@ -20,7 +19,8 @@ from cobot.lab.parallel import cluster
 from cobot.lab.parallel.workers import WorkError
 from cobot.lab.sandbox.match import play_sandbox
 from cobot.service.store import Store
-from cobot.social.tables import Tables
+from cobot.social.diagrams.tables import Tables
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Team
 from cobot.wire.recording import Recording
 from lab import stand_ins

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from cobot.errors import CobotError
 from cobot.lab.host import folder
 from cobot.lab.matches import game
 from cobot.lab.matches.contestants import Cobot, Nobody, Yapb, Zbot, parse_who
 from cobot.service.settings import load_settings
+from cobot.support.errors import CobotError
 
 
 @pytest.mark.parametrize(

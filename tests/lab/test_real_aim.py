@@ -7,8 +7,8 @@ import numpy as np
 from cobot.lab.aiming.fitting import fresh_mixture
 from cobot.lab.matches.contestants import parse_who
 from cobot.lab.matches.match import MatchSpec, play_match
-from cobot.mind.aiming.coding import TRIGGER
-from cobot.mind.aiming.style import FORMAT, AimStyle
+from cobot.mind.agent.aiming.coding import TRIGGER
+from cobot.mind.agent.aiming.style import FORMAT, AimStyle
 from cobot.wire.messages import Orders, Tick
 from cobot.wire.recording import Recording
 

@@ -15,13 +15,13 @@ from pathlib import Path
 
 import pytest
 
-from cobot.errors import CobotError
 from cobot.lab.matches.contestants import Cobot, Nobody, Yapb, Zbot
 from cobot.lab.matches.game import kick_off
 from cobot.lab.matches.match import MatchSpec, play_match
 from cobot.service import health
 from cobot.service.atlases import Atlases
 from cobot.service.bundled import bundled
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Orders, Team, Tick
 from cobot.wire.recording import Recording
 from cobot.world.atlas import Atlas

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from typer.testing import CliRunner
 
 from cobot.cli.main import app
-from cobot.errors import CobotError
 from cobot.lab.playback.replay import daemon_for, exchanges, replay
 from cobot.service.bundled import DEFAULT, bundled
+from cobot.support.errors import CobotError
 from cobot.wire.codec import encode
 from cobot.wire.messages import Item, Order, Orders, State, Team, UseKind
 from cobot.wire.recording import Kind, Recorder, Recording, release

@@ -6,7 +6,6 @@ import pytest
 from typer.testing import CliRunner
 
 from cobot.cli.main import app
-from cobot.errors import CobotError
 from cobot.lab.matches.contestants import Cobot, Zbot
 from cobot.lab.matches.match import MatchSpec
 from cobot.lab.playback.commentary import Commentary
@@ -14,7 +13,8 @@ from cobot.lab.playback.replay import replay
 from cobot.lab.sandbox import rates
 from cobot.lab.sandbox.game import Sandbox
 from cobot.lab.sandbox.match import bundled_atlases, play_sandbox
-from cobot.mind.journal import Note
+from cobot.mind.events import Note
+from cobot.support.errors import CobotError
 from cobot.wire import messages as wire
 from cobot.wire.codec import encode
 from cobot.wire.messages import Item, Order, Orders, Phase, Team, Use, UseKind

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from cobot.cli.tune import app
-from cobot.errors import CobotError
 from cobot.lab.matches.contestants import Cobot, parse_who
 from cobot.lab.matches.match import MatchResult
 from cobot.lab.matches.scoreboard import Round, Score, Scoreboard
@@ -20,6 +19,7 @@ from cobot.lab.tuning.problem import Plan
 from cobot.lab.tuning.run import Run
 from cobot.mind.settings import TeamSettings
 from cobot.service.settings import load_settings
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Team
 
 GENERAL = Plan("general", False, ("one", "two"), size=5, population=16, rounds=6, seed=0)

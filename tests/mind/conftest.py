@@ -14,7 +14,7 @@ from cobot.lab.matches import game
 from cobot.lab.matches.contestants import Cobot, Nobody
 from cobot.mind import team as team_mind
 from cobot.mind.brain import Brain
-from cobot.mind.missions import plan_for
+from cobot.mind.strategy.missions import plan_for
 from cobot.wire.messages import Order, Phase, Team
 from real_server import running
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from cobot.wire.messages import Item, Mate, Pace, Role, Sound, SoundKind, State, Team, Thing, ThingKind
-from cobot.world.navigator import Navigator
+from cobot.world.navigation.navigator import Navigator
 from mind.scene import Scene, bot, carrying
 
 DOWN_THE_LANE = (1000.0, 200.0, 0.0)

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cobot.errors import CobotError
 from cobot.lab.aiming.fitting import fresh_mixture
 from cobot.lab.matches.contestants import parse_who
-from cobot.mind.aiming.style import FORMAT, AimStyle
+from cobot.mind.agent.aiming.style import FORMAT, AimStyle
 from cobot.mind.settings import TeamSettings
 from cobot.service.settings import load_settings
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Item, Team
 from mind.scene import Scene, bot
 from teachers import duel

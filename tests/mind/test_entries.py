@@ -8,7 +8,7 @@ import pytest
 from cobot import Command, Role
 from cobot.mind.settings import Tactics
 from cobot.wire.messages import Item, Pace, State, Team
-from cobot.world.navigator import Navigator
+from cobot.world.navigation.navigator import Navigator
 from mind.scene import Scene, bot, carrying
 
 ARMED = carrying(Item.AK47, Item.FLASHBANG)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from cobot.mind.playbook import Playbook
-from cobot.social.diagram import InfluenceDiagram
+from cobot.mind.strategy.playbook import Playbook
+from cobot.social.diagrams.diagram import InfluenceDiagram
 
 GUESS = np.array([[0.45, 0.7], [0.7, 0.45]])
 

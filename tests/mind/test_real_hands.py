@@ -9,7 +9,7 @@ import pytest
 from cobot.mind.intention import Intention, Urge
 from cobot.wire.messages import EventKind, Item, Pace, State, ThingKind, Throw, Use, UseKind
 from cobot.world.atlas import BREAKS, LOW, ROOMY
-from cobot.world.navigator import Navigator
+from cobot.world.navigation.navigator import Navigator
 from cobot.world.rules import has_primary, holds
 
 STAY = Intention("wait", Urge.OBJECTIVE)

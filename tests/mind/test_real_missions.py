@@ -8,7 +8,7 @@ from cobot.lab.matches.contestants import LEVELS
 from cobot.mind.intention import Intention, Urge
 from cobot.wire.messages import ThingKind, Use, UseKind
 from cobot.world.atlas import Goal
-from cobot.world.navigator import Navigator
+from cobot.world.navigation.navigator import Navigator
 
 
 def goals(stage, kind):

@@ -3,8 +3,8 @@
 from math import dist
 
 from cobot.wire.messages import State, Team
-from cobot.world.bake import bake
-from cobot.world.navigator import Navigator
+from cobot.world.bake.atlas_builder import bake
+from cobot.world.navigation.navigator import Navigator
 from mind.scene import Scene, bot
 from tiny_maps import TinyMap
 

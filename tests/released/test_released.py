@@ -25,11 +25,11 @@ from cobot.mind.settings import TeamSettings, overlaid
 from cobot.service.settings import load_settings
 from cobot.service.store import Store
 from cobot.service.store_exchange import merge_exports, read_exports
-from cobot.social.cells import CELLS
-from cobot.social.clues import INPUTS
-from cobot.social.detector import Detector
+from cobot.social.detection.clues import INPUTS
+from cobot.social.detection.detector import Detector
+from cobot.social.diagrams.cells import CELLS
+from cobot.social.diagrams.tables import Tables
 from cobot.social.society import POOL, Society
-from cobot.social.tables import Tables
 
 
 @pytest.fixture

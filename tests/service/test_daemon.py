@@ -12,7 +12,7 @@ import msgpack
 import pytest
 
 from cobot.lab.playback.replay import daemon_for, exchanges
-from cobot.mind.agent import Agent
+from cobot.mind.agent.agent import Agent
 from cobot.service import atlases
 from cobot.service.bundled import DEFAULT
 from cobot.service.daemon import Daemon

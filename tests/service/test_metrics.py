@@ -5,10 +5,10 @@ from urllib.parse import urlsplit
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from cobot.errors import CobotError
 from cobot.mind.settings import TeamSettings
 from cobot.service.metrics import exporting
 from cobot.social.settings import Personality, SocialSettings
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Team
 from service.watching import get, opening, server
 

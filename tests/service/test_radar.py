@@ -13,11 +13,11 @@ import pytest
 from typer.testing import CliRunner
 
 from cobot.cli.main import app
-from cobot.errors import CobotError
 from cobot.mind.settings import TeamSettings
 from cobot.service.radar.frames import Camera
 from cobot.service.radar.station import Radar
 from cobot.service.settings import Settings
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Team
 from service.watching import frames_of, get, opening, server
 

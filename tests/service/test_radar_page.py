@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
 
-from cobot.mind.journal import Note
+from cobot.mind.events import Note
 from cobot.service.radar.station import Radar
 from cobot.wire.messages import Team
 from service.watching import frames_of, opening, server

@@ -10,9 +10,9 @@ import pytest
 from typer.testing import CliRunner
 
 from cobot.cli.main import app
-from cobot.errors import CobotError
 from cobot.service import health
 from cobot.service.reference import with_reference
+from cobot.support.errors import CobotError
 from service.watching import get
 
 

@@ -2,10 +2,10 @@ import logging
 
 import pytest
 
-from cobot.errors import CobotError
-from cobot.home import home
 from cobot.service import logs
 from cobot.service.settings import Limits, Settings, load_settings
+from cobot.support.errors import CobotError
+from cobot.support.home import home
 
 
 def test_the_default_is_loopback_without_keys_and_a_store_at_home():

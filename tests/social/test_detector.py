@@ -12,9 +12,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 from typer.testing import CliRunner
 
-from cobot.arrays import Format
 from cobot.cli import train_detector as command
-from cobot.errors import CobotError
 from cobot.lab.detection import examples, fitting
 from cobot.lab.detection.scores import lying, scores, unseen
 from cobot.lab.detection.staging import KINDS, VIEW
@@ -25,13 +23,15 @@ from cobot.lab.playback.replay import replay
 from cobot.lab.sandbox.match import play_sandbox
 from cobot.mind.settings import TeamSettings
 from cobot.service.settings import load_settings
-from cobot.social.cells import GUNS, Outcome, Reach, Situation
-from cobot.social.clues import INPUTS, Expectation, clues_in
-from cobot.social.council import Case, Council, Debate, Decision, Member
-from cobot.social.detector import ACCUSING, FORMAT, SHAPES, Detector
-from cobot.social.ruses import KNOWN, SLEEP, UNSEEN
+from cobot.social.deception.lie_strategies import KNOWN, SLEEP, UNSEEN
+from cobot.social.detection.clues import INPUTS, Expectation, clues_in
+from cobot.social.detection.detector import ACCUSING, FORMAT, SHAPES, Detector
+from cobot.social.diagrams.cells import GUNS, Outcome, Reach, Situation
+from cobot.social.negotiation.negotiator import Case, Council, Debate, Decision, Member
 from cobot.social.settings import Personality, Ruse, SocialSettings
 from cobot.social.society import Society
+from cobot.support.errors import CobotError
+from cobot.support.model_files import Format
 from cobot.wire.messages import Team
 
 HONEST, CRUDE, PROBING = Personality

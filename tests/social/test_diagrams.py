@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cobot.social import cells, models
-from cobot.social.cells import GUNS, Outcome, Reach, Situation
-from cobot.social.council import Case, Council, Member, pool_case
+from cobot.social.diagrams import cells, models
+from cobot.social.diagrams.cells import GUNS, Outcome, Reach, Situation
+from cobot.social.diagrams.tables import Cases, Tables
+from cobot.social.diagrams.tendency import generalise
+from cobot.social.negotiation.negotiator import Case, Council, Member, pool_case
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
-from cobot.social.tables import Cases, Tables
-from cobot.social.tendency import generalise
 
 SITUATION = Situation(
     (Reach.LONG, Reach.SHORT, Reach.MEDIUM), True, Reach.MIXED, enemies=2, health=1, armor=0

@@ -4,14 +4,14 @@ import pytest
 from typer.testing import CliRunner
 
 from cobot.cli import experiment, train
-from cobot.errors import CobotError
 from cobot.lab.experiments import runner
 from cobot.lab.experiments.training import cases_in
 from cobot.lab.matches.contestants import parse_who
 from cobot.lab.matches.match import MatchSpec
 from cobot.lab.sandbox.match import play_sandbox
-from cobot.social.cells import role_names
-from cobot.social.tables import Tables
+from cobot.social.diagrams.cells import role_names
+from cobot.social.diagrams.tables import Tables
+from cobot.support.errors import CobotError
 from cobot.wire.recording import Recording
 
 

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from cobot.cli.negotiate import app
-from cobot.errors import CobotError
-from cobot.social.negotiation import Panel, limits_of, negotiate
-from cobot.social.scenario import Scenario, run
+from cobot.social.deception.trickery import crude_list
+from cobot.social.negotiation.scenario import Scenario, run
+from cobot.social.negotiation.voting import Panel, limits_of, negotiate
 from cobot.social.settings import Procedure, Thresholds
-from cobot.social.trickery import crude_list
-from cobot.social.trust import Bond, Ledger
+from cobot.social.trust.trust import Bond, Ledger
+from cobot.support.errors import CobotError
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "negotiation.json"
 LIST = [40, 10, -20, 5]

@@ -5,13 +5,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from cobot.mind.beliefs import Beliefs
+from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.squads import Squads
-from cobot.social import cells
-from cobot.social.cells import Outcome
+from cobot.social.diagrams import cells
+from cobot.social.diagrams.cells import Outcome
+from cobot.social.diagrams.tables import Tables
 from cobot.social.settings import SocialSettings
 from cobot.social.society import Society
-from cobot.social.tables import Tables
 from cobot.wire.messages import (
     Body,
     Event,

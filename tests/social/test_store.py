@@ -11,12 +11,12 @@ import pytest
 from typer.testing import CliRunner
 
 from cobot.cli.store import app
-from cobot.errors import CobotError
 from cobot.lab.experiments.drills import Drill
 from cobot.service.store import Store
+from cobot.social.diagrams.tables import Cases, Tables
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
-from cobot.social.tables import Cases, Tables
+from cobot.support.errors import CobotError
 
 # Forks a writer a hundred times, and kills each in the middle of its rounds.
 KILLER = """

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from cobot.lab.experiments.drills import Drill
-from cobot.social.communities import form_squads
+from cobot.social.deception.trickery import Probe, Stage, targets
 from cobot.social.settings import Personality, SocialSettings, Thresholds
 from cobot.social.society import Society
-from cobot.social.trickery import Probe, Stage, targets
-from cobot.social.trust import Bond
+from cobot.social.trust.communities import form_squads
+from cobot.social.trust.trust import Bond
 
 HONEST, CRUDE, PROBING = Personality
 DEFAULT, PAPER = SocialSettings(), SocialSettings(rules="paper")

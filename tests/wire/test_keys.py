@@ -1,6 +1,6 @@
 import pytest
 
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 from cobot.wire.keys import ClientKeys, Keyring
 from cobot.wire.messages import Tick
 from cobot.wire.transport import ANY_LOOPBACK_PORT, Link, Listener, is_local

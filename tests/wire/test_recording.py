@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 from cobot.wire import recording
 from cobot.wire.codec import encode
 from cobot.wire.messages import Hello, Orders, Tick, Truth

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Move, Team
 from cobot.world.atlas import BREAKS, DOOR, Goal, Mission
-from cobot.world.bake import bake
-from cobot.world.navigator import Navigator
+from cobot.world.bake.atlas_builder import bake
+from cobot.world.navigation.navigator import Navigator
 from tiny_maps import TinyMap, baked, bomb_map, escape_map, fight_map, hostage_map, vip_map
 
 START = (64, 128, 0)

@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from cobot.cli.map import app
-from cobot.errors import CobotError
 from cobot.service.atlases import Atlases
+from cobot.support.errors import CobotError
 from cobot.world.atlas import MAGIC, Atlas
-from cobot.world.bake import bake
-from cobot.world.extras.files import MAX_BYTES, read_extra
-from cobot.world.navigator import Navigator
+from cobot.world.bake.atlas_builder import bake
+from cobot.world.importers.files import MAX_BYTES, read_extra
+from cobot.world.navigation.navigator import Navigator
 from tiny_maps import TinyMap
 from world.map_files import graph_file, nav_file, pwf_file
 
@@ -157,7 +157,7 @@ def test_a_map_is_baked_once_and_never_overwritten(tmp_path, monkeypatch):
     built = cobot_map("build", level)
     with pytest.raises(CobotError, match=r"would overwrite .*de_ledge\.bsp"):
         cobot_map("build", level, "--out", level)
-    monkeypatch.delattr("cobot.world.bake.bake")
+    monkeypatch.delattr("cobot.world.bake.atlas_builder.bake")
     assert cobot_map("info", level) | {"seconds": built["seconds"]} == built
 
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import settings as tuned
 from hypothesis import strategies as st
 
-from cobot.world.bsp import read_bsp
-from cobot.world.navigator import AVOID_SECONDS, Navigator
-from cobot.world.space import STANDING, WALL, make_space
-from cobot.world.strides import is_clear
+from cobot.world.bake.ground.player_moves import is_clear
+from cobot.world.bsp.reader import read_bsp
+from cobot.world.bsp.tracing import STANDING, WALL, make_space
+from cobot.world.navigation.navigator import AVOID_SECONDS, Navigator
 from tiny_maps import TinyMap, baked, bomb_map
 
 WEST, EAST = (128, 1024, 0), (2330, 1024, 0)

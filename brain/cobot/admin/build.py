@@ -10,8 +10,8 @@ from filelock import FileLock
 
 from cobot.admin import toolchain
 from cobot.admin.targets import NATIVE, Platform, platform_named
-from cobot.errors import CobotError
-from cobot.home import home
+from cobot.support.errors import CobotError
+from cobot.support.home import home
 
 BUILDS_KEPT = 8  # per target; a running match may still use an older one than the newest
 CLOCK = "cobot_clock.so"

@@ -12,8 +12,8 @@ from cobot.admin.lines import Line
 from cobot.admin.problem import Problem
 from cobot.admin.server import Server, any_case
 from cobot.admin.settings import Setting, commands, settings
-from cobot.errors import CobotError
 from cobot.service import health
+from cobot.support.errors import CobotError
 from cobot.wire.transport import is_local
 
 _STATEMENT = re.compile(r'//.*|(?:"[^"]*"?|(?!//)[^;"])+')

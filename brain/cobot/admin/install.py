@@ -12,7 +12,7 @@ from cobot.admin.build import ready_library
 from cobot.admin.server import Server, is_bridge, platform_of
 from cobot.admin.settings import shipped_config
 from cobot.admin.targets import ADDON, PLATFORMS
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 
 CONFIG = f"{ADDON}/cobot.cfg"
 RECEIPT = f"{ADDON}/installed.json"

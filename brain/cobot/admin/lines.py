@@ -6,8 +6,8 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from cobot.errors import CobotError
-from cobot.files import replacing
+from cobot.support.errors import CobotError
+from cobot.support.files import replacing
 
 ENCODING = "latin-1"  # the engine reads bytes, and this maps each to itself
 BOM = "\xef\xbb\xbf"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from cobot.errors import printable
+from cobot.support.errors import printable
 
 
 @dataclass(frozen=True)

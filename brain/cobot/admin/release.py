@@ -13,7 +13,7 @@ from cobot.admin.build import source_folder
 from cobot.admin.install import CONFIG
 from cobot.admin.settings import shipped_config
 from cobot.admin.targets import ADDON, Platform
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 
 
 def checkout() -> Path:

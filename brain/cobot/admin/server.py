@@ -8,7 +8,7 @@ from typing import Self
 from cobot.admin import lines
 from cobot.admin.lines import Line
 from cobot.admin.targets import ADDON, LINUX_AMD64, LINUX_ARM64, LINUX_I386, WIN32, Platform
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 
 PROGRAMS = ("hlds_linux", "hlds.exe", "xash", "xash3d", "xash.exe", "xash3d.exe", "hl_linux", "hl.exe")
 XASH = "Xash3D"

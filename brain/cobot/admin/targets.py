@@ -4,7 +4,7 @@ import platform
 import sys
 from dataclasses import dataclass
 
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 
 ADDON = "addons/cobot"
 NATIVE = "native"  # this machine, with its own compiler and libzmq

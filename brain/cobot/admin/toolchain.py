@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cobot.admin.targets import Platform
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 
 INSTALL_NATIVE = "sudo apt-get install g++ cmake ninja-build libzmq3-dev libmsgpack-cxx-dev"
 INSTALL_CROSS = "pip install cmake ninja ziglang==0.14.1"

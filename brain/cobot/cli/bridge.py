@@ -7,7 +7,7 @@ import typer
 
 from cobot.admin.targets import NATIVE, PLATFORMS, platform_named
 from cobot.cli.output import JsonFlag, print_json
-from cobot.files import write_whole
+from cobot.support.files import write_whole
 
 app = typer.Typer()
 bridge = typer.Typer(no_args_is_help=True, help="Build the library that goes into the game server.")

@@ -12,8 +12,8 @@ import typer
 from cobot.cli.match_options import SchedulerOption
 from cobot.cli.output import JsonFlag, can_plot, output_folder, print_json
 from cobot.cli.progress import Show, progress, say
-from cobot.errors import CobotError
-from cobot.files import write_whole
+from cobot.support.errors import CobotError
+from cobot.support.files import write_whole
 
 app = typer.Typer()
 
@@ -48,7 +48,7 @@ def experiment(
     from cobot.lab.experiments.setups import SETUPS
     from cobot.lab.matches.contestants import parse_who
     from cobot.lab.matches.series import cores
-    from cobot.social.tables import Tables
+    from cobot.social.diagrams.tables import Tables
 
     if unknown := [name for name in names if name not in (*SETUPS, "all")]:
         raise CobotError(f"there is no experiment {unknown[0]!r}: choose {', '.join(SETUPS)} or all")

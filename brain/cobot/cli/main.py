@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cobot.errors import explained
+from cobot.support.errors import explained
 
 COMMANDS = [
     "demo",

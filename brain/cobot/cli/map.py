@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cobot.cli.output import JsonFlag, print_json, writable
-from cobot.errors import CobotError
-from cobot.files import blaming, read_at_most, write_whole
-from cobot.home import home
+from cobot.support.errors import CobotError
+from cobot.support.files import blaming, read_at_most, write_whole
+from cobot.support.home import home
 
 if TYPE_CHECKING:
     from cobot.service.atlases import Atlases
     from cobot.world.atlas import Atlas
-    from cobot.world.extras.hints import Extra
+    from cobot.world.importers.hints import Extra
 
 app = typer.Typer()
 commands = typer.Typer(no_args_is_help=True, help="Bake, describe and draw maps, and import waypoints.")
@@ -85,7 +85,7 @@ def import_(
     json: JsonFlag = False,
 ) -> None:
     """Keep a file's links, spots and place names, for every later bake of its map."""
-    from cobot.world.extras.files import SUFFIXES, read_extra
+    from cobot.world.importers.files import SUFFIXES, read_extra
 
     extra, name = read_extra(file), map_name or (bsp or file).stem
     if Path(name).name != name:
@@ -118,7 +118,7 @@ def _bake(bsp: Path, data: bytes, extras: Sequence[Path]) -> tuple["Atlas", floa
 
     status = Console(stderr=True).status("Baking. The first bake also compiles, which takes a while.")
     with blaming(bsp), status:
-        from cobot.world.bake import bake
+        from cobot.world.bake.atlas_builder import bake
 
         began = time.perf_counter()
         return bake(data, extras), time.perf_counter() - began
@@ -161,7 +161,7 @@ def _is_atlas(file: Path) -> bool:
 
 def _open(file: Path) -> "Atlas | Extra":
     from cobot.world.atlas import MAX_STORED_BYTES, Atlas
-    from cobot.world.extras.files import read_extra
+    from cobot.world.importers.files import read_extra
 
     if file.suffix.lower() == ".bsp":
         return _atlas_of(file, afresh=False)[0]

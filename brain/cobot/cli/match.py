@@ -9,7 +9,7 @@ import typer
 from cobot.cli.match_options import JobsOption, SchedulerOption, listed
 from cobot.cli.output import JsonFlag, print_json
 from cobot.cli.progress import progress
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 
 app = typer.Typer()
 

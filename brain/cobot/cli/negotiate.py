@@ -9,7 +9,7 @@ import typer
 from cobot.cli.output import JsonFlag, print_json
 
 if TYPE_CHECKING:
-    from cobot.social.scenario import Step
+    from cobot.social.negotiation.scenario import Step
 
 app = typer.Typer()
 
@@ -20,8 +20,8 @@ def negotiate(
     as_json: JsonFlag = False,
 ) -> None:
     """Run one negotiation scenario and explain it step by step."""
-    from cobot.documents import read_json
-    from cobot.social.scenario import Scenario, run
+    from cobot.social.negotiation.scenario import Scenario, run
+    from cobot.support.documents import read_json
 
     steps = run(read_json(Scenario, file))
     if as_json:
@@ -47,7 +47,7 @@ def _row(values: Iterable[float], digits: int = 1) -> str:
 
 
 def _explain(step: "Step") -> None:
-    from cobot.social.cells import role_names
+    from cobot.social.diagrams.cells import role_names
 
     verdict, bots = step.verdict, range(len(step.own))
     print("  1. Each bot sends a list of expected utilities.")

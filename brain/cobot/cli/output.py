@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from cobot.cli.progress import say
-from cobot.errors import CobotError, missing_extra
+from cobot.support.errors import CobotError, missing_extra
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 

@@ -12,7 +12,7 @@ from cobot.cli.match_options import OwnBrain
 from cobot.cli.output import JsonFlag, print_json
 from cobot.cli.progress import say
 from cobot.cli.radar import RadarFlag, showing
-from cobot.errors import CobotError, printable
+from cobot.support.errors import CobotError, printable
 
 app = typer.Typer()
 

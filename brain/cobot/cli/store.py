@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cobot.cli.output import JsonFlag, print_json
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 
 if TYPE_CHECKING:
     from cobot.service.store import Store
@@ -99,7 +99,7 @@ def use(
     file: Annotated[Path, typer.Argument(help="Tables from `cobot train roles`.")], path: StorePath = None
 ) -> None:
     """Have this store's bots start from your own role tables."""
-    from cobot.social.tables import Tables
+    from cobot.social.diagrams.tables import Tables
 
     tables = Tables.load(file)
     with _open(path, create=True) as store:

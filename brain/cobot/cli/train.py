@@ -10,7 +10,7 @@ from cobot.cli import train_aim, train_detector
 from cobot.cli.output import JsonFlag, print_json, writable
 from cobot.cli.progress import progress
 from cobot.cli.train_options import Out
-from cobot.files import write_whole
+from cobot.support.files import write_whole
 
 app = typer.Typer()
 train_app = typer.Typer(no_args_is_help=True, help="Learn from a folder of recordings.")
@@ -29,7 +29,7 @@ def roles(
 ) -> None:
     """Learn who should storm and who suppress. `cobot store use` puts the result, roles.tables, in play."""
     from cobot.lab.experiments.training import train_roles
-    from cobot.social.tables import Tables
+    from cobot.social.diagrams.tables import Tables
     from cobot.wire.recording import recordings_in
 
     files = recordings_in(folder)

@@ -49,7 +49,7 @@ def aim(
     from cobot.lab.aiming.syllabus import gather
     from cobot.lab.aiming.training import train_aim
     from cobot.lab.matches.series import Arena
-    from cobot.mind.aiming.style import FORMAT
+    from cobot.mind.agent.aiming.style import FORMAT
     from cobot.wire.recording import recordings_in
 
     files, test_files = recordings_in(folder), recordings_in(test) if test else []

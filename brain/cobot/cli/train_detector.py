@@ -24,7 +24,7 @@ def detector(
     require("sklearn", "matplotlib")
 
     from cobot.lab.detection.training import split, train_detector
-    from cobot.social.detector import FORMAT
+    from cobot.social.detection.detector import FORMAT
     from cobot.wire.recording import recordings_in
 
     matches = split(recordings_in(folder), recordings_in(test) if test else [], seed)

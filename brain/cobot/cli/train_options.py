@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cobot.errors import missing_extra
+from cobot.support.errors import missing_extra
 
 Out = Annotated[Path | None, typer.Option(help="The model's file; by default, in that folder.")]
 Test = Annotated[

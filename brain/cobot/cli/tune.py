@@ -10,7 +10,7 @@ import typer
 from cobot.cli.match_options import JobsOption, SchedulerOption, listed
 from cobot.cli.output import JsonFlag, can_plot, output_folder, print_json
 from cobot.cli.progress import progress, resumable, say
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 
 if TYPE_CHECKING:
     from cobot.lab.matches.match import MatchResult, MatchSpec

@@ -12,7 +12,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 from cobot.wire.messages import (
     Command,
     Glance,
@@ -27,8 +27,8 @@ from cobot.wire.messages import (
     Vec,
 )
 from cobot.wire.recording import Recording
+from cobot.world.bake.visibility import Sight
 from cobot.world.rules import GUNS
-from cobot.world.sight import Sight
 
 LEAST_REACTION = 0.2  # seconds
 MOST_TURN_SPEED = 900.0  # degrees a second

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cobot.errors import CobotError
 from cobot.lab.matches.contestants import Cobot
 from cobot.lab.matches.match import MatchSpec
 from cobot.lab.playback.commentary import Commentary
@@ -15,6 +14,7 @@ from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import DEFAULT
 from cobot.service.daemon import Watch
 from cobot.social.settings import Personality, SocialSettings
+from cobot.support.errors import CobotError
 from cobot.wire.recording import SUFFIX, Recording
 
 TEAM_SIZE = 4

@@ -8,17 +8,17 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cobot.errors import CobotError
-from cobot.mind.beliefs import Beliefs
-from cobot.mind.destinations import Destinations, destination_names
+from cobot.mind.events import Journal
 from cobot.mind.intention import Intention
-from cobot.mind.journal import Journal
+from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.settings import TeamSettings
-from cobot.mind.situation import Situation
+from cobot.mind.strategy.destinations import Destinations, destination_names
 from cobot.mind.team import TeamMind
-from cobot.social.cells import Floats
-from cobot.social.custom import Rules
+from cobot.mind.team_context import Situation
+from cobot.social.diagrams.cells import Floats
+from cobot.social.negotiation.custom import Rules
 from cobot.social.society import Society
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Body, Pace, Role, Team, Vec
 from cobot.world.atlas import Atlas
 

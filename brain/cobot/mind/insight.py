@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from cobot.mind.agent import Agent
+from cobot.mind.agent.agent import Agent
+from cobot.mind.agent.options import Option, Outlook
+from cobot.mind.events import Journal, Note
 from cobot.mind.intention import Intention
-from cobot.mind.journal import Journal, Note
-from cobot.mind.options import Option, Outlook
-from cobot.mind.situation import Situation
+from cobot.mind.team_context import Situation
 
 
 @dataclass

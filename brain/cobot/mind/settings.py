@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, model_validator
 
-from cobot.documents import Frozen
-from cobot.mind.aiming.style import AimFile
+from cobot.mind.agent.aiming.style import AimFile
 from cobot.social.settings import SocialSettings
+from cobot.support.documents import Frozen
 from cobot.world.rules import GUNS
 
 PRIMARIES = {item.name.lower(): item for item, gun in GUNS.items() if gun.primary}

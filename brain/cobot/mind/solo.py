@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from msgspec.structs import replace
 
-from cobot.mind.journal import Journal
+from cobot.mind.events import Journal
 from cobot.mind.settings import TeamSettings
 from cobot.mind.team import TeamMind
 from cobot.social.society import Society

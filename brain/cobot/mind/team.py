@@ -4,20 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cobot.mind.agent import IDLE, Agent
-from cobot.mind.economy import Economy
-from cobot.mind.entries import Entries
-from cobot.mind.grenades import Grenades
+from cobot.mind.agent.agent import IDLE, Agent
+from cobot.mind.agent.grenades import Grenades
+from cobot.mind.agent.options import AGGRESSIVE, CAUTIOUS
+from cobot.mind.events import Journal
 from cobot.mind.insight import open_to
 from cobot.mind.intention import Intention
-from cobot.mind.journal import Journal
-from cobot.mind.missions import plan_for
-from cobot.mind.missions.plan import Tasks
-from cobot.mind.options import AGGRESSIVE, CAUTIOUS
 from cobot.mind.settings import TeamSettings
-from cobot.mind.situation import Situation
 from cobot.mind.squads import Counsel, Squads
-from cobot.social.custom import OUR_RULES, Rules
+from cobot.mind.strategy.economy import Economy
+from cobot.mind.strategy.missions import plan_for
+from cobot.mind.strategy.plan import Tasks
+from cobot.mind.tactics.entries import Entries
+from cobot.mind.team_context import Situation
+from cobot.social.negotiation.custom import OUR_RULES, Rules
 from cobot.social.society import Society
 from cobot.wire.messages import Body, EventKind, Notice, Order, Phase, Role, Team, TeamView, Tick
 from cobot.world.atlas import Atlas

@@ -11,14 +11,14 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from cobot.errors import CobotError
-from cobot.files import blaming, read_at_most, write_whole
-from cobot.home import home
 from cobot.service.logs import log
 from cobot.service.settings import MB, Limits
+from cobot.support.errors import CobotError
+from cobot.support.files import blaming, read_at_most, write_whole
+from cobot.support.home import home
 from cobot.wire.messages import MAX_MAP_BYTES
 from cobot.world.atlas import BAKE_VERSION, Atlas
-from cobot.world.extras.files import SUFFIXES
+from cobot.world.importers.files import SUFFIXES
 
 ABANDONED_SECONDS = 24 * 3600
 BAKER = (sys.executable, "-P", "-m", "cobot.service.baker")

@@ -4,9 +4,9 @@ import os
 import sys
 from pathlib import Path
 
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 from cobot.world.atlas import Atlas
-from cobot.world.bake import bake
+from cobot.world.bake.atlas_builder import bake
 
 
 def bake_leniently(bsp: bytes, extras: list[Path]) -> Atlas:

@@ -9,9 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol, Self
 
-from cobot.errors import CobotError
 from cobot.mind.brain import Brain
-from cobot.mind.journal import Journal, Note
+from cobot.mind.events import Journal, Note
 from cobot.mind.settings import TeamSettings
 from cobot.service.archive import Archive
 from cobot.service.atlases import Atlases
@@ -22,6 +21,7 @@ from cobot.service.settings import MB, Limits
 from cobot.service.store import Store
 from cobot.service.timings import Timings
 from cobot.social.society import Society
+from cobot.support.errors import CobotError
 from cobot.wire import messages as wire
 from cobot.wire.codec import BadMessage, VersionMismatch, decode_from_bridge, encode
 from cobot.wire.keys import Keyring

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 from cobot.wire.codec import VersionMismatch
 from cobot.wire.keys import ClientKeys
 from cobot.wire.messages import VERSION, Tick

@@ -5,9 +5,9 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from cobot.errors import CobotError
 from cobot.service.atlases import Atlases, Bake, Shelf
 from cobot.service.logs import log
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Hello, MapChunk, NeedMap
 from cobot.world.atlas import Atlas
 

@@ -8,9 +8,9 @@ from prometheus_client import CollectorRegistry, Metric, ProcessCollector, start
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 
-from cobot.errors import CobotError
 from cobot.service.daemon import Daemon
 from cobot.service.timings import BUCKET_SECONDS
+from cobot.support.errors import CobotError
 
 COUNTERS = {
     "ticks_merged": "Ticks overtaken by a newer one before they were answered",

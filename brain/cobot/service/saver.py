@@ -2,10 +2,10 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from cobot.errors import CobotError
 from cobot.service.logs import log
 from cobot.service.store import Store
 from cobot.social.society import Changes, Society
+from cobot.support.errors import CobotError
 
 
 class Saver:

@@ -7,7 +7,7 @@ import signal
 import threading
 
 from cobot.mind.brain import Brain
-from cobot.mind.journal import Note
+from cobot.mind.events import Note
 from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import bundled
 from cobot.service.daemon import Daemon

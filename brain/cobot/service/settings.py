@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from cobot.documents import Frozen, read_toml
-from cobot.files import expanded
-from cobot.home import home
 from cobot.mind.settings import TeamSettings
+from cobot.support.documents import Frozen, read_toml
+from cobot.support.files import expanded
+from cobot.support.home import home
 from cobot.wire.keys import Keyring
 from cobot.wire.transport import DEFAULT_ADDRESS, is_local
 

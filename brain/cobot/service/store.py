@@ -9,11 +9,11 @@ from pathlib import Path
 
 import msgspec
 
-from cobot.errors import CobotError
-from cobot.social.cells import Floats
-from cobot.social.pooling import discounted, weigh_sources
+from cobot.social.diagrams.cells import Floats
+from cobot.social.diagrams.pooling import discounted, weigh_sources
+from cobot.social.diagrams.tables import FORMAT, Cases, Count, Tables
 from cobot.social.society import POOL, Changes, Character, Society, Traits
-from cobot.social.tables import FORMAT, Cases, Count, Tables
+from cobot.support.errors import CobotError
 
 _APPLICATION = int.from_bytes(b"COBT")
 _SOURCE = "source:"

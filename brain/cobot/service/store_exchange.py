@@ -6,12 +6,12 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from cobot.documents import Frozen, read_json
-from cobot.errors import CobotError
-from cobot.files import write_whole
 from cobot.service.store import Store
-from cobot.social.cells import CELLS, Outcome
-from cobot.social.tables import FORMAT
+from cobot.social.diagrams.cells import CELLS, Outcome
+from cobot.social.diagrams.tables import FORMAT
+from cobot.support.documents import Frozen, read_json
+from cobot.support.errors import CobotError
+from cobot.support.files import write_whole
 
 Row = tuple[
     Annotated[int, Field(ge=0, lt=CELLS)],

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from cobot.documents import Frozen
-from cobot.model_setting import reader, writer
-from cobot.social.detector import FORMAT, Detector
+from cobot.social.detection.detector import FORMAT, Detector
+from cobot.support.documents import Frozen
+from cobot.support.model_setting import reader, writer
 
 
 class Personality(StrEnum):

@@ -6,11 +6,11 @@ from typing import NamedTuple, Self
 
 import msgspec
 
-from cobot.errors import CobotError
+from cobot.social.deception.trickery import Probe
+from cobot.social.diagrams.tables import Cases, Tables, pack, unpack
 from cobot.social.settings import Personality
-from cobot.social.tables import Cases, Tables, pack, unpack
-from cobot.social.trickery import Probe
-from cobot.social.trust import Bond
+from cobot.social.trust.trust import Bond
+from cobot.support.errors import CobotError
 
 HUMAN = "human:"
 """Begins the key under which a human is remembered. A bot's key is `Character.key`."""

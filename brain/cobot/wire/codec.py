@@ -4,7 +4,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 from cobot.wire.messages import MAX_MESSAGE_BYTES, VERSION, FromBrain, FromBridge
 
 Message = FromBridge | FromBrain

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import zmq
 
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 
 _Z85_KEY = re.compile(rb"[0-9a-zA-Z.\-:+=^!/*?&<>()\[\]{}@%$#]{40}")
 

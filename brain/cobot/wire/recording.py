@@ -14,8 +14,8 @@ import msgpack
 import msgspec
 import zstandard
 
-from cobot.errors import CobotError
-from cobot.files import expanded
+from cobot.support.errors import CobotError
+from cobot.support.files import expanded
 from cobot.wire.codec import BadMessage, decode_from_brain, decode_from_bridge
 from cobot.wire.messages import VERSION, Bits, Hello, Orders, Tick, Truth
 

@@ -9,7 +9,7 @@ from typing import Self
 import zmq
 from zmq.utils import z85
 
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 from cobot.wire.codec import Message, decode_from_brain, encode
 from cobot.wire.keys import ClientKeys, Keyring
 from cobot.wire.messages import MAX_MESSAGE_BYTES, FromBrain

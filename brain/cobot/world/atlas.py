@@ -15,7 +15,7 @@ import zstandard
 from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Move, Team
 from cobot.world.compiled import Array
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from cobot.errors import CobotError, missing_extra
+from cobot.support.errors import CobotError, missing_extra
 from cobot.wire.messages import Move, Team
 from cobot.world.atlas import BREAKS, GRID, Atlas
 from cobot.world.compiled import Array
-from cobot.world.extras.hints import Hints
+from cobot.world.importers.hints import Hints
 
 INCHES = 12.0
 _MOVE_COLOURS = {

@@ -10,12 +10,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cobot.arrays import Format
 from cobot.lab.matches.contestants import Cobot
 from cobot.lab.matches.match import MatchSpec
 from cobot.lab.matches.series import Arena, schedule
-from cobot.mind.aiming.style import FORMAT, WIDEST_SPREAD, AimStyle
+from cobot.mind.agent.aiming.style import FORMAT, WIDEST_SPREAD, AimStyle
 from cobot.mind.settings import TeamSettings
+from cobot.support.model_files import Format
 from cobot.wire.messages import Team
 
 CHECKPOINT = Format("aim calibration", 1)

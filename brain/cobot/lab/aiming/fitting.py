@@ -15,8 +15,17 @@ import numpy as np
 from scipy.special import logsumexp
 from scipy.stats import norm
 
-from cobot.mind.aiming.coding import ANGLES, DECISION_OF, DECISIONS, FLAGS, INPUTS, OUTPUTS, REST, STANCE
-from cobot.mind.aiming.mixture import Floats, Mixture, Networks, softmax
+from cobot.mind.agent.aiming.coding import (
+    ANGLES,
+    DECISION_OF,
+    DECISIONS,
+    FLAGS,
+    INPUTS,
+    OUTPUTS,
+    REST,
+    STANCE,
+)
+from cobot.mind.agent.aiming.mixture import Floats, Mixture, Networks, softmax
 
 EXPERTS, EXPERT_UNITS, GATE_UNITS = 3, 8, 35
 LIKELIHOOD_WEIGHT = 0.002

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cobot.lab.aiming.levels import Tally
-from cobot.mind.aiming import coding
+from cobot.mind.agent.aiming import coding
 from cobot.wire.messages import Duel, Item, Player, PlayerKind, Tick, TruePlayer, Truth
 from cobot.wire.recording import Recording
 from cobot.world.rules import GUNS

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from cobot.lab.aiming.fitting import Cases
-from cobot.mind.aiming import coding
-from cobot.mind.aiming.mixture import Mixture
+from cobot.mind.agent.aiming import coding
+from cobot.mind.agent.aiming.mixture import Mixture
 
 
 def _bands(values: np.ndarray, edges: list[float]) -> tuple[np.ndarray, list[str]]:

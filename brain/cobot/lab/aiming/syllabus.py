@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from cobot.errors import CobotError
 from cobot.lab.aiming.fitting import Cases
 from cobot.lab.aiming.lessons import Lessons, lessons_in
 from cobot.lab.aiming.levels import Tally
+from cobot.support.errors import CobotError
 from cobot.wire.messages import PlayerKind
 
 TEACHERS = {"humans": PlayerKind.HUMAN, "other-bots": PlayerKind.OTHER_BOT, "cobots": PlayerKind.COBOT}

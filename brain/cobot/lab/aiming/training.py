@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from cobot.arrays import Format
-from cobot.errors import CobotError
 from cobot.lab.aiming import fitting
 from cobot.lab.aiming.calibration import Bout, calibrate
 from cobot.lab.aiming.fitting import Cases, Descent
 from cobot.lab.aiming.plot import draw_gate
 from cobot.lab.aiming.syllabus import Syllabus
-from cobot.mind.aiming.coding import OUTPUTS
-from cobot.mind.aiming.mixture import Mixture
-from cobot.mind.aiming.style import FORMAT, AimStyle
+from cobot.mind.agent.aiming.coding import OUTPUTS
+from cobot.mind.agent.aiming.mixture import Mixture
+from cobot.mind.agent.aiming.style import FORMAT, AimStyle
+from cobot.support.errors import CobotError
+from cobot.support.model_files import Format
 
 CHECKPOINT = Format("aim checkpoint", 2)
 

@@ -10,15 +10,15 @@ from typing import TypeVar
 
 import numpy as np
 
-from cobot.errors import CobotError
-from cobot.files import blaming
 from cobot.lab.detection.logs import Log, Parting, read_log
 from cobot.lab.detection.scores import lying
 from cobot.lab.detection.staging import Stage, Views, joined
 from cobot.lab.playback.replay import recorded_society, recorded_teams
+from cobot.social.diagrams.tables import Tables
 from cobot.social.settings import SocialSettings
 from cobot.social.society import Society
-from cobot.social.tables import Tables
+from cobot.support.errors import CobotError
+from cobot.support.files import blaming
 from cobot.wire.messages import Team
 from cobot.wire.recording import Header, Recording
 from cobot.world.rules import SIDES

@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 from cobot.lab.detection.scores import JUDGED_AFTER, accused
 from cobot.lab.detection.staging import KINDS, Views
-from cobot.social.detector import Detector
-from cobot.social.ruses import UNSEEN
+from cobot.social.deception.lie_strategies import UNSEEN
+from cobot.social.detection.detector import Detector
 
 
 def draw(detector: Detector, views: Views, file: Path) -> None:

@@ -12,7 +12,7 @@ from sklearn.neural_network import MLPClassifier
 
 from cobot.lab.detection.scores import lying
 from cobot.lab.detection.staging import Views
-from cobot.social.detector import HIDDEN, Detector
+from cobot.social.detection.detector import HIDDEN, Detector
 
 SPELLS = 12
 EPOCHS = 10

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cobot.mind.beliefs import Beliefs
-from cobot.mind.squads.counsel import WIRE_ROLES
+from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.squads.encounters import Encounter, Encounters, bot_names
+from cobot.mind.squads.role_orders import WIRE_ROLES
 from cobot.wire.messages import Orders, Phase, Team, TeamView, Tick
 from cobot.wire.recording import Recording
 from cobot.world.atlas import Atlas
-from cobot.world.navigator import Navigator
+from cobot.world.navigation.navigator import Navigator
 from cobot.world.rules import SIDES
 
 

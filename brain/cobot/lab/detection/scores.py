@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from cobot.lab.detection.staging import KINDS, Views
-from cobot.social.cells import Bools
-from cobot.social.detector import ACCUSING, Detector
-from cobot.social.ruses import UNSEEN
+from cobot.social.deception.lie_strategies import UNSEEN
+from cobot.social.detection.detector import ACCUSING, Detector
+from cobot.social.diagrams.cells import Bools
 from cobot.social.settings import Personality
 
 JUDGED_AFTER = 20

@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cobot.lab.detection.logs import Entry, Log, Meeting, Parting
-from cobot.social.cells import distribution_of, distributions
-from cobot.social.clues import INPUTS, inputs_of
-from cobot.social.council import Case, Council, Member
+from cobot.social.detection.clues import INPUTS, inputs_of
+from cobot.social.detection.dossiers import dossier_on
+from cobot.social.diagrams.cells import distribution_of, distributions
+from cobot.social.negotiation.negotiator import Case, Council, Member
 from cobot.social.settings import Kind, Personality, Ruse, SocialSettings
 from cobot.social.society import Character, Society
-from cobot.social.watch import dossier_on
 from cobot.wire.messages import Team
 
 KINDS: list[Kind] = [*Personality, *Ruse]

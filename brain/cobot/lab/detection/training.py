@@ -10,13 +10,13 @@ import numpy as np
 from numpy.lib import recfunctions
 from numpy.typing import ArrayLike
 
-from cobot.arrays import SUFFIX, Arrays, Format
-from cobot.errors import CobotError
 from cobot.lab.detection import examples, fitting
 from cobot.lab.detection.figure import draw
 from cobot.lab.detection.scores import JUDGED_AFTER, lying, scores
 from cobot.lab.detection.staging import VIEW, Views, joined
-from cobot.social.detector import FORMAT, Detector
+from cobot.social.detection.detector import FORMAT, Detector
+from cobot.support.errors import CobotError
+from cobot.support.model_files import SUFFIX, Arrays, Format
 from cobot.wire.recording import release
 
 TEST_SHARE = 0.3

@@ -8,17 +8,17 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from cobot.errors import CobotError, missing_extra
-from cobot.files import expanded
 from cobot.lab.environment.arenas import Arena, SandboxArena, ServerArena
-from cobot.lab.environment.bout import Bout
+from cobot.lab.environment.episode import Bout
 from cobot.lab.environment.observations import Observation, feature_names
 from cobot.lab.matches.contestants import Cobot, parse_who
 from cobot.lab.matches.game import check_playable
 from cobot.lab.matches.match import MatchSpec, prepare
 from cobot.lab.sandbox.match import MAX_TEAM, check_sandbox
-from cobot.mind.destinations import destination_names
+from cobot.mind.strategy.destinations import destination_names
 from cobot.service.atlases import Atlases
+from cobot.support.errors import CobotError, missing_extra
+from cobot.support.files import expanded
 from cobot.wire.messages import Role, Team
 from cobot.world.atlas import Atlas, Mission
 

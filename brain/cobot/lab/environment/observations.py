@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cobot.lab.environment.crew import Crew
-from cobot.mind.beliefs import CONTACT_MEMORY
+from cobot.lab.environment.actions import Crew
+from cobot.mind.perception.beliefs import CONTACT_MEMORY
 from cobot.wire.messages import Item, State, Team
 from cobot.world.atlas import Atlas
 from cobot.world.rules import worth

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cobot.social.council import Council, Debate, Member
+from cobot.social.negotiation.negotiator import Council, Debate, Member
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
 

@@ -10,8 +10,8 @@ from cobot.lab.experiments.runner import BOTS
 from cobot.lab.experiments.setups import Setup
 from cobot.lab.matches.match import MatchResult
 from cobot.lab.matches.report import win_interval
-from cobot.social.cells import ROLES, SUPPRESS, Outcome
-from cobot.social.tables import SCORE
+from cobot.social.diagrams.cells import ROLES, SUPPRESS, Outcome
+from cobot.social.diagrams.tables import SCORE
 
 Record = dict[str, Any]
 

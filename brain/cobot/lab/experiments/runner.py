@@ -14,7 +14,7 @@ from cobot.lab.matches.series import play_series, schedule
 from cobot.lab.sandbox.match import NAMES
 from cobot.mind.settings import TeamSettings
 from cobot.service.store import Store
-from cobot.social.tables import Tables
+from cobot.social.diagrams.tables import Tables
 from cobot.wire.messages import Team
 
 SIZE = 3

@@ -7,19 +7,19 @@ recording by any release that speaks this protocol will do.
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from cobot.errors import CobotError
-from cobot.mind.beliefs import Beliefs
-from cobot.mind.squads.counsel import WIRE_ROLES
+from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.squads.encounters import Encounter, Encounters
-from cobot.social.cells import distribution_of
-from cobot.social.council import Case, pool_case
-from cobot.social.models import compile_tables
-from cobot.social.tables import Cases, Tables
-from cobot.social.tendency import generalise
+from cobot.mind.squads.role_orders import WIRE_ROLES
+from cobot.social.diagrams.cells import distribution_of
+from cobot.social.diagrams.models import compile_tables
+from cobot.social.diagrams.tables import Cases, Tables
+from cobot.social.diagrams.tendency import generalise
+from cobot.social.negotiation.negotiator import Case, pool_case
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Orders, Role, Tick
 from cobot.wire.recording import Recording
 from cobot.world.atlas import Atlas
-from cobot.world.navigator import Navigator
+from cobot.world.navigation.navigator import Navigator
 from cobot.world.rules import SIDES
 
 

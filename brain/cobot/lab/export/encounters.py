@@ -11,7 +11,7 @@ from statistics import fmean
 from typing import IO, Any
 
 from cobot.lab.export.rows import EncounterRow, RoleRow
-from cobot.mind.journal import Note
+from cobot.mind.events import Note
 from cobot.wire.messages import Orders, Player, Role, Team
 
 _UNTOLD: dict[str, Any] = dict.fromkeys(RoleRow._field_defaults)

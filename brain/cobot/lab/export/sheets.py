@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
-from cobot.errors import CobotError
 from cobot.lab.export.rows import TABLES, Row
+from cobot.support.errors import CobotError
 
 ENCODING = "utf-8-sig"  # Excel takes a file for UTF-8 only by its byte order mark.
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"

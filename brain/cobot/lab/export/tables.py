@@ -5,12 +5,12 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from cobot.files import expanded
 from cobot.lab.export.encounters import Minutes
 from cobot.lab.export.events import Chronicle
 from cobot.lab.export.rows import TABLES, Row
 from cobot.lab.playback.brains import Offered, cast_of
 from cobot.lab.playback.replay import daemon_for, exchanges
+from cobot.support.files import expanded
 from cobot.wire.messages import Team
 from cobot.wire.recording import Recording, recordings_in
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from cobot.admin import lines
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 
 ASSET_FOLDERS = frozenset({"events", "gfx", "media", "models", "overviews", "resource", "sound", "sprites"})
 ASSET_SUFFIXES = frozenset({".bsp", ".wad", ".pak", ".pk3"})

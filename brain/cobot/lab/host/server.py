@@ -17,7 +17,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cobot.errors import CobotError
+from cobot.support.errors import CobotError
 
 FRAMES_PER_SECOND = 100
 PATIENCE_SECONDS = 60.0

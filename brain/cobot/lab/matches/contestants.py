@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from cobot.documents import complaints, read_toml
-from cobot.errors import CobotError
-from cobot.files import expanded
 from cobot.mind.settings import TeamSettings
+from cobot.support.documents import complaints, read_toml
+from cobot.support.errors import CobotError
+from cobot.support.files import expanded
 from cobot.wire.messages import Team
 
 LEVELS = ("beginner", "easy", "normal", "hard", "expert")

@@ -12,11 +12,11 @@ from cobot.admin.install import CONFIG, install, uninstall
 from cobot.admin.lines import ENCODING
 from cobot.admin.server import Server as Installation
 from cobot.admin.targets import NATIVE
-from cobot.errors import CobotError
 from cobot.lab.host import folder
 from cobot.lab.host.server import Server
 from cobot.lab.matches.contestants import Contestant, Yapb, Zbot
 from cobot.lab.matches.scoreboard import Scoreboard
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Team
 
 RULES = {

@@ -7,11 +7,11 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cobot.errors import CobotError
-from cobot.files import write_whole
 from cobot.lab.matches.match import MatchResult, MatchSpec
 from cobot.lab.parallel.workers import Progress
 from cobot.service.store import Store
+from cobot.support.errors import CobotError
+from cobot.support.files import write_whole
 
 Play = Callable[[MatchSpec, Progress], MatchResult]
 

@@ -14,16 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cobot.admin.build import Built
-from cobot.errors import CobotError
 from cobot.lab.host.server import PATIENCE_SECONDS, Server, Waiter, wait_idly
 from cobot.lab.matches import game
 from cobot.lab.matches.contestants import Cobot, Contestant, Nobody, Yapb
 from cobot.lab.matches.minds import class_name, maker_of
 from cobot.lab.matches.scoreboard import Round, Score, Scoreboard
-from cobot.mind.journal import Note
+from cobot.mind.events import Note
 from cobot.service.atlases import Atlases
 from cobot.service.daemon import Daemon
 from cobot.service.store import Store
+from cobot.support.errors import CobotError
 from cobot.wire.messages import State, Team, Tick
 from cobot.wire.transport import ANY_LOOPBACK_PORT
 from cobot.world.rules import opponent

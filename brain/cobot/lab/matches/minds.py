@@ -15,16 +15,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from cobot.errors import CobotError
-from cobot.files import expanded
 from cobot.lab.matches.contestants import Cobot
 from cobot.lab.parallel.workers import Terminated
 from cobot.mind.brain import Brain
 from cobot.mind.custom import TeamBrain, check_spelling, custom_mind
-from cobot.mind.journal import Journal
+from cobot.mind.events import Journal
 from cobot.mind.settings import TeamSettings
 from cobot.service.daemon import MakeBrain, Thinker
 from cobot.social.society import Society
+from cobot.support.errors import CobotError
+from cobot.support.files import expanded
 from cobot.wire.messages import Orders, Team, Tick
 from cobot.world.atlas import Atlas
 

@@ -13,13 +13,13 @@ from typing import Self
 
 import numpy as np
 
-from cobot.errors import CobotError
 from cobot.lab.host.server import PATIENCE_SECONDS
 from cobot.lab.matches.luggage import Play, pack, play_away, unpack
 from cobot.lab.matches.match import MatchResult, MatchSpec, play_match, prepare
 from cobot.lab.parallel.cluster import Cluster
 from cobot.lab.parallel.workers import Pool, Progress, WorkError, exit_on_sigterm
 from cobot.lab.sandbox.match import check_sandbox, play_sandbox
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Team, Tick
 
 BRAIN_PATIENCE_SECONDS = 2 * PATIENCE_SECONDS

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Self
 
-from cobot.errors import CobotError, missing_extra
 from cobot.lab.parallel.workers import Pool, Progress, WorkError
+from cobot.support.errors import CobotError, missing_extra
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 1.0

@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, Self
 
-from cobot.errors import CobotError, one_line
+from cobot.support.errors import CobotError, one_line
 
 GRACE_SECONDS = 3.0
 """For a worker to close its files before it is killed."""

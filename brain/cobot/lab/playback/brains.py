@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from cobot.errors import CobotError
 from cobot.lab.matches.contestants import Cobot
 from cobot.lab.matches.minds import class_name, maker_of
 from cobot.service.daemon import MakeBrain
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Team
 from cobot.wire.recording import Header
 from cobot.world.rules import SIDES, opponent

@@ -10,9 +10,9 @@ from pathlib import Path
 import typer
 from msgspec.structs import replace
 
-from cobot.errors import CobotError, explained
 from cobot.lab.playback.replay import write_expected
 from cobot.service.bundled import FOLDER
+from cobot.support.errors import CobotError, explained
 from cobot.wire.recording import SUFFIX, Kind, Recorder, Recording
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from cobot.errors import printable
-from cobot.mind.journal import Note
+from cobot.mind.events import Note
+from cobot.support.errors import printable
 from cobot.wire.messages import EventKind, Team, Tick
 
 OUTCOMES = {

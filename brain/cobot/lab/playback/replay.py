@@ -11,15 +11,15 @@ import msgspec
 import zstandard
 from pydantic import ValidationError
 
-from cobot.errors import CobotError
-from cobot.files import blaming, replacing
 from cobot.lab.playback.brains import Offered, cast_of
 from cobot.lab.playback.standin import StandIn
-from cobot.mind.journal import Journal
+from cobot.mind.events import Journal
 from cobot.mind.settings import TeamSettings
 from cobot.service.daemon import Daemon, Watch
 from cobot.service.timings import summarise
 from cobot.social.society import Society
+from cobot.support.errors import CobotError
+from cobot.support.files import blaming, replacing
 from cobot.wire.messages import MAX_MESSAGE_BYTES, Orders, Team, Tick
 from cobot.wire.recording import Header, Kind, Recording, release
 

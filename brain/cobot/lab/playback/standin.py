@@ -3,8 +3,8 @@
 import time
 from typing import Self, TypeVar
 
-from cobot.errors import CobotError
 from cobot.service.daemon import Daemon
+from cobot.support.errors import CobotError
 from cobot.wire.messages import Hello, Orders, Tick, Welcome
 from cobot.wire.transport import Link
 

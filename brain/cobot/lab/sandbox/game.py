@@ -10,7 +10,7 @@ from cobot.lab.sandbox.rates import Rates
 from cobot.wire.messages import Event, EventKind, Item, Orders, Phase, Team, UseKind, Vec
 from cobot.world import rules
 from cobot.world.atlas import Atlas, Goal
-from cobot.world.navigator import Navigator
+from cobot.world.navigation.navigator import Navigator
 from cobot.world.rules import SIDES
 
 TEAMS = tuple(Team)

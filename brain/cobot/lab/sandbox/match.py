@@ -7,8 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from cobot.errors import CobotError
-from cobot.files import blaming, read_at_most
 from cobot.lab.matches.contestants import Cobot, Nobody
 from cobot.lab.matches.match import MatchResult, MatchSpec, brain_for
 from cobot.lab.matches.minds import maker_of
@@ -16,9 +14,11 @@ from cobot.lab.matches.scoreboard import Score
 from cobot.lab.playback.standin import StandIn
 from cobot.lab.sandbox.game import Sandbox
 from cobot.lab.sandbox.percepts import sense
-from cobot.mind.journal import Journal, Note
+from cobot.mind.events import Journal, Note
 from cobot.service.atlases import Atlases
 from cobot.service.bundled import DEFAULT, bundled
+from cobot.support.errors import CobotError
+from cobot.support.files import blaming, read_at_most
 from cobot.wire.messages import MAX_PLAYERS, Hello, Team, Tick
 from cobot.wire.recording import Recording
 from cobot.world.atlas import MAX_STORED_BYTES, Atlas, Mission

@@ -13,8 +13,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from cobot.errors import CobotError, explained
-from cobot.files import write_whole
+from cobot.support.errors import CobotError, explained
+from cobot.support.files import write_whole
 from cobot.wire.messages import EventKind, Item, Phase
 from cobot.wire.recording import Recording
 from cobot.world.rules import GUNS

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cobot.errors import CobotError
 from cobot.lab.experiments.runner import BRISK
 from cobot.lab.matches.contestants import Cobot, parse_who
 from cobot.lab.matches.match import MatchResult, MatchSpec
@@ -20,6 +19,7 @@ from cobot.lab.matches.series import schedule
 from cobot.lab.tuning.genetics import Bits, Floats, genes
 from cobot.lab.tuning.problem import Plan
 from cobot.mind.settings import Tactics, TeamSettings, overlaid
+from cobot.support.errors import CobotError
 from cobot.world.rules import SIDES
 
 SPACE: dict[str, tuple[Any, ...]] = {

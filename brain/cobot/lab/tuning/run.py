@@ -9,13 +9,13 @@ from typing import Any, Literal
 import msgspec
 import numpy as np
 
-from cobot.errors import CobotError
-from cobot.files import write_whole
 from cobot.lab.matches.match import MatchResult, MatchSpec
 from cobot.lab.tuning.general import General
 from cobot.lab.tuning.genetics import Bits, breed, survivors
 from cobot.lab.tuning.paper import Paper
 from cobot.lab.tuning.problem import Plan, Problem
+from cobot.support.errors import CobotError
+from cobot.support.files import write_whole
 
 PROBLEMS: dict[str, type[Problem]] = {"general": General, "paper": Paper}
 Play = Callable[[Sequence[MatchSpec]], Sequence[MatchResult]]

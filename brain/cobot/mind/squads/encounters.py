@@ -10,9 +10,9 @@ from itertools import permutations
 from math import dist
 from statistics import fmean
 
-from cobot.mind.beliefs import Beliefs, Contact
-from cobot.social.cells import LEVELS, MAX_SQUAD, Outcome, Reach, Situation
-from cobot.social.council import Case
+from cobot.mind.perception.beliefs import Beliefs, Contact
+from cobot.social.diagrams.cells import LEVELS, MAX_SQUAD, Outcome, Reach, Situation
+from cobot.social.negotiation.negotiator import Case
 from cobot.wire.messages import EventKind, Phase, PlayerKind, Vec
 from cobot.world import rules
 from cobot.world.atlas import Atlas

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from cobot.mind.beliefs import Beliefs
-from cobot.mind.journal import Journal, Note
-from cobot.mind.squads.counsel import WIRE_ROLES, Counsel
+from cobot.mind.events import Journal, Note
+from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.squads.encounters import Encounter, Encounters, bot_names
-from cobot.mind.squads.humans import ORDERS, Humans, Request, key_of, shown, trust_report
-from cobot.mind.squads.minutes import minutes
-from cobot.social.cells import MAX_SQUAD, ROLES, STORM, distribution_of, distributions
-from cobot.social.communities import closest, form_squads
-from cobot.social.council import Case, Council, Member
-from cobot.social.custom import OUR_RULES, Rules
+from cobot.mind.squads.negotiation_record import minutes
+from cobot.mind.squads.role_orders import WIRE_ROLES, Counsel
+from cobot.mind.talk.humans import ORDERS, Humans, Request, key_of, shown, trust_report
+from cobot.social.diagrams.cells import MAX_SQUAD, ROLES, STORM, distribution_of, distributions
+from cobot.social.negotiation.custom import OUR_RULES, Rules
+from cobot.social.negotiation.negotiator import Case, Council, Member
 from cobot.social.settings import SocialSettings
 from cobot.social.society import Character, Society
+from cobot.social.trust.communities import closest, form_squads
 from cobot.wire.messages import EventKind, Phase, Player, Team
 from cobot.world.atlas import Atlas
 

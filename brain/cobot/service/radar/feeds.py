@@ -8,8 +8,8 @@ from typing import Any
 
 import zstandard
 
+from cobot.mind.events import Journal, Note
 from cobot.mind.insight import Insight
-from cobot.mind.journal import Journal, Note
 from cobot.service.radar.frames import Camera
 from cobot.social.society import Society
 from cobot.wire.messages import Hello, Orders, Tick

@@ -9,12 +9,12 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from cobot.mind.agent import IDLE
+from cobot.mind.agent.agent import IDLE
+from cobot.mind.events import Note
 from cobot.mind.insight import Thoughts
 from cobot.mind.intention import Intention, Urge
-from cobot.mind.journal import Note
-from cobot.mind.situation import Situation
-from cobot.mind.squads.humans import key_of
+from cobot.mind.talk.humans import key_of
+from cobot.mind.team_context import Situation
 from cobot.service.radar.chart import whole
 from cobot.service.radar.talks import Talks
 from cobot.social.society import Society

@@ -8,10 +8,10 @@ import threading
 import webbrowser
 from typing import Self
 
-from cobot.errors import CobotError, missing_extra
-from cobot.mind.journal import Journal
+from cobot.mind.events import Journal
 from cobot.service.radar.feeds import Feed, Live, Reel
 from cobot.social.society import Society
+from cobot.support.errors import CobotError, missing_extra
 from cobot.wire.messages import Hello
 from cobot.world.atlas import Atlas
 

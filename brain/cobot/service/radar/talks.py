@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from cobot.mind.journal import Note
+from cobot.mind.events import Note
 from cobot.wire.messages import Team
 
 KEPT = 12

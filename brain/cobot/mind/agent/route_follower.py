@@ -1,0 +1,120 @@
+"""Keeps one bot on a route to where it intends to be, and finds another when it gets nowhere."""
+
+from math import dist
+
+import numpy as np
+
+from cobot.mind.intention import Intention
+from cobot.mind.team_context import Situation
+from cobot.wire.messages import MAX_WAYPOINTS, Body, Move, Path, State, Vec, Waypoint
+from cobot.world.compiled import Array
+from cobot.world.navigation.navigator import Route
+
+LAG_SECONDS = 0.6  # after which a route that the body does not report is taken as lost
+REPLAN_AFTER = 1.2  # seconds without progress
+GIVE_UP_AFTER = 2.2  # the same, after which the way counts as blocked
+DISPLACED = 90.0  # from its post, as after a fight
+FALLEN = 31.0  # below it, as off a crate
+SHIFT = 70.0  # of a goal, that counts as little
+EXACT_RANGE = 90.0  # from its node, within which an intention's exact end is walked to
+NOWHERE = np.zeros(0, np.int64)
+
+
+class Legs:
+    def __init__(self, situation: Situation, slot: int) -> None:
+        self._situation, self._slot = situation, slot
+        self.goal: int | None = None  # the node that it last set out for
+        self.routed_at = 0.0
+        self._route: Route | None = None
+        self._route_id, self._waypoints = 0, list[Waypoint]()
+        self._stalled_at_routing = 0.0
+
+    def serve(self, body: Body, intention: Intention) -> bool:
+        """Whether the route that the body has still serves the intention."""
+        node, now = intention.node, self._situation.beliefs.now
+        if node != self.goal and not self._as_good_as(node, body):
+            return False
+        if node is None or now - self.routed_at < LAG_SECONDS or body.state & (State.FIGHTING | State.BUSY):
+            return True
+        if self._route is None:
+            return now - self.routed_at < 2.0
+        if body.route != self._route_id:
+            return False
+        if body.waypoint >= len(self._waypoints):
+            end = self._waypoints[-1].pos
+            there = dist(body.pos, end) < DISPLACED and end[2] - body.pos[2] < FALLEN
+            return there and len(self._waypoints) < MAX_WAYPOINTS
+        if self._waypoints[body.waypoint].move == Move.LIFT and body.stalled < 15:
+            return True
+        self._stalled_at_routing = min(self._stalled_at_routing, body.stalled)
+        return body.stalled - self._stalled_at_routing < REPLAN_AFTER
+
+    def plan(self, body: Body, intention: Intention) -> Path | None:
+        """None if the search has to wait."""
+        situation = self._situation
+        now, route = situation.beliefs.now, None
+        if intention.node is not None:
+            if situation.searches_left <= 0 or (body.state & State.AIRBORNE and now - self.routed_at < 2):
+                return None
+            situation.searches_left -= 1
+            if (
+                self._route
+                and body.route == self._route_id
+                and body.stalled > GIVE_UP_AFTER
+                and not self._crowded(body)
+            ):
+                situation.navigator.report_blocked(self._route, body.waypoint, body.pos, now)
+                situation.setbacks[self._slot] += 1
+            route = situation.navigator.route(
+                body.pos, intention.node, now, danger=intention.detours, escort=intention.escort
+            )
+            situation.blocked[self._slot] = intention.node if route is None or route.blocked else None
+        waypoints = list(route.waypoints) if route else []
+        if waypoints and intention.end and len(waypoints) < MAX_WAYPOINTS:
+            last = waypoints[-1]
+            if dist(last.pos, intention.end) < EXACT_RANGE and abs(intention.end[2] - last.pos[2]) < 20:
+                move = Move.CROUCH if last.move == Move.CROUCH else Move.WALK
+                waypoints.append(Waypoint((*intention.end[:2], last.pos[2]), move))
+        return self.set_out(body, intention.node, waypoints, route)
+
+    def set_out(
+        self, body: Body, goal: int | None, waypoints: list[Waypoint], route: Route | None = None
+    ) -> Path:
+        """Takes these waypoints, however they were found, as the way to that node."""
+        self._waypoints, self._route, self.goal = waypoints, route if waypoints else None, goal
+        self.routed_at, self._stalled_at_routing = self._situation.beliefs.now, body.stalled
+        self._route_id = max(self._route_id, body.route) % 1_000_000 + 1
+        return Path(self._route_id, waypoints)
+
+    def heading(self, body: Body) -> Vec | None:
+        """The next waypoint, until it has arrived."""
+        index = body.waypoint if body.route == self._route_id else 0
+        return self._waypoints[index].pos if index < len(self._waypoints) else None
+
+    def ahead(self, body: Body, count: int) -> Array:
+        """The spot of its route that it is at, and the next ones. Empty once it has arrived."""
+        if self._route is None or self.heading(body) is None:
+            return NOWHERE
+        situation, spots = self._situation, np.array(self._route.spots)
+        here = situation.navigator.distances_from(situation.beliefs.spot[self._slot])[spots].argmin()
+        return spots[here : here + count + 1]
+
+    def _as_good_as(self, node: int | None, body: Body) -> bool:
+        """A far goal that shifts a little, as a hostage or an enemy does, is no reason for a new route."""
+        if node is None or self.goal is None or self._route is None or self._route.blocked:
+            return False
+        old, new = self._situation.atlas.node_pos[[self.goal, node]].tolist()
+        return dist(old, new) < SHIFT and dist(old, body.pos) > 3 * SHIFT
+
+    def _crowded(self, body: Body) -> bool:
+        """A way is not blocked for good just because a team-mate stands in it, or jams a narrow one."""
+        beliefs = self._situation.beliefs
+        narrow = not self._situation.atlas.passable[beliefs.spot[self._slot]]
+        near = [
+            other.pos
+            for other in beliefs.bots.values()
+            if other is not body and (narrow or other.stalled <= REPLAN_AFTER)
+        ]
+        near += [mate.pos for mate in beliefs.mates.values()]
+        reach = 160 if narrow else 56
+        return body.stalled < 3 * GIVE_UP_AFTER and any(dist(pos, body.pos) < reach for pos in near)

@@ -1,0 +1,1 @@
+"""What a team believes, from what its bots saw and heard."""

@@ -1,0 +1,30 @@
+"""Getting the VIP, or the whole team, to the way out."""
+
+from cobot.mind.intention import Intention, Urge
+from cobot.mind.strategy.attack import Attack
+from cobot.mind.strategy.plan import Tasks
+from cobot.wire.messages import Pace, State
+
+VANGUARD = 700.0  # how far ahead of a human VIP his escort goes
+
+
+class Escort(Attack):
+    """Gets the VIP to his exit or, with no VIP, everyone to the way out."""
+
+    def tasks(self) -> Tasks:
+        bots = self.beliefs.bots
+        vip = next((slot for slot, bot in bots.items() if bot.state & State.VIP), None)
+        human = next((slot for slot, mate in self.beliefs.mates.items() if mate.state & State.VIP), None)
+        escorting = vip is not None or human is not None
+        tasks = self.press_on(list(bots), 0.0, vip)
+        for slot in bots:
+            if (slot == vip or not escorting) and self.arrived(slot):
+                tasks[slot] = Intention("escape", Urge.OBJECTIVE, int(self.target.nodes[0]), Pace.RUN)
+            elif slot == vip:  # He leaves the fighting to the others.
+                tasks[slot].urge = Urge.SAFETY
+            elif human is not None and not self.arrived(slot) and self._ahead(slot, human) > VANGUARD:
+                tasks[slot].pace = Pace.WAIT
+        return tasks
+
+    def _ahead(self, slot: int, other: int) -> float:
+        return self.situation.way(other, self.target.spot) - self.situation.way(slot, self.target.spot)

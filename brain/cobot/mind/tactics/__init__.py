@@ -1,0 +1,1 @@
+"""How a group moves, enters a place and holds one."""

@@ -1,0 +1,75 @@
+"""What every part of one team's mind works from."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from cobot.mind.events import Journal, Note
+from cobot.mind.perception.beliefs import Beliefs
+from cobot.mind.perception.threat import Threat
+from cobot.mind.settings import Style, Tactics
+from cobot.wire.messages import Team, Vec
+from cobot.world.atlas import Atlas, Goal, Objective
+from cobot.world.navigation.navigator import Navigator
+from cobot.world.rules import RUN_SPEED
+
+CLAIM_SECONDS = 7.0
+
+
+class Situation:
+    def __init__(
+        self, team: Team, atlas: Atlas, tactics: Tactics, rng: np.random.Generator, journal: Journal
+    ) -> None:
+        self.team, self.atlas, self.tactics, self.rng = team, atlas, tactics, rng
+        self.navigator = Navigator(atlas)
+        self.beliefs = Beliefs(team, self.navigator)
+        self.threat = Threat(atlas, self.navigator, self.beliefs)
+        self.searches_left = 0  # route searches that this tick can still afford
+        self.blocked: dict[int, int | None] = {}  # by slot: the node it has found no open way to
+        self.setbacks = Counter[int]()  # by slot: how often it has found a way blocked this round
+        self.commanded: set[int] = set()  # the slots whose task is a team brain's, not the plan's
+        self._claims: dict[int, tuple[int, float]] = {}  # by thing: who went for it, and when
+        self._journal = journal
+
+    def begin(self) -> None:
+        self.blocked.clear()
+        self.setbacks.clear()
+        self._claims.clear()
+
+    def claim(self, thing: int, slot: int) -> bool:
+        """Only one bot goes for a thing, and only for a while: it may be gone, or out of reach."""
+        if self.beliefs.now - self._claims.get(thing, (0, -1e9))[1] > 4 * CLAIM_SECONDS:
+            self._claims[thing] = slot, self.beliefs.now
+        claimant, since = self._claims[thing]
+        return claimant == slot and self.beliefs.now - since < CLAIM_SECONDS
+
+    def style(self, slot: int) -> Style:
+        player = self.beliefs.players.get(slot)
+        return self.tactics.styles.get(player.identity if player else "", self.tactics.style)
+
+    def note(self, kind: str, /, **data: Any) -> None:
+        self._journal(Note(self.beliefs.now, self.team, kind, data))
+
+    def objectives(self, kind: Goal) -> list[Objective]:
+        return [goal for goal in self.atlas.objectives if goal.kind == kind and len(goal.nodes)]
+
+    def node(self, spot: int) -> int:
+        return int(self.atlas.spot_node[spot])
+
+    def pos(self, spot: int, height: float = 0.0) -> Vec:
+        x, y, z = self.atlas.spot_pos[spot].tolist()
+        return x, y, z + height
+
+    def place(self, spot: int) -> str:
+        return self.atlas.places[int(self.atlas.spot_place[spot])]
+
+    def way(self, slot: int, spot: int) -> float:
+        """How far one of the team has to run to a spot."""
+        return float(self.navigator.distances_to(spot)[self.beliefs.spot[slot]])
+
+    def seconds_to(self, slot: int, spot: int) -> float:
+        return self.way(slot, spot) / RUN_SPEED
+
+    def nearest(self, slots: list[int], spot: int) -> int:
+        return min(slots, key=lambda slot: self.way(slot, spot))

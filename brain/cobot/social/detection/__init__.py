@@ -1,0 +1,1 @@
+"""How bots tell that a mate is a trickster."""

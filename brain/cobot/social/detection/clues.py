@@ -1,0 +1,87 @@
+"""What one bot can hold against another: the detector's inputs.
+
+Source: the Fatality bot's running counts of each player's conduct. Its last three inputs are counted only
+for spies, and so give the answer away; nothing here is given a personality.
+
+A judge knows the squad's guns, so its own diagram tells it what it would have sent from a mate's seat. An
+honest mate differs from that only by private experience. Differences are measured in *doubts*, the size
+that experience could explain, so neither the unit of utility nor the spread of the tables enters.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from cobot.social.diagrams.cells import Bools, Floats
+
+MEMORY = 0.97
+"""Share of a dossier that survives each encounter with its subject."""
+ACQUAINTED = 10.0
+"""Encounters after which a judge half knows its mate."""
+LEAST_DOUBT = 0.001
+"""Cases allowed for in a situation that the team has never met, where honest bots agree exactly."""
+EXCUSED = 1.0
+"""Doubts of each gap that are put down to experience, so that veterans look as honest as recruits."""
+
+
+class Clue(IntEnum):
+    LARGEST_GAP = 0
+    TYPICAL_GAP = 1
+    WISH_RAISED = 2
+    """The gap at the distribution that would suit the sender best."""
+    SELFISH_LEAN = 3
+    """How far the gaps point from the group's good to the sender's own."""
+    FAILED_TEST = 4
+    FALSE_ACTION = 5
+
+
+INPUTS = 1 + 2 * len(Clue)
+"""A dossier is the encounters together, each clue's fading sum, and each clue's fading peak."""
+_SUMS, _PEAKS = slice(1, 1 + len(Clue)), slice(1 + len(Clue), INPUTS)
+BLANK = (0.0,) * INPUTS
+
+
+class Expectation(NamedTuple):
+    """What each judge's own diagram says of each seat, [judge, seat, distribution]."""
+
+    sincere: Floats
+    selfish: Floats
+    doubt: Floats
+
+
+def clues_in(heard: Floats, passed: Bools, expected: Expectation) -> Floats:
+    """[judge, subject, clue], from the lists that each judge was sent and its own verdicts on them."""
+    gaps = (heard - expected.sincere) / expected.doubt
+    gaps -= np.clip(gaps, -EXCUSED, EXCUSED)
+    lean = expected.selfish - expected.sincere
+    lean -= lean.mean(axis=2, keepdims=True)
+    length = np.linalg.norm(lean, axis=2)
+    clues = np.zeros((*passed.shape, len(Clue)))
+    clues[..., Clue.LARGEST_GAP] = np.abs(gaps).max(axis=2)
+    clues[..., Clue.TYPICAL_GAP] = np.sqrt((gaps * gaps).mean(axis=2))
+    clues[..., Clue.WISH_RAISED] = np.take_along_axis(gaps, expected.selfish.argmax(2)[..., None], 2)[..., 0]
+    clues[..., Clue.SELFISH_LEAN] = (gaps * lean).sum(axis=2) / np.where(length > 0, length, 1.0)
+    clues[..., Clue.FAILED_TEST] = ~passed
+    return np.arcsinh(clues)
+
+
+def after_negotiation(dossiers: Floats, clues: Floats) -> Floats:
+    faded = dossiers * MEMORY
+    sums, peaks = faded[..., _SUMS] + clues, np.maximum(faded[..., _PEAKS], clues)
+    return np.concatenate([dossiers[..., :1] + 1, sums, peaks], axis=-1)
+
+
+def after_false_action(dossier: Floats) -> Floats:
+    marked = dossier.copy()
+    marked[_SUMS][Clue.FALSE_ACTION] += 1
+    marked[_PEAKS][Clue.FALSE_ACTION] = 1
+    return marked
+
+
+def inputs_of(dossiers: Floats) -> Floats:
+    """How well the judge knows the subject, each clue's recent mean, and its recent peak."""
+    met = dossiers[..., :1]
+    remembered = np.maximum((1 - MEMORY**met) / (1 - MEMORY), 1.0)
+    means = dossiers[..., _SUMS] / remembered
+    return np.concatenate([met / (met + ACQUAINTED), means, dossiers[..., _PEAKS]], axis=-1)

@@ -1,0 +1,1 @@
+"""Influence diagrams, and the tables that they compile to."""

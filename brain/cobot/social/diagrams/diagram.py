@@ -1,0 +1,62 @@
+"""Decision and utility nodes on top of a pgmpy Bayesian network.
+
+Source: the thesis's section 3.6. All evidence here is known before any decision is made, so a decision can
+stand in the network as a root node, and conditioning on it is the same as making it.
+
+Importing this module imports pgmpy, which takes seconds: only training and tests do.
+"""
+
+import warnings
+from collections.abc import Sequence
+from string import ascii_letters
+
+import numpy as np
+
+from cobot.social.diagrams.cells import Floats
+
+# pgmpy warns about its own use of its deprecated modules.
+with warnings.catch_warnings(action="ignore", category=FutureWarning):
+    from pgmpy.factors.discrete import TabularCPD
+    from pgmpy.inference import VariableElimination
+    from pgmpy.models import DiscreteBayesianNetwork
+
+
+class InfluenceDiagram:
+    def __init__(self) -> None:
+        self.network = DiscreteBayesianNetwork()
+        self.decisions: list[str] = []
+        self.utilities: dict[str, tuple[list[str], Floats]] = {}
+
+    def chance(self, name: str, parents: Sequence[str], table: Floats) -> None:
+        """Adds a chance node. The table has an axis for each parent, then one for the node."""
+        *shape, states = table.shape
+        self.network.add_node(name)
+        self.network.add_edges_from((parent, name) for parent in parents)
+        self.network.add_cpds(TabularCPD(name, states, table.reshape(-1, states).T, list(parents), shape))
+
+    def evidence(self, name: str, states: int) -> None:
+        """Adds a chance node that is always observed, and whose prior therefore does not matter."""
+        self.chance(name, [], np.full(states, 1 / states))
+
+    def decision(self, name: str, options: int) -> None:
+        self.evidence(name, options)
+        self.decisions.append(name)
+
+    def utility(self, name: str, parents: Sequence[str], table: Floats) -> None:
+        self.utilities[name] = (list(parents), table)
+
+    def posterior(self, nodes: Sequence[str], given: Sequence[str]) -> Floats:
+        """P(nodes | given), with an axis for each of `given`, then each of `nodes`."""
+        order = [*given, *nodes]
+        joint = VariableElimination(self.network).query(order, show_progress=False)
+        table: Floats = joint.values.transpose([joint.variables.index(name) for name in order])
+        return np.asarray(table / table.sum(axis=tuple(range(len(given), len(order))), keepdims=True))
+
+    def expected_utility(self, name: str, given: Sequence[str]) -> Floats:
+        """Compiles one utility node into a table with an axis for each of `given`."""
+        parents, table = self.utilities[name]
+        hidden = [parent for parent in parents if parent not in given]
+        axis = dict(zip([*given, *hidden], ascii_letters, strict=False))
+        inputs = ",".join("".join(axis[node] for node in nodes) for nodes in (axis, parents))
+        sums = f"{inputs}->{ascii_letters[: len(given)]}"
+        return np.asarray(np.einsum(sums, self.posterior(hidden, given), table))

@@ -1,0 +1,1 @@
+"""How a squad agrees on its roles."""

@@ -1,0 +1,84 @@
+"""A negotiation written down as bare numbers, and its run."""
+
+from collections.abc import Iterator
+from typing import Annotated, NamedTuple, Self
+
+import numpy as np
+from pydantic import Discriminator, Field, Tag, model_validator
+
+from cobot.social.diagrams.cells import Floats
+from cobot.social.negotiation.voting import Panel, Verdict, limits_of, negotiate
+from cobot.social.settings import Procedure, Thresholds
+from cobot.social.trust.trust import Bond, Ledger
+from cobot.support.documents import Frozen
+
+MAX_BOTS = 8
+
+Utilities = list[Annotated[float, Field(ge=-1e12, le=1e12)]]
+
+
+def _audience(sent: object) -> str:
+    return "(each)" if isinstance(sent, list) and sent and isinstance(sent[0], list) else "(all)"
+
+
+Sent = Annotated[
+    Annotated[Utilities, Tag("(all)")] | Annotated[list[Utilities], Tag("(each)")], Discriminator(_audience)
+]
+
+
+class Exchange(Frozen):
+    own: list[Utilities]
+    sent: list[Sent] | None = None
+    """For each bot, one list for everyone or one for each receiver. Its own list, unless given."""
+    testimony: list[list[Annotated[float, Field(ge=0, le=1)]]] | None = None
+    """What each bot says of its trust in each. The truth, unless given."""
+
+
+class Scenario(Procedure):
+    initial_trust: tuple[float, float] = Bond()[:2]
+    bots: list[Thresholds] = Field(min_length=1, max_length=MAX_BOTS)
+    encounters: list[Exchange]
+
+    @model_validator(mode="after")
+    def _check_sizes(self) -> Self:
+        trustworthy, dealings = self.initial_trust
+        if not 0 <= trustworthy <= dealings or not dealings:
+            raise ValueError("initial_trust: must be [a, b] with 0 <= a <= b and b > 0")
+        size = len(self.bots)
+        for number, exchange in enumerate(self.encounters):
+            where = f"encounters[{number}]"
+            _check_shape(f"{where}.own", exchange.own, size, 2**size)
+            if exchange.testimony is not None:
+                _check_shape(f"{where}.testimony", exchange.testimony, size, size)
+            if exchange.sent is not None:
+                _check_shape(f"{where}.sent", exchange.sent, size)
+                for bot, sent in enumerate(exchange.sent):
+                    shape = (size, 2**size) if _audience(sent) == "(each)" else (2**size,)
+                    _check_shape(f"{where}.sent[{bot}]", sent, *shape)
+        return self
+
+
+def _check_shape(where: str, values: object, length: int, *inner: int) -> None:
+    assert isinstance(values, list)
+    if len(values) != length:
+        raise ValueError(f"{where}: has {len(values)} entries, but needs {length} for this many bots")
+    for index, value in enumerate(values if inner else ()):
+        _check_shape(f"{where}[{index}]", value, *inner)
+
+
+class Step(NamedTuple):
+    own: Floats
+    heard: Floats
+    verdict: Verdict
+    trust: Floats
+
+
+def run(scenario: Scenario) -> Iterator[Step]:
+    size = len(scenario.bots)
+    ledger = Ledger.of_strangers(size, Bond(*scenario.initial_trust))
+    panel = Panel(limits_of(scenario.bots), ledger, np.zeros(size))
+    for exchange in scenario.encounters:
+        own = np.array(exchange.own)
+        heard = np.stack([np.broadcast_to(sent, own.shape) for sent in exchange.sent or exchange.own], axis=1)
+        testimony = None if exchange.testimony is None else np.array(exchange.testimony)
+        yield Step(own, heard, negotiate(scenario, panel, own, heard, testimony), ledger.trust)

@@ -1,0 +1,1 @@
+"""How far bots trust each other, and whom they group with."""

@@ -1,0 +1,1 @@
+"""Errors, files, documents, model files and the home folder."""

@@ -1,0 +1,89 @@
+"""Reads the TOML and JSON files that users write or pass around, and says what is wrong with one."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from cobot.support.errors import CobotError
+from cobot.support.files import blaming, read_at_most
+
+MAX_JSON_BYTES = 64 << 20
+MAX_TOML_BYTES = 1 << 20
+M = TypeVar("M", bound=BaseModel)
+
+
+class Frozen(BaseModel):
+    """A document, or a part of one. A misspelt name is an error.
+
+    Defaults get their field's type, or numba would compile a loop once for 600 and again for 600.0.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
+
+
+def read_json(model: type[M], file: Path) -> M:
+    with blaming(file):
+        try:
+            return model.model_validate_json(_text(read_at_most(file, MAX_JSON_BYTES)), strict=True)
+        except ValidationError as error:
+            raise CobotError(next(complaints(model, error, "field"))) from None
+
+
+def read_toml(model: type[M], file: Path) -> M:
+    """A model file that it names counts from its folder."""
+    with blaming(file):
+        table = parse_toml(read_at_most(file, MAX_TOML_BYTES))
+        try:
+            return model.model_validate(table, context={"folder": file.parent})
+        except ValidationError as error:
+            raise CobotError("; ".join(complaints(model, error, "setting"))) from None
+
+
+def parse_toml(data: bytes) -> dict[str, Any]:
+    try:
+        return tomllib.loads(_text(data))
+    except (ValueError, RecursionError) as error:
+        advice = "; a path with \\ needs single quotes" if re.search("(?i)escape|hex", str(error)) else ""
+        raise CobotError(f"{error}{advice}") from None
+
+
+def complaints(model: type[BaseModel], error: ValidationError, noun: str) -> Iterator[str]:
+    """Each thing that is wrong, with its path, such as `bots[1].oh`."""
+    for problem in error.errors():
+        # A union's tags are in brackets, and are no part of the file.
+        parts = [part for part in problem["loc"] if not str(part).startswith("(")]
+        path = "".join(f"[{part}]" if isinstance(part, int) else f".{repr(part)[1:-1]}" for part in parts)[1:]
+        reason = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "extra_forbidden":
+            reason = f"no such {noun}{_guess(model, path)}"
+        yield f"{path}: {reason}" if path else reason
+
+
+def _guess(model: type[BaseModel], path: str) -> str:
+    """For a name that is misspelt, or under the wrong heading."""
+    names = list(_names(model))
+    leaves = [name.rpartition(".")[2] for name in names]
+    near = difflib.get_close_matches(path.rpartition(".")[2].lower(), leaves, 1, 0.75)
+    if not near:
+        return ""
+    alike = [name for name, leaf in zip(names, leaves, strict=True) if leaf == near[0]]
+    return f" (did you mean {difflib.get_close_matches(path, alike, 1, 0)[0]}?)"
+
+
+def _names(model: type[BaseModel]) -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        yield name
+        if isinstance(field.default, BaseModel):
+            yield from (f"{name}.{inner}" for inner in _names(type(field.default)))
+
+
+def _text(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise CobotError("not UTF-8 text: save it again with that encoding") from None

@@ -1,0 +1,60 @@
+"""Reads files within a limit, writes them in one step, and names them in errors."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from cobot.support.errors import CobotError
+
+
+def expanded(path: str | Path) -> Path:
+    """Reads a leading `~` as a shell would, where no shell has had the chance."""
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise CobotError(f"{path}: there is no such user's folder") from None
+    except TypeError:
+        raise CobotError(f"{path!r} is not a path") from None
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except CobotError as error:
+        raise CobotError(f"{path}: {error}") from None
+
+
+def read_at_most(path: Path, limit: int) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise CobotError(f"larger than the limit of {limit >> 20} MB")
+    return data
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A draft that takes the file's place once it is complete, so that a failure leaves the old one whole."""
+    draft = path.parent / f".{path.name}.{os.getpid()}"
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(draft)):
+            error.filename = str(path)
+        raise
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A link stays, and leads to the new content."""
+    with replacing(path.resolve() if path.is_symlink() else path) as file:
+        file.write(content)

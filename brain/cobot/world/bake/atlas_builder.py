@@ -1,0 +1,120 @@
+"""Bakes an atlas from a map's .bsp alone."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse.csgraph import dijkstra
+
+from cobot.wire.messages import Team
+from cobot.world.atlas import ON_LADDER, STAGED, Atlas, Goal, Objective, indices
+from cobot.world.bake.brush_entities import Fixtures
+from cobot.world.bake.ground.apply_hints import mark_spots
+from cobot.world.bake.ground.nodes import Ground, survey_map
+from cobot.world.bake.objectives import HOSTAGES, Zone, attackers, find_zones, mission_of
+from cobot.world.bake.place_names import name_places
+from cobot.world.bake.spots import Spots, in_play
+from cobot.world.bake.terrain import approaches_to, choke_of, cover_of, sniping_of, traffic_of
+from cobot.world.bake.visibility import look_round, who_sees_whom
+from cobot.world.bsp.reader import Bsp, read_bsp
+from cobot.world.compiled import Array
+from cobot.world.importers.files import gather_hints
+from cobot.world.importers.hints import Hints
+from cobot.world.navigation.grid import NodeFinder
+
+PICK_UP_RANGE = 96.0  # units between a weapon and the nearest node, for it to be within reach
+HOSTAGE_COST = 400.0  # units, for a step to where a hostage stands
+
+
+def bake(bsp: bytes, extras: Sequence[Path] = ()) -> Atlas:
+    """`extras` are the admin's files for this map: notes, and other bots' waypoints."""
+    level, hints = read_bsp(bsp), gather_hints(extras)
+    atlas = _bake(level, Fixtures(level), hints)
+    if atlas.unreachable:
+        atlas = min(
+            atlas, _bake(level, Fixtures(level, lenient=True), hints), key=lambda each: len(each.unreachable)
+        )
+    mark_spots(atlas, hints)
+    return atlas
+
+
+def _unreachable(ground: Ground, zones: list[Zone]) -> list[str]:
+    back, spawns = ground.graph().T.tocsr(), np.concatenate(list(ground.spawns.values()))
+    return [
+        zone.name
+        for zone in zones
+        if not len(zone.nodes) or np.isinf(dijkstra(back, indices=zone.nodes, min_only=True)[spawns]).any()
+    ]
+
+
+def _weapons(level: Bsp, ground: Ground, playable: Array) -> Array:
+    finder = NodeFinder(ground.pos, playable & (ground.flags & (ON_LADDER | STAGED) == 0))
+    found = [(finder.nearest(*gun.origin), gun.origin) for gun in level.all("armoury_entity")]
+    return indices([node for node, at in found if np.linalg.norm(ground.pos[node] - at) < PICK_UP_RANGE])
+
+
+def _round_hostages(level: Bsp, ground: Ground) -> Array:
+    """Link costs that keep routes clear of the hostages, who are solid and mostly stand still."""
+    taken = np.zeros(len(ground.pos), bool)
+    for hostage in level.all(*HOSTAGES):
+        taken |= (abs(ground.pos - hostage.origin) < (30, 30, 60)).all(axis=1)
+    costs: Array = ground.cost + np.float32(HOSTAGE_COST) * taken[ground.target]
+    return costs
+
+
+def _central(pos: Array, spots: Array) -> int:
+    return int(spots[np.linalg.norm(pos[spots] - np.median(pos[spots], axis=0), axis=1).argmin()])
+
+
+def _bake(level: Bsp, fixtures: Fixtures, hints: Hints) -> Atlas:
+    space, ground = survey_map(level, fixtures, hints)
+    playable = in_play(ground)
+    zones = find_zones(level, space, ground, playable)
+    unreachable, mission = _unreachable(ground, zones), mission_of(zones)
+    zones = [zone for zone in zones if len(zone.nodes)]
+    spots = Spots(ground, playable, np.concatenate([*ground.spawns.values(), *(z.nodes[:1] for z in zones)]))
+    pos = ground.pos[spots.nodes].astype(np.float64)
+    anyone = np.concatenate(list(ground.spawns.values()))
+    spawns = {
+        team: np.unique(spots.of_node[own if len(own) else anyone]) for team, own in ground.spawns.items()
+    }
+    homes = {team: _central(pos, own) for team, own in spawns.items()}
+    origins = sorted(homes, key=lambda team: team != attackers(mission))
+
+    objectives, landmarks = [], {}
+    for zone in zones:
+        own = indices(list(dict.fromkeys(spots.of_node[zone.nodes].tolist())))
+        ways_in = approaches_to(spots.graph, own, [homes[team] for team in origins])
+        objectives.append(Objective(zone.kind, zone.name, zone.nodes, int(own[0]), ways_in))
+        if zone.kind != Goal.RESCUE or not np.isin(own, spawns[Team.CT]).any():
+            landmarks[zone.name if zone.kind in (Goal.BOMB_SITE, Goal.VIP_EXIT) else zone.name.lower()] = own
+    landmarks |= {f"{team.name} spawn": own for team, own in spawns.items()}
+
+    sees, reach = who_sees_whom(space, pos), look_round(space, pos)
+    traffic = traffic_of(spots.graph, [*homes.values(), *(goal.spot for goal in objectives)])
+    cover = np.round(cover_of(reach), 2)
+    places, spot_place = name_places(spots.graph, pos, reach, landmarks)
+    return Atlas(
+        node_pos=ground.pos,
+        node_flags=ground.flags,
+        node_facing=ground.facing,
+        node_spot=spots.of_node,
+        link_start=indices(np.searchsorted(ground.source, np.arange(len(ground.pos) + 1))),
+        link_to=ground.target,
+        link_cost=_round_hostages(level, ground),
+        link_move=ground.move,
+        link_flags=ground.link_flags,
+        spot_node=spots.nodes,
+        spot_graph=spots.graph,
+        sees=sees,
+        cover=cover,
+        sniping=sniping_of(pos, sees, cover, traffic),
+        choke=choke_of(reach, traffic),
+        spot_place=spot_place,
+        places=places,
+        mission=mission,
+        spawns=spawns,
+        objectives=objectives,
+        armoury=np.unique(spots.of_node[_weapons(level, ground, playable)]),
+        unreachable=unreachable,
+    )

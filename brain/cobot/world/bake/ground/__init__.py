@@ -1,0 +1,1 @@
+"""Finds the nodes that a player can stand on, and the links between them."""

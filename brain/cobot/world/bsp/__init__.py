@@ -1,0 +1,1 @@
+"""Reads a map's .bsp file, and traces points and players through it."""

@@ -1,0 +1,35 @@
+"""Opens any of an admin's files for a map."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cobot.support.errors import CobotError
+from cobot.support.files import blaming, read_at_most
+from cobot.world.importers.hints import Extra, Hints
+from cobot.world.importers.nav_mesh import NAV_MAGIC, read_nav
+from cobot.world.importers.notes import read_notes
+from cobot.world.importers.waypoints import GRAPH_MAGICS, PWF_MAGIC, read_graph, read_pwf
+
+MAX_BYTES = 16 << 20
+SUFFIXES = {"graph": ".graph", "pwf": ".pwf", "nav": ".nav", "notes": ".toml"}  # by format, least say first
+
+
+def read_extra(path: Path) -> Extra:
+    with blaming(path):
+        data = read_at_most(path, MAX_BYTES)
+        for magic, reader in ((GRAPH_MAGICS, read_graph), (PWF_MAGIC, read_pwf), (NAV_MAGIC, read_nav)):
+            if data.startswith(magic):
+                return reader(data)
+        if path.suffix.lower() == SUFFIXES["notes"]:
+            return read_notes(data)
+        raise CobotError("it does not begin as a .graph, .pwf or .nav file does")
+
+
+def gather_hints(paths: Sequence[Path]) -> Hints:
+    """Files of other kinds, such as an editor's backups, are passed over."""
+    hints = Hints()
+    for suffix in SUFFIXES.values():
+        for path in paths:
+            if path.suffix.lower() == suffix:
+                hints.add(read_extra(path).hints)
+    return hints

@@ -1,0 +1,194 @@
+"""One team's way of getting about a map, with what it has learnt of blocked ways."""
+
+from dataclasses import dataclass
+from math import dist
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from cobot.wire.messages import MAX_WAYPOINTS, Move, Vec, Waypoint
+from cobot.world.atlas import AFLOAT, LOW, ON_LADDER, Atlas
+from cobot.world.compiled import Array
+from cobot.world.navigation.grid import finder_of, squares_of, straighten
+from cobot.world.navigation.search import find_links, spread
+
+AVOID_SECONDS = 15.0  # after a first failure; doubled by each further one there
+LONGEST_AVOID_SECONDS = 120.0
+FORGET_SECONDS = 240.0  # after a way was last avoided, its failures no longer count
+BLOCK_RADIUS = 36.0  # units shut by a first failure; a plugin's wall is wide, so each further one adds this
+WIDEST_BLOCK = 180.0
+MOST_BLOCKS = 64
+BLOCKED_COST = 3000.0  # units; not infinite, since the only way is still worth trying
+CACHED_DISTANCES = 512  # spots, in each direction
+_MOVES = tuple(Move)
+
+
+@dataclass(slots=True, eq=False)
+class Route:
+    waypoints: list[Waypoint]  # at most MAX_WAYPOINTS; a longer route stops short of its goal
+    spots: list[int]  # those passed, in order
+    length: float  # units of running that take as long
+    blocked: bool  # it takes a way that failed lately, for want of another
+    nodes: Array  # every node passed
+    links: Array  # links[i] leads to nodes[i + 1]
+    kept: Array  # where in `nodes` each waypoint is
+
+
+@dataclass(slots=True)
+class _Block:
+    pos: Vec
+    failures: int
+    until: float
+    links: Array
+
+
+class _Tables:
+    """What follows from the atlas alone, and so is shared by all its navigators."""
+
+    def __init__(self, atlas: Atlas) -> None:
+        self.finder = finder_of(atlas)
+        self.squares = squares_of(atlas)
+        _ = atlas.passable  # Worked out now, and not during a tick.
+        self.node_spot: list[int] = atlas.node_spot.tolist()
+        self.safe = np.zeros(len(atlas.spot_node), np.float32)
+        self.graphs = [
+            (graph.indptr.astype(np.int32), graph.indices.astype(np.int32), graph.data.astype(np.float32))
+            for graph in (atlas.spot_graph, atlas.spot_graph.T.tocsr())
+        ]
+        self._distances: tuple[dict[int, Array], ...] = ({}, {})
+
+    def distances(self, spot: int, inward: bool) -> Array:
+        known = self._distances[inward]
+        if spot not in known:
+            if not 0 <= spot < len(self.safe):
+                raise IndexError(f"there is no spot {spot}")
+            if len(known) >= CACHED_DISTANCES:
+                del known[next(iter(known))]
+            start, to, cost = self.graphs[inward]
+            known[spot] = spread(start, to, cost, self.safe, int(spot))
+        return known[spot]
+
+
+_tables: WeakKeyDictionary[Atlas, _Tables] = WeakKeyDictionary()
+
+
+class Navigator:
+    def __init__(self, atlas: Atlas) -> None:
+        self.atlas = atlas
+        self._blocks: list[_Block] = []
+        self._next_reopening = np.inf
+        self._toll = np.zeros(len(atlas.link_to), np.float32)
+        self._shut = np.zeros(len(atlas.node_pos), np.bool_)
+        fresh = atlas not in _tables
+        if fresh:
+            _tables[atlas] = _Tables(atlas)
+        self._tables = _tables[atlas]
+        if fresh:  # Loads the compiled code now, and not during a tick.
+            self.route(self._pos(0), 0, 0.0)
+
+    def node_at(self, pos: Vec) -> int:
+        return self._tables.finder.nearest(*pos)
+
+    def spot_at(self, pos: Vec) -> int:
+        return self._tables.node_spot[self._tables.finder.nearest(*pos)]
+
+    def distances_from(self, spot: int) -> Array:
+        """To every spot, infinite where there is no way. The array is shared: do not write to it."""
+        return self._tables.distances(spot, False)
+
+    def distances_to(self, spot: int) -> Array:
+        return self._tables.distances(spot, True)
+
+    def route(
+        self, start: Vec, goal_node: int, now: float, *, danger: Array | None = None, escort: bool = False
+    ) -> Route | None:
+        """A step costs 1 + danger[spot] times more. An escort keeps to what hostages can follow, unless
+        there is no such way."""
+        if now >= self._next_reopening:
+            self._set_tolls(now)
+        atlas, tables = self.atlas, self._tables
+        source, goal_spot = self.node_at(start), tables.node_spot[goal_node]
+        if danger is None:
+            danger, estimate = tables.safe, self.distances_to(goal_spot)
+        else:
+            danger = np.maximum(danger, tables.safe, dtype=np.float32)
+            estimate = spread(*tables.graphs[True], danger, goal_spot)
+        found, links = find_links(
+            (atlas.link_start, atlas.link_to, atlas.link_cost, atlas.link_flags, self._toll),
+            (atlas.node_flags, atlas.node_spot),
+            estimate,
+            danger,
+            source,
+            int(goal_node),
+            escort,
+        )
+        return self._describe(start, source, links) if found else None
+
+    def report_blocked(self, route: Route, waypoint_index: int, pos: Vec, now: float) -> None:
+        """A bot at `pos` cannot get to this waypoint. The team avoids that way for a while."""
+        if not len(route.links):
+            return
+        atlas, index = self.atlas, min(waypoint_index, len(route.kept) - 1)
+        first, last = route.kept[index - 1] if index else 0, max(route.kept[index], 1)
+        behind = np.linalg.norm(atlas.node_pos[route.nodes[first:last]] - pos, axis=1).argmin()
+        link = route.links[first + behind]
+        ahead = self._pos(atlas.link_to[link])
+        self._blocks = [block for block in self._blocks[-MOST_BLOCKS:] if now < block.until + FORGET_SECONDS]
+        failures = 1 + max(
+            (b.failures for b in self._blocks if dist(b.pos, ahead) < BLOCK_RADIUS * (b.failures + 2)),
+            default=0,
+        )
+        radius = min(BLOCK_RADIUS * failures, WIDEST_BLOCK)
+        near = abs(atlas.node_pos[:, 0] - ahead[0]) <= radius
+        near[near] = np.linalg.norm(atlas.node_pos[near] - ahead, axis=1) <= radius
+        # Only ways in are shut, so that whoever stands there can leave; and a failed jump says
+        # nothing against walking to the same place.
+        links = np.flatnonzero(near.take(atlas.link_to))
+        links = links[atlas.link_move[links] == atlas.link_move[link]]
+        heading = atlas.node_pos[atlas.link_to[link]] - atlas.node_pos[atlas.link_from[link]]
+        steps = atlas.node_pos[atlas.link_to[links]] - atlas.node_pos[atlas.link_from[links]]
+        seconds = min(AVOID_SECONDS * 2.0 ** min(failures - 1, 16), LONGEST_AVOID_SECONDS)
+        self._blocks.append(_Block(ahead, failures, now + seconds, links[steps @ heading >= 0]))
+        self._set_tolls(now)
+
+    def _set_tolls(self, now: float) -> None:
+        self._toll[:], self._shut[:] = 0.0, False
+        standing = [block for block in self._blocks if now < block.until]
+        for block in standing:
+            self._toll[block.links] = BLOCKED_COST
+            self._shut[self.atlas.link_to[block.links]] = True
+        self._next_reopening = min((block.until for block in standing), default=np.inf)
+
+    def _pos(self, node: int) -> Vec:
+        x, y, z = self.atlas.node_pos[node].tolist()
+        return x, y, z
+
+    def _describe(self, start: Vec, source: int, links: Array) -> Route:
+        atlas = self.atlas
+        nodes, moves = np.empty(len(links) + 1, np.int32), np.empty(len(links) + 1, np.uint8)
+        nodes[0], nodes[1:] = source, atlas.link_to[links]
+        moves[0], moves[1:] = _way_of_standing(int(atlas.node_flags[source])), atlas.link_move[links]
+        kept = straighten(
+            self._tables.squares, self._shut, atlas.node_pos, nodes, moves, float(start[0]), float(start[1])
+        )[:MAX_WAYPOINTS]
+        stops = nodes[kept]
+        waypoints = [
+            Waypoint((x, y, z), _MOVES[move], facing)
+            for (x, y, z), move, facing in zip(
+                atlas.node_pos[stops].tolist(),
+                moves[kept].tolist(),
+                atlas.node_facing[stops].tolist(),
+                strict=True,
+            )
+        ]
+        spots = list(dict.fromkeys(atlas.node_spot[nodes].tolist()))
+        blocked = self._next_reopening < np.inf and bool(self._toll[links].any())
+        return Route(waypoints, spots, float(atlas.link_cost[links].sum()), blocked, nodes, links, kept)
+
+
+def _way_of_standing(node_flags: int) -> Move:
+    if node_flags & ON_LADDER:
+        return Move.LADDER
+    if node_flags & AFLOAT:
+        return Move.SWIM
+    return Move.CROUCH if node_flags & LOW else Move.WALK
