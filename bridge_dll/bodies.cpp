@@ -2,17 +2,18 @@
 
 #include <utility>
 
-#include "motor/bot.h"
+#include "bot.h"
 #include "senses/duels.h"
 #include "senses/hearing.h"
-#include "senses/things.h"
+#include "senses/objects.h"
 
 namespace cobot {
 namespace {
 
 using wire::Team;
 
-constexpr double kFreshContact = 1;       // Seconds with no enemy in a team's sight after which one is news
+constexpr double kFreshContact =
+    1;  // Seconds without an enemy in a team's sight, after which the next is a first contact
 constexpr double kSearchInterval = 0.15;  // Seconds between searches for flashbangs
 
 template <class T>
@@ -20,17 +21,17 @@ using BySlot = std::array<T, engine::kMaxSlots + 1>;
 
 }  // namespace
 
-struct Bodies::Parts {
-    explicit Parts(std::uint32_t first_seed) : seed(first_seed), hearing(first_seed) {}
+struct Bodies::Impl {
+    explicit Impl(std::uint32_t first_seed) : seed(first_seed), hearing(first_seed) {}
 
     std::uint32_t seed;
     BySlot<std::unique_ptr<Bot>> bots;
     BySlot<double> due{};  // Kept apart from the bots so that an idle frame touches little memory
     std::uint32_t ours = 0, dummies = 0;
-    Scene scene;
+    FrameState shared;
     Hearing hearing;
-    Things things;
-    Onlooker onlooker;
+    Objects objects;
+    TruthObserver truth_observer;
     bool duelling = false;
     BySlot<wire::Sighting> sightings{};  // Of the player in that slot, by the other team, since the last tick
     std::array<double, 3> last_contact{};
@@ -39,20 +40,20 @@ struct Bodies::Parts {
 
     Bot& bot(int slot) { return *bots[static_cast<std::size_t>(slot)]; }
 
-    void count_heads() {
-        scene.living = {};
+    void list_living() {
+        shared.living = {};
         for (int slot = 1; slot <= engine::max_slots(); ++slot) {
             if ((dummies & bit(slot)) != 0 || !game::alive(slot)) continue;
-            scene.living[static_cast<std::size_t>(game::player(slot).team)] |= bit(slot);
+            shared.living[static_cast<std::size_t>(game::player(slot).team)] |= bit(slot);
         }
     }
 
-    void thin_smoke(double now) {
-        if (std::exchange(round, game::state.round.number) != game::state.round.number) scene.smoke.clear();
-        scene.smoke.thin(now);
+    void expire_smoke(double now) {
+        if (std::exchange(round, game::state.round.number) != game::state.round.number) shared.smoke.clear();
+        shared.smoke.expire(now);
     }
 
-    // True if that is news to the team.
+    // Records a bot's sightings for the next tick. True if this is a first contact for its team.
     bool note_seen(int observer, std::uint32_t enemies, double now) {
         for_slots(enemies, [&](int slot) {
             wire::Sighting& sighting = sightings[static_cast<std::size_t>(slot)];
@@ -64,16 +65,16 @@ struct Bodies::Parts {
     }
 
     void describe(wire::TeamView& view) {
-        const std::uint32_t living = scene.of(view.team) & ours;
+        const std::uint32_t living = shared.of(view.team) & ours;
         view.bodies.reserve(static_cast<std::size_t>(__builtin_popcount(living)));
         for_slots(living, [&](int slot) {
-            bot(slot).notice_spawn(scene);
+            bot(slot).notice_spawn(shared);
             due[static_cast<std::size_t>(slot)] = bot(slot).due();
             view.bodies.push_back(bot(slot).describe());
             duelling = duelling || view.bodies.back().duel;
             if (auto hurt = bot(slot).take_hurt()) view.events.push_back(std::move(*hurt));
         });
-        for_slots(scene.of(view.team) & ~ours, [&](int slot) {
+        for_slots(shared.of(view.team) & ~ours, [&](int slot) {
             const game::Player& mate = game::player(slot);
             const V3 pos = feet(engine::edict(slot));
             bool heard_busy = false;
@@ -83,102 +84,102 @@ struct Bodies::Parts {
                                      (heard_busy ? wire::state::busy : 0U);
             view.mates.push_back({slot, pos.wire(), state});
         });
-        for_slots(scene.against(view.team), [&](int slot) {
+        for_slots(shared.against(view.team), [&](int slot) {
             const wire::Sighting& sighting = sightings[static_cast<std::size_t>(slot)];
             if (sighting.seen_by != 0) view.sightings.push_back(sighting);
         });
         hearing.report(living, view);
-        things.report(living, scene.smoke, view);
+        objects.report(living, shared.smoke, view);
     }
 };
 
-Bodies::Bodies(std::uint32_t seed) : parts_(std::make_unique<Parts>(seed)) {}
+Bodies::Bodies(std::uint32_t seed) : impl_(std::make_unique<Impl>(seed)) {}
 Bodies::~Bodies() = default;
 
 void Bodies::add(int slot, std::optional<int> level, bool dummy) {
     remove(slot);
-    parts_->bots[static_cast<std::size_t>(slot)] = std::make_unique<Bot>(slot, level, dummy, parts_->seed);
-    parts_->due[static_cast<std::size_t>(slot)] = 0;
-    parts_->ours |= bit(slot);
-    if (dummy) parts_->dummies |= bit(slot);
+    impl_->bots[static_cast<std::size_t>(slot)] = std::make_unique<Bot>(slot, level, dummy, impl_->seed);
+    impl_->due[static_cast<std::size_t>(slot)] = 0;
+    impl_->ours |= bit(slot);
+    if (dummy) impl_->dummies |= bit(slot);
 }
 
 // The Bot itself stays until its slot is taken again: a plugin may kick it from inside its own command.
 void Bodies::remove(int slot) {
-    parts_->ours &= ~bit(slot);
-    parts_->dummies &= ~bit(slot);
+    impl_->ours &= ~bit(slot);
+    impl_->dummies &= ~bit(slot);
 }
 
-void Bodies::set_conduct(const Conduct& conduct) { parts_->scene.conduct = conduct; }
+void Bodies::set_play_settings(const PlaySettings& play_settings) { impl_->shared.play_settings = play_settings; }
 
 void Bodies::on_sound(const edict_t* source, std::string_view sample, float attenuation) {
-    if (parts_->ours != 0) parts_->hearing.on_sound(source, sample, attenuation);
+    if (impl_->ours != 0) impl_->hearing.on_sound(source, sample, attenuation);
 }
 
 void Bodies::on_event(const edict_t* source, std::string_view name, const float* origin, int second_int,
                       bool first_bool, bool second_bool) {
     if (name == "events/createsmoke.sc") {
-        if (second_int == 1 && origin != nullptr) parts_->scene.smoke.pop(V3(origin), engine::now);
+        if (second_int == 1 && origin != nullptr) impl_->shared.smoke.pop(V3(origin), engine::now);
     } else if (const int slot = engine::slot_of(source); slot != 0) {
-        if (parts_->scene.conduct.truth) parts_->onlooker.on_shot(slot);
-        if (parts_->ours == 0) return;
-        parts_->hearing.on_shot(source, name, first_bool, second_bool);
-        if ((parts_->ours & bit(slot)) != 0) parts_->bot(slot).on_shot();
+        if (impl_->shared.play_settings.truth) impl_->truth_observer.on_shot(slot);
+        if (impl_->ours == 0) return;
+        impl_->hearing.on_shot(source, name, first_bool, second_bool);
+        if ((impl_->ours & bit(slot)) != 0) impl_->bot(slot).on_shot();
     }
 }
 
 bool Bodies::frame(double now) {
-    Parts& parts = *parts_;
+    Impl& impl = *impl_;
     bool counted = false, contact = false;
-    for_slots(parts.ours, [&](int slot) {
-        double& due = parts.due[static_cast<std::size_t>(slot)];
+    for_slots(impl.ours, [&](int slot) {
+        double& due = impl.due[static_cast<std::size_t>(slot)];
         if (now < due || !game::player(slot).ours()) return;
         if (!std::exchange(counted, true)) {
-            parts.count_heads();
-            parts.thin_smoke(now);
-            if (now >= parts.next_search) {
-                find_flashbangs(parts.scene.flashbangs);
-                parts.next_search = now + kSearchInterval;
+            impl.list_living();
+            impl.expire_smoke(now);
+            if (now >= impl.next_search) {
+                find_flashbangs(impl.shared.flashbangs);
+                impl.next_search = now + kSearchInterval;
             }
         }
-        const std::uint32_t seen = parts.bot(slot).act(parts.scene);
-        due = parts.bot(slot).due();
-        if (seen != 0) contact = parts.note_seen(slot, seen, now) || contact;
+        const std::uint32_t seen = impl.bot(slot).act(impl.shared);
+        due = impl.bot(slot).due();
+        if (seen != 0) contact = impl.note_seen(slot, seen, now) || contact;
     });
     return contact;
 }
 
 void Bodies::fill(wire::Tick& tick, double now) {
-    Parts& parts = *parts_;
+    Impl& impl = *impl_;
     tick.views.clear();
-    parts.duelling = false;
-    if (parts.ours == 0) return;
-    parts.count_heads();
-    parts.things.survey();
-    parts.hearing.note_steps(parts.scene.of(Team::t) | parts.scene.of(Team::ct), now);
+    impl.duelling = false;
+    if (impl.ours == 0) return;
+    impl.list_living();
+    impl.objects.survey();
+    impl.hearing.note_steps(impl.shared.of(Team::t) | impl.shared.of(Team::ct), now);
     for (const Team team : {Team::t, Team::ct}) {
         bool playing = false;
-        for_slots(parts.ours & ~parts.dummies, [&](int slot) { playing = playing || game::player(slot).team == team; });
+        for_slots(impl.ours & ~impl.dummies, [&](int slot) { playing = playing || game::player(slot).team == team; });
         if (!playing) continue;
         tick.views.emplace_back().team = team;
-        parts.describe(tick.views.back());
+        impl.describe(tick.views.back());
     }
-    parts.hearing.clear();
-    parts.sightings = {};
+    impl.hearing.clear();
+    impl.sightings = {};
 }
 
-bool Bodies::duelling() const { return parts_->duelling; }
+bool Bodies::duelling() const { return impl_->duelling; }
 
 void Bodies::fill(wire::Truth& truth) {
-    Scene& scene = parts_->scene;
-    parts_->count_heads();
-    if (parts_->ours == 0) parts_->thin_smoke(engine::now);
-    truth.commands = std::exchange(scene.truth.commands, {});
-    truth.glances = std::exchange(scene.truth.glances, {});
+    FrameState& shared = impl_->shared;
+    impl_->list_living();
+    if (impl_->ours == 0) impl_->expire_smoke(engine::now);
+    truth.commands = std::exchange(shared.truth.commands, {});
+    truth.glances = std::exchange(shared.truth.glances, {});
     truth.players.clear();
     truth.smokes.clear();
     truth.blind = 0;
-    for_slots(scene.of(Team::t) | scene.of(Team::ct), [&](int slot) {
+    for_slots(shared.of(Team::t) | shared.of(Team::ct), [&](int slot) {
         const edict_t* player = engine::edict(slot);
         const entvars_t& vars = player->v;
         truth.players.push_back({slot,
@@ -194,15 +195,15 @@ void Bodies::fill(wire::Truth& truth) {
                                  0,
                                  0,
                                  {}});
-        parts_->onlooker.watch(truth.players.back(), scene.against(game::player(slot).team), scene.smoke);
+        impl_->truth_observer.watch(truth.players.back(), shared.against(game::player(slot).team), shared.smoke);
         if (blinded(slot)) truth.blind |= bit(slot);
     });
-    for (const Smoke::Cloud& cloud : scene.smoke.clouds()) truth.smokes.push_back(cloud.middle.wire());
+    for (const Smoke::Cloud& cloud : shared.smoke.clouds()) truth.smokes.push_back(cloud.middle.wire());
 }
 
 void Bodies::obey(wire::Order&& order, double sensed_at) {
-    if (order.slot > 0 && (parts_->ours & bit(order.slot)) != 0)
-        parts_->bot(order.slot).obey(std::move(order), sensed_at);
+    if (order.slot > 0 && (impl_->ours & bit(order.slot)) != 0)
+        impl_->bot(order.slot).obey(std::move(order), sensed_at);
 }
 
 }  // namespace cobot

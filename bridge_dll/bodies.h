@@ -1,4 +1,4 @@
-// All our bots' senses and muscles: the one door between the host (hooks, roster, link) and play.
+// Senses and moves all our bots. The host (hooks, roster, link) reaches play only through this class.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@
 namespace cobot {
 
 // What the admin may change while the bots play.
-struct Conduct {
+struct PlaySettings {
     int level = 2;                // 0 beginner to 4 expert, for bots without a level of their own
     float reaction = 0;           // seconds; only ever makes a level's reaction slower
     std::uint32_t allowed = ~0U;  // as Game.allowed
@@ -31,7 +31,7 @@ public:
     // A dummy never acts, and can be neither seen nor hurt.
     void add(int slot, std::optional<int> level, bool dummy);
     void remove(int slot);
-    void set_conduct(const Conduct& conduct);
+    void set_play_settings(const PlaySettings& play_settings);
 
     // From the engine's hooks; these only take note. An event's name is as precached: "events/ak47.sc".
     void on_sound(const edict_t* source, std::string_view sample, float attenuation);
@@ -53,8 +53,8 @@ public:
     void obey(wire::Order&& order, double sensed_at);
 
 private:
-    struct Parts;
-    std::unique_ptr<Parts> parts_;
+    struct Impl;
+    std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace cobot

@@ -44,7 +44,7 @@ struct Bridge {
     Link link{obey};
     Commands commands{roster, talk, link.status()};
     Ticker ticker{link};
-    Conduct conduct;
+    PlaySettings play_settings;
     Applied applied;
 
     // For one map
@@ -103,14 +103,14 @@ void apply_settings() {
         bridge->link.begin(std::string(engine::text(engine::globals->mapname)), options);
     }
 
-    Conduct& conduct = bridge->conduct;
+    PlaySettings& play_settings = bridge->play_settings;
     if (differs(applied.weapons, settings::weapon_mode.text() + "\n" + settings::restricted_weapons.text())) {
-        conduct.allowed = allowed_weapons(settings::weapon_mode.whole(), settings::restricted_weapons.text());
+        play_settings.allowed = allowed_weapons(settings::weapon_mode.whole(), settings::restricted_weapons.text());
     }
-    conduct.level = settings::difficulty.whole();
-    conduct.reaction = static_cast<float>(settings::reaction_time.number());
-    conduct.truth = settings::truth.on();
-    bridge->bodies->set_conduct(conduct);
+    play_settings.level = settings::difficulty.whole();
+    play_settings.reaction = static_cast<float>(settings::reaction_time.number());
+    play_settings.truth = settings::truth.on();
+    bridge->bodies->set_play_settings(play_settings);
 
     const bool renamed = differs(applied.prefix, settings::name_prefix.text());
     const bool confined = differs(applied.join_team, settings::join_team.whole()) && applied.join_team != 0;
@@ -155,8 +155,9 @@ void tick() {
     bridge->next_tick = engine::now + kTickEvery;
     // Orders wait out a reaction time anyway, so the last tick's answer is not looked for until now.
     bridge->link.listen(engine::now);
-    if (differs(bridge->conduct.guided, bridge->link.ready())) bridge->bodies->set_conduct(bridge->conduct);
-    bridge->ticker.send(*bridge->bodies, bridge->conduct);
+    if (differs(bridge->play_settings.guided, bridge->link.ready()))
+        bridge->bodies->set_play_settings(bridge->play_settings);
+    bridge->ticker.send(*bridge->bodies, bridge->play_settings);
     bridge->awaits_aim = bridge->link.ready() && bridge->bodies->duelling();
     bridge->talk.flush();
 }

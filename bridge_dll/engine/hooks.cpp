@@ -2,7 +2,7 @@
 
 #include "engine/game.h"
 #include "engine/user_messages.h"
-#include "senses/display.h"
+#include "senses/name_trace.h"
 
 namespace cobot::hooks {
 namespace {

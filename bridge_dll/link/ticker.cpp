@@ -37,7 +37,7 @@ void Ticker::keep_team_events() {
     for (wire::TeamView& view : tick_.views) pour(view.events, waiting_for(view.team));
 }
 
-void Ticker::send(Bodies& bodies, const Conduct& conduct) {
+void Ticker::send(Bodies& bodies, const PlaySettings& play_settings) {
     if (!link_.wants_tick()) return;
     const double now = engine::now;
     if (link_.take_welcome()) {
@@ -45,14 +45,14 @@ void Ticker::send(Bodies& bodies, const Conduct& conduct) {
         bodies.fill(tick_, now);  // What was sensed while the brain was away is stale.
         keep_team_events();
     }
-    if (conduct.truth) {
+    if (play_settings.truth) {
         bodies.fill(truth_);
         truth_.time = static_cast<float>(now);
         link_.send(truth_);
     }
     tick_.time = static_cast<float>(now);
     tick_.game = game::describe();
-    tick_.game.allowed = conduct.allowed;
+    tick_.game.allowed = play_settings.allowed;
     tick_.alive = living();
     tick_.players.reset();
     if (std::exchange(state.scoreboard_changed, false)) tick_.players = scoreboard();

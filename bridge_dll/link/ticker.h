@@ -9,7 +9,7 @@ namespace cobot {
 class Ticker {
 public:
     explicit Ticker(Link& link) : link_(link) {}
-    void send(Bodies& bodies, const Conduct& conduct);
+    void send(Bodies& bodies, const PlaySettings& play_settings);
 
 private:
     void keep_team_events();

@@ -21,7 +21,7 @@ std::uint32_t loaded_guns(int slot) {
 
 Bearing::Bearing(V3 from, V3 moving, const edict_t* target) {
     constexpr float kInstant = 0.01F;  // Seconds
-    const V3 offset = part_of(target, Part::head, from) - from;
+    const V3 offset = part_of(target, BodyPart::head, from) - from;
     head = Angles::along(offset);
     drift = head.to(Angles::along(offset + (velocity(target) - moving) * kInstant)) * (1 / kInstant);
     range = offset.length();
@@ -39,9 +39,11 @@ int nearest_to_crosshair(const edict_t* player, std::uint32_t among) {
     return nearest;
 }
 
-void Form::on_shot() { burst_ = engine::now - std::exchange(last_shot_, engine::now) > kBurstPause ? 1 : burst_ + 1; }
+void DuelMeter::on_shot() {
+    burst_ = engine::now - std::exchange(last_shot_, engine::now) > kBurstPause ? 1 : burst_ + 1;
+}
 
-std::optional<wire::Duel> Form::measure(const edict_t* player, int target) {
+std::optional<wire::Duel> DuelMeter::measure(const edict_t* player, int target) {
     const Angles view = view_of(player), before = std::exchange(view_, view);
     const double gap = engine::now - std::exchange(measured_, engine::now), rest = engine::now - last_shot_;
     if (target == 0) return std::nullopt;
@@ -70,7 +72,7 @@ std::optional<wire::Duel> Form::measure(const edict_t* player, int target) {
     return wire::valid(duel) ? std::optional(duel) : std::nullopt;
 }
 
-void Onlooker::on_shot(int slot) {
+void TruthObserver::on_shot(int slot) {
     bool hit = false;
     for (int other = 1; other <= engine::max_slots(); ++other) {
         const entvars_t& vars = engine::edict(other)->v;
@@ -78,22 +80,22 @@ void Onlooker::on_shot(int slot) {
         const bool enemy = game::player(other).team != game::player(slot).team;
         hit = hit || (hurt && enemy && vars.dmg_inflictor == engine::edict(slot));
     }
-    at(slot).form.on_shot();
+    at(slot).meter.on_shot();
     at(slot).shots += 1;
     at(slot).hits += hit ? 1 : 0;
 }
 
-void Onlooker::watch(wire::TruePlayer& player, std::uint32_t enemies, const Smoke& smoke) {
+void TruthObserver::watch(wire::TruePlayer& player, std::uint32_t opponents, const Smoke& smoke) {
     edict_t* body = engine::edict(player.slot);
     Watched& watched = at(player.slot);
     if (engine::now - watched.sampled > kLongestGap) watched = {};
     watched.sampled = engine::now;
     watched.health = body->v.health;
-    watched.eyes.keep_only(enemies);
-    watched.eyes.look(View(body, smoke), enemies, Look::survey, engine::now);
+    watched.enemies.keep_only(opponents);
+    watched.enemies.look(View(body, smoke), opponents, SightCheck::survey, engine::now);
     player.shots = std::exchange(watched.shots, 0);
     player.hits = std::exchange(watched.hits, 0);
-    player.duel = watched.form.measure(body, nearest_to_crosshair(body, watched.eyes.in_view()));
+    player.duel = watched.meter.measure(body, nearest_to_crosshair(body, watched.enemies.in_view()));
 }
 
 }  // namespace cobot

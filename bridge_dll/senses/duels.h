@@ -1,4 +1,5 @@
-// Measures how a player handles his gun. Teachers and the bots that copy them are measured by the same code.
+// Measures how a player handles his gun. The players whom an aim style learns from, and the bots that play it,
+// are measured by the same code.
 #pragma once
 
 #include <optional>
@@ -20,8 +21,8 @@ struct Bearing {
 // Of those whose bits are set, the one nearest to the player's crosshair; 0 if there is none.
 int nearest_to_crosshair(const edict_t* player, std::uint32_t among);
 
-// One player, followed from tick to tick.
-class Form {
+// Follows one player's view and shots from tick to tick.
+class DuelMeter {
 public:
     void on_shot();
 
@@ -35,18 +36,18 @@ private:
 };
 
 // Follows every player, for the true state.
-class Onlooker {
+class TruthObserver {
 public:
     // The game announces a shot just after its bullets have landed.
     void on_shot(int slot);
 
     // Adds his shots, hits and duel.
-    void watch(wire::TruePlayer& player, std::uint32_t enemies, const Smoke& smoke);
+    void watch(wire::TruePlayer& player, std::uint32_t opponents, const Smoke& smoke);
 
 private:
     struct Watched {
-        Eyes eyes;
-        Form form;
+        VisibleEnemies enemies;
+        DuelMeter meter;
         float health = 0;
         int shots = 0, hits = 0;
         double sampled = game::kNever;

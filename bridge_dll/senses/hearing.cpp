@@ -62,7 +62,7 @@ void Hearing::note_steps(std::uint32_t players, double now) {
 }
 
 void Hearing::report(std::uint32_t listeners, wire::TeamView& view) {
-    Dice& dice = dice_[static_cast<std::size_t>(view.team)];
+    Random& random = random_[static_cast<std::size_t>(view.team)];
     for (const Noise& noise : noises_) {
         if (noise.team == view.team) continue;
         wire::Bits heard_by = 0;
@@ -75,7 +75,7 @@ void Hearing::report(std::uint32_t listeners, wire::TeamView& view) {
         if (heard_by == 0) continue;
         // In whole steps, or the error would give the exact distance away.
         const float error = std::ceil(distance * kErrorShare / 25) * 25;
-        const V3 off{dice.around(error), dice.around(error), dice.around(error / 4)};
+        const V3 off{random.around(error), random.around(error), random.around(error / 4)};
         view.sounds.push_back({noise.kind, (noise.pos + off).wire(), error, heard_by});
     }
 }

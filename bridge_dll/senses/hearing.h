@@ -5,14 +5,14 @@
 #include <string_view>
 #include <vector>
 
-#include "senses/dice.h"
+#include "senses/random.h"
 #include "senses/sight.h"
 
 namespace cobot {
 
 class Hearing {
 public:
-    explicit Hearing(std::uint32_t seed) : dice_{Dice(seed, 100), Dice(seed, 101), Dice(seed, 102)} {}
+    explicit Hearing(std::uint32_t seed) : random_{Random(seed, 100), Random(seed, 101), Random(seed, 102)} {}
 
     void on_sound(const edict_t* source, std::string_view sample, float attenuation);
     void on_shot(const edict_t* shooter, std::string_view event, bool first_bool, bool second_bool);
@@ -36,7 +36,7 @@ private:
 
     std::vector<Noise> noises_;
     std::array<double, engine::kMaxSlots + 1> next_step_{};
-    std::array<Dice, 3> dice_;  // By team
+    std::array<Random, 3> random_;  // By team
 };
 
 }  // namespace cobot

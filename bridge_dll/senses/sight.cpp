@@ -25,7 +25,7 @@ void Smoke::pop(V3 where, double now) {
     if (clouds_.size() < kMostClouds) clouds_.push_back({where, now + kCloudSeconds});
 }
 
-void Smoke::thin(double now) {
+void Smoke::expire(double now) {
     while (!clouds_.empty() && clouds_.front().until < now) clouds_.erase(clouds_.begin());
 }
 
@@ -66,37 +66,37 @@ bool View::faces(V3 point, float margin) const {
 }
 
 bool View::sees(V3 point) const {
-    Wall unknown;
+    Occluder unknown;
     return sees(point, unknown);
 }
 
-bool View::sees(V3 point, Wall& wall) const {
-    if (blind_ || !faces(point) || wall.stops(eye_, point) || smoke_.hides(eye_, point)) return false;
+bool View::sees(V3 point, Occluder& occluder) const {
+    if (blind_ || !faces(point) || occluder.stops(eye_, point) || smoke_.hides(eye_, point)) return false;
     TraceResult line = trace_line(eye_, point, trace::kIgnorePlayers, bot_);
     // The engine takes for glass whatever is not drawn in the usual way, even a door drawn fully opaque.
     if (line.flFraction < 1 && line.pHit != nullptr && see_through(line.pHit)) {
         line = trace_line(eye_, point, trace::kIgnorePlayers | trace::kIgnoreGlass, bot_);
     }
     if (line.flFraction >= 1) return line.fStartSolid == 0;
-    wall = Wall(line);
+    occluder = Occluder(line);
     return false;
 }
 
-V3 part_of(const edict_t* player, Part part, V3 from) {
+V3 part_of(const edict_t* player, BodyPart part, V3 from) {
     const V3 chest = origin(player).raised(ducking(player) ? 5 : 4);
     switch (part) {
-        case Part::head: return origin(player).raised(ducking(player) ? 23 : 21);
-        case Part::left: return chest - (chest - from).level().unit().right() * kShoulder;
-        case Part::right: return chest + (chest - from).level().unit().right() * kShoulder;
-        case Part::legs: return feet(player).raised(14);
+        case BodyPart::head: return origin(player).raised(ducking(player) ? 23 : 21);
+        case BodyPart::left: return chest - (chest - from).level().unit().right() * kShoulder;
+        case BodyPart::right: return chest + (chest - from).level().unit().right() * kShoulder;
+        case BodyPart::legs: return feet(player).raised(14);
         default: return chest;
     }
 }
 
-V3 drawn_head(const edict_t* player) {
+V3 animated_head(const edict_t* player) {
     constexpr int kHeadBone = 8;  // In the game's own player models; it begins at the neck.
     constexpr float kFarthest = 20;
-    const V3 usual = part_of(player, Part::head, {});
+    const V3 usual = part_of(player, BodyPart::head, {});
     wire::Vec neck{}, unused{};
     engine::api.pfnGetBonePosition(player, kHeadBone, neck.data(), unused.data());
     const V3 heading = Angles{0, player->v.angles[1]}.heading();
@@ -105,45 +105,46 @@ V3 drawn_head(const edict_t* player) {
     return (head - usual).length() < kFarthest ? head : usual;
 }
 
-bool Eyes::find_part(const View& view, int slot, Look how) {
+bool VisibleEnemies::find_part(const View& view, int slot, SightCheck how) {
     const edict_t* enemy = engine::edict(slot);
     Seen& seen = seen_[static_cast<std::size_t>(slot)];
-    const auto shows = [&](Part part) {
-        const bool showing = view.sees(part_of(enemy, part, view.eye()), seen.wall);
+    const auto shows = [&](BodyPart part) {
+        const bool showing = view.sees(part_of(enemy, part, view.eye()), seen.occluder);
         if (showing) seen.part = part;
         return showing;
     };
     const auto best_shows = [&] {
-        return shows(Part::head) || shows(Part::chest) || shows(Part::left) || shows(Part::right) || shows(Part::legs);
+        return shows(BodyPart::head) || shows(BodyPart::chest) || shows(BodyPart::left) || shows(BodyPart::right) ||
+               shows(BodyPart::legs);
     };
-    if ((in_view_ & bit(slot)) != 0 || how == Look::search) return best_shows();
+    if ((in_view_ & bit(slot)) != 0 || how == SightCheck::search) return best_shows();
     // Traces are most of the cost of sight, so a hidden enemy's parts take turns. He shows first on the side that
     // he is moving to, as seen from here.
     const V3 across = (origin(enemy) - view.eye()).right();
-    const Part leading = (velocity(enemy) - view.velocity()).dot(across) > 0 ? Part::right : Part::left;
-    const std::array<Part, 4> turns{Part::head, leading == Part::left ? Part::right : Part::left, Part::head,
-                                    Part::legs};
-    return (shows(leading) || (how == Look::survey && shows(turns[surveys_ % turns.size()]))) && best_shows();
+    const BodyPart leading = (velocity(enemy) - view.velocity()).dot(across) > 0 ? BodyPart::right : BodyPart::left;
+    const std::array<BodyPart, 4> turns{BodyPart::head, leading == BodyPart::left ? BodyPart::right : BodyPart::left,
+                                        BodyPart::head, BodyPart::legs};
+    return (shows(leading) || (how == SightCheck::survey && shows(turns[surveys_ % turns.size()]))) && best_shows();
 }
 
-std::uint32_t Eyes::look(const View& view, std::uint32_t among, Look how, double now) {
+std::uint32_t VisibleEnemies::look(const View& view, std::uint32_t among, SightCheck how, double now) {
     const std::uint32_t before = in_view_;
     unsigned char* open_rooms = nullptr;
-    if (how == Look::survey) {
+    if (how == SightCheck::survey) {
         ++surveys_;
-        close_calls_ = 0;
+        nearly_visible_ = 0;
     }
     for_slots(among, [&](int slot) {
         edict_t* enemy = engine::edict(slot);
         bool showing = !view.blind() && (enemy->v.effects & kEffectNoDraw) == 0 && view.faces(origin(enemy), 40);
-        if (showing && how != Look::quick && (before & bit(slot)) == 0) {
+        if (showing && how != SightCheck::quick && (before & bit(slot)) == 0) {
             if (open_rooms == nullptr) open_rooms = engine::api.pfnSetFatPVS(view.eye().wire().data());
             showing = engine::api.pfnCheckVisibility(enemy, open_rooms) != 0;
         }
-        if (showing && how != Look::search && (before & bit(slot)) == 0) {
-            showing = !seen_[static_cast<std::size_t>(slot)].wall.shelters(view.eye(), eye(enemy), now);
+        if (showing && how != SightCheck::search && (before & bit(slot)) == 0) {
+            showing = !seen_[static_cast<std::size_t>(slot)].occluder.hides_player(view.eye(), eye(enemy), now);
         }
-        if (showing) close_calls_ |= bit(slot);
+        if (showing) nearly_visible_ |= bit(slot);
         if (showing && find_part(view, slot, how)) {
             if ((before & bit(slot)) == 0) seen_[static_cast<std::size_t>(slot)].since = last_glance_ = now;
             in_view_ |= bit(slot);

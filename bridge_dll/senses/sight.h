@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/game.h"
-#include "senses/wall.h"
+#include "senses/occluder.h"
 
 namespace cobot {
 
@@ -25,7 +25,7 @@ public:
         double until;
     };
     void pop(V3 where, double now);
-    void thin(double now);
+    void expire(double now);
     void clear() { clouds_.clear(); }
     bool hides(V3 from, V3 to) const;
     const std::vector<Cloud>& clouds() const { return clouds_; }
@@ -43,8 +43,8 @@ public:
     V3 velocity() const { return cobot::velocity(bot_); }
     bool faces(V3 point, float margin = 0) const;
     bool sees(V3 point) const;
-    // The same, trying `wall` first, and leaving in it whatever was in the way.
-    bool sees(V3 point, Wall& wall) const;
+    // The same, trying `occluder` first, and leaving in it whatever was in the way.
+    bool sees(V3 point, Occluder& occluder) const;
 
 private:
     edict_t* bot_;
@@ -54,42 +54,43 @@ private:
     bool blind_;
 };
 
-enum class Part { head, chest, left, right, legs };
+enum class BodyPart { head, chest, left, right, legs };
 
 // Where that part of a player is, to someone at `from`.
-V3 part_of(const edict_t* player, Part part, V3 from);
+V3 part_of(const edict_t* player, BodyPart part, V3 from);
 
-// The middle of his head as it is drawn, which sways with each step. Dearer than part_of.
-V3 drawn_head(const edict_t* player);
+// The middle of his head as it is drawn, which sways with each step. Slower than part_of.
+V3 animated_head(const edict_t* player);
 
 bool blinded(int slot);
 
-// A quick look is for enemies who were in view or close calls at the last survey. A search misses no part of anyone.
-enum class Look { quick, survey, search };
+// How thoroughly to look. `quick` checks only those who were visible or nearly so at the last survey. `survey` checks
+// everyone, but only one or two body parts of a hidden enemy. `search` checks every part of everyone.
+enum class SightCheck { quick, survey, search };
 
 // The enemies in one bot's view, and since when.
-class Eyes {
+class VisibleEnemies {
 public:
     struct Seen {
         double since = 0;
-        Part part = Part::head;  // The best part that shows
-        Wall wall;
+        BodyPart part = BodyPart::head;  // The best part that shows
+        Occluder occluder;
     };
 
     // Checks the enemies in `among`, and gives those who have just come into view.
-    std::uint32_t look(const View& view, std::uint32_t among, Look how, double now);
+    std::uint32_t look(const View& view, std::uint32_t among, SightCheck how, double now);
     double last_glance() const { return last_glance_; }
     void keep_only(std::uint32_t slots) { in_view_ &= slots; }
-    // Those who were ahead and only just hidden.
-    std::uint32_t close_calls() const { return close_calls_ & ~in_view_; }
+    // Those who are within the view's angle and hidden by no wide wall, so that they may appear at any moment.
+    std::uint32_t nearly_visible() const { return nearly_visible_ & ~in_view_; }
     std::uint32_t in_view() const { return in_view_; }
     const Seen& seen(int slot) const { return seen_[static_cast<std::size_t>(slot)]; }
 
 private:
-    bool find_part(const View& view, int slot, Look how);
+    bool find_part(const View& view, int slot, SightCheck how);
 
     std::array<Seen, engine::kMaxSlots + 1> seen_{};
-    std::uint32_t in_view_ = 0, close_calls_ = 0;
+    std::uint32_t in_view_ = 0, nearly_visible_ = 0;
     unsigned surveys_ = 0;
     double last_glance_ = game::kNever;
 };

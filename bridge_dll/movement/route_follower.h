@@ -4,13 +4,13 @@
 #include <array>
 #include <cstdint>
 
-#include "motor/obstacles.h"
-#include "motor/stride.h"
-#include "senses/dice.h"
+#include "movement/move_command.h"
+#include "movement/obstacles.h"
+#include "senses/random.h"
 
 namespace cobot {
 
-class Legs {
+class RouteFollower {
 public:
     // The bot may have moved a little since the route was found.
     void follow(wire::Path path, const edict_t* bot);
@@ -19,10 +19,10 @@ public:
     void turn_back(const edict_t* bot);
 
     // One command's worth of travel. `players` has the bit of each team-mate to keep clear of.
-    Stride step(edict_t* bot, wire::Pace pace, std::uint32_t players, Dice& dice, float seconds);
+    MoveCommand step(edict_t* bot, wire::Pace pace, std::uint32_t players, Random& random, float seconds);
 
     // Counts `seconds` of travel towards stalled(). Time in a fight or spent waiting is not counted.
-    void clock(const edict_t* bot, float seconds);
+    void track_progress(const edict_t* bot, float seconds);
 
     // A point on the way ahead, at eye height, to look at when there is nothing better.
     V3 ahead(const edict_t* bot) const;
@@ -32,7 +32,7 @@ public:
     int waypoint() const { return static_cast<int>(next_); }
     float stalled() const { return stalled_; }
 
-    // True when the stride wants to fire at something in the way, so that a loaded weapon should be out.
+    // True when the command is to fire at something in the way, so that a loaded weapon should be out.
     bool breaking() const { return obstacles_.breaking(); }
 
 private:
@@ -41,16 +41,16 @@ private:
     bool reached(edict_t* bot) const;
     bool reached_rung(const edict_t* bot) const;
     float remaining(const edict_t* bot) const;
-    void walk(edict_t* bot, float speed, std::uint32_t players, float seconds, Stride& stride) const;
-    void manoeuvre(edict_t* bot, V3 gap, float seconds, Stride& stride) const;
-    void press(const edict_t* bot, Stride& stride);
+    void walk(edict_t* bot, float speed, std::uint32_t players, float seconds, MoveCommand& command) const;
+    void manoeuvre(edict_t* bot, V3 gap, float seconds, MoveCommand& command) const;
+    void press(const edict_t* bot, MoveCommand& command);
 
     wire::Path path_;
     std::size_t next_ = 0;
     V3 from_;             // Where the present leg began
     float shortest_ = 0;  // The least that has remained of this route
     float stalled_ = 0;
-    std::array<V3, 3> milestones_;  // The last places at which it got on, newest first
+    std::array<V3, 3> progress_points_;  // The last places at which it got on, newest first
     double pressed_ = -1;
     Obstacles obstacles_;
 };

@@ -1,8 +1,8 @@
 // On a ladder the game ignores the speeds asked for. It takes the direction keys through the view, pitch
 // and all, and turns whatever points into the ladder upward.
-#include "motor/ladders.h"
+#include "movement/ladders.h"
 
-#include "motor/footing.h"
+#include "movement/ground_checks.h"
 
 namespace cobot {
 namespace {
@@ -38,7 +38,7 @@ V3 outward_of_ladder(edict_t* bot) {
     edict_t* near = nullptr;
     while ((near = engine::api.pfnFindEntityInSphere(near, at.wire().data(), 64)) != nullptr &&
            near != engine::edict(0)) {
-        if (kind_of(near) != "func_ladder") continue;
+        if (classname_of(near) != "func_ladder") continue;
         const V3 off = at - middle(near), half = (V3(near->v.absmax) - V3(near->v.absmin)) * 0.5F;
         if (std::abs(off.x) > half.x + 17 || std::abs(off.y) > half.y + 17) continue;
         if (std::abs(off.x) * half.y > std::abs(off.y) * half.x) return {std::copysign(1.0F, off.x), 0, 0};
@@ -47,31 +47,31 @@ V3 outward_of_ladder(edict_t* bot) {
     return Angles{0, bot->v.v_angle[1]}.heading() * -1;
 }
 
-void jump_off(const edict_t* bot, Stride& stride) {
-    if ((bot->v.button & button::kJump) == 0) stride.buttons |= button::kJump;
+void jump_off(const edict_t* bot, MoveCommand& command) {
+    if ((bot->v.button & button::kJump) == 0) command.buttons |= button::kJump;
 }
 
 }  // namespace
 
-bool Rung::held_by(const edict_t* bot) const {
+bool LadderPoint::held_by(const edict_t* bot) const {
     const V3 off = cobot::feet(bot) - feet;
     return on_ladder(bot) && off.dot(outward) > -kThickestLadder && off.level().length() < 28;
 }
 
-void climb_to(edict_t* bot, const Rung& rung, V3 from, float onward, Stride& stride) {
+void climb_to(edict_t* bot, const LadderPoint& rung, V3 from, float onward, MoveCommand& command) {
     const V3 at = feet(bot), across = rung.outward.right();
     const V3 gap = (rung.feet - at).level();
     const float out = -gap.dot(rung.outward), aside = gap.dot(across), rise = rung.feet.z - at.z;
-    stride.committed = on_ladder(bot) || !on_ground(bot);
-    if (gap.length() < 80) stride.view = Angles{kClimbPitch, Angles::along(rung.outward * -1).yaw};
+    command.committed = on_ladder(bot) || !on_ground(bot);
+    if (gap.length() < 80) command.view = Angles{kClimbPitch, Angles::along(rung.outward * -1).yaw};
     if (on_ladder(bot)) {
         const V3 touched = outward_of_ladder(bot);
         const bool level_ground = on_ground(bot) && std::abs(rise) < 40;
         if (touched.dot(rung.outward) < -0.5F || (touched.dot(rung.outward) < 0.5F && level_ground)) {
-            leave_ladder(bot, gap + rung.outward * 6, stride);  // Over its top, or round its edge
+            leave_ladder(bot, gap + rung.outward * 6, command);  // Over its top, or round its edge
         } else {
             const float slant = std::abs(aside) < 5 ? 0 : std::clamp(aside / 9, -2.5F, 2.5F);
-            stride.move =
+            command.move =
                 keys_for(bot, rung.outward, (across * slant).raised(std::clamp((onward - at.z) / 4, -1.0F, 1.0F)));
         }
         return;
@@ -82,25 +82,25 @@ void climb_to(edict_t* bot, const Rung& rung, V3 from, float onward, Stride& str
     const V3 way = gap + rung.outward * depth;
     const float speed =
         on_ledge || onward < at.z - 40 ? std::min(kCreepSpeed + 3 * (way.length() - 10), kRunSpeed) : kRunSpeed;
-    stride.move = (way.unit() * speed - velocity(bot).level() * 0.5F).unit() * std::max(speed, kCreepSpeed);
+    command.move = (way.unit() * speed - velocity(bot).level() * 0.5F).unit() * std::max(speed, kCreepSpeed);
     const bool beneath = on_ground(bot) && rise > 4 && std::abs(aside) < 12 && out < 1 && velocity(bot).length() < 60;
-    if (beneath || (on_ground(bot) && rise > -8 && onward > at.z && is_void(bot, way.unit() * 8, 60)))
-        jump_off(bot, stride);
+    if (beneath || (on_ground(bot) && rise > -8 && onward > at.z && is_drop(bot, way.unit() * 8, 60)))
+        jump_off(bot, command);
 }
 
-void leave_ladder(edict_t* bot, V3 gap, Stride& stride) {
+void leave_ladder(edict_t* bot, V3 gap, MoveCommand& command) {
     const V3 outward = outward_of_ladder(bot), across = outward.right();
     const float out = gap.dot(outward), aside = gap.dot(across);
-    stride.committed = true;
+    command.committed = true;
     if (out > 6 && out > std::abs(aside) * 0.5F && gap.z < (out > kWideShaft ? 14 : -1)) {
-        jump_off(bot, stride);
+        jump_off(bot, command);
         return;
     }
     const bool over = out < -std::abs(aside) && gap.z > -50;
     const float rise = gap.z > -2 || over ? 1 : (gap.z < -std::abs(aside) ? -1 : 0);
     const float slant = std::abs(aside) < 5 || over ? 0 : std::clamp(aside / std::max(gap.z, 8.0F), -3.0F, 3.0F);
-    stride.move = keys_for(bot, outward, (across * slant).raised(rise));
-    if (!stride.view) stride.view = Angles{kClimbPitch, Angles::along(outward * -1).yaw};
+    command.move = keys_for(bot, outward, (across * slant).raised(rise));
+    if (!command.view) command.view = Angles{kClimbPitch, Angles::along(outward * -1).yaw};
 }
 
 }  // namespace cobot

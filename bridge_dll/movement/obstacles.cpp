@@ -1,47 +1,51 @@
-#include "motor/obstacles.h"
+#include "movement/obstacles.h"
 
 #include <array>
 
-#include "motor/footing.h"
-#include "motor/ladders.h"
+#include "movement/ground_checks.h"
+#include "movement/ladders.h"
 #include "senses/sight.h"
 
 namespace cobot {
 namespace {
 
-constexpr float kElbowRoom = 72;
+constexpr float kMateClearance = 72;
 constexpr float kHeadway = 25;  // Units a second, below which a bot is getting nowhere
 constexpr float kNoticeSeconds = 0.1F, kJumpAfterSeconds = 0.7F, kQueueSeconds = 1.2F, kDesperateSeconds = 2;
 constexpr float kSeamSeconds = 0.25F, kShotRange = 200;
 constexpr float kPaneRange = 64, kHarmlessFall = 150, kHighestJump = 66;
-constexpr double kStudyInterval = 0.15, kPleaSeconds = 0.35;
+constexpr double kDiagnosisInterval = 0.15, kRequestSeconds = 0.35;
 constexpr double kPatience = 4, kRetryAfter = 15;  // Seconds, with something that will not break
 constexpr float kSafeDepth = 60;                   // A dodge goes down no more than can be jumped back up
 constexpr float kHeadOn = -0.3F;                   // The cosine between two bots' ways
 constexpr int kUseOnly = 256;                      // A door's spawn flag
 
 // "Let me past", from one bot to another that it has walked into.
-struct Plea {
+struct MakeWayRequest {
     double at = -1;
     int from = 0;
     V3 way;
 };
-std::array<Plea, engine::kMaxSlots + 1> pleas;    // By the slot that is asked
-std::array<Plea, engine::kMaxSlots + 1> errands;  // Where each travelling bot is trying to go
+std::array<MakeWayRequest, engine::kMaxSlots + 1> requests;  // By the slot that is asked
+std::array<MakeWayRequest, engine::kMaxSlots + 1> headings;  // Where each travelling bot is trying to go
 
-Plea& plea_to(const edict_t* player) { return pleas[static_cast<std::size_t>(engine::slot_of(player))]; }
+MakeWayRequest& request_to(const edict_t* player) {
+    return requests[static_cast<std::size_t>(engine::slot_of(player))];
+}
 
-bool is_fresh(const Plea& plea) { return engine::now >= plea.at && engine::now < plea.at + kPleaSeconds; }
+bool is_fresh(const MakeWayRequest& request) {
+    return engine::now >= request.at && engine::now < request.at + kRequestSeconds;
+}
 
-bool can_step(edict_t* bot, V3 offset) { return is_clear(walk_into(bot, offset)) && !is_void(bot, offset, kSafeDepth); }
+bool can_step(edict_t* bot, V3 offset) { return is_clear(walk_into(bot, offset)) && !is_drop(bot, offset, kSafeDepth); }
 
 // Of two who meet head-on or wedge each other, the one coming down a ladder, or else the lower slot, goes first.
-bool yields(const edict_t* bot, const Plea& plea) {
-    const edict_t* asker = engine::edict(plea.from);
+bool yields(const edict_t* bot, const MakeWayRequest& request) {
+    const edict_t* asker = engine::edict(request.from);
     const int slot = engine::slot_of(bot);
-    const bool wedged = is_fresh(plea_to(asker)) && plea_to(asker).from == slot;
-    if (!wedged && errands[static_cast<std::size_t>(slot)].way.dot(plea.way) > kHeadOn) return false;
-    return std::abs(plea.way.z) > 0.7F ? plea.way.z < 0 : plea.from < slot;
+    const bool wedged = is_fresh(request_to(asker)) && request_to(asker).from == slot;
+    if (!wedged && headings[static_cast<std::size_t>(slot)].way.dot(request.way) > kHeadOn) return false;
+    return std::abs(request.way.z) > 0.7F ? request.way.z < 0 : request.from < slot;
 }
 
 edict_t* shot_at(edict_t* bot, V3 direction) {
@@ -67,61 +71,62 @@ V3 weak_point(edict_t* bot, const edict_t* brush, V3 ahead) {
 
 }  // namespace
 
-V3 round_mates(const edict_t* bot, V3 way, std::uint32_t mates) {
+V3 steer_round_mates(const edict_t* bot, V3 way, std::uint32_t mates) {
     V3 bent = way;
     for_slots(mates, [&](int slot) {
         const edict_t* other = engine::edict(slot);
         const V3 offset = origin(other) - origin(bot);
         const float along = offset.dot(way), across = offset.dot(way.right());
-        if (other == bot || along < 0 || along > kElbowRoom || std::abs(across) > 36 || std::abs(offset.z) > 60) return;
+        if (other == bot || along < 0 || along > kMateClearance || std::abs(across) > 36 || std::abs(offset.z) > 60)
+            return;
         if (velocity(other).dot(way) > std::max(velocity(bot).dot(way) - 20, 60.0F)) return;
         bent = bent + way.right() * (across > 4 ? -0.9F : 0.9F);
     });
     return bent.unit();
 }
 
-bool Obstacles::give_way(edict_t* bot, bool travelling, Stride& stride) {
-    const Plea& plea = plea_to(bot);
-    if (!is_fresh(plea)) return false;
-    const edict_t* asker = engine::edict(plea.from);
-    if (travelling && !yields(bot, plea)) return false;
+bool Obstacles::give_way(edict_t* bot, bool travelling, MoveCommand& command) {
+    const MakeWayRequest& request = request_to(bot);
+    if (!is_fresh(request)) return false;
+    const edict_t* asker = engine::edict(request.from);
+    if (travelling && !yields(bot, request)) return false;
     if (on_ladder(bot)) {
-        leave_ladder(bot, plea.way * 60, stride);
+        leave_ladder(bot, request.way * 60, command);
         return true;
     }
     const V3 way =
-        plea.way.level().length() > 0.1F ? plea.way.level().unit() : Angles{0, bot->v.v_angle[1]}.heading() * -1;
+        request.way.level().length() > 0.1F ? request.way.level().unit() : Angles{0, bot->v.v_angle[1]}.heading() * -1;
     const V3 aside = way.right() * ((origin(bot) - origin(asker)).dot(way.right()) < 0 ? -1.0F : 1.0F);
     for (const V3 step : {aside, (aside + way).unit(), way, (way - aside).unit(), aside * -1}) {
         if (!can_step(bot, step * 20)) continue;
-        stride.move = step * kRunSpeed;
-        mind_the_edge(bot, kSafeDepth, stride);
+        command.move = step * kRunSpeed;
+        avoid_falling(bot, kSafeDepth, command);
         return true;
     }
     const edict_t* behind = walk_into(bot, way * 20).pHit;
-    if (kind_of(behind) == "player" && behind != asker) {  // The whole queue has to back out.
-        plea_to(behind) = plea;
-        stride.move = way * kRunSpeed;
+    if (classname_of(behind) == "player" && behind != asker) {  // The whole queue has to back out.
+        request_to(behind) = request;
+        command.move = way * kRunSpeed;
         return true;
     }
-    if (!travelling) stride.buttons |= button::kDuck;  // Cornered, he can at least be jumped over.
+    if (!travelling) command.buttons |= button::kDuck;  // Cornered, he can at least be jumped over.
     return false;
 }
 
-bool Obstacles::attack(edict_t* bot, const edict_t* thing, V3 way) {
-    if (kind_of(thing) != "func_breakable" || thing->v.takedamage <= 0) return false;
-    if (thing != victim_ || engine::now > victim_since_ + kRetryAfter) {
-        victim_ = thing;
-        victim_since_ = engine::now;
+bool Obstacles::break_through(edict_t* bot, const edict_t* thing, V3 way) {
+    if (classname_of(thing) != "func_breakable" || thing->v.takedamage <= 0) return false;
+    if (thing != breakable_ || engine::now > breakable_since_ + kRetryAfter) {
+        breakable_ = thing;
+        breakable_since_ = engine::now;
     }
-    if (engine::now > victim_since_ + kPatience) return false;
-    mark_ = weak_point(bot, thing, eye(bot) + way * 24);
-    break_until_ = engine::now + 2 * kStudyInterval;
+    if (engine::now > breakable_since_ + kPatience) return false;
+    aim_point_ = weak_point(bot, thing, eye(bot) + way * 24);
+    break_until_ = engine::now + 2 * kDiagnosisInterval;
     return true;
 }
 
-bool Obstacles::open(edict_t* bot, const edict_t* door, V3 way, Stride& stride) {
-    if (kind_of(door).substr(0, 9) != "func_door") return false;
+bool Obstacles::open(edict_t* bot, const edict_t* door, V3 way, MoveCommand& command) {
+    if (classname_of(door).substr(0, 9) != "func_door") return false;
     const bool swinging = V3(door->v.avelocity).length() > 0;
     const V3 sweep_here = (origin(bot) - origin(door)).right() * -door->v.avelocity[1];
     if (swinging && sweep_here.dot(way) < 0 && can_step(bot, way * -24)) {  // It opens this way.
@@ -134,10 +139,10 @@ bool Obstacles::open(edict_t* bot, const edict_t* door, V3 way, Stride& stride) 
     }
     if ((door->v.spawnflags & kUseOnly) == 0 || engine::now < next_use_) return false;
     if (std::abs(door->v.angles[1]) > 30 && blocked_ < 1) return false;  // It stands open already.
-    mark_ = middle(door);
-    face_until_ = engine::now + 2 * kStudyInterval;
-    if (Angles{bot->v.v_angle[0], bot->v.v_angle[1]}.to(Angles::along(mark_ - eye(bot))).size() < 25) {
-        stride.buttons |= button::kUse;
+    aim_point_ = middle(door);
+    face_until_ = engine::now + 2 * kDiagnosisInterval;
+    if (Angles{bot->v.v_angle[0], bot->v.v_angle[1]}.to(Angles::along(aim_point_ - eye(bot))).size() < 25) {
+        command.buttons |= button::kUse;
         next_use_ = engine::now + 1.5;
     }
     return true;
@@ -145,19 +150,20 @@ bool Obstacles::open(edict_t* bot, const edict_t* door, V3 way, Stride& stride) 
 
 // Looks for a pane, which may be behind a step or over a sill, or a grate underfoot; and for a door,
 // which swings away only from a player who faces it.
-bool Obstacles::glance(edict_t* bot, V3 gap) {
+bool Obstacles::probe_ahead(edict_t* bot, V3 gap) {
     const V3 way = gap.level().unit(), reach = way * std::min(gap.level().length() + 16, kPaneRange);
-    if (gap.z < -kStepHeight && on_ground(bot) && attack(bot, bot->v.groundentity, {0, 0, -1})) return true;
+    if (gap.z < -kStepHeight && on_ground(bot) && break_through(bot, bot->v.groundentity, {0, 0, -1})) return true;
     for (const float height : {0.0F, std::clamp(gap.z + 1, 1.0F, kSafeDepth), kStepHeight}) {
         const V3 level = feet(bot).raised(18 + height);
         const TraceResult hit = trace_hull(level, level + reach, trace::kIgnorePlayers, hull::kDucking, bot);
-        if (attack(bot, hit.pHit, way)) return true;
+        if (break_through(bot, hit.pHit, way)) return true;
         // A hull that touches a pane starts inside it, and may name nothing.
-        if (hit.fStartSolid != 0 && attack(bot, trace_line(level, level + reach, trace::kIgnorePlayers, bot).pHit, way))
+        if (hit.fStartSolid != 0 &&
+            break_through(bot, trace_line(level, level + reach, trace::kIgnorePlayers, bot).pHit, way))
             return true;
-        if (kind_of(hit.pHit) == "func_door_rotating" && engine::now >= face_until_) {
-            mark_ = eye(bot) - V3(hit.vecPlaneNormal) * 400;
-            face_until_ = engine::now + kStudyInterval;
+        if (classname_of(hit.pHit) == "func_door_rotating" && engine::now >= face_until_) {
+            aim_point_ = eye(bot) - V3(hit.vecPlaneNormal) * 400;
+            face_until_ = engine::now + kDiagnosisInterval;
         }
         if (is_clear(hit) && gap.z <= kStepHeight) break;
     }
@@ -180,11 +186,11 @@ bool Obstacles::sidestep(edict_t* bot, V3 way) {
 }
 
 // Anywhere that is free. The longer it has been stuck, the further it goes and the more it dares.
-void Obstacles::dodge(edict_t* bot, V3 way, Dice& dice) {
+void Obstacles::dodge(edict_t* bot, V3 way, Random& random) {
     const bool desperate = blocked_ > kDesperateSeconds;
     for (int attempt = 0; attempt < 4; ++attempt) {
-        const V3 step = Angles{0, Angles::along(way).yaw + dice.around(desperate ? 180 : 130)}.heading();
-        if (!is_clear(walk_into(bot, step * 20)) || is_void(bot, step * 30, desperate ? kHarmlessFall : kSafeDepth))
+        const V3 step = Angles{0, Angles::along(way).yaw + random.around(desperate ? 180 : 130)}.heading();
+        if (!is_clear(walk_into(bot, step * 20)) || is_drop(bot, step * 30, desperate ? kHarmlessFall : kSafeDepth))
             continue;
         dodge_ = origin(bot) + step * (desperate ? 120 : 36);
         dodge_until_ = engine::now + (desperate ? 0.7 : 0.3);
@@ -196,23 +202,23 @@ void Obstacles::dodge(edict_t* bot, V3 way, Dice& dice) {
 bool Obstacles::meet_player(edict_t* bot, const edict_t* other, V3 way) {
     const int slot = engine::slot_of(bot);
     if (game::player(engine::slot_of(other)).team != game::player(slot).team) return false;
-    plea_to(other) = {engine::now, slot, way};
-    const Plea& errand = errands[static_cast<std::size_t>(engine::slot_of(other))];
-    return is_fresh(errand) && errand.way.dot(way) > kHeadOn && blocked_ < kQueueSeconds;
+    request_to(other) = {engine::now, slot, way};
+    const MakeWayRequest& heading = headings[static_cast<std::size_t>(engine::slot_of(other))];
+    return is_fresh(heading) && heading.way.dot(way) > kHeadOn && blocked_ < kQueueSeconds;
 }
 
-void Obstacles::study(edict_t* bot, V3 gap, bool delicate, Dice& dice, Stride& stride) {
+void Obstacles::diagnose(edict_t* bot, V3 gap, bool delicate, Random& random, MoveCommand& command) {
     const V3 from = origin(bot), way = gap.level().unit();
     const bool upright = (on_ladder(bot) || bot->v.waterlevel > 1) && std::abs(gap.z) > gap.level().length();
     const V3 onward = upright ? V3(0, 0, std::copysign(1.0F, gap.z)) : way;
     const TraceResult hit = upright ? sweep(bot, from, from + onward * 24) : walk_into(bot, way * 20);
-    if (attack(bot, hit.pHit, onward) || open(bot, hit.pHit, way, stride) || glance(bot, gap)) return;
+    if (break_through(bot, hit.pHit, onward) || open(bot, hit.pHit, way, command) || probe_ahead(bot, gap)) return;
 
     // Going down a ladder or off a ledge, the mate in the way is the one that he stands on.
-    const bool riding = on_ground(bot) && gap.z < -kStepHeight && kind_of(bot->v.groundentity) == "player";
+    const bool riding = on_ground(bot) && gap.z < -kStepHeight && classname_of(bot->v.groundentity) == "player";
     const edict_t* other = riding ? bot->v.groundentity : hit.pHit;
-    const bool player = kind_of(other) == "player";
-    if (player || kind_of(other) == "hostage_entity") crowded_until_ = engine::now + 2 * kStudyInterval;
+    const bool player = classname_of(other) == "player";
+    if (player || classname_of(other) == "hostage_entity") crowded_until_ = engine::now + 2 * kDiagnosisInterval;
     if (player && meet_player(bot, other, riding ? V3(0, 0, -1) : onward)) return;
 
     const V3 low = feet(bot).raised(18.05F);
@@ -222,35 +228,35 @@ void Obstacles::study(edict_t* bot, V3 gap, bool delicate, Dice& dice, Stride& s
         return;
     }
     if (on_ladder(bot)) {
-        if (!player && blocked_ > kDesperateSeconds) stride.buttons |= button::kJump;
+        if (!player && blocked_ > kDesperateSeconds) command.buttons |= button::kJump;
         return;
     }
     if (engine::now < duck_until_ - 0.3 || (delicate && !player && blocked_ < kJumpAfterSeconds)) return;
     // A bot that has fallen below its route waits for a new one.
     if (gap.z < kHighestJump || gap.level().length() > kPaneRange || blocked_ > kDesperateSeconds) {
-        work_free(bot, way, !is_clear(hit), dice, stride);
+        work_free(bot, way, !is_clear(hit), random, command);
     }
 }
 
 // `solid` is false when nothing shows in the way: seams between slopes catch a player that they should not.
-void Obstacles::work_free(edict_t* bot, V3 way, bool solid, Dice& dice, Stride& stride) {
+void Obstacles::work_free(edict_t* bot, V3 way, bool solid, Random& random, MoveCommand& command) {
     const bool patient = blocked_ < kJumpAfterSeconds;
-    if (solid && (patient || dice.chance(0.4F)) && sidestep(bot, way)) return;
+    if (solid && (patient || random.chance(0.4F)) && sidestep(bot, way)) return;
     if (blocked_ < (crowded() ? kJumpAfterSeconds : kSeamSeconds)) return;
-    if (!crowded() && !patient && !ducking(bot) && dice.chance(0.5F)) {  // The smaller box has other seams.
+    if (!crowded() && !patient && !ducking(bot) && random.chance(0.5F)) {  // The smaller box has other seams.
         duck_until_ = engine::now + 0.9;
         return;
     }
-    const bool ledge = is_void(bot, way.right() * 24, kHarmlessFall) || is_void(bot, way.right() * -24, kHarmlessFall);
-    const bool hop = (patient || dice.chance(0.5F)) && !(crowded() && (ledge || blocked_ < kDesperateSeconds));
-    if (hop && on_ground(bot) && !is_void(bot, way * 48, kSafeDepth)) {
-        stride.buttons |= button::kJump;
+    const bool ledge = is_drop(bot, way.right() * 24, kHarmlessFall) || is_drop(bot, way.right() * -24, kHarmlessFall);
+    const bool hop = (patient || random.chance(0.5F)) && !(crowded() && (ledge || blocked_ < kDesperateSeconds));
+    if (hop && on_ground(bot) && !is_drop(bot, way * 48, kSafeDepth)) {
+        command.buttons |= button::kJump;
     } else {
-        dodge(bot, way, dice);
+        dodge(bot, way, random);
     }
 }
 
-void Obstacles::overcome(edict_t* bot, V3 gap, bool delicate, Dice& dice, float seconds, Stride& stride) {
+void Obstacles::overcome(edict_t* bot, V3 gap, bool delicate, Random& random, float seconds, MoveCommand& command) {
     const bool free = on_ladder(bot) || bot->v.waterlevel > 1;
     const float headway = velocity(bot).dot(free ? gap.unit() : gap.level().unit());
     const bool hovering =
@@ -259,35 +265,35 @@ void Obstacles::overcome(edict_t* bot, V3 gap, bool delicate, Dice& dice, float 
     const bool held_up = headway < kHeadway || hovering;
     blocked_ = std::clamp(blocked_ + (held_up ? seconds : -seconds), 0.0F, kDesperateSeconds + 0.5F);
     if (!dodging) dodge_until_ = 0;
-    errands[static_cast<std::size_t>(engine::slot_of(bot))] = {engine::now, 0, free ? gap.unit() : gap.level().unit()};
+    headings[static_cast<std::size_t>(engine::slot_of(bot))] = {engine::now, 0, free ? gap.unit() : gap.level().unit()};
 
-    const bool pushing = (on_ground(bot) || free) && (stride.buttons & button::kJump) == 0;
-    if (held_up && blocked_ > kNoticeSeconds && pushing && !dodging && engine::now >= next_study_) {
-        next_study_ = engine::now + kStudyInterval;
-        study(bot, gap, delicate, dice, stride);
-    } else if ((held_up || gap.level().length() < kPaneRange) && engine::now >= next_glance_) {
-        next_glance_ = engine::now + kStudyInterval;
-        glance(bot, gap);
+    const bool pushing = (on_ground(bot) || free) && (command.buttons & button::kJump) == 0;
+    if (held_up && blocked_ > kNoticeSeconds && pushing && !dodging && engine::now >= next_diagnosis_) {
+        next_diagnosis_ = engine::now + kDiagnosisInterval;
+        diagnose(bot, gap, delicate, random, command);
+    } else if ((held_up || gap.level().length() < kPaneRange) && engine::now >= next_probe_) {
+        next_probe_ = engine::now + kDiagnosisInterval;
+        probe_ahead(bot, gap);
     }
-    act(bot, dodging, stride);
+    act(bot, dodging, command);
 }
 
-void Obstacles::act(edict_t* bot, bool dodging, Stride& stride) const {
+void Obstacles::act(edict_t* bot, bool dodging, MoveCommand& command) const {
     const bool airborne = !on_ground(bot) && !on_ladder(bot) && bot->v.waterlevel < 2;
     if (engine::now < duck_until_ || (blocked_ > kJumpAfterSeconds && airborne)) {
-        stride.buttons |= button::kDuck;
+        command.buttons |= button::kDuck;
     }
-    if (breaking() || engine::now < face_until_) stride.view = Angles::along(mark_ - eye(bot));
+    if (breaking() || engine::now < face_until_) command.view = Angles::along(aim_point_ - eye(bot));
     if (breaking()) {
-        stride.view = *stride.view - recoil(bot, 0);
+        command.view = *command.view - recoil(bot, 0);
         const Angles barrel = Angles{bot->v.v_angle[0], bot->v.v_angle[1]} + punch(bot);
-        const bool aimed = shot_at(bot, barrel.forward()) == victim_;
-        if (aimed && (bot->v.button & button::kAttack) == 0) stride.buttons |= button::kAttack;
-        stride.buttons &= ~button::kJump;
-        if (on_ladder(bot)) stride.move = {};
+        const bool aimed = shot_at(bot, barrel.forward()) == breakable_;
+        if (aimed && (bot->v.button & button::kAttack) == 0) command.buttons |= button::kAttack;
+        command.buttons &= ~button::kJump;
+        if (on_ladder(bot)) command.move = {};
     } else if (dodging) {
-        stride.move = ((dodge_ - origin(bot)).level() * 12 - velocity(bot).level()).unit() * kRunSpeed;
-        mind_the_edge(bot, blocked_ > kDesperateSeconds ? kHarmlessFall : kSafeDepth, stride);
+        command.move = ((dodge_ - origin(bot)).level() * 12 - velocity(bot).level()).unit() * kRunSpeed;
+        avoid_falling(bot, blocked_ > kDesperateSeconds ? kHarmlessFall : kSafeDepth, command);
     }
 }
 

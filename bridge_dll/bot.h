@@ -5,16 +5,16 @@
 #include <optional>
 
 #include "bodies.h"
-#include "motor/hands.h"
-#include "motor/legs.h"
-#include "motor/neck.h"
-#include "motor/style.h"
+#include "combat/aim_style.h"
+#include "combat/equipment.h"
+#include "combat/view_control.h"
+#include "movement/route_follower.h"
 
 namespace cobot {
 
 // What every bot needs to know of this frame.
-struct Scene {
-    Conduct conduct;
+struct FrameState {
+    PlaySettings play_settings;
     Smoke smoke;
     std::vector<const edict_t*> flashbangs;
     std::array<std::uint32_t, 3> living{};  // By team, dummies left out
@@ -33,13 +33,13 @@ public:
     void on_shot();
 
     // Starts afresh if it has spawned since it last acted.
-    void notice_spawn(const Scene& scene);
+    void notice_spawn(const FrameState& frame);
 
     // When act() next has something to do.
     double due() const { return due_; }
 
     // Looks and moves. Gives the enemies it saw.
-    std::uint32_t act(Scene& scene);
+    std::uint32_t act(FrameState& frame);
 
     // Health lost since the last call, and a point in the direction it came from.
     std::optional<wire::Event> take_hurt();
@@ -49,20 +49,20 @@ public:
 
 private:
     // All that starts afresh on a spawn.
-    struct Life {
-        Eyes eyes;
-        Legs legs;
-        Hands hands;
-        Fighter fighter;
-        Style style;
-        Stance stance;
+    struct LifeState {
+        VisibleEnemies enemies;
+        RouteFollower route;
+        Equipment equipment;
+        Gunfight gunfight;
+        AimStyle style;
+        CrouchCheck crouch_check;
         wire::Role role = wire::Role::none;
         wire::Pace pace = wire::Pace::run;
         std::optional<V3> look, attacker;
         const edict_t* flashbang = nullptr;  // One that it has seen in the air
-        V3 glare;                            // Where it last saw that
+        V3 flash_point;                      // Where it last saw that
         double face_attacker_at = 0, turn_away_at = 0, patrol_at = 0;
-        bool travelling = false, urgent = false, absorbed = false, routed = false;
+        bool travelling = false, urgent = false, ignores_enemies = false, routed = false;
     };
     template <class T>
     struct Pending {
@@ -70,31 +70,32 @@ private:
         T what;
     };
 
-    std::uint32_t look(Scene& scene, std::uint32_t among, Look how);
-    void spot_flashbangs(const View& view, const Scene& scene);
-    void take_orders(const Scene& scene);
-    void feel_pain();
-    Stride decide(const Moment& moment, const Scene& scene);
-    Angles gaze() const;
-    void move(Scene& scene);
-    void play(Scene& scene, int msec);
-    void command(const Stride& stride, int msec);
+    std::uint32_t look(FrameState& frame, std::uint32_t among, SightCheck how);
+    void spot_flashbangs(const View& view, const FrameState& frame);
+    BotContext context_for(const FrameState& frame, float seconds);
+    void take_orders(const FrameState& frame);
+    void notice_damage();
+    MoveCommand decide(const BotContext& context, const FrameState& frame);
+    Angles idle_view() const;
+    void move(FrameState& frame);
+    void play(FrameState& frame, int msec);
+    void send(const MoveCommand& command, int msec);
 
     int slot_;
     edict_t* edict_;
     std::optional<int> level_;
     bool dummy_;
-    Dice dice_;
+    Random random_;
     Skill skill_{};
-    Neck neck_;
-    Life life_;
+    ViewControl view_control_;
+    LifeState life_;
     bool alive_ = false;
     int round_ = -1;
     wire::Team team_ = wire::Team::none;
 
     std::deque<Pending<wire::Order>> orders_;
     std::deque<Pending<wire::Path>> paths_;
-    wire::Path opening_;  // Its last route out of the spawn, for a round with no brain
+    wire::Path opening_route_;  // Its last route out of the spawn, for a round with no brain
 
     int damage_felt_ = 0;
     std::optional<wire::Event> hurt_;

@@ -1,4 +1,4 @@
-#include "motor/lineup.h"
+#include "combat/grenade_lineup.h"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@ namespace {
 
 using wire::Item;
 
-constexpr float kWideOfTheMark = 350;
+constexpr float kLargestMiss = 350;
 constexpr float kFlashRange = 1100;          // From farther off a flash is over at once.
 constexpr float kMateCost = 600;             // Units of distance that it is worth not to blind one
 constexpr float kWarningCost = 500;          // The same, not to give the enemy time to turn away
@@ -71,44 +71,44 @@ bool may_blind(edict_t* bot, V3 burst, const edict_t* player) {
 
 // A grenade must get near its point and not come back. For a flashbang it is enough, and better, to show there from
 // somewhere that the thrower cannot see.
-void Lineup::consider(const Moment& moment, const wire::Throw& toss, Angles view) {
-    edict_t* bot = moment.bot;
+void GrenadeLineup::consider(const BotContext& context, const wire::Throw& toss, Angles view) {
+    edict_t* bot = context.bot;
     const V3 point(toss.point);
     const auto [late, burst] = fly(bot, view, toss.grenade);
     float cost = (burst - point).length();
     if (cost >= least_) return;
-    bool fit = cost < kWideOfTheMark && cost < (burst - origin(bot)).length();
+    bool fit = cost < kLargestMiss && cost < (burst - origin(bot)).length();
     if (toss.grenade == Item::flashbang) {
         if (cost > kFlashRange || !in_line(bot, burst, point)) return;
-        fit = (fit && (burst - origin(bot)).length() > kWideOfTheMark) || !may_blind(bot, burst, bot);
+        fit = (fit && (burst - origin(bot)).length() > kLargestMiss) || !may_blind(bot, burst, bot);
         if (!fit) return;
         if (in_line(bot, late, point)) cost += kWarningCost;
-        for_slots(moment.mates | bit(moment.slot),
-                  [&, at = burst](int slot) { cost += may_blind(bot, at, engine::edict(slot)) ? kMateCost : 0; });
+        for_slots(context.mates | bit(context.slot),
+                  [&, at = burst](int slot) { cost += may_blind(bot, at, context.player(slot)) ? kMateCost : 0; });
     }
     if (!fit || cost >= least_) return;
     least_ = cost;
     best_ = view;
 }
 
-void Lineup::search(const Moment& moment, const wire::Throw& toss) {
-    const float toward = Angles::along(V3(toss.point) - eye(moment.bot)).yaw;
+void GrenadeLineup::search(const BotContext& context, const wire::Throw& toss) {
+    const float toward = Angles::along(V3(toss.point) - eye(context.bot)).yaw;
     if (toss.grenade == Item::flashbang && turns_ < kTurns) {
         for (const int last = turns_ + kTurnsAtOnce; turns_ < last; ++turns_) {
             const float yaw = wrapped(toward + kTurn * static_cast<float>(turns_) - kWidest);
             for (const float pitch : {-60.0F, -40.0F, -22.0F, -6.0F, 12.0F, 36.0F})
-                consider(moment, toss, {pitch, yaw});
+                consider(context, toss, {pitch, yaw});
         }
         return;
     }
     for (const float pitch : {-60.0F, -46.0F, -34.0F, -24.0F, -14.0F, -4.0F, 6.0F, 18.0F, 32.0F}) {
-        consider(moment, toss, {pitch, toward});
+        consider(context, toss, {pitch, toward});
     }
     for (const float nudge : {5.0F, 2.0F}) {
         if (!best_) break;
         const Angles rough = *best_;
-        consider(moment, toss, {rough.pitch - nudge, rough.yaw});
-        consider(moment, toss, {rough.pitch + nudge, rough.yaw});
+        consider(context, toss, {rough.pitch - nudge, rough.yaw});
+        consider(context, toss, {rough.pitch + nudge, rough.yaw});
     }
     done_ = true;
 }

@@ -1,6 +1,6 @@
-#include "motor/jumps.h"
+#include "movement/jumps.h"
 
-#include "motor/footing.h"
+#include "movement/ground_checks.h"
 
 namespace cobot {
 namespace {
@@ -16,26 +16,26 @@ bool can_stand(edict_t* bot) {
 
 }  // namespace
 
-void jump_to(edict_t* bot, V3 gap, float seconds, Stride& stride) {
+void jump_to(edict_t* bot, V3 gap, float seconds, MoveCommand& command) {
     if (!on_ground(bot)) {
-        stride.buttons |= button::kDuck;
-        stride.move = glide_to(bot, gap, seconds);
+        command.buttons |= button::kDuck;
+        command.move = glide_to(bot, gap, seconds);
         return;
     }
-    stride.buttons &= ~button::kDuck;
+    command.buttons &= ~button::kDuck;
     const V3 way = gap.level().unit();
     const float speed = velocity(bot).dot(way), away = gap.level().length();
     const bool wall = !is_clear(walk_into(bot, way * std::min(away, 10 + speed * 0.12F), trace::kIgnorePlayers));
-    const bool edge = !wall && is_void(bot, way * (4 + speed * seconds * 1.5F), kStepHeight + 6);
+    const bool edge = !wall && is_drop(bot, way * (4 + speed * seconds * 1.5F), kStepHeight + 6);
     if ((!wall && !edge) || gap.z > kJumpHeight + kTuck + kStepHeight) return;
 
     // Pulling up the legs adds height only to a jump that begins upright, and a tired jump is lower.
     const float spring = 1 - kFatigue * bot->v.fuser2;
     const bool tired = bot->v.fuser2 > 0 && (edge || kJumpHeight * spring * spring + kTuck < gap.z + 4);
     if (tired || (ducking(bot) && can_stand(bot))) {
-        if (edge) stride.move = way * -kWalkSpeed;
+        if (edge) command.move = way * -kWalkSpeed;
     } else if ((bot->v.button & button::kJump) == 0) {
-        stride.buttons |= button::kJump;
+        command.buttons |= button::kJump;
     }
 }
 

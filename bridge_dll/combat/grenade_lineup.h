@@ -3,14 +3,14 @@
 
 #include <optional>
 
-#include "motor/fighter.h"
+#include "combat/bot_context.h"
 
 namespace cobot {
 
-class Lineup {
+class GrenadeLineup {
 public:
     // Tries a few more throws from where the bot stands; all at once would make for a long frame.
-    void search(const Moment& moment, const wire::Throw& toss);
+    void search(const BotContext& context, const wire::Throw& toss);
 
     bool done() const { return done_; }
 
@@ -18,7 +18,7 @@ public:
     std::optional<Angles> view() const { return done_ ? best_ : std::nullopt; }
 
 private:
-    void consider(const Moment& moment, const wire::Throw& toss, Angles view);
+    void consider(const BotContext& context, const wire::Throw& toss, Angles view);
 
     std::optional<Angles> best_;
     float least_ = 1e9F;

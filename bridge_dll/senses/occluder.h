@@ -1,5 +1,6 @@
-// A wall that has stopped a line of sight will most likely stop the next one too, and that can be shown for a
-// fraction of the cost of a trace. It only ever says that something is hidden, so it never helps a bot to see.
+// Remembers the wall that last blocked a line of sight. It will most likely block the next one too, and testing a
+// point inside it costs a fraction of a trace. It only ever says that something is hidden, so it never helps a bot to
+// see.
 #pragma once
 
 #include <optional>
@@ -8,10 +9,11 @@
 
 namespace cobot {
 
-class Wall {
+class Occluder {
 public:
-    Wall() = default;
-    explicit Wall(const TraceResult& hit) : normal_(hit.vecPlaneNormal), distance_(normal_.dot(V3(hit.vecEndPos))) {}
+    Occluder() = default;
+    explicit Occluder(const TraceResult& hit)
+        : normal_(hit.vecPlaneNormal), distance_(normal_.dot(V3(hit.vecEndPos))) {}
 
     // True if a point of this line is inside it.
     bool stops(V3 from, V3 to) const {
@@ -20,7 +22,7 @@ public:
     }
 
     // True if it reaches well to both sides of this line, and so hides a whole player and his next few steps.
-    bool shelters(V3 from, V3 to, double now) {
+    bool hides_player(V3 from, V3 to, double now) {
         constexpr float kReach = 56, kSlide = 40, kRise = 10, kDrop = 20;
         constexpr double kTrusted = 0.5, kRetry = 0.1;  // Seconds; the first bounds how long a slit is overlooked.
         const std::optional<V3> point = crossing(from, to);

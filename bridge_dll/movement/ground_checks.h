@@ -1,9 +1,9 @@
-// What a bot's feet can tell about the next few steps.
+// Traces that check a bot's next few steps for walls and drops.
 #pragma once
 
 #include <string_view>
 
-#include "motor/stride.h"
+#include "movement/move_command.h"
 
 namespace cobot {
 
@@ -16,7 +16,7 @@ inline TraceResult sweep(edict_t* bot, V3 from, V3 to, int mode = trace::kEveryt
 
 inline bool is_clear(const TraceResult& hit) { return hit.flFraction >= 1 && hit.fStartSolid == 0; }
 
-inline std::string_view kind_of(const edict_t* entity) {
+inline std::string_view classname_of(const edict_t* entity) {
     return entity != nullptr ? engine::text(entity->v.classname) : "";
 }
 
@@ -31,15 +31,15 @@ inline TraceResult walk_into(edict_t* bot, V3 offset, int mode = trace::kEveryth
 }
 
 // Whether there is nothing to stand on at `offset`, down to `depth` below the feet.
-inline bool is_void(edict_t* bot, V3 offset, float depth) {
+inline bool is_drop(edict_t* bot, V3 offset, float depth) {
     const V3 there = origin(bot) + offset;
     return is_clear(sweep(bot, there, there.raised(-depth), trace::kIgnorePlayers));
 }
 
 // Turns a move aside if the bot's speed is about to carry it over an edge.
-inline void mind_the_edge(edict_t* bot, float depth, Stride& stride) {
-    const V3 moving = velocity(bot).level(), next = (moving + stride.move.unit() * 60) * 0.12F;
-    if (on_ground(bot) && is_void(bot, next, depth)) stride.move = next.unit() * -kRunSpeed;
+inline void avoid_falling(edict_t* bot, float depth, MoveCommand& command) {
+    const V3 moving = velocity(bot).level(), next = (moving + command.move.unit() * 60) * 0.12F;
+    if (on_ground(bot) && is_drop(bot, next, depth)) command.move = next.unit() * -kRunSpeed;
 }
 
 }  // namespace cobot

@@ -1,12 +1,12 @@
 // Turns the view. All aiming passes through here, so no part of a bot can turn faster than its level allows.
 #pragma once
 
-#include "motor/skill.h"
+#include "combat/skill.h"
 #include "senses/geometry.h"
 
 namespace cobot {
 
-class Neck {
+class ViewControl {
 public:
     Angles view() const { return view_; }
 

@@ -1,4 +1,4 @@
-// Seeded chance that gives the same numbers under every standard library.
+// A seeded random generator that gives the same numbers under every standard library.
 #pragma once
 
 #include <cstdint>
@@ -6,10 +6,10 @@
 
 namespace cobot {
 
-class Dice {
+class Random {
 public:
     // Each stream is its own, so that what one bot draws never shows in another's behaviour.
-    Dice(std::uint32_t seed, int stream) : source_(seed * 2654435761U + static_cast<std::uint32_t>(stream) * 40503U) {
+    Random(std::uint32_t seed, int stream) : source_(seed * 2654435761U + static_cast<std::uint32_t>(stream) * 40503U) {
         source_.discard(3);
     }
     float between(float least, float most) {

@@ -1,4 +1,4 @@
-#include "senses/things.h"
+#include "senses/objects.h"
 
 #include <array>
 #include <optional>
@@ -60,7 +60,7 @@ void find_flashbangs(std::vector<const edict_t*>& flying) {
     }
 }
 
-void Things::survey() {
+void Objects::survey() {
     constexpr std::array<const char*, 5> kTurns{"weaponbox", nullptr, "armoury_entity", "grenade", nullptr};
     const char* classname = kTurns[turn_++ % kTurns.size()];
     lying_.clear();
@@ -76,7 +76,7 @@ void Things::survey() {
     lying_.resize(kMostLying);
 }
 
-void Things::report(std::uint32_t bots, const Smoke& smoke, wire::TeamView& view) const {
+void Objects::report(std::uint32_t bots, const Smoke& smoke, wire::TeamView& view) const {
     read_radar(view);
     for (const wire::Thing& thing : lying_) {
         const bool gun = thing.kind == ThingKind::weapon;

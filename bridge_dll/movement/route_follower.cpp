@@ -1,8 +1,8 @@
-#include "motor/legs.h"
+#include "movement/route_follower.h"
 
-#include "motor/footing.h"
-#include "motor/jumps.h"
-#include "motor/ladders.h"
+#include "movement/ground_checks.h"
+#include "movement/jumps.h"
+#include "movement/ladders.h"
 
 namespace cobot {
 namespace {
@@ -32,7 +32,7 @@ bool stands_open(edict_t* bot, const wire::Path& path, std::size_t button) {
     for (std::size_t index = button + 1; index < end; ++index) {
         const V3 to = V3(path.waypoints[index].pos).raised(30);
         const edict_t* met = trace_line(at, to, trace::kIgnorePlayers, bot).pHit;
-        if (path.waypoints[index].move == Move::lift || kind_of(met).find("door") != std::string_view::npos)
+        if (path.waypoints[index].move == Move::lift || classname_of(met).find("door") != std::string_view::npos)
             return false;
         at = to;
     }
@@ -49,7 +49,7 @@ bool on_leg(V3 place, V3 from, V3 to) {
 
 }  // namespace
 
-void Legs::follow(wire::Path path, const edict_t* bot) {
+void RouteFollower::follow(wire::Path path, const edict_t* bot) {
     path_ = std::move(path);
     next_ = 0;
     from_ = feet(bot);
@@ -62,7 +62,7 @@ void Legs::follow(wire::Path path, const edict_t* bot) {
     shortest_ = remaining(bot);
 }
 
-void Legs::turn_back(const edict_t* bot) {
+void RouteFollower::turn_back(const edict_t* bot) {
     wire::Path back{path_.id, {}};
     for (auto it = path_.waypoints.rbegin(); it != path_.waypoints.rend(); ++it) {
         back.waypoints.push_back({it->pos, Move::walk, 0});
@@ -71,7 +71,7 @@ void Legs::turn_back(const edict_t* bot) {
     if (back.waypoints.size() > 1) follow(std::move(back), bot);
 }
 
-float Legs::remaining(const edict_t* bot) const {
+float RouteFollower::remaining(const edict_t* bot) const {
     float length = 0;
     V3 at = feet(bot);
     for (std::size_t index = next_; index < path_.waypoints.size(); ++index) {
@@ -82,28 +82,28 @@ float Legs::remaining(const edict_t* bot) const {
     return length;
 }
 
-void Legs::clock(const edict_t* bot, float seconds) {
+void RouteFollower::track_progress(const edict_t* bot, float seconds) {
     const float left = remaining(bot);
     stalled_ += seconds;
     // Each new route starts the count of what remains afresh, so hopping or pacing must not pass for progress.
     const V3 at = feet(bot);
     const bool hopping = !on_ground(bot) && !on_ladder(bot) && bot->v.waterlevel < 2;
-    const bool elsewhere = std::all_of(milestones_.begin(), milestones_.end(), [&](V3 old) {
+    const bool elsewhere = std::all_of(progress_points_.begin(), progress_points_.end(), [&](V3 old) {
         return (hopping ? (at - old).level() : at - old).length() > kProgress;
     });
     if (left >= shortest_ || !elsewhere) return;
-    std::rotate(milestones_.begin(), milestones_.end() - 1, milestones_.end());
-    milestones_.front() = at;
+    std::rotate(progress_points_.begin(), progress_points_.end() - 1, progress_points_.end());
+    progress_points_.front() = at;
     shortest_ = left;
     stalled_ = 0;
 }
 
-const wire::Waypoint* Legs::after_next() const {
+const wire::Waypoint* RouteFollower::after_next() const {
     return next_ + 1 < path_.waypoints.size() ? &path_.waypoints[next_ + 1] : nullptr;
 }
 
-bool Legs::reached_rung(const edict_t* bot) const {
-    const Rung rung(path_.waypoints[next_]);
+bool RouteFollower::reached_rung(const edict_t* bot) const {
+    const LadderPoint rung(path_.waypoints[next_]);
     const wire::Waypoint* then = after_next();
     const V3 gap = rung.feet - feet(bot);
     if (!off_ladder() && then != nullptr && then->move == Move::ladder) {
@@ -117,7 +117,7 @@ bool Legs::reached_rung(const edict_t* bot) const {
     return gap.z < 0 || (then != nullptr && then->move != Move::ladder && feet(bot).z > then->pos[2] - kStepHeight);
 }
 
-bool Legs::reached(edict_t* bot) const {
+bool RouteFollower::reached(edict_t* bot) const {
     const wire::Waypoint& waypoint = path_.waypoints[next_];
     const wire::Waypoint* then = after_next();
     const V3 gap = V3(waypoint.pos) - feet(bot), leg = (V3(waypoint.pos) - from_).level();
@@ -153,7 +153,7 @@ bool Legs::reached(edict_t* bot) const {
            is_clear(walk_into(bot, rest.unit() * std::min(rest.length(), 48.0F), trace::kIgnorePlayers));
 }
 
-V3 Legs::ahead(const edict_t* bot) const {
+V3 RouteFollower::ahead(const edict_t* bot) const {
     constexpr float kFarEnough = 150;
     std::size_t index = next_;
     while (index + 1 < path_.waypoints.size() && (V3(path_.waypoints[index].pos) - feet(bot)).length() < kFarEnough) {
@@ -163,14 +163,14 @@ V3 Legs::ahead(const edict_t* bot) const {
 }
 
 // Makes for a point a little ahead on the leg, so that a bot that was pushed aside comes back to it.
-void Legs::walk(edict_t* bot, float speed, std::uint32_t players, float seconds, Stride& stride) const {
+void RouteFollower::walk(edict_t* bot, float speed, std::uint32_t players, float seconds, MoveCommand& command) const {
     const wire::Waypoint& waypoint = path_.waypoints[next_];
     const V3 gap = (V3(waypoint.pos) - feet(bot)).level(), leg = (V3(waypoint.pos) - from_).level();
     const bool cramped = leg.length() < kShortLeg || waypoint.move != Move::walk;
     const float beyond = std::max(gap.dot(leg.unit()) - (cramped ? 20.0F : 90.0F), 0.0F);
     const V3 straight = (gap - leg.unit() * beyond).unit();
-    V3 way = plain(waypoint.move) ? round_mates(bot, straight, players) : straight;
-    if (way.dot(straight) < 0.99F && is_void(bot, way * 24, kDeepestDip)) way = straight;
+    V3 way = plain(waypoint.move) ? steer_round_mates(bot, straight, players) : straight;
+    if (way.dot(straight) < 0.99F && is_drop(bot, way * 24, kDeepestDip)) way = straight;
 
     const wire::Waypoint* then = after_next();
     const bool careful =
@@ -178,82 +178,82 @@ void Legs::walk(edict_t* bot, float speed, std::uint32_t players, float seconds,
     if (careful) speed = std::min(speed, 90 + 4 * gap.length());
     // Steering against the sideways part of its velocity keeps it from swinging wide at corners.
     const V3 moving = velocity(bot).level(), slip = way.right() * moving.dot(way.right());
-    stride.move = (way - slip * (1 / 120.0F)).unit() * speed;
+    command.move = (way - slip * (1 / 120.0F)).unit() * speed;
     const bool risky = slip.length() > 40 || (cramped && moving.length() > 100);
-    if (plain(waypoint.move) && on_ground(bot) && risky && is_void(bot, moving * 0.12F, kDeepestDip)) {
-        stride.move = (brake(bot, seconds).unit() + way * 0.5F).unit() * kRunSpeed;
+    if (plain(waypoint.move) && on_ground(bot) && risky && is_drop(bot, moving * 0.12F, kDeepestDip)) {
+        command.move = (brake(bot, seconds).unit() + way * 0.5F).unit() * kRunSpeed;
     }
 }
 
-void Legs::press(const edict_t* bot, Stride& stride) {
+void RouteFollower::press(const edict_t* bot, MoveCommand& command) {
     const V3 offset = V3(path_.waypoints[next_].pos) - eye(bot);
-    stride.view = Angles::along(offset);
-    if (stride.view->to({bot->v.v_angle[0], bot->v.v_angle[1]}).size() > 10) return;
-    stride.buttons |= button::kUse;
+    command.view = Angles::along(offset);
+    if (command.view->to({bot->v.v_angle[0], bot->v.v_angle[1]}).size() > 10) return;
+    command.buttons |= button::kUse;
     pressed_ = engine::now;
 }
 
 // Amends a walk for whatever else the leg, or the place that the bot is in, calls for.
-void Legs::manoeuvre(edict_t* bot, V3 gap, float seconds, Stride& stride) const {
+void RouteFollower::manoeuvre(edict_t* bot, V3 gap, float seconds, MoveCommand& command) const {
     const wire::Waypoint& waypoint = path_.waypoints[next_];
     const bool over_sill = on_ground(bot) && gap.z < -kStepHeight && feet(bot).z > from_.z + kStepHeight;
     if (waypoint.move == Move::ladder) {
         const wire::Waypoint* then = after_next();
         const bool goes_on = !off_ladder() && then != nullptr && then->move == Move::ladder;
-        climb_to(bot, Rung(waypoint), from_, goes_on ? then->pos[2] : waypoint.pos[2], stride);
+        climb_to(bot, LadderPoint(waypoint), from_, goes_on ? then->pos[2] : waypoint.pos[2], command);
     } else if (on_ladder(bot)) {
-        leave_ladder(bot, gap, stride);
+        leave_ladder(bot, gap, command);
     } else if (bot->v.waterlevel > 1) {
         // The game lifts a swimmer onto the bank only if he faces it.
-        stride.view = Angles{0, Angles::along(gap).yaw};
-        stride.move = (gap.level().unit() * kRunSpeed).raised(std::clamp(gap.z * 8, -kRunSpeed, kRunSpeed));
-        if (gap.z > 8) stride.buttons |= button::kJump;
+        command.view = Angles{0, Angles::along(gap).yaw};
+        command.move = (gap.level().unit() * kRunSpeed).raised(std::clamp(gap.z * 8, -kRunSpeed, kRunSpeed));
+        if (gap.z > 8) command.buttons |= button::kJump;
     } else if (waypoint.move == Move::jump && !over_sill) {
-        jump_to(bot, gap, seconds, stride);
+        jump_to(bot, gap, seconds, command);
     } else if (!on_ground(bot) && (waypoint.move == Move::drop || off_ladder())) {
-        stride.move = glide_to(bot, gap, seconds);
-        if (off_ladder() && gap.z > -4 && velocity(bot).z < 60) stride.buttons |= button::kDuck;
+        command.move = glide_to(bot, gap, seconds);
+        if (off_ladder() && gap.z > -4 && velocity(bot).z < 60) command.buttons |= button::kDuck;
     } else if (!plain(waypoint.move) && gap.z < -kDeepestDip) {
         const V3 beyond = gap.level() + (V3(waypoint.pos) - from_).level().unit() * 6;  // To be sure of falling
-        stride.move = beyond.unit() * (ducking(bot) ? kRunSpeed : std::min(110 + 3 * gap.level().length(), kRunSpeed));
+        command.move = beyond.unit() * (ducking(bot) ? kRunSpeed : std::min(110 + 3 * gap.level().length(), kRunSpeed));
     }
     if (waypoint.move == Move::drop && !on_ladder(bot) && is_crawl(bot, from_, V3(waypoint.pos)))
-        stride.buttons |= button::kDuck;
+        command.buttons |= button::kDuck;
 }
 
-Stride Legs::step(edict_t* bot, wire::Pace pace, std::uint32_t players, Dice& dice, float seconds) {
-    Stride stride;
+MoveCommand RouteFollower::step(edict_t* bot, wire::Pace pace, std::uint32_t players, Random& random, float seconds) {
+    MoveCommand command;
     while (!arrived() && reached(bot)) {
         const wire::Waypoint& passed = path_.waypoints[next_++];
         from_ = passed.move == Move::press || passed.move == Move::teleport ? feet(bot) : V3(passed.pos);
     }
-    if (pace == wire::Pace::crouch) stride.buttons |= button::kDuck;
+    if (pace == wire::Pace::crouch) command.buttons |= button::kDuck;
     const bool resting = arrived() || (pace == wire::Pace::wait && on_ground(bot) && !on_ladder(bot));
     if (resting) {
-        if (!obstacles_.give_way(bot, false, stride)) stride.move = brake(bot, seconds);
-        if (bot->v.waterlevel > 2) stride.buttons |= button::kJump;
+        if (!obstacles_.give_way(bot, false, command)) command.move = brake(bot, seconds);
+        if (bot->v.waterlevel > 2) command.buttons |= button::kJump;
         obstacles_.rest();
         if (arrived() && !path_.waypoints.empty()) stalled_ = 0;
-        return stride;
+        return command;
     }
 
     const wire::Waypoint& waypoint = path_.waypoints[next_];
     const V3 gap = V3(waypoint.pos) - feet(bot);
     if (waypoint.move == Move::press || (waypoint.move == Move::lift && gap.level().length() < kExactReach)) {
-        stride.move = brake(bot, seconds);
-        if (waypoint.move == Move::press) press(bot, stride);
-        return stride;
+        command.move = brake(bot, seconds);
+        if (waypoint.move == Move::press) press(bot, command);
+        return command;
     }
     const bool quiet = pace == wire::Pace::walk && waypoint.move == Move::walk;
-    walk(bot, quiet ? kWalkSpeed : kRunSpeed, players, seconds, stride);
-    stride.committed = !on_ground(bot) || waypoint.move == Move::jump;
-    if (waypoint.move == Move::crouch) stride.buttons |= button::kDuck;
+    walk(bot, quiet ? kWalkSpeed : kRunSpeed, players, seconds, command);
+    command.committed = !on_ground(bot) || waypoint.move == Move::jump;
+    if (waypoint.move == Move::crouch) command.buttons |= button::kDuck;
 
-    manoeuvre(bot, gap, seconds, stride);
+    manoeuvre(bot, gap, seconds, command);
     const bool delicate = waypoint.move == Move::ladder && gap.level().length() < 24;
-    obstacles_.overcome(bot, gap, delicate, dice, seconds, stride);
-    obstacles_.give_way(bot, true, stride);
-    return stride;
+    obstacles_.overcome(bot, gap, delicate, random, seconds, command);
+    obstacles_.give_way(bot, true, command);
+    return command;
 }
 
 }  // namespace cobot

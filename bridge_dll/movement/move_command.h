@@ -1,4 +1,4 @@
-// What a bot's parts want of the next player command. Each part amends what the one before it asked for.
+// The next player command, as it is put together: the route fills it in, and then equipment and combat amend it.
 #pragma once
 
 #include <optional>
@@ -10,15 +10,15 @@ namespace cobot {
 constexpr float kRunSpeed = 400;   // More than any weapon allows
 constexpr float kWalkSpeed = 138;  // Silent, and slow enough for a rifle to shoot straight
 
-struct Stride {
-    V3 move;                     // The velocity wished for
+struct MoveCommand {
+    V3 move;                     // The velocity asked for
     int buttons = 0;             // Other than the direction keys, which follow from `move`
     std::optional<Angles> view;  // Where the view has to be, as on a ladder
     Angles drift;                // How fast that changes, in degrees a second
     bool committed = false;      // Mid-jump or mid-climb: a fight must not change `move`
 };
 
-// The wish that stops a player within one command of `seconds`, or comes nearest to it.
+// The `move` that stops a player within one command of `seconds`, or comes nearest to it.
 inline V3 brake(const edict_t* player, float seconds) {
     constexpr float kFriction = 4, kStopSpeed = 75, kAcceleration = 5;
     const V3 moving = velocity(player).level();

@@ -10,9 +10,9 @@ namespace cobot {
 // Sets `flying` to the flashbangs that are in the air.
 void find_flashbangs(std::vector<const edict_t*>& flying);
 
-class Things {
+class Objects {
 public:
-    // Looks up what lies about. That walks every entity, so each call covers one class.
+    // Finds the guns and bombs on the floor. A search walks every entity, so each call covers only one class of them.
     void survey();
 
     void report(std::uint32_t bots, const Smoke& smoke, wire::TeamView& view) const;

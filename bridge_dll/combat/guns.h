@@ -3,15 +3,15 @@
 
 #include <cstdint>
 
-#include "link/messages.h"
+#include "engine/game.h"
 
 namespace cobot {
 
-enum class Action { none, blade, pistol, shotgun, automatic, bolt, scoped_automatic };
+enum class GunKind { none, knife, pistol, shotgun, automatic, bolt, scoped_automatic };
 
 struct Gun {
     wire::Item item = wire::Item::none;
-    Action action = Action::none;
+    GunKind kind = GunKind::none;
     int clip = 0;
     float spread = 0;        // Of a well-timed shot, as a share of the range
     float steady_speed = 0;  // The fastest it shoots that straight at
@@ -22,8 +22,8 @@ struct Gun {
 // One with Action::none for what is not a weapon to fight with.
 const Gun& gun(wire::Item item);
 
-// The best of the weapons whose bits are set that the player in `slot` has rounds for: in the clip if `loaded`.
-wire::Item best_gun(int slot, std::uint32_t weapons, bool loaded);
+// The best of the weapons whose bits are set that the player has rounds for: in the clip if `loaded`.
+wire::Item best_gun(const game::Player& player, std::uint32_t weapons, bool loaded);
 
 inline bool holds(std::uint32_t weapons, wire::Item item) {
     return item < wire::Item::vest && ((weapons >> static_cast<unsigned>(item)) & 1U) != 0;

@@ -1,0 +1,60 @@
+#include "combat/guns.h"
+
+#include <array>
+
+namespace cobot {
+namespace {
+
+using wire::Item;
+
+constexpr float kAnySpeed = 1000;
+
+// Best first.
+constexpr std::array<Gun, 25> kGuns{{
+    {Item::ak47, GunKind::automatic, 30, .0100F, 140, .47F, 2.45F},
+    {Item::m4a1, GunKind::automatic, 30, .0062F, 140, .47F, 3.05F},
+    {Item::sg552, GunKind::automatic, 30, .0062F, 140, .47F, 3.0F},
+    {Item::aug, GunKind::automatic, 30, .0062F, 140, .47F, 3.3F},
+    {Item::awp, GunKind::bolt, 10, .001F, 10, 1.45F, 2.5F},
+    {Item::g3sg1, GunKind::scoped_automatic, 20, .012F, 0, .45F, 3.5F},
+    {Item::sg550, GunKind::scoped_automatic, 30, .008F, 0, .45F, 3.35F},
+    {Item::galil, GunKind::automatic, 35, .0133F, 140, .47F, 2.45F},
+    {Item::famas, GunKind::automatic, 25, .0130F, 140, .47F, 3.3F},
+    {Item::m249, GunKind::automatic, 100, .0122F, 140, .47F, 4.7F},
+    {Item::scout, GunKind::bolt, 10, .007F, 170, 1.25F, 2.0F},
+    {Item::p90, GunKind::automatic, 50, .0205F, 170, .47F, 3.4F},
+    {Item::mp5navy, GunKind::automatic, 30, .0182F, kAnySpeed, .47F, 2.63F},
+    {Item::ump45, GunKind::automatic, 25, .0202F, kAnySpeed, .47F, 3.5F},
+    {Item::xm1014, GunKind::shotgun, 7, .0725F, kAnySpeed, .25F, 1.0F},
+    {Item::mac10, GunKind::automatic, 30, .0182F, kAnySpeed, .47F, 3.15F},
+    {Item::tmp, GunKind::automatic, 30, .0167F, kAnySpeed, .47F, 2.12F},
+    {Item::m3, GunKind::shotgun, 8, .0675F, kAnySpeed, .875F, 1.0F},
+    {Item::deagle, GunKind::pistol, 7, .013F, 0, .4F, 2.2F},
+    {Item::usp, GunKind::pistol, 12, .008F, 0, .3F, 2.7F},
+    {Item::p228, GunKind::pistol, 13, .015F, 0, .325F, 2.7F},
+    {Item::fiveseven, GunKind::pistol, 20, .012F, 0, .275F, 2.7F},
+    {Item::elite, GunKind::pistol, 30, .012F, 0, .325F, 4.5F},
+    {Item::glock18, GunKind::pistol, 20, .010F, 0, .325F, 2.2F},
+    {Item::knife, GunKind::knife, 0, 0, kAnySpeed, 0, 0},
+}};
+
+constexpr std::array<Gun, 37> kByItem = [] {
+    std::array<Gun, 37> table{};
+    for (const Gun& each : kGuns) table[static_cast<std::size_t>(each.item)] = each;
+    return table;
+}();
+
+}  // namespace
+
+const Gun& gun(Item item) { return kByItem[static_cast<std::size_t>(item)]; }
+
+Item best_gun(const game::Player& player, std::uint32_t weapons, bool loaded) {
+    for (const Gun& each : kGuns) {
+        if (!holds(weapons, each.item)) continue;
+        const int rounds = player.clips[static_cast<std::size_t>(each.item)] + (loaded ? 0 : player.reserve(each.item));
+        if (rounds > 0 || each.kind == GunKind::knife) return each.item;
+    }
+    return Item::none;
+}
+
+}  // namespace cobot
