@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 ROOT = Path(__file__).resolve().parent.parent
 SCHEMA = tomllib.loads((ROOT / "protocol" / "schema.toml").read_text(encoding="utf-8"))
 RECORDS: dict[str, Any] = SCHEMA["records"] | SCHEMA["messages"]
+GUNS_BEST_FIRST = sorted(SCHEMA["gun_worth"].items(), key=lambda gun: -gun[1])
 BANNER = "Generated from protocol/schema.toml by protocol/generate.py. Edit those, not this."
 CPP_BASES = {
     "int": "std::int32_t",
@@ -93,7 +94,9 @@ def python() -> str:
         tag = f", tag={record['tag']}" if "tag" in record else ""
         out += [f"\n\nclass {name}(Struct, array_like=True, gc=False{tag}):", docstring(record["doc"])]
         out += [python_field(field) for field in fields(record)]
-    out.append("\n")
+    out.append("\n\nGUN_WORTH = {")
+    out += [f"    Item.{gun.upper()}: {worth}," for gun, worth in GUNS_BEST_FIRST]
+    out.append('}\n"""Best first."""\n')
     for sender in ("bridge", "brain"):
         names = [name for name, message in SCHEMA["messages"].items() if message["sender"] == sender]
         out.append(f"From{sender.title()} = {' | '.join(names)}")
@@ -159,6 +162,9 @@ def cpp() -> str:
         mask = sum(1 << value for value in members(enum).values())
         out.append(f"enum class {name} : std::int32_t {{\n{listing}\n}};")
         out.append(f"inline bool valid({name} it) {{ return among(static_cast<int>(it), {mask:#x}ULL); }}")
+    guns = ", ".join(f"Item::{gun}" for gun, _ in GUNS_BEST_FIRST)
+    out.append(f"\nconstexpr std::array<Item, {len(GUNS_BEST_FIRST)}> kGunsBestFirst{{")
+    out += [textwrap.fill(guns, 100, initial_indent="    ", subsequent_indent="    "), "};"]
     out.append("\n}  // namespace cobot::wire\n")
     out += [
         f"MSGPACK_ADD_ENUM(cobot::wire::{name})" for name, e in SCHEMA["enums"].items() if "flags" not in e

@@ -9,7 +9,6 @@ using wire::Item;
 
 constexpr float kAnySpeed = 1000;
 
-// Best first.
 constexpr std::array<Gun, 25> kGuns{{
     {Item::ak47, GunKind::automatic, 30, .0100F, 140, .47F, 2.45F},
     {Item::m4a1, GunKind::automatic, 30, .0062F, 140, .47F, 3.05F},
@@ -49,12 +48,11 @@ constexpr std::array<Gun, 37> kByItem = [] {
 const Gun& gun(Item item) { return kByItem[static_cast<std::size_t>(item)]; }
 
 Item best_gun(const game::Player& player, std::uint32_t weapons, bool loaded) {
-    for (const Gun& each : kGuns) {
-        if (!holds(weapons, each.item)) continue;
-        const int rounds = player.clips[static_cast<std::size_t>(each.item)] + (loaded ? 0 : player.reserve(each.item));
-        if (rounds > 0 || each.kind == GunKind::knife) return each.item;
+    for (const Item item : wire::kGunsBestFirst) {
+        if (!holds(weapons, item)) continue;
+        if (player.clips[static_cast<std::size_t>(item)] + (loaded ? 0 : player.reserve(item)) > 0) return item;
     }
-    return Item::none;
+    return holds(weapons, Item::knife) ? Item::knife : Item::none;
 }
 
 }  // namespace cobot

@@ -129,6 +129,13 @@ enum class NoticeKind : std::int32_t {
 };
 inline bool valid(NoticeKind it) { return among(static_cast<int>(it), 0x3ULL); }
 
+constexpr std::array<Item, 24> kGunsBestFirst{
+    Item::ak47, Item::m4a1, Item::sg552, Item::aug, Item::awp, Item::g3sg1, Item::sg550,
+    Item::galil, Item::famas, Item::m249, Item::scout, Item::p90, Item::mp5navy, Item::deagle,
+    Item::ump45, Item::xm1014, Item::mac10, Item::tmp, Item::m3, Item::usp, Item::p228,
+    Item::fiveseven, Item::elite, Item::glock18
+};
+
 }  // namespace cobot::wire
 
 MSGPACK_ADD_ENUM(cobot::wire::Team)

@@ -529,5 +529,33 @@ class Refusal(Struct, array_like=True, gc=False, tag=20):
     reason: Text = ""
 
 
+GUN_WORTH = {
+    Item.AK47: 100,
+    Item.M4A1: 88,
+    Item.SG552: 84,
+    Item.AUG: 82,
+    Item.AWP: 80,
+    Item.G3SG1: 74,
+    Item.SG550: 72,
+    Item.GALIL: 70,
+    Item.FAMAS: 68,
+    Item.M249: 60,
+    Item.SCOUT: 55,
+    Item.P90: 45,
+    Item.MP5NAVY: 42,
+    Item.DEAGLE: 40,
+    Item.UMP45: 35,
+    Item.XM1014: 30,
+    Item.MAC10: 29,
+    Item.TMP: 28,
+    Item.M3: 25,
+    Item.USP: 16,
+    Item.P228: 15,
+    Item.FIVESEVEN: 14,
+    Item.ELITE: 13,
+    Item.GLOCK18: 10,
+}
+"""Best first."""
+
 FromBridge = Hello | MapChunk | Tick | Truth | Goodbye
 FromBrain = NeedMap | Welcome | Orders | Rejoin | Refusal

@@ -4,7 +4,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from cobot.wire.messages import Event, EventKind, Item, Team
+from cobot.wire.messages import GUN_WORTH, Event, EventKind, Item, Team
 
 SIDES = (Team.T, Team.CT)
 RUN_SPEED = 225.0  # units a second, with a rifle in hand
@@ -28,36 +28,35 @@ class Reach(IntEnum):
 class Gun(NamedTuple):
     price: int
     reach: Reach
-    worth: int  # how much a bot would rather fight with it; a knife is 0
     primary: bool = True
     team: Team = Team.NONE  # the only side that can buy it, if any
 
 
 GUNS = {
-    Item.GLOCK18: Gun(400, Reach.SHORT, 10, primary=False),
-    Item.USP: Gun(500, Reach.SHORT, 16, primary=False),
-    Item.P228: Gun(600, Reach.SHORT, 15, primary=False),
-    Item.DEAGLE: Gun(650, Reach.SHORT, 40, primary=False),
-    Item.FIVESEVEN: Gun(750, Reach.SHORT, 14, primary=False, team=Team.CT),
-    Item.ELITE: Gun(800, Reach.SHORT, 13, primary=False, team=Team.T),
-    Item.M3: Gun(1700, Reach.SHORT, 25),
-    Item.XM1014: Gun(3000, Reach.SHORT, 30),
-    Item.TMP: Gun(1250, Reach.SHORT, 28, team=Team.CT),
-    Item.MAC10: Gun(1400, Reach.SHORT, 29, team=Team.T),
-    Item.MP5NAVY: Gun(1500, Reach.SHORT, 42),
-    Item.UMP45: Gun(1700, Reach.SHORT, 35),
-    Item.P90: Gun(2350, Reach.SHORT, 45),
-    Item.GALIL: Gun(2000, Reach.MEDIUM, 70, team=Team.T),
-    Item.FAMAS: Gun(2250, Reach.MEDIUM, 68, team=Team.CT),
-    Item.AK47: Gun(2500, Reach.MEDIUM, 100, team=Team.T),
-    Item.M4A1: Gun(3100, Reach.MEDIUM, 88, team=Team.CT),
-    Item.SG552: Gun(3500, Reach.MEDIUM, 84, team=Team.T),
-    Item.AUG: Gun(3500, Reach.MEDIUM, 82, team=Team.CT),
-    Item.M249: Gun(5750, Reach.MEDIUM, 60),
-    Item.SCOUT: Gun(2750, Reach.LONG, 55),
-    Item.AWP: Gun(4750, Reach.LONG, 80),
-    Item.SG550: Gun(4200, Reach.LONG, 72, team=Team.CT),
-    Item.G3SG1: Gun(5000, Reach.LONG, 74, team=Team.T),
+    Item.GLOCK18: Gun(400, Reach.SHORT, primary=False),
+    Item.USP: Gun(500, Reach.SHORT, primary=False),
+    Item.P228: Gun(600, Reach.SHORT, primary=False),
+    Item.DEAGLE: Gun(650, Reach.SHORT, primary=False),
+    Item.FIVESEVEN: Gun(750, Reach.SHORT, primary=False, team=Team.CT),
+    Item.ELITE: Gun(800, Reach.SHORT, primary=False, team=Team.T),
+    Item.M3: Gun(1700, Reach.SHORT),
+    Item.XM1014: Gun(3000, Reach.SHORT),
+    Item.TMP: Gun(1250, Reach.SHORT, team=Team.CT),
+    Item.MAC10: Gun(1400, Reach.SHORT, team=Team.T),
+    Item.MP5NAVY: Gun(1500, Reach.SHORT),
+    Item.UMP45: Gun(1700, Reach.SHORT),
+    Item.P90: Gun(2350, Reach.SHORT),
+    Item.GALIL: Gun(2000, Reach.MEDIUM, team=Team.T),
+    Item.FAMAS: Gun(2250, Reach.MEDIUM, team=Team.CT),
+    Item.AK47: Gun(2500, Reach.MEDIUM, team=Team.T),
+    Item.M4A1: Gun(3100, Reach.MEDIUM, team=Team.CT),
+    Item.SG552: Gun(3500, Reach.MEDIUM, team=Team.T),
+    Item.AUG: Gun(3500, Reach.MEDIUM, team=Team.CT),
+    Item.M249: Gun(5750, Reach.MEDIUM),
+    Item.SCOUT: Gun(2750, Reach.LONG),
+    Item.AWP: Gun(4750, Reach.LONG),
+    Item.SG550: Gun(4200, Reach.LONG, team=Team.CT),
+    Item.G3SG1: Gun(5000, Reach.LONG, team=Team.T),
 }
 GEAR_PRICES = {
     Item.VEST: 650,
@@ -68,7 +67,6 @@ GEAR_PRICES = {
     Item.SMOKEGRENADE: 300,
 }
 _PRIMARIES = sum(1 << item for item, gun in GUNS.items() if gun.primary)
-_BEST_FIRST = sorted(GUNS, key=lambda gun: -GUNS[gun].worth)
 
 
 def holds(weapons: int, item: Item) -> bool:
@@ -82,11 +80,12 @@ def has_primary(weapons: int) -> bool:
 @lru_cache(maxsize=1024)
 def best_gun(weapons: int) -> Item:
     """The gun to fight with among these weapon bits, or the knife."""
-    return next((gun for gun in _BEST_FIRST if weapons >> gun & 1), Item.KNIFE)
+    return next((gun for gun in GUN_WORTH if weapons >> gun & 1), Item.KNIFE)
 
 
 def worth(item: Item) -> int:
-    return GUNS[item].worth if item in GUNS else 0
+    """How much a bot would rather fight with it, up to 100. A knife is 0."""
+    return GUN_WORTH.get(item, 0)
 
 
 def reach(item: Item) -> Reach:
