@@ -228,7 +228,7 @@ void Bot::play(FrameState& frame, int msec) {
     if (frame.play_settings.truth && frame.truth.commands.size() < kMostCommands) {
         frame.truth.commands.push_back({slot_, static_cast<float>(engine::now), msec, view_control_.view().pitch,
                                         view_control_.view().yaw, command.buttons,
-                                        life_.ignores_enemies ? 0 : life_.gunfight.target(), forced});
+                                        life_.ignores_enemies ? 0 : life_.gunfight.target(), forced, false});
     }
 }
 

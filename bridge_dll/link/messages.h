@@ -405,7 +405,8 @@ struct Command {
     Count buttons{};
     Slot target{};  // The enemy it aims at
     bool forced{};  // The game set the view, as on a spawn or a teleport
-    MSGPACK_DEFINE_ARRAY(slot, time, msec, pitch, yaw, buttons, target, forced)
+    bool inhuman{};  // It plays at that level, whose turning limits are lower
+    MSGPACK_DEFINE_ARRAY(slot, time, msec, pitch, yaw, buttons, target, forced, inhuman)
 };
 inline bool valid([[maybe_unused]] const Command& it) {
     return within(it.slot, 0, 32) &&
@@ -503,7 +504,32 @@ inline bool valid([[maybe_unused]] const Aim& it) {
            valid(it.weapon);
 }
 
-// One bot's orders. Role, pace, look, weapon, use and aim stand until the next; the rest happen once.
+// How a player moves his view: in strokes, with rests between. A scatter is the sd of a logarithm.
+struct Hand {
+    Real flick_speed{};  // The peak speed of a stroke of 20 degrees, a second
+    Real flick_exponent{};  // The peak speed grows with the stroke's size to this power
+    Real speed_scatter{};  // Of the peak speed
+    Real miss{};  // The median correction after a flick, as a share of the flick
+    Real rest{};  // The median time for which the view is still
+    Real rest_scatter{};
+    Real adjustment{};  // The median size of strokes under 5 degrees
+    Real adjustment_scatter{};
+    Real pitch_share{};  // How much of their movement is up or down
+    MSGPACK_DEFINE_ARRAY(flick_speed, flick_exponent, speed_scatter, miss, rest, rest_scatter, adjustment, adjustment_scatter, pitch_share)
+};
+inline bool valid([[maybe_unused]] const Hand& it) {
+    return within(it.flick_speed, -1000000000.0, 1000000000.0) &&
+           within(it.flick_exponent, -1000000000.0, 1000000000.0) &&
+           within(it.speed_scatter, -1000000000.0, 1000000000.0) &&
+           within(it.miss, -1000000000.0, 1000000000.0) &&
+           within(it.rest, -1000000000.0, 1000000000.0) &&
+           within(it.rest_scatter, -1000000000.0, 1000000000.0) &&
+           within(it.adjustment, -1000000000.0, 1000000000.0) &&
+           within(it.adjustment_scatter, -1000000000.0, 1000000000.0) &&
+           within(it.pitch_share, -1000000000.0, 1000000000.0);
+}
+
+// One bot's orders. Path, buy, drop, toss and say happen once; the rest stand until the next order.
 struct Order {
     Slot slot{};
     Count userid{};  // The order is dropped unless this is the slot's occupant
@@ -518,7 +544,11 @@ struct Order {
     std::optional<Throw> toss{};
     Name say{};  // A line of team chat, or empty
     std::optional<Aim> aim{};  // Nil: the bridge aims by itself
-    MSGPACK_DEFINE_ARRAY(slot, userid, role, pace, look, weapon, use, path, buy, drop, toss, say, aim)
+    std::optional<Hand> hand{};  // An aim style's. Nil: the numbers fitted to people
+    Real skill_offset{};  // Added to its level's skill of 0 to 100, within 10 either way; not to inhuman's
+    bool alert{};  // An enemy is known to be at `look`, or about to show there: it looks nowhere else
+    std::optional<Vec> fire_at{};  // A point to fire bursts at, through any cover, while no enemy is in its view
+    MSGPACK_DEFINE_ARRAY(slot, userid, role, pace, look, weapon, use, path, buy, drop, toss, say, aim, hand, skill_offset, alert, fire_at)
 };
 inline bool valid([[maybe_unused]] const Order& it) {
     return within(it.slot, 0, 32) &&
@@ -533,7 +563,10 @@ inline bool valid([[maybe_unused]] const Order& it) {
            valid(it.drop) &&
            (!it.toss || valid(*it.toss)) &&
            it.say.size() <= 128 &&
-           (!it.aim || valid(*it.aim));
+           (!it.aim || valid(*it.aim)) &&
+           (!it.hand || valid(*it.hand)) &&
+           within(it.skill_offset, -1000000000.0, 1000000000.0) &&
+           (!it.fire_at || valid(*it.fire_at));
 }
 
 // Text for one human.

@@ -360,6 +360,7 @@ class Command(Struct, array_like=True, gc=False):
     buttons: Count = 0
     target: Slot = 0
     forced: bool = False
+    inhuman: bool = False
 
 
 class Glance(Struct, array_like=True, gc=False):
@@ -415,10 +416,22 @@ class Aim(Struct, array_like=True, gc=False):
     weapon: Item = Item.NONE
 
 
+class Hand(Struct, array_like=True, gc=False):
+    """How a player moves his view: in strokes, with rests between. A scatter is the sd of a logarithm."""
+
+    flick_speed: Real = 0.0
+    flick_exponent: Real = 0.0
+    speed_scatter: Real = 0.0
+    miss: Real = 0.0
+    rest: Real = 0.0
+    rest_scatter: Real = 0.0
+    adjustment: Real = 0.0
+    adjustment_scatter: Real = 0.0
+    pitch_share: Real = 0.0
+
+
 class Order(Struct, array_like=True, gc=False):
-    """One bot's orders. Role, pace, look, weapon, use and aim stand until the next; the rest happen
-    once.
-    """
+    """One bot's orders. Path, buy, drop, toss and say happen once; the rest stand until the next order."""
 
     slot: Slot = 0
     userid: Count = 0
@@ -433,6 +446,10 @@ class Order(Struct, array_like=True, gc=False):
     toss: Throw | None = None
     say: Name = ""
     aim: Aim | None = None
+    hand: Hand | None = None
+    skill_offset: Real = 0.0
+    alert: bool = False
+    fire_at: Vec | None = None
 
 
 class Notice(Struct, array_like=True, gc=False):

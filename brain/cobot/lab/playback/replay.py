@@ -143,7 +143,9 @@ def rounded(orders: Orders) -> Any:
 
 def _alike(ours: Any, theirs: Any) -> bool:
     if isinstance(ours, list) and isinstance(theirs, list):
-        return len(ours) == len(theirs) and all(map(_alike, ours, theirs))
+        # An earlier release's orders lack the fields that were added since, which count as zero.
+        added = ours[len(theirs) :]
+        return len(ours) >= len(theirs) and not any(added) and all(map(_alike, ours, theirs))
     if isinstance(ours, float) and isinstance(theirs, float):
         return abs(ours - theirs) <= TOLERANCE
     return bool(ours == theirs)
