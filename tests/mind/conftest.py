@@ -41,8 +41,8 @@ class Stage:
         self._orders = []
         return answer
 
-    def plan_for(self, situation, comrades):
-        plan = plan_for(situation, comrades)
+    def plan_for(self, context, relations):
+        plan = plan_for(context, relations)
         planned = plan.tasks
         plan.tasks = lambda: planned() | self.errands
         return plan

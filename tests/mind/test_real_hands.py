@@ -6,13 +6,13 @@ from math import dist
 import numpy as np
 import pytest
 
-from cobot.mind.intention import Intention, Urge
+from cobot.mind.intention import Activity, Intention, Priority
 from cobot.wire.messages import EventKind, Item, Pace, State, ThingKind, Throw, Use, UseKind
 from cobot.world.atlas import BREAKS, LOW, ROOMY
 from cobot.world.navigation.navigator import Navigator
 from cobot.world.rules import has_primary, holds
 
-STAY = Intention("wait", Urge.OBJECTIVE)
+STAY = Intention(Activity.WAIT, Priority.OBJECTIVE)
 
 
 def kills(stage):
@@ -38,7 +38,7 @@ def clear_line(stage, length):
 
 
 def facing(pos):
-    return Intention("wait", Urge.OBJECTIVE, look=tuple(np.add(pos, (0.0, 0.0, 50.0)).tolist()))
+    return Intention(Activity.WAIT, Priority.OBJECTIVE, look=tuple(np.add(pos, (0.0, 0.0, 50.0)).tolist()))
 
 
 def test_a_full_buy_arrives(staged):
@@ -92,7 +92,7 @@ def test_each_kind_of_weapon_kills(staged, mode, weapon, reach):
 def test_a_burst_stays_on_its_mark(staged):
     stage = staged("de_dust2", t=1, ct=1, mp_startmoney=16000)
     here, there = clear_line(stage, 300)
-    heedless = Intention("wait", Urge.OBJECTIVE, use=Use(UseKind.HOLD, here, True))
+    heedless = Intention(Activity.WAIT, Priority.OBJECTIVE, use=Use(UseKind.HOLD, here, True))
     stage.errands = {1: facing(there), 2: heedless}
     stage.server.send("stage health player 100000")
     stage.wait(1)
@@ -167,7 +167,7 @@ def before_a_breakable(stage):
                 breaks = atlas.link_flags[route.links] & BREAKS
                 if breaks.any() and not breaks[:2].any() and not breaks[-2:].any():
                     stage.put(1, here)
-                    stage.errands = {1: Intention("go", Urge.OBJECTIVE, goal, Pace.RUN)}
+                    stage.errands = {1: Intention(Activity.GO, Priority.OBJECTIVE, goal, Pace.RUN)}
                     return here, tuple(atlas.node_pos[goal].tolist())
     raise AssertionError("the map has no way through a breakable")
 

@@ -5,7 +5,7 @@ from math import dist
 import numpy as np
 
 from cobot.lab.matches.contestants import LEVELS
-from cobot.mind.intention import Intention, Urge
+from cobot.mind.intention import Activity, Intention, Priority
 from cobot.wire.messages import ThingKind, Use, UseKind
 from cobot.world.atlas import Goal
 from cobot.world.navigation.navigator import Navigator
@@ -97,8 +97,8 @@ def test_a_bomb_is_defused_wherever_it_lies(staged):
         stage.server.send(f"cobot_difficulty {LEVELS[number % 5]}", f"cobot_weapon_mode {mode}")
         place = tuple(pos[node].tolist())
         stage.errands = {
-            1: Intention("plant", Urge.OBJECTIVE, use=Use(UseKind.PLANT, place, True)),
-            2: Intention("wait", Urge.OBJECTIVE),
+            1: Intention(Activity.PLANT, Priority.OBJECTIVE, use=Use(UseKind.PLANT, place, True)),
+            2: Intention(Activity.WAIT, Priority.OBJECTIVE),
         }
         stage.restart()
         stage.server.send("stage health player 100000")  # Some places are in the defuser's sight.

@@ -6,8 +6,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from cobot.mind.events import Journal
+from cobot.mind.mind_setup import MindSetup
 from cobot.mind.settings import TeamSettings
-from cobot.mind.solo import Loners
+from cobot.mind.solo import SoloMinds
 from cobot.mind.team import TeamMind
 from cobot.social.society import Society
 from cobot.wire.messages import MAX_PLAYERS, Orders, Player, Team, Tick
@@ -24,17 +25,28 @@ class Brain:
         seed: int,
         journal: Journal,
         *,
-        custom: Mapping[Team, Callable[..., TeamMind]] | None = None,
+        custom: Mapping[Team, Callable[[MindSetup], TeamMind]] | None = None,
     ) -> None:
         """`custom` makes a side's mind in place of TeamMind."""
-        self._minds = {
-            team: (custom or {}).get(team, TeamMind if settings[team].teamwork else Loners)(
+        self._sides: dict[Team, TeamMind | SoloMinds] = {}
+        for team in SIDES:
+            usual = TeamMind if settings[team].teamwork else SoloMinds
+            setup = MindSetup(
                 team, atlas, settings[team], society, np.random.default_rng([seed, team]), journal
             )
-            for team in SIDES
-        }
+            self._sides[team] = custom[team](setup) if custom and team in custom else usual(setup)
         self._players: list[Player] = []
         self._playing: set[Team] = set()
+
+    @property
+    def minds(self) -> list[TeamMind]:
+        """For the radar and the like to read between ticks. Without teamwork, each bot has one."""
+        sides = self._sides.values()
+        return [
+            mind
+            for side in sides
+            for mind in (side.minds.values() if isinstance(side, SoloMinds) else [side])
+        ]
 
     def think(self, tick: Tick) -> Orders:
         answer = Orders(tick.epoch, tick.seq)
@@ -42,10 +54,10 @@ class Brain:
             self._players = tick.players
         public = replace(tick, views=[])
         for view in tick.views:
-            if view.team in self._minds:
+            if view.team in self._sides:
                 # A mind that sat out some ticks has missed the scoreboard.
                 told = public if view.team in self._playing else replace(public, players=self._players)
-                orders, notices = self._minds[view.team].think(told, view)
+                orders, notices = self._sides[view.team].think(told, view)
                 answer.orders += orders
                 answer.notices += notices
         self._playing = {view.team for view in tick.views}

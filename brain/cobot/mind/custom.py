@@ -8,18 +8,16 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cobot.mind.events import Journal
 from cobot.mind.intention import Intention
+from cobot.mind.mind_setup import MindSetup
 from cobot.mind.perception.beliefs import Beliefs
-from cobot.mind.settings import TeamSettings
 from cobot.mind.strategy.destinations import Destinations, destination_names
 from cobot.mind.team import TeamMind
-from cobot.mind.team_context import Situation
+from cobot.mind.team_context import TeamContext
 from cobot.social.diagrams.cells import Floats
 from cobot.social.negotiation.custom import Rules
-from cobot.social.society import Society
 from cobot.support.errors import CobotError
-from cobot.wire.messages import Body, Pace, Role, Team, Vec
+from cobot.wire.messages import Body, Pace, Role, Vec
 from cobot.world.atlas import Atlas
 
 Kind = TypeVar("Kind", bound=Enum)
@@ -86,24 +84,16 @@ def check_spelling(kind: type[TeamBrain]) -> None:
                 raise CobotError(f"nothing calls {kind.__name__}.{name}: did you mean {meant[0]}?")
 
 
-def custom_mind(
-    kind: type[TeamBrain],
-    team: Team,
-    atlas: Atlas,
-    settings: TeamSettings,
-    society: Society,
-    rng: np.random.Generator,
-    journal: Journal,
-) -> TeamMind:
-    brain = kind()
+def custom_mind(kind: type[TeamBrain], setup: MindSetup) -> TeamMind:
+    brain, settings, atlas = kind(), setup.settings, setup.atlas
     rules = Rules(*(getattr(brain, name) if _overrides(kind, name) else None for name in Rules._fields))
     if _overrides(kind, "command"):  # The tables would be taught roles that nobody played.
         social = settings.social.model_copy(update={"learn": False})
         settings = settings.model_copy(update={"social": social})
-    mind = TeamMind(team, atlas, settings, society, rng, journal, rules)
-    brain.beliefs, brain.atlas, brain.rng = mind.situation.beliefs, atlas, rng.spawn(1)[0]
+    mind = TeamMind(replace(setup, settings=settings, rules=rules))
+    brain.beliefs, brain.atlas, brain.rng = mind.context.beliefs, atlas, setup.rng.spawn(1)[0]
     brain.destinations = destination_names(atlas)
-    mind.overrule = _Commander(brain, mind.situation).overrule
+    mind.overrule = _Commander(brain, mind.context).overrule
     return mind
 
 
@@ -120,9 +110,9 @@ def _member(kind: type[Kind], given: object) -> Kind | None:
 class _Commander:
     """Turns a team brain's commands into tasks and roles."""
 
-    def __init__(self, brain: TeamBrain, situation: Situation) -> None:
-        self._brain, self._beliefs = brain, situation.beliefs
-        self._destinations, self._commanded = Destinations(situation), situation.commanded
+    def __init__(self, brain: TeamBrain, context: TeamContext) -> None:
+        self._brain, self._beliefs = brain, context.beliefs
+        self._destinations, self._commanded = Destinations(context), context.commanded
         self._round: int | None = None
 
     def overrule(self, bot: Body, task: Intention, role: Role) -> tuple[Intention, Role]:

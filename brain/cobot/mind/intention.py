@@ -1,14 +1,14 @@
 """Something a bot could set out to do. The one it picks is its intention."""
 
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
 
 from cobot.wire.messages import Item, Pace, Throw, Use, Vec
 from cobot.world.compiled import Array
 
 
-class Urge(IntEnum):
-    """How much a desire matters. The strongest wins."""
+class Priority(IntEnum):
+    """How much a desire matters. The highest wins."""
 
     IDLE = 0
     DUTY = 1  # its part in the team's plan
@@ -18,10 +18,60 @@ class Urge(IntEnum):
     OBJECTIVE = 5  # the round is lost unless this is done now
 
 
+class Activity(Enum):
+    """What kind of thing a bot is doing."""
+
+    # Tasks that the team's plan hands out.
+    WAIT = auto()
+    ATTACK = auto()
+    HUNT = auto()
+    RETAKE = auto()
+    GUARD = auto()
+    GUARD_BOMB = auto()
+    HOLD = auto()
+    COVER = auto()
+    CUT_OFF = auto()
+    FETCH_BOMB = auto()
+    PLANT = auto()
+    DEFUSE = auto()
+    STOP_DEFUSER = auto()
+    FLEE = auto()
+    FETCH_HOSTAGE = auto()
+    LEAD_HOSTAGE = auto()
+    BACK_OFF = auto()
+    ESCAPE = auto()
+    ARM = auto()
+    FETCH_GRENADE = auto()
+    BOMBARD = auto()
+    # A bot's own desires.
+    STORM = auto()
+    SUPPRESS = auto()
+    CLOSE_IN = auto()
+    LOOT = auto()
+    TAKE_COVER = auto()
+    RECOVER = auto()
+    JOIN_FIGHT = auto()
+    MAKE_WAY = auto()
+    # Commands from a team brain or the environment.
+    STAY = auto()
+    GO = auto()
+    GO_TO_BOMB = auto()
+    FIND_BOMB = auto()
+    GO_TO_ENEMY = auto()
+
+    @property
+    def at_post(self) -> bool:
+        """Whether the bot is meant to stand somewhere and let the enemy come."""
+        return self in _AT_POST
+
+
+_AT_POST = (Activity.GUARD, Activity.GUARD_BOMB, Activity.HOLD, Activity.COVER)
+
+
 @dataclass(slots=True)
 class Intention:
-    name: str
-    urge: Urge
+    activity: Activity
+    priority: Priority
     node: int | None = None  # where to go; None is to stay
     pace: Pace | None = None  # None leaves it to the bot's own caution
     look: Vec | None = None  # None leaves it to the bot's own attention
@@ -31,3 +81,12 @@ class Intention:
     end: Vec | None = None  # an exact place to go on to from the node
     escort: bool = False  # hostages follow
     detours: Array | None = field(default=None, compare=False)  # added cost by spot, to shape the route
+    place: str = ""  # the name of where it goes, if a command gave one
+
+    @property
+    def label(self) -> str:
+        """For people to read, such as "take cover" or "go to A". No decision rests on it."""
+        return self.activity.name.lower().replace("_", " ") + (f" to {self.place}" if self.place else "")
+
+
+IDLE = Intention(Activity.WAIT, Priority.IDLE)

@@ -19,7 +19,7 @@ def _primary_name(name: str) -> str:
     return name
 
 
-class Style(Frozen):
+class PlayStyle(Frozen):
     """One bot's tastes."""
 
     weapons: dict[Annotated[str, AfterValidator(_primary_name)], Annotated[float, Field(ge=0, le=1e6)]] = (
@@ -75,8 +75,10 @@ class Tactics(Frozen):
         description="How readily all guard one objective: 0 is never, 1 always.",
     )
     splitting: bool = Field(True, description="Whether attackers may go by two lanes at once.")
-    style: Style = Style()
-    styles: dict[str, Style] = Field(default={}, description="By a bot's name: its own, in place of `style`.")
+    style: PlayStyle = PlayStyle()
+    styles: dict[str, PlayStyle] = Field(
+        default={}, description="By a bot's name: its own, in place of `style`."
+    )
 
 
 class TeamSettings(Frozen):

@@ -1,16 +1,12 @@
 """A team without teamwork, to measure what teamwork is worth: each bot has a whole mind to itself."""
 
-from collections.abc import Callable
+import dataclasses
 
-import numpy as np
 from msgspec.structs import replace
 
-from cobot.mind.events import Journal
-from cobot.mind.settings import TeamSettings
+from cobot.mind.mind_setup import MindSetup
 from cobot.mind.team import TeamMind
-from cobot.social.society import Society
-from cobot.wire.messages import Mate, Notice, Order, Player, State, Team, TeamView, Tick
-from cobot.world.atlas import Atlas
+from cobot.wire.messages import Mate, Notice, Order, Player, State, TeamView, Tick
 
 
 def own_view(view: TeamView, slot: int) -> TeamView:
@@ -28,28 +24,20 @@ def own_view(view: TeamView, slot: int) -> TeamView:
     )
 
 
-class Loners:
-    def __init__(
-        self,
-        team: Team,
-        atlas: Atlas,
-        settings: TeamSettings,
-        society: Society,
-        rng: np.random.Generator,
-        journal: Journal,
-    ) -> None:
-        self._make: Callable[[], TeamMind] = lambda: TeamMind(
-            team, atlas, settings, society, rng.spawn(1)[0], journal
-        )
-        self._minds: dict[int, TeamMind] = {}
+class SoloMinds:
+    def __init__(self, setup: MindSetup) -> None:
+        self._setup = setup
+        self.minds: dict[int, TeamMind] = {}  # by slot
         self._players: list[Player] = []
 
     def think(self, tick: Tick, view: TeamView) -> tuple[list[Order], list[Notice]]:
         self._players = self._players if tick.players is None else tick.players
         for body in view.bodies:
-            if body.slot and body.slot not in self._minds:
-                self._minds[body.slot] = self._make()
+            if body.slot and body.slot not in self.minds:
+                self.minds[body.slot] = TeamMind(
+                    dataclasses.replace(self._setup, rng=self._setup.rng.spawn(1)[0])
+                )
                 tick = replace(tick, players=self._players)
         return [
-            order for slot, mind in self._minds.items() for order in mind.think(tick, own_view(view, slot))[0]
+            order for slot, mind in self.minds.items() for order in mind.think(tick, own_view(view, slot))[0]
         ], []

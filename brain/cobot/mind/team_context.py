@@ -1,4 +1,4 @@
-"""What every part of one team's mind works from."""
+"""What every part of one team's mind works from: the map, the beliefs, the settings and the journal."""
 
 from collections import Counter
 from typing import Any
@@ -8,7 +8,7 @@ import numpy as np
 from cobot.mind.events import Journal, Note
 from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.perception.threat import Threat
-from cobot.mind.settings import Style, Tactics
+from cobot.mind.settings import PlayStyle, Tactics
 from cobot.wire.messages import Team, Vec
 from cobot.world.atlas import Atlas, Goal, Objective
 from cobot.world.navigation.navigator import Navigator
@@ -17,7 +17,7 @@ from cobot.world.rules import RUN_SPEED
 CLAIM_SECONDS = 7.0
 
 
-class Situation:
+class TeamContext:
     def __init__(
         self, team: Team, atlas: Atlas, tactics: Tactics, rng: np.random.Generator, journal: Journal
     ) -> None:
@@ -44,7 +44,7 @@ class Situation:
         claimant, since = self._claims[thing]
         return claimant == slot and self.beliefs.now - since < CLAIM_SECONDS
 
-    def style(self, slot: int) -> Style:
+    def style(self, slot: int) -> PlayStyle:
         player = self.beliefs.players.get(slot)
         return self.tactics.styles.get(player.identity if player else "", self.tactics.style)
 

@@ -3,7 +3,7 @@
 import gc
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Protocol, Self
 from cobot.mind.brain import Brain
 from cobot.mind.events import Journal, Note
 from cobot.mind.settings import TeamSettings
+from cobot.mind.team import TeamMind
 from cobot.service.archive import Archive
 from cobot.service.atlases import Atlases
 from cobot.service.lobby import Lobby
@@ -38,6 +39,10 @@ REASON_CHARACTERS = 500  # fits the schema's Text in any script
 
 
 class Thinker(Protocol):
+    @property
+    def minds(self) -> Sequence[TeamMind]:
+        """What a spectator may read between ticks."""
+
     def think(self, tick: Tick) -> Orders: ...
 
 
@@ -50,7 +55,7 @@ class Spectator(Protocol):
     @property
     def journal(self) -> Journal: ...
 
-    def follow(self, tick: Tick, orders: Orders) -> None: ...
+    def follow(self, tick: Tick, orders: Orders, minds: Sequence[TeamMind]) -> None: ...
 
     def end(self) -> None: ...
 
@@ -286,7 +291,7 @@ class Daemon:
                 self._saver.save()
         if session.spectator:
             try:
-                session.spectator.follow(tick, orders)
+                session.spectator.follow(tick, orders, session.brain.minds)
             except Exception as error:  # The game goes on without its picture.
                 self._fault("radar failed", error, server=peer.hex())
 

@@ -75,6 +75,8 @@ class ServerArena:
 class _Relay(threading.Thread):
     """The brain that the server talks to. It hands each tick over, and waits for the answer."""
 
+    minds = ()
+
     def __init__(self, spec: MatchSpec, built: Built) -> None:
         super().__init__(name="cobot server", daemon=True)
         self._spec, self._built = spec, built

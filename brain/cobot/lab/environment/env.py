@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from cobot.lab.environment.arenas import Arena, SandboxArena, ServerArena
-from cobot.lab.environment.episode import Bout
+from cobot.lab.environment.env_match import EnvMatch
 from cobot.lab.environment.observations import Observation, feature_names
 from cobot.lab.matches.contestants import Cobot, parse_who
 from cobot.lab.matches.game import check_playable
@@ -96,7 +96,7 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         self._seats = {f"{team.name.lower()}_{i}": (team, i) for team in teams for i in range(spec.size)}
         self._teams = teams
         self._rng = np.random.default_rng()
-        self._bout: Bout | None = None
+        self._match: EnvMatch | None = None
         self.possible_agents, self.agents = list(self._seats), list[str]()
         self.destinations = destination_names(atlas)
         self.features = feature_names(spec.size, spec.sides[spec.other_side][1])
@@ -121,57 +121,57 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         """Goes on to the match's next round. A seed, or a round left unfinished, starts a new match."""
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        bout = self._bout
-        if not bout or seed is not None or bout.live or bout.rounds >= self._spec.rounds:
+        match = self._match
+        if not match or seed is not None or match.live or match.rounds >= self._spec.rounds:
             self.close()
             spec = replace(self._spec, seed=int(self._rng.integers(SEEDS)))
-            bout = self._bout = Bout(spec, self._atlas, self._teams, self._open_arena(spec))
+            match = self._match = EnvMatch(spec, self._atlas, self._teams, self._open_arena(spec))
         try:
-            bout.begin_round()
+            match.begin_round()
         except BaseException:
             self.close()
             raise
         self.agents = list(self._seats)
-        return self._observe(bout), {name: {} for name in self.agents}
+        return self._observe(match), {name: {} for name in self.agents}
 
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         """An agent that is left out of `actions` keeps to its last."""
-        bout, acting = self._bout, self.agents
-        if not bout or not acting:
+        match, acting = self._match, self.agents
+        if not match or not acting:
             raise CobotError("no round is in play: call reset first")
-        self._hand_out(bout, actions)
+        self._hand_out(match, actions)
         try:
-            killers = bout.play(self._ticks)
+            killers = match.play(self._ticks)
         except BaseException:
             self.close()
             raise
-        observations = self._observe(bout)
+        observations = self._observe(match)
         rewards, ended = dict.fromkeys(acting, 0.0), dict.fromkeys(acting, False)
         infos: Infos = {name: {} for name in acting}
-        living = sum(len(crew.beliefs.bots) for crew in bout.crews.values())
-        if killers or living != len(acting) or not bout.live:
+        living = sum(len(side.beliefs.bots) for side in match.sides.values())
+        if killers or living != len(acting) or not match.live:
             for name in acting:
                 team, number = self._seats[name]
-                slot = bout.slots[team][number]
-                alive = slot in bout.crews[team].beliefs.bots
-                rewards[name] = KILL_REWARD * killers.count(slot) + WIN_REWARD * (bout.winner == team)
-                ended[name] = not alive or not bout.live
-                if not bout.live:
-                    infos[name] = {"won": bout.winner == team, "outcome": bout.outcome}
+                slot = match.slots[team][number]
+                alive = slot in match.sides[team].beliefs.bots
+                rewards[name] = KILL_REWARD * killers.count(slot) + WIN_REWARD * (match.winner == team)
+                ended[name] = not alive or not match.live
+                if not match.live:
+                    infos[name] = {"won": match.winner == team, "outcome": match.outcome}
             self.agents = [name for name in acting if not ended[name]]
         return observations, rewards, ended, dict.fromkeys(acting, False), infos
 
     def close(self) -> None:
         """Stops the server, if there is one. `reset` starts it again."""
-        bout, self._bout, self.agents = self._bout, None, []
-        if bout:
-            bout.close()
+        match, self._match, self.agents = self._match, None, []
+        if match:
+            match.close()
 
     def __getstate__(self) -> dict[str, Any]:
         """Vector wrappers copy an environment by pickling it. A copy has no match and no seed yet."""
-        return vars(self) | {"_bout": None, "agents": [], "_rng": np.random.default_rng()}
+        return vars(self) | {"_match": None, "agents": [], "_rng": np.random.default_rng()}
 
     def __enter__(self) -> Self:
         return self
@@ -179,7 +179,7 @@ class Environment(ParallelEnv):  # type: ignore[misc]
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _hand_out(self, bout: Bout, actions: Mapping[str, Any]) -> None:
+    def _hand_out(self, match: EnvMatch, actions: Mapping[str, Any]) -> None:
         if not isinstance(actions, Mapping):
             raise CobotError(f"step takes a dict of actions by agent, not a {type(actions).__name__}")
         checked = []
@@ -191,11 +191,11 @@ class Environment(ParallelEnv):  # type: ignore[misc]
                 if name not in self._seats:
                     raise CobotError(f"there is no agent {name!r}") from None
                 raise CobotError(f"{name}'s action {action!r} is not in {self.action_spaces[name]}") from None
-            checked.append((bout.crews[team], bout.slots[team][number], chosen))
-        for crew, slot, chosen in checked:
-            crew.actions[slot] = chosen
+            checked.append((match.sides[team], match.slots[team][number], chosen))
+        for side, slot, chosen in checked:
+            side.actions[slot] = chosen
 
-    def _observe(self, bout: Bout) -> dict[str, Observation]:
-        rows = {team: observer.observe() for team, observer in bout.observers.items()}
+    def _observe(self, match: EnvMatch) -> dict[str, Observation]:
+        rows = {team: observer.observe() for team, observer in match.observers.items()}
         seats = self._seats
         return {name: rows[seats[name][0]][seats[name][1]] for name in self.agents}

@@ -10,15 +10,21 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from cobot.mind.strategy.destinations import berths
-from cobot.wire.messages import Move, Waypoint
+from cobot.mind.agent.route_follower import RouteFollower
+from cobot.mind.intention import Intention
+from cobot.mind.strategy.destinations import standing_nodes
+from cobot.mind.team_context import TeamContext
+from cobot.wire.messages import Body, Move, Path, State, Waypoint
 from cobot.world.atlas import GRID, Atlas
 
 STEPS = 8
 """Nodes, which take a runner over a second."""
+LOOK_UP_SECONDS = 0.95  # before the table is read again
+MOST_LOOK_UPS = 3  # after which a destination has lasted long enough to be worth a search
+_AIRBORNE = int(State.AIRBORNE)
 
 
-class Signposts:
+class NextHops:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
         size = len(atlas.node_pos)
@@ -42,7 +48,7 @@ class Signposts:
     def _look_up(self, goal: int) -> tuple[memoryview, float]:
         """From far enough off, the way to a goal begins like the way to the middle of its place."""
         atlas = self._atlas
-        middle = berths(atlas).get(atlas.places[atlas.spot_place[atlas.node_spot[goal]]], [goal])[0]
+        middle = standing_nodes(atlas).get(atlas.places[atlas.spot_place[atlas.node_spot[goal]]], [goal])[0]
         if middle not in self._toward:
             following = dijkstra(self._inward, indices=middle, return_predecessors=True)[1]
             plain = (atlas.link_move == Move.WALK) & (atlas.link_flags == 0)
@@ -55,4 +61,26 @@ class Signposts:
         return self._goals[goal]
 
 
-signposts_of = lru_cache(maxsize=4)(Signposts)
+_next_hops_of = lru_cache(maxsize=4)(NextHops)
+
+
+class NextHopFollower(RouteFollower):
+    """Starts towards a new goal by the table, and searches for a route only once the goal has lasted."""
+
+    def __init__(self, context: TeamContext, slot: int) -> None:
+        super().__init__(context, slot)
+        self._table = _next_hops_of(context.atlas)
+        self._look_ups = 0  # for the present goal; 0 on a searched route
+
+    def still_serves(self, body: Body, intention: Intention) -> bool:
+        if self._look_ups and intention.node == self.goal:
+            return self._context.beliefs.now - self.routed_at < LOOK_UP_SECONDS
+        return super().still_serves(body, intention)
+
+    def plan(self, body: Body, intention: Intention) -> Path | None:
+        goal, steps = intention.node, None
+        count = 1 if goal != self.goal else self._look_ups and self._look_ups + 1
+        if goal is not None and 0 < count <= MOST_LOOK_UPS and not body.state & _AIRBORNE:
+            steps = self._table.first_steps(self._context.navigator.node_at(body.pos), goal)
+        self._look_ups = count if steps else 0
+        return super().plan(body, intention) if steps is None else self.take_waypoints(body, goal, steps)

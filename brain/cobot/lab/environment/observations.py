@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cobot.lab.environment.actions import Crew
+from cobot.lab.environment.actions import AgentTeam
 from cobot.mind.perception.beliefs import CONTACT_MEMORY
 from cobot.wire.messages import Item, State, Team
 from cobot.world.atlas import Atlas
@@ -36,9 +36,9 @@ def feature_names(size: int, enemies: int) -> list[str]:
 class Observer:
     """Every feature runs from 0 to 1, positions across the map's bounding box. What is unknown is 0."""
 
-    def __init__(self, crew: Crew, atlas: Atlas, ours: list[int], theirs: list[int]) -> None:
-        self._crew, self._ours, self._theirs = crew, ours, theirs
-        self._is_ct = crew.beliefs.team == Team.CT
+    def __init__(self, side: AgentTeam, atlas: Atlas, ours: list[int], theirs: list[int]) -> None:
+        self._side, self._ours, self._theirs = side, ours, theirs
+        self._is_ct = side.beliefs.team == Team.CT
         low, high = atlas.node_pos.min(axis=0), atlas.node_pos.max(axis=0)
         x, y, z = low.tolist()
         self._nothing, self._nobody = (0, x, y, z), (0, x, y, z, *[0] * (len(BOT) - 4))
@@ -54,7 +54,7 @@ class Observer:
 
     def observe(self) -> Observation:
         """A row for each of `ours`."""
-        beliefs, noise = self._crew.beliefs, self._crew.noise
+        beliefs, noise = self._side.beliefs, self._side.noise
         game, now, bots, contacts = beliefs.game, beliefs.now, beliefs.bots, beliefs.contacts
         values: list[float] = [self._is_ct, game.time_left, game.bomb_planted, game.bomb_time_left]
         values += (1, *beliefs.bomb.pos) if beliefs.bomb else self._nothing

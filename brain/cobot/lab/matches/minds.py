@@ -21,6 +21,7 @@ from cobot.mind.brain import Brain
 from cobot.mind.custom import TeamBrain, check_spelling, custom_mind
 from cobot.mind.events import Journal
 from cobot.mind.settings import TeamSettings
+from cobot.mind.team import TeamMind
 from cobot.service.daemon import MakeBrain, Thinker
 from cobot.social.society import Society
 from cobot.support.errors import CobotError
@@ -33,13 +34,18 @@ from cobot.world.atlas import Atlas
 class _Rivals:
     """A class for each side, which is shown only that side's view and commands only its bots."""
 
-    minds: Mapping[Team, Thinker]
+    thinkers: Mapping[Team, Thinker]
     sides: dict[int, Team]  # by slot
+
+    @property
+    def minds(self) -> list[TeamMind]:
+        """Those of CO-Bot's own brains. A user's class with a `think` of its own has none to show."""
+        return [mind for each in self.thinkers.values() if isinstance(each, Brain) for mind in each.minds]
 
     def think(self, tick: Tick) -> Orders:
         answer = Orders(tick.epoch, tick.seq, [], [])
         self.sides.update((player.slot, player.team) for player in tick.players or ())
-        for team, mind in self.minds.items():
+        for team, mind in self.thinkers.items():
             with _blaming("the brain crashed"):
                 part = mind.think(replace(tick, views=[view for view in tick.views if view.team == team]))
             if not isinstance(part, Orders):

@@ -9,32 +9,33 @@ from math import dist
 
 import numpy as np
 
-from cobot.mind.agent.attention import Watch, watch
-from cobot.mind.agent.options import Option, Outlook
-from cobot.mind.agent.route_follower import EXACT_RANGE, Legs
-from cobot.mind.intention import Intention, Urge
-from cobot.mind.team_context import Situation
+from cobot.mind.agent.attention import NO_ANGLE, choose_angle
+from cobot.mind.agent.options import BotContext, Option
+from cobot.mind.agent.route_follower import EXACT_RANGE, RouteFollower
+from cobot.mind.intention import IDLE, Activity, Intention, Priority
+from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Item, Order, Pace, Phase, Role, State, Vec
 from cobot.world.rules import STEP_RANGE
 
-REVIEW_SECONDS = 0.95  # between second thoughts when nothing has happened
+REVIEW_SECONDS = 0.95  # between reviews of its intention when nothing has happened
 GLANCE_SECONDS = 0.29  # between choices of where to look
 HAMPERED = State.RELOADING | State.BLIND
 NO_POINTS = np.zeros((0, 3))
-IDLE = Intention("wait", Urge.IDLE)
 
 
 class Agent:
     """Lives for one life of one bot."""
 
-    def __init__(self, situation: Situation, slot: int, options: tuple[Option, ...]) -> None:
-        self._situation, self._slot, self._options = situation, slot, options
-        self._userid = situation.beliefs.players[slot].userid
+    def __init__(self, context: TeamContext, slot: int, options: tuple[Option, ...]) -> None:
+        self._context, self._slot, self._options = context, slot, options
+        self._userid = context.beliefs.players[slot].userid
         self.intention = IDLE
-        self.watching = Watch(None, 0.0)
-        self._task, self._role = IDLE, Role.NONE
+        self.angle = NO_ANGLE
+        self.task, self._role = IDLE, Role.NONE
+        self.desires: dict[Option, Intention | None] = {}  # what each option came to when last weighed
+        self.receiver: Vec | None = None  # the mate to face while it hands him a gun
         self._sent = Order()
-        self.legs = Legs(situation, slot)
+        self.route = RouteFollower(context, slot)
         self._next_review = self._next_glance = 0.0
         self._hampered = 0
         self._stealthy = self._dropped = False
@@ -49,23 +50,25 @@ class Agent:
         pace: Pace | None,
     ) -> Order | None:
         """The bot's next order, or None if the last one stands. `pace` keeps it in step with mates."""
-        beliefs = self._situation.beliefs
-        changed = task is not self._task and task != self._task
+        beliefs = self._context.beliefs
+        changed = task is not self.task and task != self.task
         hampered = body.state & HAMPERED
         changed |= hampered != self._hampered
         self._hampered = hampered
         if beliefs.news or changed or role != self._role or beliefs.now >= self._next_review:
-            self._task, self._role = task, role
-            self._deliberate(
-                Outlook(self._situation, body, beliefs.spot[self._slot], role, focus, task, self.intention)
-            )
-        path = None if self.legs.serve(body, self.intention) else self.legs.plan(body, self.intention)
+            self.task, self._role = task, role
+            self._deliberate(body, focus)
+        path = (
+            None if self.route.still_serves(body, self.intention) else self.route.plan(body, self.intention)
+        )
         if beliefs.news or beliefs.now >= self._next_glance:
-            self._attend(body, others)
+            self._look_about(body, others)
 
         intention, sent = self.intention, self._sent
-        role = role if intention.urge <= Urge.ROLE and intention.name != "arm" else Role.NONE
-        look = intention.look or self.watching.point
+        role = (
+            role if intention.priority <= Priority.ROLE and intention.activity != Activity.ARM else Role.NONE
+        )
+        look = self.receiver or intention.look or self.angle.point
         if pace is None:
             pace = intention.pace if intention.pace is not None else Pace.WALK if self._stealthy else Pace.RUN
         drop = Item.NONE
@@ -93,30 +96,34 @@ class Agent:
         """The standing order again, to carry a purchase, a throw or a line of chat."""
         return self._standing_order(self._sent.role, self._sent.pace, self._sent.look)
 
-    def _deliberate(self, outlook: Outlook) -> None:
+    def _deliberate(self, body: Body, focus: Vec | None) -> None:
         """Options, then the filter: the strongest desire wins, and the team's task wins a tie."""
-        situation, best = self._situation, self._task
-        self._next_review = situation.beliefs.now + REVIEW_SECONDS
-        if best.urge < Urge.OBJECTIVE:
+        context, best = self._context, self.task
+        bot = BotContext(
+            context, body, context.beliefs.spot[self._slot], self._role, focus, best, self.intention
+        )
+        self._next_review = context.beliefs.now + REVIEW_SECONDS
+        self.desires.clear()
+        if best.priority < Priority.OBJECTIVE:
             for option in self._options:
-                desire = option(outlook)
-                if desire is not None and desire.urge > best.urge:
+                desire = self.desires[option] = option(bot)
+                if desire is not None and desire.priority > best.priority:
                     best = desire
-        if best.name != self.intention.name:
+        if (best.activity, best.place) != (self.intention.activity, self.intention.place):
             self._dropped = False
-            situation.note("intention", slot=self._slot, name=best.name, place=situation.place(outlook.spot))
+            context.note("intention", slot=self._slot, name=best.label, place=context.place(bot.spot))
         self.intention = best
 
-    def _attend(self, body: Body, others: list["Agent"]) -> None:
-        situation = self._situation
-        beliefs = situation.beliefs
+    def _look_about(self, body: Body, others: list["Agent"]) -> None:
+        context = self._context
+        beliefs = context.beliefs
         self._next_glance = beliefs.now + GLANCE_SECONDS
         if beliefs.game.phase != Phase.LIVE or not beliefs.enemies:
-            self.watching, self._stealthy = Watch(None, 0.0), False
+            self.angle, self._stealthy = NO_ANGLE, False
             return
-        heading = self.legs.heading(body) if self._sent.pace != Pace.WAIT else None
-        points = [other.watching.point for other in others if other is not self and other.watching.point]
+        heading = self.route.heading(body) if self._sent.pace != Pace.WAIT else None
+        points = [other.angle.point for other in others if other is not self and other.angle.point]
         claimed = np.array(points) if points else NO_POINTS
-        self.watching = watch(situation, body, heading, claimed)
+        self.angle = choose_angle(context, body, heading, claimed)
         if heading:
-            self._stealthy = situation.threat.near(body.pos, STEP_RANGE) >= situation.tactics.stealth
+            self._stealthy = context.threat.near(body.pos, STEP_RANGE) >= context.tactics.stealth

@@ -6,31 +6,36 @@ from typing import NamedTuple
 import numpy as np
 
 from cobot.mind.perception import threat_loops
-from cobot.mind.team_context import Situation
+from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Vec
 from cobot.world.compiled import Array
 
 HEAD_HEIGHT = 57.0
 LOOK_AHEAD = 90.0  # units a bot covers before an order moves its aim
-HABIT = 0.3  # how much it favours the way it already faces
+INERTIA = 0.3  # how much it favours the way it already faces
 WORTH_WATCHING = 0.002  # expected enemies, below which it just looks where it goes
 
 
-class Watch(NamedTuple):
+class Angle(NamedTuple):
+    """The angle that a bot holds."""
+
     point: Vec | None
     danger: float  # enemies expected to show soon
 
 
-def watch(situation: Situation, body: Body, heading_for: Vec | None, claimed: Array) -> Watch:
+NO_ANGLE = Angle(None, 0.0)
+
+
+def choose_angle(context: TeamContext, body: Body, heading_for: Vec | None, claimed: Array) -> Angle:
     """`claimed` has a row for each point that a team-mate already watches."""
-    beliefs, atlas, threat = situation.beliefs, situation.atlas, situation.threat
+    beliefs, atlas, threat = context.beliefs, context.atlas, context.threat
     x, y, z = body.pos
     spot = beliefs.spot[body.slot]
     visible = atlas.sees[spot]
     if heading_for is not None:
         share = min(LOOK_AHEAD / (dist(body.pos, heading_for) + 1), 1.0)
         x, y = x + (heading_for[0] - x) * share, y + (heading_for[1] - y) * share
-        visible = visible | atlas.sees[situation.navigator.spot_at((x, y, z + (heading_for[2] - z) * share))]
+        visible = visible | atlas.sees[context.navigator.spot_at((x, y, z + (heading_for[2] - z) * share))]
 
     in_line = [
         contact
@@ -39,12 +44,12 @@ def watch(situation: Situation, body: Body, heading_for: Vec | None, claimed: Ar
     ]
     if in_line:
         east, north, up = min(in_line, key=lambda contact: dist(contact.pos, body.pos)).pos
-        return Watch((east, north, up + HEAD_HEIGHT), float(len(in_line)))
+        return Angle((east, north, up + HEAD_HEIGHT), float(len(in_line)))
 
     weight, behind = threat_loops.entrances(threat.mass, visible, *threat.ways_in)
-    chosen, danger = threat_loops.best_angle(weight, atlas.spot_pos, x, y, body.yaw, HABIT, claimed)
+    chosen, danger = threat_loops.best_angle(weight, atlas.spot_pos, x, y, body.yaw, INERTIA, claimed)
     if chosen < 0 or danger < WORTH_WATCHING:
-        return Watch(None, danger)
+        return Angle(None, danger)
     # He shows at the corner, which lies between the last hidden spot and the first visible one.
     east, north, up = ((atlas.spot_pos[chosen] + atlas.spot_pos[behind[chosen]]) / np.float32(2)).tolist()
-    return Watch((east, north, up + HEAD_HEIGHT), danger)
+    return Angle((east, north, up + HEAD_HEIGHT), danger)

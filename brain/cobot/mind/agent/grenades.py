@@ -5,8 +5,7 @@ from math import dist
 import numpy as np
 
 from cobot.mind.agent.agent import Agent
-from cobot.mind.tactics.posts import HOLDING
-from cobot.mind.team_context import Situation
+from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Item, State, Throw, Vec
 from cobot.world.rules import HE_RANGE, Reach, best_gun, holds, reach
 
@@ -18,14 +17,14 @@ OCCUPIED = State.BUSY | State.THROWING | State.RELOADING | State.ON_LADDER | Sta
 
 
 class Grenades:
-    def __init__(self, situation: Situation) -> None:
-        self._situation = situation
+    def __init__(self, context: TeamContext) -> None:
+        self._context = context
         self._next = 0.0
 
     def throw(self, bot: Body, agent: Agent) -> Throw | None:
-        situation = self._situation
-        beliefs = situation.beliefs
-        if not bot.weapons & GRENADES or beliefs.now < self._next or not situation.tactics.grenades:
+        context = self._context
+        beliefs = context.beliefs
+        if not bot.weapons & GRENADES or beliefs.now < self._next or not context.tactics.grenades:
             return None
         if bot.state & OCCUPIED or agent.intention.use:
             return None
@@ -36,28 +35,28 @@ class Grenades:
                 else None
             )
         only_weapon = best_gun(bot.weapons & beliefs.game.allowed) == Item.KNIFE
-        if not only_weapon and (bot.state & State.FIGHTING or agent.watching.danger > SAFE_TO_THROW):
+        if not only_weapon and (bot.state & State.FIGHTING or agent.angle.danger > SAFE_TO_THROW):
             return None
-        for enemy in situation.threat.recent(6.0 if only_weapon else 1.5):
+        for enemy in context.threat.recent(6.0 if only_weapon else 1.5):
             if NEAREST * (0.6 if only_weapon else 1) < dist(
-                situation.pos(enemy), bot.pos
+                context.pos(enemy), bot.pos
             ) < FARTHEST + HE_RANGE and (throw := self._at(bot, agent, enemy, only_weapon)):
                 self._next = beliefs.now + (0.2 if only_weapon else TEAM_PAUSE)
-                situation.note(
-                    "throw", slot=bot.slot, grenade=throw.grenade.name.lower(), place=situation.place(enemy)
+                context.note(
+                    "throw", slot=bot.slot, grenade=throw.grenade.name.lower(), place=context.place(enemy)
                 )
                 return throw
         return None
 
     def _at(self, bot: Body, agent: Agent, enemy: int, exposed: bool) -> Throw | None:
-        situation = self._situation
-        beliefs, atlas = situation.beliefs, situation.atlas
+        context = self._context
+        beliefs, atlas = context.beliefs, context.atlas
         in_line = atlas.sees[beliefs.spot[bot.slot]]
         if in_line[enemy] and not exposed:
             return None
-        ways = np.where(in_line, situation.navigator.distances_from(enemy), np.inf)
+        ways = np.where(in_line, context.navigator.distances_from(enemy), np.inf)
         landing = int(ways.argmin())
-        point = situation.pos(landing)
+        point = context.pos(landing)
         if ways[landing] > 2 * HE_RANGE or dist(point, bot.pos) > FARTHEST:
             return None
         if not self._clear_of_team(point, HE_RANGE + (0 if exposed else 100)):
@@ -68,13 +67,13 @@ class Grenades:
             reach(contact.weapon) == Reach.LONG and contact.spot == enemy
             for contact in beliefs.contacts.values()
         )
-        outnumbered = agent.intention.name in HOLDING and len(beliefs.enemies) > len(beliefs.spot) + 1
+        outnumbered = agent.intention.activity.at_post and len(beliefs.enemies) > len(beliefs.spot) + 1
         smoked = any(dist(smoke, point) < HE_RANGE for smoke in beliefs.smokes)
         if holds(bot.weapons, Item.SMOKEGRENADE) and (sniper or outnumbered) and not smoked:
             return Throw(Item.SMOKEGRENADE, point)
         return None
 
     def _clear_of_team(self, point: Vec, radius: float) -> bool:
-        beliefs = self._situation.beliefs
+        beliefs = self._context.beliefs
         ours = [bot.pos for bot in beliefs.bots.values()] + [mate.pos for mate in beliefs.mates.values()]
         return all(dist(pos, point) > radius for pos in [*ours, *beliefs.hostages.values()])

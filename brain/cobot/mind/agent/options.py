@@ -12,9 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cobot.mind.agent.route_follower import DISPLACED
-from cobot.mind.intention import Intention, Urge
-from cobot.mind.tactics.posts import HOLDING
-from cobot.mind.team_context import Situation
+from cobot.mind.intention import Activity, Intention, Priority
+from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Item, Pace, Role, State, Vec
 from cobot.world.compiled import Array
 from cobot.world.rules import GUNS, best_gun, holds, worth
@@ -29,10 +28,10 @@ JAM_SECONDS = 0.9
 PASSING_RANGE = 600.0  # how far a bot goes to let a mate by
 
 
-class Outlook(NamedTuple):
+class BotContext(NamedTuple):
     """One bot at one moment."""
 
-    situation: Situation
+    context: TeamContext
     body: Body
     spot: int
     role: Role
@@ -41,150 +40,154 @@ class Outlook(NamedTuple):
     intention: Intention  # the one it has now
 
 
-Option = Callable[[Outlook], Intention | None]
+Option = Callable[[BotContext], Intention | None]
 
 
-def _gun(outlook: Outlook) -> Item:
+def _usable_gun(bot: BotContext) -> Item:
     """The body draws its knife only when every gun it may use is dry."""
-    body = outlook.body
+    body = bot.body
     if body.weapon == Item.KNIFE:
         return Item.KNIFE
-    return best_gun(body.weapons & outlook.situation.beliefs.game.allowed)
+    return best_gun(body.weapons & bot.context.beliefs.game.allowed)
 
 
-def _nearest_spot(outlook: Outlook, fitting: Array, limit: float) -> int | None:
-    ways = np.where(fitting, outlook.situation.navigator.distances_from(outlook.spot), np.inf)
+def _nearest_spot(bot: BotContext, fitting: Array, limit: float) -> int | None:
+    ways = np.where(fitting, bot.context.navigator.distances_from(bot.spot), np.inf)
     spot = int(ways.argmin())
     return spot if ways[spot] < limit else None
 
 
-def _firing_position(outlook: Outlook, name: str, urge: Urge, enemy: int, limit: float) -> Intention | None:
-    situation = outlook.situation
-    if situation.atlas.sees[enemy, outlook.spot]:
-        keep = outlook.intention.name == name  # It may be a few steps short of the view.
-        return Intention(name, urge, outlook.intention.node if keep else None)
-    spot = _nearest_spot(outlook, situation.atlas.sees[enemy], limit)
-    return None if spot is None else Intention(name, urge, situation.node(spot))
+def _firing_position(
+    bot: BotContext, activity: Activity, priority: Priority, enemy: int, limit: float
+) -> Intention | None:
+    context = bot.context
+    if context.atlas.sees[enemy, bot.spot]:
+        keep = bot.intention.activity == activity  # It may be a few steps short of the view.
+        return Intention(activity, priority, bot.intention.node if keep else None)
+    spot = _nearest_spot(bot, context.atlas.sees[enemy], limit)
+    return None if spot is None else Intention(activity, priority, context.node(spot))
 
 
-def _at_post(outlook: Outlook) -> bool:
-    task = outlook.task
-    if task.name not in HOLDING or task.node is None:
+def _at_post(bot: BotContext) -> bool:
+    task = bot.task
+    if not task.activity.at_post or task.node is None:
         return False
-    return dist(outlook.body.pos, outlook.situation.atlas.node_pos[task.node].tolist()) < DISPLACED
+    return dist(bot.body.pos, bot.context.atlas.node_pos[task.node].tolist()) < DISPLACED
 
 
-def play_role(outlook: Outlook) -> Intention | None:
+def play_role(bot: BotContext) -> Intention | None:
     """A stormer goes for the enemy. A suppressor gets a line on him or keeps its post. Both need a gun."""
-    if outlook.role == Role.NONE or outlook.focus is None or _gun(outlook) == Item.KNIFE:
+    if bot.role == Role.NONE or bot.focus is None or _usable_gun(bot) == Item.KNIFE:
         return None
-    situation = outlook.situation
-    enemy = situation.navigator.spot_at(outlook.focus)
-    limit = situation.tactics.support_range
-    if outlook.role == Role.SUPPRESS:
-        if _at_post(outlook):
-            return replace(outlook.task, name="suppress", urge=Urge.ROLE)
-        intention = _firing_position(outlook, "suppress", Urge.ROLE, enemy, limit / 3)
+    context = bot.context
+    enemy = context.navigator.spot_at(bot.focus)
+    limit = context.tactics.support_range
+    if bot.role == Role.SUPPRESS:
+        if _at_post(bot):
+            return replace(bot.task, activity=Activity.SUPPRESS, priority=Priority.ROLE)
+        intention = _firing_position(bot, Activity.SUPPRESS, Priority.ROLE, enemy, limit / 3)
         if intention and intention.node is None:
             intention.pace = Pace.CROUCH
         return intention
-    if situation.navigator.distances_from(outlook.spot)[enemy] > 2 * limit:
-        return _firing_position(outlook, "storm", Urge.ROLE, enemy, limit)
-    return Intention("storm", Urge.ROLE, situation.node(enemy))
+    if context.navigator.distances_from(bot.spot)[enemy] > 2 * limit:
+        return _firing_position(bot, Activity.STORM, Priority.ROLE, enemy, limit)
+    return Intention(Activity.STORM, Priority.ROLE, context.node(enemy))
 
 
-def close_in(outlook: Outlook) -> Intention | None:
+def close_in(bot: BotContext) -> Intention | None:
     """With only a knife there is nothing for it but to run at them."""
-    contacts = outlook.situation.beliefs.contacts
-    if not contacts or _gun(outlook) != Item.KNIFE:
+    contacts = bot.context.beliefs.contacts
+    if not contacts or _usable_gun(bot) != Item.KNIFE:
         return None
-    ways = outlook.situation.navigator.distances_from(outlook.spot)
+    ways = bot.context.navigator.distances_from(bot.spot)
     contact = min(contacts.values(), key=lambda contact: ways[contact.spot])
-    gone = dist(contact.pos, outlook.body.pos) < 100 and outlook.situation.beliefs.now - contact.time > 1
+    gone = dist(contact.pos, bot.body.pos) < 100 and bot.context.beliefs.now - contact.time > 1
     if gone or ways[contact.spot] == np.inf:
         return None
-    return Intention("close in", Urge.SAFETY, outlook.situation.node(contact.spot), Pace.RUN)
+    return Intention(Activity.CLOSE_IN, Priority.SAFETY, bot.context.node(contact.spot), Pace.RUN)
 
 
-def take_better_gun(outlook: Outlook) -> Intention | None:
-    situation, body = outlook.situation, outlook.body
-    beliefs = situation.beliefs
+def take_better_gun(bot: BotContext) -> Intention | None:
+    context, body = bot.context, bot.body
+    beliefs = context.beliefs
     if not beliefs.loot or body.state & State.VIP:
         return None
-    held = _gun(outlook)
+    held = _usable_gun(bot)
     for thing in sorted(beliefs.loot.values(), key=lambda thing: dist(thing.pos, body.pos)):
         away = dist(thing.pos, body.pos)
         if away > LOOT_RANGE or thing.item not in GUNS or worth(thing.item) < worth(held) + WORTH_SWAPPING:
             continue
-        if not beliefs.game.allowed >> thing.item & 1 or not situation.claim(thing.id, body.slot):
+        if not beliefs.game.allowed >> thing.item & 1 or not context.claim(thing.id, body.slot):
             continue
-        node = situation.navigator.node_at(thing.pos)
-        way = situation.navigator.distances_from(outlook.spot)[situation.atlas.node_spot[node]]
+        node = context.navigator.node_at(thing.pos)
+        way = context.navigator.distances_from(bot.spot)[context.atlas.node_spot[node]]
         unarmed = worth(held) < POOR_GUN and GUNS[thing.item].primary
-        if way < LOOT_RANGE and (unarmed or situation.threat.near(thing.pos, LOOT_RANGE) < 0.3):
+        if way < LOOT_RANGE and (unarmed or context.threat.near(thing.pos, LOOT_RANGE) < 0.3):
             primary = GUNS[thing.item].primary
             spare = [gun for gun in GUNS if holds(body.weapons, gun) and GUNS[gun].primary == primary]
-            urge = Urge.SAFETY if unarmed and way < LOOT_RANGE / 2 else Urge.CHANCE
-            return Intention("loot", urge, node, drop=spare[0] if spare else Item.NONE, end=thing.pos)
+            priority = Priority.SAFETY if unarmed and way < LOOT_RANGE / 2 else Priority.CHANCE
+            return Intention(
+                Activity.LOOT, priority, node, drop=spare[0] if spare else Item.NONE, end=thing.pos
+            )
     return None
 
 
-def _take_cover(outlook: Outlook) -> Intention | None:
-    situation = outlook.situation
-    enemies = situation.threat.recent(2.5)
+def _take_cover(bot: BotContext) -> Intention | None:
+    context = bot.context
+    enemies = context.threat.recent(2.5)
     if not enemies:
         return None
-    if outlook.intention.name == "take cover":
-        return outlook.intention
-    spot = _nearest_spot(outlook, situation.atlas.sees[enemies].sum(axis=0) == 0, COVER_RANGE)
-    return None if spot is None else Intention("take cover", Urge.SAFETY, situation.node(spot), Pace.RUN)
-
-
-def recover(outlook: Outlook) -> Intention | None:
-    """A bot that reloads or is blind gets out of sight, or at least goes no further."""
-    if not outlook.body.state & (State.RELOADING | State.BLIND):
-        return None
-    exposed = outlook.situation.threat.near(outlook.body.pos, 2 * COVER_RANGE) > 0.3
-    return _take_cover(outlook) or (Intention("recover", Urge.SAFETY) if exposed else None)
-
-
-def fall_back_when_hurt(outlook: Outlook) -> Intention | None:
-    others = len(outlook.situation.beliefs.bots) > 1
+    if bot.intention.activity == Activity.TAKE_COVER:
+        return bot.intention
+    spot = _nearest_spot(bot, context.atlas.sees[enemies].sum(axis=0) == 0, COVER_RANGE)
     return (
-        _take_cover(outlook)
-        if others and outlook.body.health <= BADLY_HURT and outlook.role == Role.NONE
-        else None
+        None
+        if spot is None
+        else Intention(Activity.TAKE_COVER, Priority.SAFETY, context.node(spot), Pace.RUN)
     )
 
 
-def join_fight(outlook: Outlook) -> Intention | None:
-    """Goes to get a line on an enemy whom a team-mate has just seen. A guard is worth more at its post."""
-    beliefs = outlook.situation.beliefs
-    fresh = [contact for contact in beliefs.contacts.values() if beliefs.now - contact.time < 2]
-    if not fresh or outlook.task.name in HOLDING:
+def recover(bot: BotContext) -> Intention | None:
+    """A bot that reloads or is blind gets out of sight, or at least goes no further."""
+    if not bot.body.state & (State.RELOADING | State.BLIND):
         return None
-    contact = min(fresh, key=lambda contact: dist(contact.pos, outlook.body.pos))
+    exposed = bot.context.threat.near(bot.body.pos, 2 * COVER_RANGE) > 0.3
+    return _take_cover(bot) or (Intention(Activity.RECOVER, Priority.SAFETY) if exposed else None)
+
+
+def fall_back_when_hurt(bot: BotContext) -> Intention | None:
+    others = len(bot.context.beliefs.bots) > 1
+    return _take_cover(bot) if others and bot.body.health <= BADLY_HURT and bot.role == Role.NONE else None
+
+
+def join_fight(bot: BotContext) -> Intention | None:
+    """Goes to get a line on an enemy whom a team-mate has just seen. A guard is worth more at its post."""
+    beliefs = bot.context.beliefs
+    fresh = [contact for contact in beliefs.contacts.values() if beliefs.now - contact.time < 2]
+    if not fresh or bot.task.activity.at_post:
+        return None
+    contact = min(fresh, key=lambda contact: dist(contact.pos, bot.body.pos))
     return _firing_position(
-        outlook, "join fight", Urge.CHANCE, contact.spot, outlook.situation.tactics.support_range
+        bot, Activity.JOIN_FIGHT, Priority.CHANCE, contact.spot, bot.context.tactics.support_range
     )
 
 
-def make_way(outlook: Outlook) -> Intention | None:
+def make_way(bot: BotContext) -> Intention | None:
     """Where a step aside is not enough, one of two backs out to where the other can pass."""
-    body, situation = outlook.body, outlook.situation
-    giving = outlook.intention.name == "make way"
-    for mate in situation.beliefs.bots.values():
+    body, context = bot.body, bot.context
+    giving = bot.intention.activity == Activity.MAKE_WAY
+    for mate in context.beliefs.bots.values():
         if not (giving or mate.stalled > JAM_SECONDS) or mate is body or not mate.state & State.TRAVELLING:
             continue
         apart = dist(mate.pos, body.pos)
         if giving and apart < 2 * TOUCHING:
-            return outlook.intention
+            return bot.intention
         second = not body.state & State.TRAVELLING or (body.stalled > JAM_SECONDS and body.slot > mate.slot)
         if second and apart < TOUCHING and mate.stalled > JAM_SECONDS:
-            atlas = situation.atlas
+            atlas = context.atlas
             behind = (atlas.spot_pos - np.array(body.pos)) @ np.subtract(body.pos, mate.pos) > apart**2
-            if (spot := _nearest_spot(outlook, atlas.passable & behind, PASSING_RANGE)) is not None:
-                return Intention("make way", Urge.CHANCE, situation.node(spot), Pace.RUN)
+            if (spot := _nearest_spot(bot, atlas.passable & behind, PASSING_RANGE)) is not None:
+                return Intention(Activity.MAKE_WAY, Priority.CHANCE, context.node(spot), Pace.RUN)
     return None
 
 

@@ -5,7 +5,7 @@ from math import dist
 import numpy as np
 
 from cobot.mind.intention import Intention
-from cobot.mind.team_context import Situation
+from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import MAX_WAYPOINTS, Body, Move, Path, State, Vec, Waypoint
 from cobot.world.compiled import Array
 from cobot.world.navigation.navigator import Route
@@ -13,25 +13,25 @@ from cobot.world.navigation.navigator import Route
 LAG_SECONDS = 0.6  # after which a route that the body does not report is taken as lost
 REPLAN_AFTER = 1.2  # seconds without progress
 GIVE_UP_AFTER = 2.2  # the same, after which the way counts as blocked
-DISPLACED = 90.0  # from its post, as after a fight
-FALLEN = 31.0  # below it, as off a crate
-SHIFT = 70.0  # of a goal, that counts as little
+DISPLACED = 90.0  # A bot this far from its post, as after a fight, goes back to it.
+FALLEN = 31.0  # So does one this far below it, as after falling off a crate.
+SHIFT = 70.0  # A goal that moves less than this keeps its route.
 EXACT_RANGE = 90.0  # from its node, within which an intention's exact end is walked to
 NOWHERE = np.zeros(0, np.int64)
 
 
-class Legs:
-    def __init__(self, situation: Situation, slot: int) -> None:
-        self._situation, self._slot = situation, slot
+class RouteFollower:
+    def __init__(self, context: TeamContext, slot: int) -> None:
+        self._context, self._slot = context, slot
         self.goal: int | None = None  # the node that it last set out for
         self.routed_at = 0.0
         self._route: Route | None = None
         self._route_id, self._waypoints = 0, list[Waypoint]()
         self._stalled_at_routing = 0.0
 
-    def serve(self, body: Body, intention: Intention) -> bool:
+    def still_serves(self, body: Body, intention: Intention) -> bool:
         """Whether the route that the body has still serves the intention."""
-        node, now = intention.node, self._situation.beliefs.now
+        node, now = intention.node, self._context.beliefs.now
         if node != self.goal and not self._as_good_as(node, body):
             return False
         if node is None or now - self.routed_at < LAG_SECONDS or body.state & (State.FIGHTING | State.BUSY):
@@ -51,38 +51,38 @@ class Legs:
 
     def plan(self, body: Body, intention: Intention) -> Path | None:
         """None if the search has to wait."""
-        situation = self._situation
-        now, route = situation.beliefs.now, None
+        context = self._context
+        now, route = context.beliefs.now, None
         if intention.node is not None:
-            if situation.searches_left <= 0 or (body.state & State.AIRBORNE and now - self.routed_at < 2):
+            if context.searches_left <= 0 or (body.state & State.AIRBORNE and now - self.routed_at < 2):
                 return None
-            situation.searches_left -= 1
+            context.searches_left -= 1
             if (
                 self._route
                 and body.route == self._route_id
                 and body.stalled > GIVE_UP_AFTER
                 and not self._crowded(body)
             ):
-                situation.navigator.report_blocked(self._route, body.waypoint, body.pos, now)
-                situation.setbacks[self._slot] += 1
-            route = situation.navigator.route(
+                context.navigator.report_blocked(self._route, body.waypoint, body.pos, now)
+                context.setbacks[self._slot] += 1
+            route = context.navigator.route(
                 body.pos, intention.node, now, danger=intention.detours, escort=intention.escort
             )
-            situation.blocked[self._slot] = intention.node if route is None or route.blocked else None
+            context.blocked[self._slot] = intention.node if route is None or route.blocked else None
         waypoints = list(route.waypoints) if route else []
         if waypoints and intention.end and len(waypoints) < MAX_WAYPOINTS:
             last = waypoints[-1]
             if dist(last.pos, intention.end) < EXACT_RANGE and abs(intention.end[2] - last.pos[2]) < 20:
                 move = Move.CROUCH if last.move == Move.CROUCH else Move.WALK
                 waypoints.append(Waypoint((*intention.end[:2], last.pos[2]), move))
-        return self.set_out(body, intention.node, waypoints, route)
+        return self.take_waypoints(body, intention.node, waypoints, route)
 
-    def set_out(
+    def take_waypoints(
         self, body: Body, goal: int | None, waypoints: list[Waypoint], route: Route | None = None
     ) -> Path:
         """Takes these waypoints, however they were found, as the way to that node."""
         self._waypoints, self._route, self.goal = waypoints, route if waypoints else None, goal
-        self.routed_at, self._stalled_at_routing = self._situation.beliefs.now, body.stalled
+        self.routed_at, self._stalled_at_routing = self._context.beliefs.now, body.stalled
         self._route_id = max(self._route_id, body.route) % 1_000_000 + 1
         return Path(self._route_id, waypoints)
 
@@ -95,21 +95,21 @@ class Legs:
         """The spot of its route that it is at, and the next ones. Empty once it has arrived."""
         if self._route is None or self.heading(body) is None:
             return NOWHERE
-        situation, spots = self._situation, np.array(self._route.spots)
-        here = situation.navigator.distances_from(situation.beliefs.spot[self._slot])[spots].argmin()
+        context, spots = self._context, np.array(self._route.spots)
+        here = context.navigator.distances_from(context.beliefs.spot[self._slot])[spots].argmin()
         return spots[here : here + count + 1]
 
     def _as_good_as(self, node: int | None, body: Body) -> bool:
         """A far goal that shifts a little, as a hostage or an enemy does, is no reason for a new route."""
         if node is None or self.goal is None or self._route is None or self._route.blocked:
             return False
-        old, new = self._situation.atlas.node_pos[[self.goal, node]].tolist()
+        old, new = self._context.atlas.node_pos[[self.goal, node]].tolist()
         return dist(old, new) < SHIFT and dist(old, body.pos) > 3 * SHIFT
 
     def _crowded(self, body: Body) -> bool:
         """A way is not blocked for good just because a team-mate stands in it, or jams a narrow one."""
-        beliefs = self._situation.beliefs
-        narrow = not self._situation.atlas.passable[beliefs.spot[self._slot]]
+        beliefs = self._context.beliefs
+        narrow = not self._context.atlas.passable[beliefs.spot[self._slot]]
         near = [
             other.pos
             for other in beliefs.bots.values()

@@ -28,7 +28,7 @@ from cobot.world.rules import opponent
 CONTACT_MEMORY = 8.0  # seconds after which a sighting says nothing about where he is
 FRESH_CONTACT = 1.0  # seconds unseen after which seeing him again is news
 SMOKE_MEMORY = 5.0  # seconds
-UNDERFOOT = 24.0  # units
+PICK_UP_RANGE = 24.0  # units
 BOMB_MEMORY = 15.0  # seconds unseen after which a dropped bomb may have been taken
 
 
@@ -154,7 +154,9 @@ class Beliefs:
         if self.loot and self._ticks % 3 == 0:  # One that a bot stands on is taken, or comes back when seen.
             ours = [bot.pos for bot in self.bots.values()]
             self.loot = {
-                n: gun for n, gun in self.loot.items() if all(dist(gun.pos, at) > UNDERFOOT for at in ours)
+                n: gun
+                for n, gun in self.loot.items()
+                if all(dist(gun.pos, at) > PICK_UP_RANGE for at in ours)
             }
         hostages = {}
         bomb = None

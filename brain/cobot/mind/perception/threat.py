@@ -1,7 +1,7 @@
 """Where unseen enemies can be: a probability map shared by the team.
 
 Each enemy has a field over the spots that says how possible it is for him to be there. It starts at his
-spawn, creeps outward at running speed, is thinned wherever a bot looks and sees nobody, and collapses when
+spawn, spreads outward at running speed, is thinned wherever a bot looks and sees nobody, and collapses when
 he is seen, heard or makes a kill. Weighed by where this enemy tends to go, the fields add up to `mass`.
 """
 
@@ -16,11 +16,11 @@ from cobot.world.navigation.navigator import Navigator
 from cobot.world.rules import opponent
 
 STEP_SECONDS = 0.29
-CREEP = 0.7  # of a spot per step, which is about running speed
+SPREAD_RATE = 0.7  # of a spot per step, which is about running speed
 OVERLOOKED = 0.05  # the chance that an enemy in a watched spot is not seen
 LOCATED_SECONDS = 6.0  # for which a sighting or a sound says roughly where he is
 HABIT_MEMORY = 0.9  # the share of past rounds' sightings kept each round
-MAN_MADE = (SoundKind.STEP, SoundKind.SHOT, SoundKind.HANDLING, SoundKind.PLANTING, SoundKind.DEFUSING)
+PLAYER_SOUNDS = (SoundKind.STEP, SoundKind.SHOT, SoundKind.HANDLING, SoundKind.PLANTING, SoundKind.DEFUSING)
 
 
 class Threat:
@@ -110,7 +110,7 @@ class Threat:
                 found = True
         placed: set[int] = set()
         for sound in beliefs.sounds:
-            if sound.kind in MAN_MADE and len(placed) < len(self._enemies):
+            if sound.kind in PLAYER_SOUNDS and len(placed) < len(self._enemies):
                 placed.add(self._place(sound, placed))
                 found = True
         for event in beliefs.events:
@@ -127,7 +127,7 @@ class Threat:
 
     def _place(self, sound: Sound, placed: set[int]) -> int:
         """Puts the sound down to the enemy likeliest to have made it, and gives his slot."""
-        slot, spot = threat_loops.blame(
+        slot, spot = threat_loops.attribute_sound(
             self._fields,
             np.array([slot for slot in self._enemies if slot not in placed], np.int64),
             np.array([self._in_sight(slot) for slot in self._enemies if slot not in placed]),
@@ -149,4 +149,4 @@ class Threat:
                     unseen, atlas.spot_pos, atlas.sees[beliefs.spot[slot]], x, y, bot.yaw, OVERLOOKED
                 )
         hidden = np.array([slot for slot in self._enemies if not self._in_sight(slot)], np.int64)
-        threat_loops.advance(self._fields, hidden, *self.ways_in, CREEP, unseen)
+        threat_loops.advance(self._fields, hidden, *self.ways_in, SPREAD_RATE, unseen)

@@ -16,7 +16,7 @@ LOOK_HOPS = 14  # how far behind a corner an enemy still counts, in spots
 
 @compiled
 def advance(fields: Array, rows: Array, starts: Array, sources: Array, rate: float, unseen: Array) -> None:
-    """Lets each row's presence creep one spot onward, then thins it where the team is watching."""
+    """Lets each row's presence spread one spot onward, then thins it where the team is watching."""
     for row in rows:
         before = fields[row].copy()
         peak = 1e-30
@@ -192,7 +192,7 @@ def shared_view(candidates: Array, post: int, ways: Array, flow: Array, sees: Ar
 
 
 @compiled
-def blame(
+def attribute_sound(
     fields: Array, rows: Array, seen: Array, pos: Array, x: float, y: float, z: float, error: float
 ) -> tuple[int, int]:
     """Finds the row likeliest to have made a sound near (x, y, z) and, unless that enemy is `seen`,

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from cobot.mind.strategy.plan import MOST_OBJECTIVES, Comrades, Plan, Tasks
+from cobot.mind.intention import Activity
+from cobot.mind.strategy.plan import MOST_OBJECTIVES, Plan, Tasks, TeamRelations
 from cobot.mind.strategy.playbook import Playbook
 from cobot.mind.tactics.lanes import Advance, Lane, find_lanes
-from cobot.mind.team_context import Situation
+from cobot.mind.team_context import TeamContext
 from cobot.world.atlas import Objective
 from cobot.world.rules import RUN_SPEED, opponent
 
@@ -15,12 +16,12 @@ SPLIT_FROM = 4  # bots needed to attack by two lanes
 
 
 class Attack(Plan):
-    def __init__(self, situation: Situation, comrades: Comrades, objectives: list[Objective]) -> None:
-        super().__init__(situation, comrades)
+    def __init__(self, context: TeamContext, relations: TeamRelations, objectives: list[Objective]) -> None:
+        super().__init__(context, relations)
         self.objectives = objectives[:MOST_OBJECTIVES]
-        spawns = situation.atlas.spawns[situation.team]
+        spawns = context.atlas.spawns[context.team]
         self._start = int(spawns[len(spawns) // 2]) if len(spawns) else 0
-        self._lanes = [find_lanes(situation, self._start, goal.spot) for goal in self.objectives]
+        self._lanes = [find_lanes(context, self._start, goal.spot) for goal in self.objectives]
         # A play is an objective, a main lane, and whether a second group takes another lane.
         self._plays = [
             (target, lane, split)
@@ -36,14 +37,14 @@ class Attack(Plan):
         self._play = 0
         self._met: dict[int, int] = {}  # by enemy: the objective he was first seen at
         self.target = self.objectives[0]
-        self.advance = Advance(situation, "attack", self.target.spot, {})
+        self.advance = Advance(context, Activity.ATTACK, self.target.spot, {})
 
     def begin(self) -> None:
         super().begin()
         self._met.clear()
-        rng = self.situation.rng
+        rng = self.context.rng
         target = self._targets[self._where.draw(rng)]
-        can_split = self.situation.tactics.splitting and len(self.beliefs.bots) >= SPLIT_FROM
+        can_split = self.context.tactics.splitting and len(self.beliefs.bots) >= SPLIT_FROM
         fitting = [play[0] == target and (can_split or not play[2]) for play in self._plays]
         self._play = self._how.draw(rng, np.array(fitting))
         _, main, split = self._plays[self._play]
@@ -54,9 +55,9 @@ class Attack(Plan):
             second = choices[1 + int(rng.integers(len(choices) - 1))] if split else choices[main]
             for rank, slot in enumerate(self.split(size)):
                 lanes[slot] = choices[main] if rank < size else second
-        self.advance = Advance(self.situation, "attack", self.target.spot, lanes)
+        self.advance = Advance(self.context, Activity.ATTACK, self.target.spot, lanes)
         through = dict.fromkeys(
-            self.situation.place(lane.spots[len(lane.spots) * 2 // 3]) for lane in lanes.values()
+            self.context.place(lane.spots[len(lane.spots) * 2 // 3]) for lane in lanes.values()
         )
         self.announce(f"Go {self.target.name}" + (f" through {' and '.join(through)}" if through else ""))
 
@@ -65,7 +66,7 @@ class Attack(Plan):
         met = np.bincount(list(self._met.values()), minlength=len(self.objectives)).astype(float)
         if len(met) > 1 and self._met:  # Those we never met were elsewhere.
             unmet = max(
-                sum(player.team == opponent(self.situation.team) for player in self.beliefs.players.values())
+                sum(player.team == opponent(self.context.team) for player in self.beliefs.players.values())
                 - met.sum(),
                 0,
             )
@@ -75,10 +76,10 @@ class Attack(Plan):
 
     def retarget(self, target: Objective) -> None:
         self.target = target
-        self.advance = Advance(self.situation, "attack", target.spot, {})
+        self.advance = Advance(self.context, Activity.ATTACK, target.spot, {})
         self.announce(f"Change of plan: go {target.name}")
 
-    def press_on(self, slots: list[int], needed: float, rear: int | None = None) -> Tasks:
+    def move_in(self, slots: list[int], needed: float, rear: int | None = None) -> Tasks:
         """Moves on the target and takes posts there. `needed` is the time the job takes after arriving."""
         for contact in self.beliefs.contacts.values():
             if contact.slot not in self._met and not self.beliefs.game.bomb_planted:
@@ -89,11 +90,11 @@ class Attack(Plan):
         coming = [slot for slot in slots if slot not in there]
         hurry = any(self.late(slot, needed) for slot in coming)
         tasks = self.advance.tasks(coming, hurry, rear)
-        return tasks | self.guard("hold", self.target.spot).tasks(there) if there else tasks
+        return tasks | self.guard(Activity.HOLD, self.target.spot).tasks(there) if there else tasks
 
     def arrived(self, slot: int) -> bool:
-        holding = self._guards.get(("hold", self.target.spot))
-        return self.situation.way(slot, self.target.spot) < ARRIVED or (
+        holding = self._guards.get((Activity.HOLD, self.target.spot))
+        return self.context.way(slot, self.target.spot) < ARRIVED or (
             holding is not None and holding.has(slot)
         )
 

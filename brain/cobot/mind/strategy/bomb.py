@@ -4,42 +4,42 @@ from math import dist
 
 import numpy as np
 
-from cobot.mind.intention import Intention, Urge
+from cobot.mind.intention import Activity, Intention, Priority
 from cobot.mind.perception.beliefs import Bomb
 from cobot.mind.strategy.attack import Attack
 from cobot.mind.strategy.defence import Defence
 from cobot.mind.strategy.plan import Tasks
 from cobot.mind.tactics.lanes import Advance
 from cobot.mind.tactics.posts import Stance
-from cobot.mind.team_context import Situation
+from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Pace, Phase, State, Use, UseKind
 from cobot.world.atlas import Objective
 from cobot.world.rules import BLAST_RANGE, DEFUSE_SECONDS, KIT_DEFUSE_SECONDS, PLANT_SECONDS, RUN_SPEED
 
-LAST_CALL = 8.0  # spare seconds below which planting or defusing comes before everything else
+URGENT_SECONDS = 8.0  # spare seconds below which planting or defusing comes before everything else
 LEAVE_AT = 6.0  # seconds on the bomb; what is left is too short for a defuser who has not started
-ARM_LENGTH = 58.0  # from a player's middle to a bomb he can defuse
+DEFUSE_REACH = 58.0  # from a player's middle to a bomb he can defuse
 HALF_CROUCHED = 27.0  # his middle above the floor, between standing and crouching
 AT_THE_BOMB = 400.0
 MOST_SETBACKS = 3  # blocked steps that show a way to be shut
 BEEP_SECONDS = 1.6  # within which a bomb in earshot is heard
 
 
-def flee(situation: Situation, bomb: Bomb, fleeing: Tasks) -> Tasks:
+def flee(context: TeamContext, bomb: Bomb, fleeing: Tasks) -> Tasks:
     """Adds to `fleeing`, for each bot not yet in it, the nearest place out of the blast."""
-    for slot in situation.beliefs.bots:
+    for slot in context.beliefs.bots:
         if slot not in fleeing:
-            away = np.linalg.norm(situation.atlas.spot_pos - np.array(bomb.pos), axis=1)
-            ways = situation.navigator.distances_from(situation.beliefs.spot[slot])
+            away = np.linalg.norm(context.atlas.spot_pos - np.array(bomb.pos), axis=1)
+            ways = context.navigator.distances_from(context.beliefs.spot[slot])
             refuge = int((ways + 4 * np.maximum(BLAST_RANGE - away, 0)).argmin())
-            fleeing[slot] = Intention("flee", Urge.OBJECTIVE, situation.node(refuge), Pace.RUN)
+            fleeing[slot] = Intention(Activity.FLEE, Priority.OBJECTIVE, context.node(refuge), Pace.RUN)
     return fleeing
 
 
 class BombAttack(Attack):
     def begin(self) -> None:
         super().begin()
-        self._spot_number = int(self.situation.rng.integers(1 << 16))
+        self._spot_number = int(self.context.rng.integers(1 << 16))
         self._shut: list[Objective] = []
         self._fleeing: Tasks = {}
 
@@ -52,39 +52,39 @@ class BombAttack(Attack):
             return self._fetch(slots, beliefs.bomb)
         if carrier is None:
             self._follow_mate()
-            return self.press_on(slots, PLANT_SECONDS)
+            return self.move_in(slots, PLANT_SECONDS)
         self._reconsider_site(carrier)
-        tasks = self.press_on(slots, PLANT_SECONDS, carrier)
-        last_call = self._spare(carrier, self.target.spot) < LAST_CALL
-        if self.arrived(carrier) or last_call:
+        tasks = self.move_in(slots, PLANT_SECONDS, carrier)
+        urgent = self._spare(carrier, self.target.spot) < URGENT_SECONDS
+        if self.arrived(carrier) or urgent:
             inner = self.target.nodes[: max(len(self.target.nodes) // 2, 1)]
             node = int(inner[self._spot_number % len(inner)])
-            if self.situation.blocked.get(carrier) == node:
+            if self.context.blocked.get(carrier) == node:
                 self._spot_number = self._spot_number * 31 % 65521 + 1
-            x, y, z = self.situation.atlas.node_pos[node].tolist()
+            x, y, z = self.context.atlas.node_pos[node].tolist()
             planting = bool(beliefs.bots[carrier].state & State.BUSY)
-            urge = Urge.OBJECTIVE if last_call or planting else Urge.DUTY
-            use = Use(UseKind.PLANT, (x, y, z), last_call)
-            tasks[carrier] = Intention("plant", urge, node, Pace.RUN if last_call else None, use=use)
+            priority = Priority.OBJECTIVE if urgent or planting else Priority.DUTY
+            use = Use(UseKind.PLANT, (x, y, z), urgent)
+            tasks[carrier] = Intention(Activity.PLANT, priority, node, Pace.RUN if urgent else None, use=use)
         return tasks
 
     def _spare(self, slot: int, spot: int) -> float:
         if not self.beliefs.on_the_clock:
             return np.inf
-        return self.beliefs.game.time_left - PLANT_SECONDS - self.situation.seconds_to(slot, spot)
+        return self.beliefs.game.time_left - PLANT_SECONDS - self.context.seconds_to(slot, spot)
 
     def _reconsider_site(self, carrier: int) -> None:
         """When time is short or the way to this site is shut, any will do that has not been found shut."""
-        situation = self.situation
-        shut = situation.blocked.get(carrier) == situation.node(self.target.spot)
-        shut |= situation.setbacks[carrier] >= MOST_SETBACKS
+        context = self.context
+        shut = context.blocked.get(carrier) == context.node(self.target.spot)
+        shut |= context.setbacks[carrier] >= MOST_SETBACKS
         others = [site for site in self.objectives if site is not self.target and site not in self._shut]
-        if others and (shut or self._spare(carrier, self.target.spot) < 2 * LAST_CALL):
-            other = min(others, key=lambda site: situation.way(carrier, site.spot))
-            if shut or situation.way(carrier, other.spot) < situation.way(carrier, self.target.spot):
+        if others and (shut or self._spare(carrier, self.target.spot) < 2 * URGENT_SECONDS):
+            other = min(others, key=lambda site: context.way(carrier, site.spot))
+            if shut or context.way(carrier, other.spot) < context.way(carrier, self.target.spot):
                 if shut:
                     self._shut.append(self.target)
-                situation.setbacks[carrier] = -3 * MOST_SETBACKS
+                context.setbacks[carrier] = -3 * MOST_SETBACKS
                 self.retarget(other)
 
     def _follow_mate(self) -> None:
@@ -96,29 +96,31 @@ class BombAttack(Attack):
                     self.retarget(self.objectives[near])
 
     def _fetch(self, slots: list[int], bomb: Bomb) -> Tasks:
-        situation = self.situation
-        spot = situation.navigator.spot_at(bomb.pos)
-        fetcher = situation.nearest(slots, spot)
-        late = self.late(fetcher, PLANT_SECONDS + situation.seconds_to(fetcher, spot))
-        tasks = self.guard("cover", spot).tasks([slot for slot in slots if slot != fetcher], late)
-        urge, pace = (Urge.OBJECTIVE, Pace.RUN) if late else (Urge.DUTY, None)
+        context = self.context
+        spot = context.navigator.spot_at(bomb.pos)
+        fetcher = context.nearest(slots, spot)
+        late = self.late(fetcher, PLANT_SECONDS + context.seconds_to(fetcher, spot))
+        tasks = self.guard(Activity.COVER, spot).tasks([slot for slot in slots if slot != fetcher], late)
+        priority, pace = (Priority.OBJECTIVE, Pace.RUN) if late else (Priority.DUTY, None)
         tasks[fetcher] = Intention(
-            "fetch bomb", urge, situation.navigator.node_at(bomb.pos), pace, end=bomb.pos
+            Activity.FETCH_BOMB, priority, context.navigator.node_at(bomb.pos), pace, end=bomb.pos
         )
         return tasks
 
     def _guard_bomb(self, slots: list[int]) -> Tasks:
-        situation, beliefs = self.situation, self.beliefs
-        bomb = beliefs.bomb or Bomb(situation.pos(self.target.spot), 0.0)
-        spot = situation.navigator.spot_at(bomb.pos)
+        context, beliefs = self.context, self.beliefs
+        bomb = beliefs.bomb or Bomb(context.pos(self.target.spot), 0.0)
+        spot = context.navigator.spot_at(bomb.pos)
         defusing = beliefs.now - beliefs.defuse_heard < DEFUSE_SECONDS and bool(beliefs.enemies)
         if beliefs.game.bomb_time_left < LEAVE_AT and not defusing:
-            return flee(situation, bomb, self._fleeing)
+            return flee(context, bomb, self._fleeing)
         if defusing:
             x, y, z = bomb.pos
-            stop = Intention("stop defuser", Urge.OBJECTIVE, situation.node(spot), Pace.RUN, (x, y, z + 40))
+            stop = Intention(
+                Activity.STOP_DEFUSER, Priority.OBJECTIVE, context.node(spot), Pace.RUN, (x, y, z + 40)
+            )
             return dict.fromkeys(slots, stop)
-        return self.guard("guard bomb", spot, Stance.TIGHT).tasks(slots, hurry=True)
+        return self.guard(Activity.GUARD_BOMB, spot, Stance.TIGHT).tasks(slots, hurry=True)
 
 
 class BombDefence(Defence):
@@ -137,34 +139,29 @@ class BombDefence(Defence):
         if not beliefs.game.bomb_planted:
             if bomb is None or bomb.error:
                 return super().tasks()
-            return self.guard("guard bomb", self.situation.navigator.spot_at(bomb.pos), Stance.TIGHT).tasks(
-                slots, True
-            )
+            return self.guard(
+                Activity.GUARD_BOMB, self.context.navigator.spot_at(bomb.pos), Stance.TIGHT
+            ).tasks(slots, True)
         spot = self._bomb_spot(bomb)
-        if (
-            self._retake is None
-            or self.situation.navigator.distances_to(spot)[self._retake.goal] > AT_THE_BOMB
-        ):
-            self._retake = Advance(self.situation, "retake", spot, {})
-            self.announce(f"Retake {self.situation.place(spot)}")
+        if self._retake is None or self.context.navigator.distances_to(spot)[self._retake.goal] > AT_THE_BOMB:
+            self._retake = Advance(self.context, Activity.RETAKE, spot, {})
+            self.announce(f"Retake {self.context.place(spot)}")
         spare = {slot: self._spare(slot, spot) for slot in slots}
         busy = [slot for slot in slots if beliefs.bots[slot].state & State.BUSY]
         # A bomb that is only heard may be nearer than it seems, as behind the wall it seems to be behind.
         doubt = 4 * bomb.error / RUN_SPEED if bomb else np.inf
         too_late = self._fleeing or max(spare.values()) + doubt < -1.5
         if bomb and too_late and not busy and beliefs.game.phase == Phase.LIVE:
-            return flee(self.situation, bomb, self._fleeing)
+            return flee(self.context, bomb, self._fleeing)
 
-        cover = self.guard("cover", self._retake.goal)
-        near = max(self.situation.tactics.post_radius, AT_THE_BOMB)
-        there = [
-            slot for slot in slots if bomb and (self.situation.way(slot, spot) < near or cover.has(slot))
-        ]
-        hurry = bomb is None or max(spare.values()) < LAST_CALL or not beliefs.enemies
+        cover = self.guard(Activity.COVER, self._retake.goal)
+        near = max(self.context.tactics.post_radius, AT_THE_BOMB)
+        there = [slot for slot in slots if bomb and (self.context.way(slot, spot) < near or cover.has(slot))]
+        hurry = bomb is None or max(spare.values()) < URGENT_SECONDS or not beliefs.enemies
         tasks = self._retake.tasks([slot for slot in slots if slot not in there], hurry)
         if hurry:
             for task in tasks.values():
-                task.urge = Urge.OBJECTIVE
+                task.priority = Priority.OBJECTIVE
         if bomb and there:
             self._defuser = self._pick_defuser(spare, busy)
             tasks |= cover.tasks([slot for slot in there if slot != self._defuser])
@@ -174,7 +171,7 @@ class BombDefence(Defence):
 
     def _spare(self, slot: int, spot: int) -> float:
         takes = KIT_DEFUSE_SECONDS if self.beliefs.bots[slot].state & State.KIT else DEFUSE_SECONDS
-        return self.beliefs.game.bomb_time_left - takes - self.situation.seconds_to(slot, spot)
+        return self.beliefs.game.bomb_time_left - takes - self.context.seconds_to(slot, spot)
 
     def _pick_defuser(self, spare: dict[int, float], busy: list[int]) -> int:
         """One bot, or 0 to leave it to a team-mate who is at the bomb."""
@@ -182,8 +179,8 @@ class BombDefence(Defence):
         if busy:
             return busy[0]
         for mate in beliefs.mates.values():
-            at_bomb = beliefs.bomb is not None and dist(mate.pos, beliefs.bomb.pos) < 2 * ARM_LENGTH
-            if mate.state & State.BUSY or (at_bomb and max(spare.values()) > LAST_CALL):
+            at_bomb = beliefs.bomb is not None and dist(mate.pos, beliefs.bomb.pos) < 2 * DEFUSE_REACH
+            if mate.state & State.BUSY or (at_bomb and max(spare.values()) > URGENT_SECONDS):
                 return 0
         return max(spare, key=lambda slot: spare[slot] + (slot == self._defuser))
 
@@ -191,32 +188,32 @@ class BombDefence(Defence):
         if self._stand is None or self._stand[0].pos != bomb.pos:
             self._stand = bomb, self._standing_room(bomb)
         urgent = spare < 2 or not self.beliefs.enemies
-        urge = Urge.OBJECTIVE if started or spare < LAST_CALL or urgent else Urge.DUTY
+        priority = Priority.OBJECTIVE if started or spare < URGENT_SECONDS or urgent else Priority.DUTY
         x, y, z = bomb.pos
         # Until it has been seen, go to where it sounds to be and look down for it.
-        look = (x, y, z) if bomb.error and (urgent or not self.situation.threat.recent()) else None
-        use = Use(UseKind.HOLD, bomb.pos, urgent) if bomb.error < ARM_LENGTH else None
-        return Intention("defuse", urge, self._stand[1], Pace.RUN, look, use, end=bomb.pos)
+        look = (x, y, z) if bomb.error and (urgent or not self.context.threat.recent()) else None
+        use = Use(UseKind.HOLD, bomb.pos, urgent) if bomb.error < DEFUSE_REACH else None
+        return Intention(Activity.DEFUSE, priority, self._stand[1], Pace.RUN, look, use, end=bomb.pos)
 
     def _standing_room(self, bomb: Bomb) -> int:
         """The node to defuse from: the floor beside a crate if the bomb is within reach from there."""
-        situation = self.situation
-        atlas = situation.atlas
+        context = self.context
+        atlas = context.atlas
         reach = np.linalg.norm(atlas.node_pos - (np.array(bomb.pos) - (0, 0, HALF_CROUCHED)), axis=1)
-        near = np.flatnonzero(reach < ARM_LENGTH - 10)
+        near = np.flatnonzero(reach < DEFUSE_REACH - 10)
         if not len(near):
-            return situation.navigator.node_at(bomb.pos)
-        ways = situation.navigator.distances_from(self.beliefs.spot[self._defuser])[atlas.node_spot[near]]
+            return context.navigator.node_at(bomb.pos)
+        ways = context.navigator.distances_from(self.beliefs.spot[self._defuser])[atlas.node_spot[near]]
         return int(near[(np.minimum(ways, 1e6) + 4 * reach[near]).argmin()])
 
     def _bomb_spot(self, bomb: Bomb | None) -> int:
         """Where it is or, until it is heard, the likeliest site not yet ruled out."""
-        situation, beliefs = self.situation, self.beliefs
+        context, beliefs = self.context, self.beliefs
         if bomb:
-            return situation.navigator.spot_at(bomb.pos)
+            return context.navigator.spot_at(bomb.pos)
         earshot = 450.0 if beliefs.now - beliefs.planted_at < 9 else 750.0  # The beep grows louder.
         for number, site in enumerate(self.objectives):
-            if all(dist(bot.pos, situation.pos(site.spot)) > earshot for bot in beliefs.bots.values()):
+            if all(dist(bot.pos, context.pos(site.spot)) > earshot for bot in beliefs.bots.values()):
                 self._listening.pop(number, None)
             elif beliefs.now - self._listening.setdefault(number, beliefs.now) > BEEP_SECONDS:
                 self._ruled_out.add(number)
@@ -226,4 +223,4 @@ class BombDefence(Defence):
         sites = [site.spot for number, site in enumerate(self.objectives) if number not in self._ruled_out]
         if self._retake and self._retake.goal in sites:
             return self._retake.goal
-        return max(sites, key=lambda spot: situation.threat.near(situation.pos(spot), 700.0))
+        return max(sites, key=lambda spot: context.threat.near(context.pos(spot), 700.0))

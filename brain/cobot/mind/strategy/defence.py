@@ -4,18 +4,19 @@ from collections import Counter
 
 import numpy as np
 
-from cobot.mind.strategy.plan import MOST_OBJECTIVES, Comrades, Plan, Tasks
+from cobot.mind.intention import Activity
+from cobot.mind.strategy.plan import MOST_OBJECTIVES, Plan, Tasks, TeamRelations
 from cobot.mind.strategy.playbook import Playbook
 from cobot.mind.tactics.posts import Stance
-from cobot.mind.team_context import Situation
+from cobot.mind.team_context import TeamContext
 from cobot.world.atlas import Objective
 
 SET_UP_SECONDS = 20.0  # into the round, during which guards run to their posts
 
 
 class Defence(Plan):
-    def __init__(self, situation: Situation, comrades: Comrades, objectives: list[Objective]) -> None:
-        super().__init__(situation, comrades)
+    def __init__(self, context: TeamContext, relations: TeamRelations, objectives: list[Objective]) -> None:
+        super().__init__(context, relations)
         self.objectives = objectives[:MOST_OBJECTIVES]
         # A formation favours one objective, with a small majority of the team or with all of it.
         same = np.eye(len(self.objectives))
@@ -27,8 +28,8 @@ class Defence(Plan):
     def begin(self) -> None:
         super().begin()
         self._came_for.clear()
-        count, bots, liking = len(self.objectives), len(self.beliefs.bots), self.situation.tactics.stacking
-        self._formation = self._playbook.draw(self.situation.rng, np.repeat([1 - liking, liking], count))
+        count, bots, liking = len(self.objectives), len(self.beliefs.bots), self.context.tactics.stacking
+        self._formation = self._playbook.draw(self.context.rng, np.repeat([1 - liking, liking], count))
         stacked, favoured = divmod(self._formation, count)
         size = bots if stacked else -(-bots // count)
         self._stations = {
@@ -44,17 +45,19 @@ class Defence(Plan):
     def tasks(self) -> Tasks:
         beliefs = self.beliefs
         self._rotate()
-        hurry = beliefs.now - beliefs.live_since < SET_UP_SECONDS or bool(self.situation.threat.recent())
+        hurry = beliefs.now - beliefs.live_since < SET_UP_SECONDS or bool(self.context.threat.recent())
         for slot in beliefs.bots:
             self._stations.setdefault(slot, slot % len(self.objectives))
         tasks: Tasks = {}
         for station in sorted({self._stations[slot] for slot in beliefs.bots}):
             slots = [slot for slot in beliefs.bots if self._stations[slot] == station]
-            tasks |= self.guard("guard", self.objectives[station].spot, Stance.CROSSFIRE).tasks(slots, hurry)
+            tasks |= self.guard(Activity.GUARD, self.objectives[station].spot, Stance.CROSSFIRE).tasks(
+                slots, hurry
+            )
         return tasks
 
     def _rotate(self) -> None:
-        beliefs, threat = self.beliefs, self.situation.threat
+        beliefs, threat = self.beliefs, self.context.threat
         pressure = [0] * len(self.objectives)
         for slot, (time, spot) in threat.located.items():
             found = self.objective_near(self.objectives, spot)
@@ -63,7 +66,7 @@ class Defence(Plan):
                 pressure[found] += 1
         most = max(pressure)
         pressed = pressure.index(most)
-        enough = most >= min(self.situation.tactics.rotate_at, max(len(beliefs.enemies), 1))
+        enough = most >= min(self.context.tactics.rotate_at, max(len(beliefs.enemies), 1))
         if (
             enough
             and 2 * most > sum(pressure)

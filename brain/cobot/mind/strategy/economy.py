@@ -8,19 +8,19 @@ import numpy as np
 from msgspec.structs import replace
 
 from cobot.mind.settings import PRIMARIES
-from cobot.mind.team_context import Situation
+from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Item, Phase, State, Team, Vec
 from cobot.world.atlas import Mission
 from cobot.world.rules import GEAR_PRICES, GUNS, best_gun, has_primary, holds, worth
 
-WISH_LIST = sorted((gun for gun in GUNS if GUNS[gun].primary), key=lambda gun: -worth(gun))
+PRIMARIES_BEST_FIRST = sorted((gun for gun in GUNS if GUNS[gun].primary), key=lambda gun: -worth(gun))
 GOOD_GUN = 65  # worth
 CHEAP_RIFLES = (Item.GALIL, Item.FAMAS)
 AMMO_MONEY = 120
 LEAST_INCOME = 1400
 HELMET_PRICE = GEAR_PRICES[Item.VESTHELM] - GEAR_PRICES[Item.VEST]
 WORTH_UPGRADING = 15  # for a bot that could afford to lose the new gun at once
-NEST_EGG = 600  # towards the next rifle, kept back from grenades
+SAVED_FOR_RIFLE = 600  # towards the next rifle, kept back from grenades
 RETRY_SECONDS = 1.0  # after which a purchase should have arrived
 MOST_TRIES = 5
 REFUSAL_ROUNDS = 5  # after which a plugin may have changed its mind
@@ -41,56 +41,56 @@ class Purchase(NamedTuple):
     money: int  # before it
 
 
-def spending(bots: list[Body], outfit: int) -> Spending:
-    ready = sum(worth(best_gun(bot.weapons)) >= GOOD_GUN or bot.money >= outfit for bot in bots)
+def spending(bots: list[Body], full_buy: int) -> Spending:
+    ready = sum(worth(best_gun(bot.weapons)) >= GOOD_GUN or bot.money >= full_buy for bot in bots)
     if 2 * ready >= len(bots):
         return Spending.FULL
     # Saving is only worth a round if it brings rifles in the next.
-    soon = sum(bot.money + LEAST_INCOME >= outfit for bot in bots)
+    soon = sum(bot.money + LEAST_INCOME >= full_buy for bot in bots)
     return Spending.SAVE if 2 * soon >= len(bots) else Spending.FORCE
 
 
 def _primary(bot: Body) -> Item:
-    return next((gun for gun in WISH_LIST if holds(bot.weapons, gun)), Item.NONE)
+    return next((gun for gun in PRIMARIES_BEST_FIRST if holds(bot.weapons, gun)), Item.NONE)
 
 
 class Economy:
-    def __init__(self, situation: Situation) -> None:
-        self._situation = situation
+    def __init__(self, context: TeamContext) -> None:
+        self._context = context
         self._spending = Spending.FULL
         self._ordered: dict[int, Purchase] = {}  # by slot
         self._refused: set[Item] = set()
         self._gifts: dict[int, tuple[int, float]] = {}  # by giver: to whom, and when to throw
 
     def begin(self) -> None:
-        beliefs = self._situation.beliefs
+        beliefs = self._context.beliefs
         self._ordered.clear()
         self._gifts.clear()
         if beliefs.game.round % REFUSAL_ROUNDS == 0:
             self._refused.clear()
-        self._spending = spending(list(beliefs.bots.values()), self._outfit())
-        if self._spending == Spending.SAVE and not self._situation.tactics.saving:
+        self._spending = spending(list(beliefs.bots.values()), self._full_buy_price())
+        if self._spending == Spending.SAVE and not self._context.tactics.saving:
             self._spending = Spending.FORCE
-        self._situation.note("spending", kind=self._spending.value)
+        self._context.note("spending", kind=self._spending.value)
         if self._spending == Spending.FULL and beliefs.game.phase == Phase.FREEZE and self._worth_buying():
             self._pair_up()
 
     def respawned(self, slot: int) -> None:
         self._ordered.pop(slot, None)
 
-    def _outfit(self) -> int:
+    def _full_buy_price(self) -> int:
         """The price of the least that counts as a full buy."""
         rifle = min((GUNS[gun].price for gun in self._worth_buying()), default=0)
-        return rifle + AMMO_MONEY + GEAR_PRICES[Item.VEST] * self._situation.tactics.armour_first
+        return rifle + AMMO_MONEY + GEAR_PRICES[Item.VEST] * self._context.tactics.armour_first
 
     def _pair_up(self) -> None:
         """A bot with a rifle and the money for another hands it to a mate who can afford none."""
-        beliefs = self._situation.beliefs
+        beliefs = self._context.beliefs
         bots = [bot for bot in beliefs.bots.values() if not bot.state & State.VIP]
-        outfit = self._outfit()
-        poor = [bot for bot in bots if not has_primary(bot.weapons) and bot.money < outfit]
+        full_buy = self._full_buy_price()
+        poor = [bot for bot in bots if not has_primary(bot.weapons) and bot.money < full_buy]
         for giver in sorted(bots, key=lambda bot: -bot.money):
-            needs = outfit * (1 if has_primary(giver.weapons) else 2)
+            needs = full_buy * (1 if has_primary(giver.weapons) else 2)
             near = [bot for bot in poor if dist(bot.pos, giver.pos) < GIFT_RANGE]
             if near and giver.money >= needs:
                 poor.remove(near[0])
@@ -98,12 +98,12 @@ class Economy:
 
     def look(self, slot: int) -> Vec | None:
         """Where a bot must face to throw its gun to a mate."""
-        mate = self._situation.beliefs.bots.get(self._gifts[slot][0]) if slot in self._gifts else None
+        mate = self._context.beliefs.bots.get(self._gifts[slot][0]) if slot in self._gifts else None
         return (mate.pos[0], mate.pos[1], mate.pos[2] + 70) if mate else None
 
     def shop(self, bot: Body) -> tuple[list[Item], Item]:
         """What to buy now, and a gun to throw down first."""
-        beliefs = self._situation.beliefs
+        beliefs = self._context.beliefs
         if not bot.state & State.BUY_ZONE or bot.state & State.VIP:
             return [], Item.NONE
         last = self._ordered.get(bot.slot, Purchase(-1e9, 0, [], 0))
@@ -111,7 +111,7 @@ class Economy:
         if gift and beliefs.now >= gift[1] and has_primary(bot.weapons):
             del self._gifts[bot.slot]
             given = _primary(bot)
-            self._situation.note("gift", slot=bot.slot, to=gift[0], gun=given.name.lower())
+            self._context.note("gift", slot=bot.slot, to=gift[0], gun=given.name.lower())
             basket = self._basket(replace(bot, weapons=bot.weapons & ~(1 << given)))
             self._ordered[bot.slot] = Purchase(beliefs.now, 1, basket, bot.money)
             return basket, given
@@ -129,39 +129,39 @@ class Economy:
 
     def _worth_buying(self) -> list[Item]:
         """Best first. A deagle does better than the cheap guns, so those are for when there is no choice."""
-        guns = [gun for gun in WISH_LIST if self._on_sale(gun)]
+        guns = [gun for gun in PRIMARIES_BEST_FIRST if self._on_sale(gun)]
         good = [gun for gun in guns if worth(gun) >= GOOD_GUN]
-        if not self._situation.tactics.cheap_rifles:
+        if not self._context.tactics.cheap_rifles:
             good = [gun for gun in good if gun not in CHEAP_RIFLES]
         return good if good and self._on_sale(Item.DEAGLE) else guns
 
     def _on_sale(self, item: Item) -> bool:
-        situation = self._situation
-        ours = item not in GUNS or GUNS[item].team in (Team.NONE, situation.team)
-        return ours and item not in self._refused and holds(situation.beliefs.game.allowed, item)
+        context = self._context
+        ours = item not in GUNS or GUNS[item].team in (Team.NONE, context.team)
+        return ours and item not in self._refused and holds(context.beliefs.game.allowed, item)
 
-    def _fancy(self, bot: Body, held: Item, budget: int) -> Item:
+    def _favourite(self, bot: Body, held: Item, budget: int) -> Item:
         """A gun to the bot's own taste: the one it holds, or one drawn from those it can afford."""
         taste = {
-            PRIMARIES[name]: odds for name, odds in self._situation.style(bot.slot).weapons.items() if odds
+            PRIMARIES[name]: odds for name, odds in self._context.style(bot.slot).weapons.items() if odds
         }
-        budget -= self._outfit() if held else 0  # Only a rich bot gives up a gun it has.
+        budget -= self._full_buy_price() if held else 0  # Only a rich bot gives up a gun it has.
         fitting = [gun for gun in taste if gun == held or (self._on_sale(gun) and GUNS[gun].price <= budget)]
         if not fitting:
             return Item.NONE
         odds = np.array([taste[gun] for gun in fitting])
-        return fitting[self._situation.rng.choice(len(fitting), p=odds / odds.sum())]
+        return fitting[self._context.rng.choice(len(fitting), p=odds / odds.sum())]
 
     def _grenades(self, bot: Body) -> list[Item]:
         """Those that it likes and lacks. A flashbang is for entries, in which a commanded bot has no part."""
-        liked = self._situation.style(bot.slot).grenades if self._situation.tactics.grenades else ()
+        liked = self._context.style(bot.slot).grenades if self._context.tactics.grenades else ()
         kinds = dict.fromkeys(Item[name.upper()] for name in liked)
-        if bot.slot in self._situation.commanded:
+        if bot.slot in self._context.commanded:
             kinds.pop(Item.FLASHBANG, None)
         return [kind for kind in kinds if not holds(bot.weapons, kind) and self._on_sale(kind)]
 
     def _basket(self, bot: Body) -> list[Item]:
-        situation, basket, money = self._situation, list[Item](), bot.money
+        context, basket, money = self._context, list[Item](), bot.money
 
         def take(item: Item, price: int) -> None:
             nonlocal money
@@ -169,19 +169,19 @@ class Economy:
                 basket.append(item)
                 money -= price
 
-        allowed, guns = situation.beliefs.game.allowed, self._worth_buying()
+        allowed, guns = context.beliefs.game.allowed, self._worth_buying()
         held = _primary(bot) if holds(allowed, _primary(bot)) else Item.NONE
         promised = any(receiver == bot.slot for receiver, _ in self._gifts.values())
         armour = GEAR_PRICES[Item.VEST] if bot.armor < 50 else 0
-        for_guns = money - AMMO_MONEY - armour * situation.tactics.armour_first
+        for_guns = money - AMMO_MONEY - armour * context.tactics.armour_first
         armed = promised or worth(held) >= GOOD_GUN or held in guns
-        fancy = Item.NONE if promised else self._fancy(bot, held, for_guns)
-        if fancy:
-            if fancy != held:
-                take(fancy, GUNS[fancy].price)
-            held, armed = fancy, True
-        for gun in [] if promised or fancy else guns:
-            gain, spare = (WORTH_UPGRADING, self._outfit()) if armed else (1, 0)
+        favourite = Item.NONE if promised else self._favourite(bot, held, for_guns)
+        if favourite:
+            if favourite != held:
+                take(favourite, GUNS[favourite].price)
+            held, armed = favourite, True
+        for gun in [] if promised or favourite else guns:
+            gain, spare = (WORTH_UPGRADING, self._full_buy_price()) if armed else (1, 0)
             if worth(gun) >= worth(held) + gain and GUNS[gun].price + spare <= for_guns:
                 take(gun, GUNS[gun].price)
                 held, armed = gun, True
@@ -200,11 +200,13 @@ class Economy:
                 take(Item.VESTHELM, armour + (0 if bot.state & State.HELMET else HELMET_PRICE))
                 if armour and money == before:
                     take(Item.VEST, armour)
-            defusing = situation.team == Team.CT and situation.atlas.mission == Mission.BOMB
+            defusing = context.team == Team.CT and context.atlas.mission == Mission.BOMB
             if defusing and not bot.state & State.KIT:
                 take(Item.DEFUSER, GEAR_PRICES[Item.DEFUSER])
-        basket += [Item.PRIMAMMO] * (held != Item.NONE) + [Item.SECAMMO] * (sidearm or money > NEST_EGG)
-        money -= NEST_EGG
+        basket += [Item.PRIMAMMO] * (held != Item.NONE) + [Item.SECAMMO] * (
+            sidearm or money > SAVED_FOR_RIFLE
+        )
+        money -= SAVED_FOR_RIFLE
         for grenade in grenades:
             take(grenade, GEAR_PRICES[grenade])
         return basket

@@ -6,12 +6,12 @@ from math import dist, inf
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from cobot.mind.intention import Intention, Urge
+from cobot.mind.intention import Activity, Intention, Priority
 from cobot.mind.strategy.attack import Attack
 from cobot.mind.strategy.defence import Defence
 from cobot.mind.strategy.hunt import Hunt
-from cobot.mind.strategy.plan import Comrades, Tasks
-from cobot.mind.team_context import Situation
+from cobot.mind.strategy.plan import Tasks, TeamRelations
+from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, EventKind, Pace, SoundKind, State, Use, UseKind, Vec
 from cobot.world.atlas import NO_HOSTAGES, ROOMY, Goal, Objective
 from cobot.world.bake.ground.player_moves import STEP
@@ -25,7 +25,7 @@ LOST_SECONDS = 3.0  # that a trailing hostage stands still before he counts as l
 JAMMED_SECONDS = 8.0  # without getting nearer, before another bot tries
 CAREFUL_SECONDS = 6.0  # of leading at a walk, for each time he was lost
 FETCH_RANGE = 900.0  # from the objective, within which bots leave the group for a hostage
-GANGWAY = 80.0  # either side of the hostages' way out, where guards do not stand
+PATH_CLEARANCE = 80.0  # either side of the hostages' way out, where guards do not stand
 LEADING_SPEED = 130.0  # units a second, with waits
 FETCH_SECONDS = 20.0  # to gather them, and to go back for one
 PUSH_SECONDS = 1.0  # against a hostage, before a bot backs off
@@ -66,14 +66,14 @@ class Hostage:
 
 
 class Rescue(Attack):
-    def __init__(self, situation: Situation, comrades: Comrades, objectives: list[Objective]) -> None:
-        super().__init__(situation, comrades, objectives)
-        self._exits = situation.objectives(Goal.RESCUE)
-        self._hunt = Hunt(situation, comrades)
+    def __init__(self, context: TeamContext, relations: TeamRelations, objectives: list[Objective]) -> None:
+        super().__init__(context, relations, objectives)
+        self._exits = context.objectives(Goal.RESCUE)
+        self._hunt = Hunt(context, relations)
         self._ways_out = {
-            goal: self._way_out(situation.pos(goal.spot)) for goal in self.objectives if self._exits
+            goal: self._way_out(context.pos(goal.spot)) for goal in self.objectives if self._exits
         }
-        self._aside = self._off_the_gangway()
+        self._aside = self._clear_of_their_path()
         self._hostages: dict[int, Hostage] = {}
         self._fetching: dict[int, int] = {}  # by slot
         self._backing: dict[int, tuple[float, Intention]] = {}  # by slot, with until when
@@ -108,19 +108,17 @@ class Rescue(Attack):
         return answered
 
     def tasks(self) -> Tasks:
-        situation, slots = self.situation, list(self.beliefs.bots)
+        context, slots = self.context, list(self.beliefs.bots)
         if not self._hostages or not self._exits:
             return self._hunt.tasks()
         way_out, route = self._ways_out[self.target]
         needed = (route.length if route else 0.0) / LEADING_SPEED + FETCH_SECONDS
-        self._reached |= any(situation.way(slot, self.target.spot) < FETCH_RANGE for slot in slots)
+        self._reached |= any(context.way(slot, self.target.spot) < FETCH_RANGE for slot in slots)
         if not self._reached:
-            detour = max(
-                self.advance.remaining(slot) - situation.way(slot, self.target.spot) for slot in slots
-            )
+            detour = max(self.advance.remaining(slot) - context.way(slot, self.target.spot) for slot in slots)
             if detour > FETCH_RANGE and any(self.late(slot, needed + FETCH_SECONDS) for slot in slots):
                 self.retarget(self.target)  # The way back takes long, so there is no time for this lane.
-            return self.press_on(slots, needed)
+            return self.move_in(slots, needed)
         for number, hostage in self._hostages.items():
             self._keep_track(hostage, self.beliefs.hostages[number])
         hurry = self.late(slots[0], needed)
@@ -129,33 +127,37 @@ class Rescue(Attack):
             if slot not in tasks and self._led_by(slot):
                 tasks[slot] = self._lead(slot, hurry)
         spare = [slot for slot in slots if slot not in tasks]
-        guard = self.guard("cover", way_out.spot) if self._taken else self.guard("hold", self.target.spot)
+        guard = (
+            self.guard(Activity.COVER, way_out.spot)
+            if self._taken
+            else self.guard(Activity.HOLD, self.target.spot)
+        )
         for slot, task in guard.tasks(spare).items():
             tasks[slot] = self._out_of_the_way(task)
         return tasks | self._back_off([slot for slot in slots if slot not in self._fetching])
 
     def _back_off(self, slots: list[int]) -> Tasks:
         """A hostage in a narrow place will not budge for a bot that pushes, but follows one that leaves."""
-        situation, beliefs = self.situation, self.beliefs
+        context, beliefs = self.context, self.beliefs
         self._backing = {slot: old for slot, old in self._backing.items() if beliefs.now < old[0]}
         for slot in slots:
             bot = beliefs.bots[slot]
             if slot in self._backing or bot.stalled < PUSH_SECONDS:
                 continue
             if near := [pos for pos in beliefs.hostages.values() if dist(pos, bot.pos) < 1.5 * STRIDE]:
-                ways = situation.navigator.distances_from(beliefs.spot[slot])
-                away = (situation.atlas.spot_pos - np.array(bot.pos)) @ np.subtract(bot.pos, near[0])
+                ways = context.navigator.distances_from(beliefs.spot[slot])
+                away = (context.atlas.spot_pos - np.array(bot.pos)) @ np.subtract(bot.pos, near[0])
                 spot = int(np.where(ways < 2 * TRAILING, away, -inf).argmax())
-                task = Intention("back off", Urge.ROLE, situation.node(spot), Pace.RUN, escort=True)
+                task = Intention(Activity.BACK_OFF, Priority.ROLE, context.node(spot), Pace.RUN, escort=True)
                 self._backing[slot] = beliefs.now + BACK_OFF_SECONDS, task
         return {slot: task for slot, (_, task) in self._backing.items() if slot in slots}
 
     def _way_out(self, pos: Vec) -> tuple[Objective, Route | None]:
         """The rescue zone that a hostage gets to most surely from there, which need not be the nearest."""
-        situation, atlas = self.situation, self.situation.atlas
-        ways = situation.navigator.distances_from(situation.navigator.spot_at(pos))
+        context, atlas = self.context, self.context.atlas
+        ways = context.navigator.distances_from(context.navigator.spot_at(pos))
         routes = {
-            zone: situation.navigator.route(pos, int(zone.nodes[0]), self.beliefs.now, escort=True)
+            zone: context.navigator.route(pos, int(zone.nodes[0]), self.beliefs.now, escort=True)
             for zone in sorted(self._exits, key=lambda zone: ways[zone.spot])[:MOST_EXITS]
         }
 
@@ -169,21 +171,21 @@ class Rescue(Attack):
         best = min(routes, key=cost)
         return best, routes[best]
 
-    def _off_the_gangway(self) -> Array:
+    def _clear_of_their_path(self) -> Array:
         """For each spot, whether someone can stand there without being in the hostages' way."""
-        atlas = self.situation.atlas
+        atlas = self.context.atlas
         aside = np.ones(len(atlas.spot_node), bool)
         for _, route in self._ways_out.values():
             if route:
-                aside &= cdist(atlas.spot_pos, atlas.node_pos[route.nodes]).min(axis=1) > GANGWAY
+                aside &= cdist(atlas.spot_pos, atlas.node_pos[route.nodes]).min(axis=1) > PATH_CLEARANCE
         return aside
 
     def _out_of_the_way(self, task: Intention) -> Intention:
-        situation = self.situation
-        post = int(situation.atlas.node_spot[task.node])
-        ways = np.where(self._aside, situation.navigator.distances_from(post), np.inf)
+        context = self.context
+        post = int(context.atlas.node_spot[task.node])
+        ways = np.where(self._aside, context.navigator.distances_from(post), np.inf)
         if ways.min() < np.inf:
-            task.node = situation.node(int(ways.argmin()))
+            task.node = context.node(int(ways.argmin()))
         return task
 
     def _led_by(self, slot: int) -> list[int]:
@@ -203,7 +205,7 @@ class Rescue(Attack):
             return
         if dist(pos, leader.pos) < TRAILING / 2:
             hostage.moved_at = now
-        navigator = self.situation.navigator
+        navigator = self.context.navigator
         left = float(navigator.distances_to(self._zone_of(leader.slot).spot)[navigator.spot_at(pos)])
         if leader.slot in self._fetching:
             hostage.progress = Progress(now)
@@ -221,7 +223,7 @@ class Rescue(Attack):
 
     def _fetch(self, slots: list[int], hurry: bool) -> Tasks:
         """Each free hostage gets the nearest bot, if possible one that leads nobody and has not lost him."""
-        situation, beliefs = self.situation, self.beliefs
+        context, beliefs = self.context, self.beliefs
         free = [
             number
             for number, hostage in self._hostages.items()
@@ -239,9 +241,9 @@ class Rescue(Attack):
         for slot, number in self._fetching.items():
             x, y, z = pos = beliefs.hostages[number]
             tasks[slot] = Intention(
-                "fetch hostage",
-                Urge.OBJECTIVE if hurry else Urge.DUTY,
-                situation.navigator.node_at(pos),
+                Activity.FETCH_HOSTAGE,
+                Priority.OBJECTIVE if hurry else Priority.DUTY,
+                context.navigator.node_at(pos),
                 Pace.RUN if hurry or self._hostages[number].lost_by else None,
                 use=Use(UseKind.PRESS, (x, y, z + CHEST), False),
                 escort=bool(self._led_by(slot)),
@@ -249,8 +251,8 @@ class Rescue(Attack):
         return tasks
 
     def _cost(self, slot: int, number: int) -> float:
-        situation, hostage = self.situation, self._hostages[number]
-        way = situation.way(slot, situation.navigator.spot_at(self.beliefs.hostages[number]))
+        context, hostage = self.context, self._hostages[number]
+        way = context.way(slot, context.navigator.spot_at(self.beliefs.hostages[number]))
         on_it = self._fetching.get(slot) == number
         if on_it and hostage.progress.jammed(way, self.beliefs.bots[slot], self.beliefs.now):
             hostage.lost_by.append(slot)
@@ -260,7 +262,7 @@ class Rescue(Attack):
     def _lead(self, slot: int, hurry: bool) -> Intention:
         beliefs, led = self.beliefs, [self._hostages[number] for number in self._led_by(slot)]
         zone = self._zone_of(slot)
-        left = self.situation.way(slot, zone.spot)
+        left = self.context.way(slot, zone.spot)
         behind = max(dist(hostage.pos, beliefs.bots[slot].pos) for hostage in led)
         positions = [beliefs.hostages[number] for number in self._led_by(slot)]
         careful = any(beliefs.now - each.taken_at < CAREFUL_SECONDS * len(each.lost_by) for each in led)
@@ -272,8 +274,8 @@ class Rescue(Attack):
             pace = Pace.WAIT
         # A hostage stops short of his leader, so the leader moves about the zone until he is in.
         turn = 0 if left > 2 * TRAILING else (int(beliefs.now / 2) + slot) * 7919 % len(zone.nodes)
-        urge = Urge.OBJECTIVE if hurry else Urge.ROLE
-        return Intention("lead hostage", urge, int(zone.nodes[turn]), pace, escort=True)
+        priority = Priority.OBJECTIVE if hurry else Priority.ROLE
+        return Intention(Activity.LEAD_HOSTAGE, priority, int(zone.nodes[turn]), pace, escort=True)
 
 
 class HostageDefence(Defence):
@@ -288,8 +290,8 @@ class HostageDefence(Defence):
         return self._taken != before
 
     def tasks(self) -> Tasks:
-        exits, slots = self.situation.objectives(Goal.RESCUE), list(self.beliefs.bots)
-        if not self._taken or not exits or self.situation.threat.recent():
+        exits, slots = self.context.objectives(Goal.RESCUE), list(self.beliefs.bots)
+        if not self._taken or not exits or self.context.threat.recent():
             return super().tasks()
-        zone = min(exits, key=lambda zone: self.situation.way(slots[0], zone.spot))
-        return self.guard("cut off", zone.spot).tasks(slots, hurry=True)
+        zone = min(exits, key=lambda zone: self.context.way(slots[0], zone.spot))
+        return self.guard(Activity.CUT_OFF, zone.spot).tasks(slots, hurry=True)

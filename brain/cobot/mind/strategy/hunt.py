@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cobot.mind.intention import Intention, Urge
-from cobot.mind.strategy.plan import Comrades, Plan, Tasks
+from cobot.mind.intention import Activity, Intention, Priority
+from cobot.mind.strategy.plan import Plan, Tasks, TeamRelations
 from cobot.mind.tactics.lanes import Advance
-from cobot.mind.team_context import Situation
+from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Item, Pace, State, Throw, Vec
 from cobot.world.rules import HE_RANGE, best_gun, has_primary, holds, opponent
 
@@ -42,42 +42,42 @@ class Life:
 
 
 class Hunt(Plan):
-    def __init__(self, situation: Situation, comrades: Comrades) -> None:
-        super().__init__(situation, comrades)
+    def __init__(self, context: TeamContext, relations: TeamRelations) -> None:
+        super().__init__(context, relations)
         self._advance: Advance | None = None
         self._chosen_at = self._last_sign = 0.0
         self._lives: dict[int, Life] = {}
-        self._their_ground = np.zeros(len(situation.atlas.spot_node), bool)  # all that the enemy can walk to
-        for spawn in situation.atlas.spawns[opponent(situation.team)].tolist():
-            self._their_ground |= situation.navigator.distances_from(spawn) < np.inf
+        self._their_ground = np.zeros(len(context.atlas.spot_node), bool)  # all that the enemy can walk to
+        for spawn in context.atlas.spawns[opponent(context.team)].tolist():
+            self._their_ground |= context.navigator.distances_from(spawn) < np.inf
 
     def begin(self) -> None:
         super().begin()
         self._advance, self._lives, self._last_sign = None, {}, self.beliefs.now
 
     def tasks(self) -> Tasks:
-        situation, beliefs = self.situation, self.beliefs
+        context, beliefs = self.context, self.beliefs
         self._lives = {slot: self._lives.get(slot) or Life(beliefs.now) for slot in beliefs.bots}
         tasks = {slot: task for slot, bot in beliefs.bots.items() if (task := self._own_task(bot))}
         slots = [slot for slot in beliefs.bots if slot not in tasks]
         if not slots:
             return tasks
-        if signs := situation.threat.recent():
+        if signs := context.threat.recent():
             self._last_sign = beliefs.now
         if (
             self._advance is None
             or beliefs.now - self._chosen_at > RETHINK_SECONDS * (1 if signs else 4)
-            or any(situation.way(slot, self._advance.goal) < SEARCHED for slot in slots)
+            or any(context.way(slot, self._advance.goal) < SEARCHED for slot in slots)
         ):
-            self._advance = Advance(situation, "hunt", self._likeliest(slots[0]), {})
+            self._advance = Advance(context, Activity.HUNT, self._likeliest(slots[0]), {})
             self._chosen_at = beliefs.now
         return tasks | self._advance.tasks(slots, beliefs.now - self._last_sign > STEALTHY_SECONDS)
 
     def _own_task(self, bot: Body) -> Intention | None:
         """What a bot has to do before, or instead of, hunting with the others."""
-        situation, beliefs, life = self.situation, self.beliefs, self._lives[bot.slot]
+        context, beliefs, life = self.context, self.beliefs, self._lives[bot.slot]
         weapons = bot.weapons & beliefs.game.allowed
-        ways = situation.navigator.distances_from(beliefs.spot[bot.slot])[self._their_ground]
+        ways = context.navigator.distances_from(beliefs.spot[bot.slot])[self._their_ground]
         apart = len(ways) > 0 and ways.min() == np.inf  # as some maps keep the teams
         gunless = best_gun(weapons) == Item.KNIFE
         grenade_map = any(thing.item == Item.HEGRENADE for thing in beliefs.loot.values())
@@ -94,28 +94,28 @@ class Hunt(Plan):
                 return task
         fresh = beliefs.now - max(life.began, beliefs.live_since) < ARMING_SECONDS
         if not has_primary(weapons) and (fresh or (stranded and (apart or grenade_map))):
-            return self._search_racks(bot, life, Urge.SAFETY if stranded else Urge.DUTY)
+            return self._search_racks(bot, life, Priority.SAFETY if stranded else Priority.DUTY)
         life.rack = None
         return None
 
-    def _search_racks(self, bot: Body, life: Life, urge: Urge) -> Intention | None:
+    def _search_racks(self, bot: Body, life: Life, priority: Priority) -> Intention | None:
         """It only has to get a weapon in view: picking it up is the bot's own desire."""
-        situation = self.situation
-        if life.rack is not None and situation.way(bot.slot, life.rack) == 0:
+        context = self.context
+        if life.rack is not None and context.way(bot.slot, life.rack) == 0:
             life.searched.add(life.rack)
             life.rack = None
         if life.rack is None:
             taken = life.searched | {other.rack for other in self._lives.values()}
-            free = [rack for rack in situation.atlas.armoury.tolist() if rack not in taken]
-            ways = situation.navigator.distances_from(self.beliefs.spot[bot.slot])[free]
+            free = [rack for rack in context.atlas.armoury.tolist() if rack not in taken]
+            ways = context.navigator.distances_from(self.beliefs.spot[bot.slot])[free]
             if not free or ways.min() > ARMOURY_RANGE:
                 life.searched.clear()
                 return None
             life.rack = free[int(ways.argmin())]
-        return Intention("arm", urge, situation.node(life.rack), Pace.RUN)
+        return Intention(Activity.ARM, priority, context.node(life.rack), Pace.RUN)
 
     def _fetch_grenade(self, bot: Body, life: Life) -> Intention | None:
-        navigator, beliefs = self.situation.navigator, self.beliefs
+        navigator, beliefs = self.context.navigator, self.beliefs
         if life.grenade and beliefs.now - max(life.grenade[1], beliefs.live_since) > FETCH_SECONDS:
             life.given_up.add(life.grenade[0])
             life.grenade = None
@@ -136,7 +136,7 @@ class Hunt(Plan):
                 return None
             life.grenade = min(ways, key=ways.__getitem__), beliefs.now
         pos = beliefs.loot[life.grenade[0]].pos
-        return Intention("fetch grenade", Urge.SAFETY, navigator.node_at(pos), Pace.RUN, end=pos)
+        return Intention(Activity.FETCH_GRENADE, Priority.SAFETY, navigator.node_at(pos), Pace.RUN, end=pos)
 
     def _throw_at_sight(self, bot: Body, life: Life) -> Intention | None:
         seen = [each.pos for each in self.beliefs.contacts.values() if self.beliefs.now - each.time < 1]
@@ -147,32 +147,34 @@ class Hunt(Plan):
         if self.beliefs.now - life.aiming_since > LOB_SECONDS and not bot.state & State.THROWING:
             return None  # There is a mate or a wall in the way.
         return Intention(
-            "bombard", Urge.SAFETY, toss=Throw(Item.HEGRENADE, min(points, key=partial(dist, bot.pos)))
+            Activity.BOMBARD,
+            Priority.SAFETY,
+            toss=Throw(Item.HEGRENADE, min(points, key=partial(dist, bot.pos))),
         )
 
     def _lob(self, bot: Body, life: Life) -> Intention:
         """Throws at a guess. The atlas does not say where a grenade can fly, so it tries many places."""
-        situation, now = self.situation, self.beliefs.now
+        context, now = self.context, self.beliefs.now
         if life.lob is None or (now > life.lob.until and not bot.state & State.THROWING):
-            mass = (situation.threat.mass + np.float64(1e-4)) * self._their_ground
-            point = situation.pos(int(situation.rng.choice(len(mass), p=mass / mass.sum())))
-            apart = np.linalg.norm(situation.atlas.spot_pos - np.array(point), axis=1)
-            ways = situation.navigator.distances_from(self.beliefs.spot[bot.slot])
-            stand = int((ways + 5 * abs(apart - situation.rng.uniform(*LOB_RANGES))).argmin())
-            life.lob = Lob(point, stand, now + situation.seconds_to(bot.slot, stand) + LOB_SECONDS)
-        there = situation.way(bot.slot, life.lob.stand) == 0
+            mass = (context.threat.mass + np.float64(1e-4)) * self._their_ground
+            point = context.pos(int(context.rng.choice(len(mass), p=mass / mass.sum())))
+            apart = np.linalg.norm(context.atlas.spot_pos - np.array(point), axis=1)
+            ways = context.navigator.distances_from(self.beliefs.spot[bot.slot])
+            stand = int((ways + 5 * abs(apart - context.rng.uniform(*LOB_RANGES))).argmin())
+            life.lob = Lob(point, stand, now + context.seconds_to(bot.slot, stand) + LOB_SECONDS)
+        there = context.way(bot.slot, life.lob.stand) == 0
         toss = Throw(Item.HEGRENADE, life.lob.point) if there else None
-        return Intention("bombard", Urge.SAFETY, situation.node(life.lob.stand), Pace.RUN, toss=toss)
+        return Intention(Activity.BOMBARD, Priority.SAFETY, context.node(life.lob.stand), Pace.RUN, toss=toss)
 
     def _likeliest(self, slot: int) -> int:
         """A spot the bot can get to that shows it the most of where the enemy may be."""
-        situation = self.situation
-        ways = situation.navigator.distances_from(self.beliefs.spot[slot])
+        context = self.context
+        ways = context.navigator.distances_from(self.beliefs.spot[slot])
         open_spots = np.flatnonzero((ways > 2 * SEARCHED) & (ways < np.inf))
         if not len(open_spots):
             return self.beliefs.spot[slot]
-        mass = situation.threat.mass
+        mass = context.threat.mass
         likely = open_spots[np.argsort(-mass[open_spots], kind="stable")[:12]]
-        options = np.concatenate([likely, situation.rng.choice(open_spots, 24)])
-        shown = situation.atlas.sees[options] @ mass + 5 * mass[options] + 1e-3
+        options = np.concatenate([likely, context.rng.choice(open_spots, 24)])
+        shown = context.atlas.sees[options] @ mass + 5 * mass[options] + 1e-3
         return int(options[(shown / (1 + ways[options] / 3000)).argmax()])

@@ -6,8 +6,8 @@ from cobot.mind.strategy.defence import Defence
 from cobot.mind.strategy.escort import Escort
 from cobot.mind.strategy.hostages import HostageDefence, Rescue
 from cobot.mind.strategy.hunt import Hunt
-from cobot.mind.strategy.plan import Comrades, Plan
-from cobot.mind.team_context import Situation
+from cobot.mind.strategy.plan import Plan, TeamRelations
+from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Team
 from cobot.world.atlas import Goal, Mission
 
@@ -23,9 +23,9 @@ _PLANS: dict[tuple[Mission, Team], tuple[type[Attack | Defence], Goal]] = {
 }
 
 
-def plan_for(situation: Situation, comrades: Comrades) -> Plan:
-    if known := _PLANS.get((situation.atlas.mission, situation.team)):
+def plan_for(context: TeamContext, relations: TeamRelations) -> Plan:
+    if known := _PLANS.get((context.atlas.mission, context.team)):
         kind, goal = known
-        if objectives := situation.objectives(goal):
-            return kind(situation, comrades, objectives)
-    return Hunt(situation, comrades)
+        if objectives := context.objectives(goal):
+            return kind(context, relations, objectives)
+    return Hunt(context, relations)

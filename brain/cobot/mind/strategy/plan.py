@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import Protocol
 
-from cobot.mind.intention import Intention
+from cobot.mind.intention import Activity, Intention
 from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.tactics.posts import Guard, Stance
-from cobot.mind.team_context import Situation
+from cobot.mind.team_context import TeamContext
 from cobot.world.atlas import Objective
 
 Tasks = dict[int, Intention]  # by slot
@@ -14,7 +14,7 @@ MOST_OBJECTIVES = 6  # that a plan chooses among
 NEAR_OBJECTIVE = 1600.0  # an enemy within this much running is taken to be there for it
 
 
-class Comrades(Protocol):
+class TeamRelations(Protocol):
     """What a plan needs of the team's social life."""
 
     def communities(self, beliefs: Beliefs, size: int) -> list[list[int]]: ...
@@ -22,9 +22,9 @@ class Comrades(Protocol):
 
 
 class Plan(ABC):
-    def __init__(self, situation: Situation, comrades: Comrades) -> None:
-        self.situation, self.beliefs, self._comrades = situation, situation.beliefs, comrades
-        self._guards: dict[tuple[str, int], Guard] = {}
+    def __init__(self, context: TeamContext, relations: TeamRelations) -> None:
+        self.context, self.beliefs, self._relations = context, context.beliefs, relations
+        self._guards: dict[tuple[Activity, int], Guard] = {}
 
     def begin(self) -> None:
         """A round starts."""
@@ -41,22 +41,22 @@ class Plan(ABC):
     def end(self, won: bool) -> None:  # noqa: B027 - a plan need not learn
         """The round is decided."""
 
-    def guard(self, name: str, centre: int, stance: Stance = Stance.SPREAD) -> Guard:
-        if (name, centre) not in self._guards:
-            self._guards[name, centre] = Guard(self.situation, name, centre, stance)
-        return self._guards[name, centre]
+    def guard(self, activity: Activity, centre: int, stance: Stance = Stance.SPREAD) -> Guard:
+        if (activity, centre) not in self._guards:
+            self._guards[activity, centre] = Guard(self.context, activity, centre, stance)
+        return self._guards[activity, centre]
 
     def split(self, size: int) -> list[int]:
         """Our living bots, ordered so that each run of `size` are mates who trust each other."""
-        groups = self._comrades.communities(self.beliefs, max(size, 1))
+        groups = self._relations.communities(self.beliefs, max(size, 1))
         ordered = [slot for group in groups for slot in group if slot in self.beliefs.bots]
         return ordered + [slot for slot in self.beliefs.bots if slot not in ordered]
 
     def announce(self, text: str) -> None:
-        self.situation.note("plan", text=text)
-        self._comrades.announce(text)
+        self.context.note("plan", text=text)
+        self._relations.announce(text)
 
     def objective_near(self, objectives: list[Objective], spot: int) -> int | None:
         """Which of them someone at this spot is at or heading into."""
-        ways = [float(self.situation.navigator.distances_to(goal.spot)[spot]) for goal in objectives]
+        ways = [float(self.context.navigator.distances_to(goal.spot)[spot]) for goal in objectives]
         return ways.index(min(ways)) if min(ways) < NEAR_OBJECTIVE else None

@@ -6,8 +6,8 @@ from statistics import median_low
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from cobot.mind.intention import Intention, Urge
-from cobot.mind.team_context import Situation
+from cobot.mind.intention import Activity, Intention, Priority
+from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Pace, State
 from cobot.world.compiled import Array
 
@@ -29,17 +29,17 @@ class Lane:
     remaining: Array  # by spot: the way to the goal along this lane
 
 
-def find_lanes(situation: Situation, start: int, goal: int) -> list[Lane]:
+def find_lanes(context: TeamContext, start: int, goal: int) -> list[Lane]:
     """Shortest first. Each search is pushed away from the lanes before it (the penalty method)."""
     lanes: list[Lane] = []
-    worn = np.zeros(len(situation.atlas.spot_node), np.float32)
+    worn = np.zeros(len(context.atlas.spot_node), np.float32)
     for _ in range(MOST_LANES + 2):
-        route = situation.navigator.route(
-            situation.pos(start), situation.node(goal), situation.beliefs.now, danger=worn
+        route = context.navigator.route(
+            context.pos(start), context.node(goal), context.beliefs.now, danger=worn
         )
         if route is None or len(lanes) == MOST_LANES or (lanes and route.blocked):
             break
-        lane = lane_along(situation, route.spots)
+        lane = lane_along(context, route.spots)
         shared = max((float(np.mean(other.detours[route.spots] == 0)) for other in lanes), default=0.0)
         if not lanes or (shared < MOST_SHARED and lane.length < LONGEST * lanes[0].length):
             lanes.append(lane)
@@ -47,13 +47,13 @@ def find_lanes(situation: Situation, start: int, goal: int) -> list[Lane]:
     return lanes
 
 
-def lane_along(situation: Situation, spots: list[int]) -> Lane:
-    pos = situation.atlas.spot_pos[spots]
+def lane_along(context: TeamContext, spots: list[int]) -> Lane:
+    pos = context.atlas.spot_pos[spots]
     steps = np.linalg.norm(np.diff(pos, axis=0), axis=1)
-    along = np.zeros(len(situation.atlas.spot_node))
+    along = np.zeros(len(context.atlas.spot_node))
     along[spots] = np.append(np.cumsum(steps[::-1])[::-1], 0.0)
     aside, _, nearest = dijkstra(
-        situation.atlas.spot_graph, indices=spots, min_only=True, return_predecessors=True
+        context.atlas.spot_graph, indices=spots, min_only=True, return_predecessors=True
     )
     detours = (aside > WIDTH) * np.float32(OFF_LANE)
     return Lane(
@@ -64,22 +64,22 @@ def lane_along(situation: Situation, spots: list[int]) -> Lane:
 class Advance:
     """Takes bots to one place by their lanes, so that they arrive together."""
 
-    def __init__(self, situation: Situation, name: str, goal: int, lanes: dict[int, Lane]) -> None:
-        self._situation, self._name, self.goal, self._lanes = situation, name, goal, lanes
+    def __init__(self, context: TeamContext, activity: Activity, goal: int, lanes: dict[int, Lane]) -> None:
+        self._context, self._activity, self.goal, self._lanes = context, activity, goal, lanes
         self._least_behind = np.inf
-        self._last_progress = situation.beliefs.now
+        self._last_progress = context.beliefs.now
 
     def remaining(self, slot: int) -> float:
-        situation = self._situation
+        context = self._context
         if lane := self._lanes.get(slot):
-            return float(lane.remaining[situation.beliefs.spot[slot]])
-        return situation.way(slot, self.goal)
+            return float(lane.remaining[context.beliefs.spot[slot]])
+        return context.way(slot, self.goal)
 
     def tasks(self, slots: list[int], hurry: bool, rear: int | None = None) -> dict[int, Intention]:
         """`rear` is a bot to keep behind the others, such as the one with the bomb."""
         if not slots:
             return {}
-        situation, spacing = self._situation, self._situation.tactics.spacing
+        context, spacing = self._context, self._context.tactics.spacing
         left = {slot: self.remaining(slot) for slot in slots}
         groups: dict[Lane | None, list[float]] = {}
         for slot in slots:
@@ -97,18 +97,22 @@ class Advance:
                 lead = max(
                     lead, min(way for other, way in left.items() if other != slot) - left[slot] + spacing
                 )
-            aggression = situation.style(slot).aggression
+            aggression = context.style(slot).aggression
             lead = lead - RUSH * (2 * aggression - 1) if aggression > 0.5 else lead * (2 - 2 * aggression)
             pace = Pace.RUN if hurry or lead < -1.5 * spacing else None
-            if patient and not hurry and not situation.beliefs.bots[slot].state & State.ON_LADDER:
+            if patient and not hurry and not context.beliefs.bots[slot].state & State.ON_LADDER:
                 pace = Pace.WAIT if lead > 1.5 * spacing else Pace.WALK if lead > spacing else pace
             tasks[slot] = Intention(
-                self._name, Urge.DUTY, situation.node(self.goal), pace, detours=lane.detours if lane else None
+                self._activity,
+                Priority.DUTY,
+                context.node(self.goal),
+                pace,
+                detours=lane.detours if lane else None,
             )
         return tasks
 
     def _still_coming(self, behind: float) -> bool:
-        now = self._situation.beliefs.now
+        now = self._context.beliefs.now
         if behind < self._least_behind - 20 or behind > self._least_behind + 400:
             self._least_behind, self._last_progress = behind, now
         return now - self._last_progress < PATIENCE

@@ -4,16 +4,15 @@ from enum import Enum, auto
 
 import numpy as np
 
-from cobot.mind.intention import Intention, Urge
+from cobot.mind.intention import Activity, Intention, Priority
 from cobot.mind.perception import threat_loops
-from cobot.mind.team_context import Situation
+from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Pace
 from cobot.world.compiled import Array
 from cobot.world.rules import Reach, best_gun, opponent, reach
 
-HOLDING = ("guard", "guard bomb", "hold", "cover")  # the tasks of a bot at a post
 WATCHED = 1500.0  # how far out the ways in are considered
-ELBOW_ROOM = 170.0  # between posts, so that one burst or grenade does not hit two
+POST_SPACING = 170.0  # between posts, so that one burst or grenade does not hit two
 CROSSFIRE = 2.0  # the worth of having the same ways in view as a mate, so that whoever comes meets both
 FAR_FROM_POST = 1200.0  # beyond this a guard runs
 SETTLE_AFTER = 1.5  # seconds held up, after which a guard who is near enough makes do with where he is
@@ -28,10 +27,10 @@ class Stance(Enum):
 class Guard:
     """Hands out the posts round one spot. A bot keeps its post for as long as it is asked for."""
 
-    def __init__(self, situation: Situation, name: str, centre: int, stance: Stance) -> None:
-        self._situation, self._name, self.centre, self._stance = situation, name, centre, stance
+    def __init__(self, context: TeamContext, activity: Activity, centre: int, stance: Stance) -> None:
+        self._context, self._activity, self.centre, self._stance = context, activity, centre, stance
         self._posts: dict[int, int] = {}
-        atlas, navigator, tactics = situation.atlas, situation.navigator, situation.tactics
+        atlas, navigator, tactics = context.atlas, context.navigator, context.tactics
         inward = navigator.distances_to(centre)
         nearby = np.maximum(inward, navigator.distances_from(centre)) <= tactics.post_radius
         self._candidates = np.flatnonzero(nearby)
@@ -47,51 +46,47 @@ class Guard:
             - 0.3 * atlas.choke[self._candidates]
             + 5.0 * atlas.passable[self._candidates]
             + (0.7 if stance is Stance.TIGHT else 0.25) * atlas.sees[centre, self._candidates]
-            + 0.2 * situation.rng.random(len(self._candidates))
+            + 0.2 * context.rng.random(len(self._candidates))
         )
 
     def _flow(self) -> Array:
         """How much each spot lies on the enemy's way here."""
-        situation = self._situation
-        origins = (
-            situation.threat.recent()[:2] + situation.atlas.spawns[opponent(situation.team)][:1].tolist()
-        )
-        flow = np.full(len(situation.atlas.spot_node), 0.1, np.float32)
+        context = self._context
+        origins = context.threat.recent()[:2] + context.atlas.spawns[opponent(context.team)][:1].tolist()
+        flow = np.full(len(context.atlas.spot_node), 0.1, np.float32)
         for origin in origins:
-            flow += situation.threat.on_the_way(
-                situation.navigator.distances_from(origin), self.centre, 1000.0
-            )
+            flow += context.threat.on_the_way(context.navigator.distances_from(origin), self.centre, 1000.0)
         return flow
 
     def has(self, slot: int) -> bool:
         return slot in self._posts
 
     def tasks(self, slots: list[int], hurry: bool = False) -> dict[int, Intention]:
-        situation = self._situation
+        context = self._context
         self._posts = {slot: post for slot, post in self._posts.items() if slot in slots}
         tasks = {}
         for slot in slots:
             if slot not in self._posts:
                 self._posts[slot] = self._pick(slot)
-            elif situation.beliefs.bots[slot].stalled > SETTLE_AFTER:
+            elif context.beliefs.bots[slot].stalled > SETTLE_AFTER:
                 self._settle(slot)
-            pace = Pace.RUN if hurry and situation.way(slot, self.centre) > FAR_FROM_POST else None
-            tasks[slot] = Intention(self._name, Urge.DUTY, situation.node(self._posts[slot]), pace)
+            pace = Pace.RUN if hurry and context.way(slot, self.centre) > FAR_FROM_POST else None
+            tasks[slot] = Intention(self._activity, Priority.DUTY, context.node(self._posts[slot]), pace)
         return tasks
 
     def _settle(self, slot: int) -> None:
-        situation = self._situation
-        if situation.way(slot, self.centre) < FAR_FROM_POST:
-            ways = situation.navigator.distances_from(situation.beliefs.spot[slot])
-            ways = ways + FAR_FROM_POST * ~situation.atlas.passable
+        context = self._context
+        if context.way(slot, self.centre) < FAR_FROM_POST:
+            ways = context.navigator.distances_from(context.beliefs.spot[slot])
+            ways = ways + FAR_FROM_POST * ~context.atlas.passable
             ways[[post for other, post in self._posts.items() if other != slot]] = np.inf
             self._posts[slot] = int(ways.argmin())
 
     def _pick(self, slot: int) -> int:
-        atlas, candidates = self._situation.atlas, self._candidates
+        atlas, candidates = self._context.atlas, self._candidates
         scores = self._scores.copy()
-        scores += (0.5 - self._situation.style(slot).aggression) * atlas.cover[candidates]
-        if reach(best_gun(self._situation.beliefs.bots[slot].weapons)) == Reach.LONG:
+        scores += (0.5 - self._context.style(slot).aggression) * atlas.cover[candidates]
+        if reach(best_gun(self._context.beliefs.bots[slot].weapons)) == Reach.LONG:
             scores += atlas.sniping[candidates]
         if self._posts and self._stance is Stance.CROSSFIRE:
             first = next(iter(self._posts.values()))
@@ -100,5 +95,5 @@ class Guard:
             )
         for post in self._posts.values():
             apart = np.linalg.norm(atlas.spot_pos[candidates] - atlas.spot_pos[post], axis=1)
-            scores -= 9.0 * (apart == 0) + 2.0 * (apart < ELBOW_ROOM) + 0.2 * (apart < 2 * ELBOW_ROOM)
+            scores -= 9.0 * (apart == 0) + 2.0 * (apart < POST_SPACING) + 0.2 * (apart < 2 * POST_SPACING)
         return int(candidates[scores.argmax()])

@@ -4,12 +4,13 @@ import tempfile
 import threading
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any
 
 import zstandard
 
 from cobot.mind.events import Journal, Note
-from cobot.mind.insight import Insight
+from cobot.mind.team import TeamMind
 from cobot.service.radar.frames import Camera
 from cobot.social.society import Society
 from cobot.wire.messages import Hello, Orders, Tick
@@ -25,14 +26,14 @@ class Feed(ABC):
 
     def __init__(self, hello: Hello, atlas: Atlas, society: Society, journal: Journal) -> None:
         self.map, self.atlas = hello.map, atlas
-        self.journal = Insight(self._note)
+        self.journal = self._note
         self.ended = False
-        self._camera = Camera(society, self.journal.minds)
+        self._camera = Camera(society)
         self._passed_on = journal
         self._drawn = -FRAME_SECONDS
 
-    def follow(self, tick: Tick, orders: Orders) -> None:
-        self._camera.follow(tick, orders)
+    def follow(self, tick: Tick, orders: Orders, minds: Sequence[TeamMind]) -> None:
+        self._camera.follow(tick, orders, minds)
         if abs(tick.time - self._drawn) > 0.9 * FRAME_SECONDS:  # ticks do not come on the dot
             self._drawn = tick.time
             self._draw(tick)

@@ -4,17 +4,17 @@ A frame holds what the two teams know and nothing else: a player on neither team
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from cobot.mind.agent.agent import IDLE
 from cobot.mind.events import Note
-from cobot.mind.insight import Thoughts
-from cobot.mind.intention import Intention, Urge
+from cobot.mind.intention import Intention
 from cobot.mind.talk.humans import key_of
-from cobot.mind.team_context import Situation
+from cobot.mind.team import TeamMind
+from cobot.mind.team_context import TeamContext
 from cobot.service.radar.chart import whole
 from cobot.service.radar.talks import Talks
 from cobot.social.society import Society
@@ -49,8 +49,9 @@ def _words(name: str) -> str:
 class Camera:
     """Must be shown every note and tick, since the scoreboard and the orders come only when they change."""
 
-    def __init__(self, society: Society, minds: list[Thoughts]) -> None:
-        self._society, self._minds = society, minds
+    def __init__(self, society: Society) -> None:
+        self._society = society
+        self._minds: Sequence[TeamMind] = ()
         self._talks = Talks()
         self._tick = Tick()
         self._players: list[Player] = []
@@ -66,7 +67,8 @@ class Camera:
             self._plans[note.team] = note.data["text"]
         self._talks.note(note, self._tick.game.round)
 
-    def follow(self, tick: Tick, orders: Orders) -> None:
+    def follow(self, tick: Tick, orders: Orders, minds: Sequence[TeamMind]) -> None:
+        self._minds = minds
         if tick.game.round != self._tick.game.round:
             self._ending, self._roles, self._paths, self._last_pos = "", {}, {}, {}
         self._tick = tick
@@ -101,20 +103,20 @@ class Camera:
         )
 
     def _team(self, team: Team) -> dict[str, Any]:
-        situations = [mind.situation for mind in self._minds if mind.situation.team == team]
+        contexts = [mind.context for mind in self._minds if mind.context.team == team]
         # A mind whose team has left the ticks is no longer revised.
-        situations = [each for each in situations if each.beliefs.now == self._tick.time]
+        contexts = [each for each in contexts if each.beliefs.now == self._tick.time]
         things = [thing for view in self._tick.views if view.team == team for thing in view.things]
         return {
             "score": self._score[team],
             "plan": self._plans.get(team, ""),
-            "heat": _heat(situations),
+            "heat": _heat(contexts),
             "contacts": [
                 {"slot": seen.slot, "pos": _flat(seen.pos), "age": round(self._tick.time - seen.time, 1)}
-                for each in situations
+                for each in contexts
                 for seen in each.beliefs.contacts.values()
             ],
-            "bombs": [_flat(each.beliefs.bomb.pos) for each in situations if each.beliefs.bomb],
+            "bombs": [_flat(each.beliefs.bomb.pos) for each in contexts if each.beliefs.bomb],
             "hostages": [_flat(thing.pos) for thing in things if thing.kind == ThingKind.HOSTAGE],
             "trust": self._trust([player for player in self._players if player.team == team]),
         }
@@ -165,46 +167,45 @@ class Camera:
         }
 
 
-def _commands(mind: Thoughts, player: Player) -> bool:
-    return mind.situation.team == player.team and player.slot in mind.agents
+def _commands(mind: TeamMind, player: Player) -> bool:
+    return mind.context.team == player.team and player.slot in mind.agents
 
 
-def _heat(situations: list[Situation]) -> list[list[int]]:
+def _heat(contexts: list[TeamContext]) -> list[list[int]]:
     """Spots, and the thousandths of an enemy expected at each. Without teamwork, the living bots' mean."""
-    masses = [each.threat.mass for each in situations if each.beliefs.bots]
+    masses = [each.threat.mass for each in contexts if each.beliefs.bots]
     mass = np.mean(masses, axis=0) if masses else np.zeros(0)
     spots = np.flatnonzero(mass >= FAINTEST)
     return [spots.tolist(), whole(mass[spots] * 1000)]
 
 
-def _why(mind: Thoughts, body: Body) -> dict[str, Any]:
-    """The evidence, the options with their urges, and the winner."""
-    situation, slot = mind.situation, body.slot
+def _why(mind: TeamMind, body: Body) -> dict[str, Any]:
+    """The evidence, the options with their priorities, and the winner."""
+    context, slot = mind.context, body.slot
 
     def told(source: str, desire: Intention | None) -> dict[str, Any]:
         if desire is None:
             return {"source": source}
-        spot = None if desire.node is None else int(situation.atlas.node_spot[desire.node])
+        spot = None if desire.node is None else int(context.atlas.node_spot[desire.node])
         return {
             "source": source,
-            "name": desire.name,
-            "urge": _words(desire.urge.name),
-            "strength": int(desire.urge),
-            "place": "" if spot is None else situation.place(spot),
+            "name": desire.label,
+            "urge": _words(desire.priority.name),
+            "strength": int(desire.priority),
+            "place": "" if spot is None else context.place(spot),
         }
 
-    task, chosen = mind.tasks.get(slot, IDLE), mind.agents[slot].intention
-    # Under a task that nothing can outrank, the bot's own options are not weighed.
-    own = mind.desires[slot] if task.urge < Urge.OBJECTIVE else {}
+    agent = mind.agents[slot]
+    task, chosen, own = agent.task, agent.intention, agent.desires
     options = [told("team plan", task)] + [told(_words(each.__name__), own[each]) for each in own]
     winner = next((number for number, desire in enumerate(own.values(), 1) if desire is chosen), 0)
     return {
-        "at": situation.place(situation.beliefs.spot[slot]),
-        "earshot": round(float(situation.threat.near(body.pos, STEP_RANGE)), 1),
+        "at": context.place(context.beliefs.spot[slot]),
+        "earshot": round(float(context.threat.near(body.pos, STEP_RANGE)), 1),
         "sees": [
             seen.slot
-            for seen in situation.beliefs.contacts.values()
-            if seen.seen_by >> slot - 1 & 1 and situation.beliefs.now - seen.time < 1
+            for seen in context.beliefs.contacts.values()
+            if seen.seen_by >> slot - 1 & 1 and context.beliefs.now - seen.time < 1
         ],
         "options": options,
         "chosen": winner,

@@ -2,12 +2,11 @@
 
 from msgspec.structs import replace
 
-from cobot.lab.environment.actions import Crew
+from cobot.lab.environment.actions import AgentTeam, raise_faults
 from cobot.lab.environment.arenas import Arena
 from cobot.lab.environment.observations import Observer
 from cobot.lab.matches.match import MatchSpec
 from cobot.lab.matches.minds import maker_of
-from cobot.mind.events import Note
 from cobot.mind.settings import TeamSettings
 from cobot.service.daemon import Thinker
 from cobot.social.society import Society
@@ -16,11 +15,11 @@ from cobot.world.atlas import Atlas
 from cobot.world.rules import opponent
 
 
-class Bout:
+class EnvMatch:
     def __init__(self, spec: MatchSpec, atlas: Atlas, teams: list[Team], arena: Arena) -> None:
         """The agents play `teams`. A CO-Bot on the other side thinks as in any match."""
         self._atlas, self._arena = atlas, arena
-        self.crews = {team: Crew(team, atlas, spec.seed) for team in teams}
+        self.sides = {team: AgentTeam(team, atlas, spec.seed) for team in teams}
         self.slots: dict[Team, list[int]] = {}
         self.observers: dict[Team, Observer] = {}
         self.rounds = 0
@@ -32,7 +31,7 @@ class Bout:
             settings = dict.fromkeys(spec.sides, TeamSettings()) | {
                 t: who.settings for t, who in rivals.items()
             }
-            self._rival = maker_of(rivals)(atlas, settings, Society.shipped(), spec.seed, _raise_faults)
+            self._rival = maker_of(rivals)(atlas, settings, Society.shipped(), spec.seed, raise_faults)
 
     def begin_round(self) -> None:
         """Plays up to the end of the next freeze time."""
@@ -41,17 +40,17 @@ class Bout:
             self._advance()
         self.rounds += 1
         if not self.observers:
-            players = next(iter(self.crews.values())).beliefs.players
+            players = next(iter(self.sides.values())).beliefs.players
             self.slots = {team: sorted(s for s, p in players.items() if p.team == team) for team in Team}
-            for team, crew in self.crews.items():
+            for team, side in self.sides.items():
                 self.observers[team] = Observer(
-                    crew, self._atlas, self.slots[team], self.slots[opponent(team)]
+                    side, self._atlas, self.slots[team], self.slots[opponent(team)]
                 )
 
     def play(self, ticks: int) -> list[int]:
         """So many ticks, or to the round's end if no agent lives to see it. Gives a slot for each kill."""
         killers = []
-        while self.live and (ticks > 0 or not any(crew.beliefs.bots for crew in self.crews.values())):
+        while self.live and (ticks > 0 or not any(side.beliefs.bots for side in self.sides.values())):
             ticks -= 1
             self._advance()
             for event in self._tick.events:
@@ -66,11 +65,11 @@ class Bout:
         return any(one in slots and other in slots for slots in self.slots.values())
 
     def _advance(self) -> None:
-        orders = self._rivals_orders.orders + [order for crew in self.crews.values() for order in crew.act()]
+        orders = self._rivals_orders.orders + [order for side in self.sides.values() for order in side.act()]
         tick = self._tick = self._arena.advance(Orders(orders=orders))
         views = {view.team: view for view in tick.views}
-        for team, crew in self.crews.items():
-            crew.perceive(tick, views.pop(team) if team in views else TeamView(team))
+        for team, side in self.sides.items():
+            side.perceive(tick, views.pop(team) if team in views else TeamView(team))
         if self._rival:
             self._rivals_orders = self._rival.think(replace(tick, views=list(views.values())))
         for event in tick.events:
@@ -78,8 +77,3 @@ class Bout:
                 self.live, self.winner, self.outcome = True, Team.NONE, ""
             elif event.kind == EventKind.ROUND_END:
                 self.live, self.winner, self.outcome = False, Team(event.value), event.text
-
-
-def _raise_faults(note: Note) -> None:
-    if note.kind == "fault":
-        raise note.data["error"]

@@ -8,9 +8,9 @@ from math import dist
 
 from cobot.mind.agent.agent import Agent
 from cobot.mind.agent.route_follower import NOWHERE
-from cobot.mind.intention import Urge
+from cobot.mind.intention import Priority
 from cobot.mind.perception import threat_loops
-from cobot.mind.team_context import Situation
+from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Item, Pace, State, Throw
 from cobot.world.compiled import Array
 from cobot.world.rules import holds
@@ -47,8 +47,8 @@ class Entry:
 class Entries:
     """A team makes one entry at a time."""
 
-    def __init__(self, situation: Situation) -> None:
-        self._situation, self._beliefs = situation, situation.beliefs
+    def __init__(self, context: TeamContext) -> None:
+        self._context, self._beliefs = context, context.beliefs
         self._entry: Entry | None = None
         self._first_held(NOWHERE)  # so that the loop is not compiled in the middle of a round
 
@@ -62,18 +62,16 @@ class Entries:
         entry = self._entry
         if entry is None or entry.asked_at != self._beliefs.now or entry.throwers[-1:] != [slot]:
             return None
-        self._situation.note(
-            "throw", slot=slot, grenade="flashbang", place=self._situation.place(entry.holder)
-        )
-        return Throw(Item.FLASHBANG, self._situation.pos(entry.holder, EYE_HEIGHT))
+        self._context.note("throw", slot=slot, grenade="flashbang", place=self._context.place(entry.holder))
+        return Throw(Item.FLASHBANG, self._context.pos(entry.holder, EYE_HEIGHT))
 
     def update(self, agents: dict[int, Agent]) -> None:
         beliefs = self._beliefs
-        if commanded := self._situation.commanded:
+        if commanded := self._context.commanded:
             agents = {slot: agent for slot, agent in agents.items() if slot not in commanded}
         if self._entry and (beliefs.new_round or beliefs.now > self._entry.go_at + RUSH_SECONDS):
             self._entry = None
-        if not beliefs.enemies or not self._situation.tactics.grenades:
+        if not beliefs.enemies or not self._context.tactics.grenades:
             self._entry = None
             return
         if self._entry and beliefs.now > self._entry.go_at:
@@ -83,7 +81,7 @@ class Entries:
             return
         for slot, agent in agents.items():
             bot, intention = beliefs.bots[slot], agent.intention
-            if bot.state & _FIGHTING or intention.urge >= Urge.SAFETY or intention.escort:
+            if bot.state & _FIGHTING or intention.priority >= Priority.SAFETY or intention.escort:
                 if self._entry:
                     self._entry.waiting.discard(slot)
             elif self._entry:
@@ -94,26 +92,26 @@ class Entries:
             self._see_to_the_throw(self._entry, armed)
 
     def _first_held(self, ahead: Array) -> tuple[int, int]:
-        situation = self._situation
-        mass = situation.threat.mass.copy()
+        context = self._context
+        mass = context.threat.mass.copy()
         for contact in self._beliefs.contacts.values():
             mass[contact.spot] += SEEN
         return threat_loops.first_held(
-            ahead, situation.atlas.sees, situation.atlas.spot_pos, mass, FLASH_RANGE, HELD
+            ahead, context.atlas.sees, context.atlas.spot_pos, mass, FLASH_RANGE, HELD
         )
 
     def _begin(self, bot: Body, agent: Agent, armed: list[int]) -> None:
-        if agent.watching.danger < HELD / 10:
+        if agent.angle.danger < HELD / 10:
             return
-        ahead = agent.legs.ahead(bot, LOOK_AHEAD)
+        ahead = agent.route.ahead(bot, LOOK_AHEAD)
         index, holder = self._first_held(ahead)
-        if index > 0 and any(self._situation.way(slot, int(ahead[index])) < NEAR for slot in armed):
+        if index > 0 and any(self._context.way(slot, int(ahead[index])) < NEAR for slot in armed):
             self._entry = Entry(int(ahead[index]), holder, self._beliefs.now + GATHER_SECONDS, {bot.slot})
 
     def _join(self, entry: Entry, bot: Body, agent: Agent) -> None:
-        if bot.slot in entry.waiting or self._situation.way(bot.slot, entry.door) >= NEAR:
+        if bot.slot in entry.waiting or self._context.way(bot.slot, entry.door) >= NEAR:
             return
-        ahead = agent.legs.ahead(bot, LOOK_AHEAD)
+        ahead = agent.route.ahead(bot, LOOK_AHEAD)
         index, _ = self._first_held(ahead)
         queue = [mate.pos for slot, mate in self._beliefs.bots.items() if slot in entry.waiting]
         if index > 0 or (index < 0 < len(ahead) and any(dist(pos, bot.pos) < QUEUE for pos in queue)):
@@ -121,18 +119,18 @@ class Entries:
 
     def _see_to_the_throw(self, entry: Entry, armed: list[int]) -> None:
         """The body refuses a throw that would do no good, and then the next bot tries."""
-        situation, now = self._situation, self._beliefs.now
+        context, now = self._context, self._beliefs.now
         if entry.throwers and (thrower := self._beliefs.bots.get(entry.throwers[-1])):
             if thrower.state & State.THROWING or now - entry.asked_at < START_SECONDS:
                 return
             # The game leaves a thrown grenade in the hand for a moment.
             if thrower.weapon == Item.FLASHBANG or not holds(thrower.weapons, Item.FLASHBANG):
-                further = max(situation.seconds_to(thrower.slot, entry.door) - USUAL_RUN, 0)
+                further = max(context.seconds_to(thrower.slot, entry.door) - USUAL_RUN, 0)
                 entry.thrown, entry.go_at = True, now + GO_AFTER - min(further, GO_AFTER)
                 return
         left = [slot for slot in armed if slot not in entry.throwers]
         if not left or len(entry.throwers) == MOST_TRIES:
             entry.go_at = now
         elif ready := [slot for slot in left if slot in entry.waiting]:
-            entry.throwers.append(situation.nearest(ready, entry.door))
+            entry.throwers.append(context.nearest(ready, entry.door))
             entry.asked_at, entry.go_at = now, now + THROW_SECONDS

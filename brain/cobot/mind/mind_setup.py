@@ -1,0 +1,23 @@
+"""What it takes to make one team's mind."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cobot.mind.events import Journal
+from cobot.mind.settings import TeamSettings
+from cobot.social.negotiation.custom import OUR_RULES, Rules
+from cobot.social.society import Society
+from cobot.wire.messages import Team
+from cobot.world.atlas import Atlas
+
+
+@dataclass(frozen=True)
+class MindSetup:
+    team: Team
+    atlas: Atlas
+    settings: TeamSettings
+    society: Society
+    rng: np.random.Generator
+    journal: Journal
+    rules: Rules = OUR_RULES
