@@ -142,13 +142,22 @@ def test_a_bridge_unpacked_by_hand_is_removed(make_server):
     [
         ({"addons/metamod/dlls/plugins.ini": ""}, "addons/metamod/dlls/plugins.ini"),
         ({"addons/metamod/config.ini": "plugins_file my.ini\r\n", "my.ini": ""}, "my.ini"),
+        ({"autoexec.cfg": "localinfo mm_pluginsfile my.ini", "my.ini": ""}, "my.ini"),
     ],
 )
 def test_the_list_that_metamod_reads_is_the_one_edited(make_server, files, expected):
     server = make_server()
+    server.binary("addons/metamod/dlls/metamod.so", more=b"plugins_file\0")
     for name, content in files.items():
         server.write(name, content)
     assert install(server.root, server.library).loaded_from == server.game / expected
+
+
+def test_a_setting_that_this_metamod_lacks_does_not_move_the_list(make_server):
+    server = make_server()
+    server.write("addons/metamod/config.ini", "plugins_file my.ini")
+    server.write("my.ini", "")
+    assert install(server.root, server.library).loaded_from == server.game / "addons/metamod/plugins.ini"
 
 
 @pytest.mark.parametrize(("age", "expected"), [(60, "gameinfo.txt"), (-60, "liblist.gam")])

@@ -3,8 +3,10 @@
 import os
 import re
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cobot.support.errors import CobotError
 from cobot.support.files import replacing
@@ -36,6 +38,18 @@ class Line:
     @property
     def path(self) -> str:
         return os.fsdecode(self.value.encode(ENCODING)).replace("\\", "/")
+
+
+class Statement(NamedTuple):
+    """A line, or the part of one between semicolons, with the file that holds it."""
+
+    file: Path
+    line: Line
+
+
+def last(statements: Sequence[Statement], name: str) -> Statement | None:
+    """The statement that gives a setting its final value."""
+    return next((each for each in reversed(statements) if each.line.key == name and each.line.value), None)
 
 
 def read(file: Path) -> list[Line]:

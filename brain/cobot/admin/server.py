@@ -1,17 +1,20 @@
 """Works out what a dedicated server's folder holds: engine, processor, Metamod, and how they are set up."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Self
 
 from cobot.admin import lines
-from cobot.admin.lines import Line
+from cobot.admin.lines import Line, Statement
 from cobot.admin.targets import ADDON, LINUX_AMD64, LINUX_ARM64, LINUX_I386, WIN32, Platform
 from cobot.support.errors import CobotError
 
 PROGRAMS = ("hlds_linux", "hlds.exe", "xash", "xash3d", "xash.exe", "xash3d.exe", "hl_linux", "hl.exe")
 XASH = "Xash3D"
+AUTOEXEC = "autoexec.cfg"
+_STATEMENT = re.compile(r'//.*|(?:"[^"]*"?|(?!//)[^;"])+')
 _ELF_MACHINES = {b"\x03\0": LINUX_I386, b"\x3e\0": LINUX_AMD64, b"\xb7\0": LINUX_ARM64}
 _ENGINE_MARKS = {b"sv_rehlds_": "ReHLDS", b"sv_use_steam_networking": "HLDS (25th anniversary)"}
 
@@ -110,13 +113,74 @@ class Server:
 
     @property
     def plugins_ini(self) -> Path:
-        """Metamod-R looks beside itself and then one folder up; the original has a setting."""
-        usual = self.path("addons/metamod/plugins.ini")
-        for line in lines.read(self.path("addons/metamod/config.ini")):
-            if line.key == "plugins_file" and self.path(line.path).is_file():
-                return self.path(line.path)
+        return self._metamod_file("plugins.ini", self.metamod_option("plugins_file"))
+
+    @property
+    def metamod_exec_cfg(self) -> str:
+        """The config file that Metamod runs once it has loaded its plugins."""
+        return str(self._metamod_file("exec.cfg", self.metamod_option("exec_cfg")))
+
+    def metamod_option(self, name: str) -> Statement | None:
+        """Where an option is set: by `localinfo`, which takes precedence, or in Metamod's config.ini."""
+        if given := self._localinfo(f"mm_{name.replace('_', '')}"):
+            return given
+        library = self.metamod
+        if (
+            name == "plugins_file"
+            and library
+            and library.is_file()
+            and b"plugins_file" not in library.read_bytes()
+        ):
+            return None  # Metamod-R and its forks have no such option.
+        file = self._metamod_file("config.ini", self._localinfo("mm_configfile"))
+        return lines.last([Statement(file, line) for line in lines.read(file)], name)
+
+    def libraries(self) -> list[Statement]:
+        """Every line that has a library loaded: by the engine, or by Metamod as its game or as a plugin."""
+        found = [Statement(self.liblist, line)] if (line := self.game_line()) else []
+        if self.metamod:
+            found += filter(None, [self.metamod_option("gamedll")])
+            file = self.plugins_ini
+            found += [Statement(file, line) for line in lines.read(file) if line.key == self.platform.word]
+        return found
+
+    def statements(self, name: str) -> list[Statement]:
+        """What `exec NAME` runs at the console, including the files that it runs in turn."""
+        seen: set[Path] = set()
+
+        def run(name: str) -> Iterator[Statement]:
+            file = any_case(self.game, name)
+            if not file.is_relative_to(self.game) or ".." in str(file.relative_to(self.game)):
+                return
+            if file in seen or not file.is_file():
+                return
+            seen.add(file)
+            for whole in lines.read(file):
+                for text in _STATEMENT.findall(whole.text):
+                    line = replace(whole, text=text)
+                    if line.key == "exec":
+                        yield from run(line.path)
+                    elif line.words:
+                        yield Statement(file, line)
+
+        return list(run(name))
+
+    def _localinfo(self, key: str) -> Statement | None:
+        """Only autoexec.cfg runs early enough to set one for Metamod, and Xash3D does not run it."""
+        settings = [
+            Statement(file, replace(line, text=line.text.split(maxsplit=1)[-1]))
+            for file, line in self.statements(AUTOEXEC)
+            if line.key == "localinfo" and self.engine != XASH
+        ]
+        return lines.last(settings, key)
+
+    def _metamod_mentions(self, word: str) -> bool:
+        library = self.metamod
+        return library is not None and library.is_file() and word.encode() in library.read_bytes()
+
+    def _metamod_file(self, name: str, chosen: Statement | None) -> Path:
+        """Metamod-R looks beside its library and then one folder up; the original, in addons/metamod."""
+        candidates = [self.path(chosen.line.path)] if chosen else []
         if library := self.metamod:
-            for folder in library.parents[:2]:
-                if folder != self.game and (file := self.path(f"{folder}/plugins.ini")).is_file():
-                    return file
-        return usual
+            candidates += [self.path(f"{each}/{name}") for each in library.parents[:2] if each != self.game]
+        return next(filter(Path.is_file, candidates), self.path(f"addons/metamod/{name}"))

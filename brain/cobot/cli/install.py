@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cobot.admin.problem import Problem
+from cobot.admin.doctor.problem import Problem
 from cobot.cli.output import JsonFlag, print_json
 
 app = typer.Typer()
@@ -26,7 +26,7 @@ def install(
     from rich.console import Console
 
     from cobot.admin import install as installer
-    from cobot.admin.doctor import diagnose
+    from cobot.admin.doctor.diagnosis import diagnose
 
     with Console(stderr=True).status("Installing (the first time, this may build the bridge)"):
         done = installer.install(folder, library, standalone)
@@ -52,7 +52,7 @@ def uninstall(folder: ServerFolder, as_json: JsonFlag = False) -> None:
 @app.command()
 def doctor(folder: ServerFolder, as_json: JsonFlag = False) -> None:
     """Explain why a game server has no bots. Exits with 1 if anything is wrong."""
-    from cobot.admin.doctor import diagnose
+    from cobot.admin.doctor.diagnosis import diagnose
 
     problems = diagnose(folder)
     _report(problems, f"Problems found: {len(problems) or 'none'}.", as_json)

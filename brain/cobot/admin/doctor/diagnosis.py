@@ -3,23 +3,21 @@
 import difflib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from cobot.admin import lines, loading
+from cobot.admin import lines
+from cobot.admin.doctor import configs, loading, other_bots
+from cobot.admin.doctor.problem import Problem
 from cobot.admin.install import CONFIG
 from cobot.admin.lines import Line
-from cobot.admin.problem import Problem
-from cobot.admin.server import Server, any_case
+from cobot.admin.server import Server
 from cobot.admin.settings import Setting, commands, settings
 from cobot.service import health
 from cobot.support.errors import CobotError
 from cobot.wire.transport import is_local
 
-_STATEMENT = re.compile(r'//.*|(?:"[^"]*"?|(?!//)[^;"])+')
-
-# In its own file the bridge needs no quotes: a value runs to the end of the line, or to ` //`.
-_UNQUOTED = re.compile(r'^(\s*\S+\s+)([^"\s].*?)(?=\s+//|\s*$)', re.ASCII)
+_STOPS_BRIDGE = re.compile(r"(pause|unload|force_unload) \S*co-?bot", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -41,42 +39,27 @@ def diagnose(folder: Path, ask_brain: bool = True) -> list[Problem]:
     if misnamed := loading.misnamed(server, config):
         found.append(misnamed)
     values = {name: Value(setting.default, config, None) for name, setting in known.items()}
-    for file, line in _statements(server, config):
+    statements = configs.run_after_loading(server)
+    for file, line in configs.run_before_loading(server):
+        if line.key.startswith("cobot_") and (file, line) not in statements:
+            what = f"{line.key} has no effect here: this file runs before the bridge is loaded, if at all"
+            found.append(Problem(file, line.number, what, "move the line to server.cfg"))
+    for file, line in statements:
         if problem := _statement_problem(file, line, known, ours=file == config):
             found.append(problem)
         elif len(line.words) > 1:
             values[line.key] = Value(line.value, file, line.number)
     found += _conflicts(values)
+    if float(values["cobot_quota"].text):
+        found += other_bots.problems(server, statements)
     found += _brain(server, values["cobot_brain"], values["cobot_key_file"], ask_brain)
     return found
 
 
-def _statements(server: Server, config: Path) -> Iterator[tuple[Path, Line]]:
-    """Every console statement that a starting server runs, in order."""
-    for line in lines.read(config):
-        if line.words:
-            yield config, replace(line, text=_UNQUOTED.sub(r'\1"\2"', line.text))
-    seen: set[Path] = set()
-
-    def run(name: str) -> Iterator[tuple[Path, Line]]:
-        file = any_case(server.game, name)
-        if ".." in name or file in seen or not file.is_relative_to(server.game) or not file.is_file():
-            return
-        seen.add(file)
-        for whole in lines.read(file):
-            for text in _STATEMENT.findall(whole.text):
-                line = replace(whole, text=text)
-                if line.key == "exec":
-                    yield from run(line.path)
-                elif line.words:
-                    yield file, line
-
-    for name in ("autoexec.cfg", "game.cfg", "server.cfg"):
-        yield from run(name)
-
-
 def _statement_problem(file: Path, line: Line, known: dict[str, Setting], ours: bool) -> Problem | None:
     here, name = Value(line.value, file, line.number), line.key
+    if name == "meta" and _STOPS_BRIDGE.match(" ".join(line.words[1:])):
+        return here.problem(f"meta {line.value} stops the bridge", "delete this line")
     if name not in known:
         if name in commands():
             return here.problem(f"{name} is a command", "move it to server.cfg") if ours else None

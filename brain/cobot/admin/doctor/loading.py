@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cobot.admin import lines
+from cobot.admin.doctor.problem import Problem
 from cobot.admin.lines import Line
-from cobot.admin.problem import Problem
 from cobot.admin.server import Server, any_case, is_bridge, platform_of
 from cobot.admin.targets import LINUX_AMD64, LINUX_I386
 
@@ -23,10 +23,15 @@ def problems(server: Server) -> Iterator[Problem]:
     if not line:
         yield Problem(liblist, None, f"no {server.platform.liblist_key} line names the game", INSTALL)
         return
+    for other in lines.read(liblist):
+        if other.key == line.key and other != line:
+            what = f"{line.key} is given twice, and HLDS loads both libraries while Xash3D loads the last"
+            yield Problem(liblist, other.number, what, "delete this line")
     if "\\" in line.value and not server.platform.windows:
         yield Problem(liblist, line.number, "Linux does not read \\ as part of a path", "write / instead")
     yield from _library(server, liblist, line, server.opened_for(line.path))
     if server.metamod:
+        yield from _metamod_game(server)
         yield from _plugins(server)
     elif not is_bridge(line):
         yield _unloaded(server, line)
@@ -56,6 +61,18 @@ def _unloaded(server: Server, line: Line) -> Problem:
                 name = name.replace(server.platform.suffix, ".so")
             cure = f'write {server.platform.liblist_key} "{name}", then {INSTALL}'
     return Problem(server.liblist, line.number, what, cure)
+
+
+def _metamod_game(server: Server) -> Iterator[Problem]:
+    """Metamod's `gamedll` option names a library to load as the game."""
+    if not (option := server.metamod_option("gamedll")):
+        return
+    file, line = option
+    if is_bridge(line) or server.path(line.path) == server.metamod:
+        what = f"Metamod would load {line.value!r} in place of the game"
+        yield Problem(file, line.number, what, "delete this line: plugins.ini is what loads the bridge")
+    else:
+        yield from _library(server, file, line, server.path(line.path))
 
 
 def _plugins(server: Server) -> Iterator[Problem]:

@@ -1,0 +1,1 @@
+"""`cobot doctor`: finds the mistakes in a game server's set-up."""
