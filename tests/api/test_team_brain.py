@@ -10,6 +10,7 @@ import cobot
 from cobot import CobotError, Role, Team
 from cobot.cli.main import app
 from cobot.lab.matches.contestants import Cobot, Nobody
+from cobot.lab.matches.hook_spelling import check_spelling
 from cobot.lab.matches.match import MatchSpec, play_match
 from cobot.social.negotiation.custom import Rules
 from cobot.social.negotiation.negotiator import Council, Member
@@ -161,3 +162,27 @@ def test_the_rush_example_plants_on_a_real_server(server_dir, examples):
         server_dir, "de_dust", Nobody(), Cobot(brain=f"{examples}/rush.py:Rush"), size=2, rounds=1
     )
     assert play_match(spec).rounds == [(Team.T, "Target_Bombed")]
+
+
+@pytest.mark.parametrize(
+    ("misspelt", "meant"), [("lies", "lie"), ("negociate", "negotiate"), ("beginRound", "begin_round")]
+)
+def test_a_misspelt_hook_beside_a_right_one_is_named(misspelt, meant):
+    mine = type("Mine", (cobot.TeamBrain,), {"command": lambda *_: None, misspelt: lambda *_: None})
+    with pytest.raises(CobotError, match=rf"nothing calls Mine\.{misspelt}: did you mean {meant}\?"):
+        check_spelling(mine)
+
+
+def test_a_misspelt_override_of_an_inherited_hook_is_named():
+    parent = type("Parent", (cobot.TeamBrain,), {"command": lambda *_: None})
+    with pytest.raises(CobotError, match="did you mean command"):
+        check_spelling(type("Mine", (parent,), {"comand": lambda *_: None}))
+
+
+def test_helpers_and_counters_may_be_named_like_hooks(play, brain):
+    lines = [
+        "lies = 0",
+        "def trusts(self): return True",
+        "def command(self, bot): return Command('stay') if all(self.trusts() for _ in [1]) else None",
+    ]
+    assert play(f"brain={brain(*lines)}").rounds

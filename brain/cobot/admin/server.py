@@ -124,13 +124,7 @@ class Server:
         """Where an option is set: by `localinfo`, which takes precedence, or in Metamod's config.ini."""
         if given := self._localinfo(f"mm_{name.replace('_', '')}"):
             return given
-        library = self.metamod
-        if (
-            name == "plugins_file"
-            and library
-            and library.is_file()
-            and b"plugins_file" not in library.read_bytes()
-        ):
+        if name == "plugins_file" and not self._metamod_mentions(name):
             return None  # Metamod-R and its forks have no such option.
         file = self._metamod_file("config.ini", self._localinfo("mm_configfile"))
         return lines.last([Statement(file, line) for line in lines.read(file)], name)

@@ -22,6 +22,7 @@ def build(
     as_json: JsonFlag = False,
 ) -> None:
     """Compile the bridge. Every target but native gives a self-contained file."""
+    target = target.strip().lower()
     platform_named(target)
     out.mkdir(parents=True, exist_ok=True)
     library = _build(target, hlsdk)

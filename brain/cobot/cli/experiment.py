@@ -49,7 +49,9 @@ def experiment(
     from cobot.lab.matches.contestants import parse_who
     from cobot.lab.matches.series import cores
     from cobot.social.diagrams.tables import Tables
+    from cobot.support.documents import as_choice
 
+    names = [as_choice(name) for name in names]
     if unknown := [name for name in names if name not in (*SETUPS, "all")]:
         raise CobotError(f"there is no experiment {unknown[0]!r}: choose {', '.join(SETUPS)} or all")
     opponent = parse_who(against)

@@ -27,7 +27,12 @@ COMMANDS = [
     "store",
 ]
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    context_settings={"token_normalize_func": lambda word: word.strip().lower()},  # `--side CT` means ct
+)
 
 
 def _show_version(wanted: bool) -> None:

@@ -106,7 +106,7 @@ def tune(
         rounds=rounds or usual["rounds"],
         seed=seed,
         against=against or "cobot",
-        only=tuple(sorted(listed(only or []))),
+        only=tuple(sorted(listed(map(str.lower, only or [])))),
     )
     with (
         output_folder(out),

@@ -1,7 +1,6 @@
 """A researcher's team brain: it overrides what it cares about, and the rest stays CO-Bot's."""
 
 from dataclasses import replace
-from difflib import get_close_matches
 from enum import Enum
 from typing import NamedTuple, TypeVar
 
@@ -73,15 +72,6 @@ class TeamBrain:
 
 def _overrides(kind: type[TeamBrain], method: str) -> bool:
     return getattr(kind, method) is not getattr(TeamBrain, method)
-
-
-def check_spelling(kind: type[TeamBrain]) -> None:
-    """Or CO-Bot would play, and the result be taken for the user's."""
-    hooks = ["command", *Rules._fields]
-    if not any(_overrides(kind, hook) for hook in hooks):
-        for name in dir(kind):
-            if name not in hooks and (meant := get_close_matches(name.lower(), hooks, 1, 0.75)):
-                raise CobotError(f"nothing calls {kind.__name__}.{name}: did you mean {meant[0]}?")
 
 
 def custom_mind(kind: type[TeamBrain], setup: MindSetup) -> TeamMind:

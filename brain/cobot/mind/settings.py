@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from cobot.mind.agent.aiming.style import AimFile
 from cobot.social.settings import SocialSettings
-from cobot.support.documents import Frozen
+from cobot.support.documents import Choice, Frozen, as_choice
 from cobot.world.rules import GUNS
 
 PRIMARIES = {item.name.lower(): item for item, gun in GUNS.items() if gun.primary}
@@ -35,10 +35,20 @@ class PlayStyle(Frozen):
         le=1,
         description="At 1 it runs ahead of its group; at 0 it keeps close and guards from cover.",
     )
-    grenades: tuple[Grenade, ...] = Field(
+    grenades: tuple[Choice[Grenade], ...] = Field(
         default=("hegrenade", "flashbang", "smokegrenade"),
         description="The kinds it buys: a flashbang first, then in this order.",
     )
+
+    @field_validator("weapons", mode="before")
+    @classmethod
+    def _in_any_case(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        names = list(map(as_choice, given))
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"{repeated[0]} is given twice")
+        return dict(zip(names, given.values(), strict=True))
 
 
 class Tactics(Frozen):

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from cobot.mind.settings import TeamSettings
-from cobot.support.documents import Frozen, read_toml
+from cobot.support.documents import Choice, Frozen, read_toml
 from cobot.support.files import expanded
 from cobot.support.home import home
 from cobot.wire.keys import Keyring
@@ -42,7 +42,7 @@ class Settings(Frozen):
         None, ge=0, lt=1 << 32, description="One seed for all servers, in place of their `cobot_seed`."
     )
     log_file: Path | None = Field(None, description="Log here, in JSON lines, in place of standard error.")
-    log_level: Literal["debug", "info", "warning", "error"] = Field(
+    log_level: Choice[Literal["debug", "info", "warning", "error"]] = Field(
         "info", description="`debug` adds each decision of the bots."
     )
     radar: bool = Field(False, description="Serve [the radar](radar.md), which shows both teams.")

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from cobot.social.detection.detector import FORMAT, Detector
-from cobot.support.documents import Frozen
+from cobot.support.documents import Choice, Frozen
 from cobot.support.model_setting import reader, writer
 
 
@@ -46,11 +46,11 @@ class Thresholds(Frozen):
 class Procedure(Frozen):
     """The rules that a whole squad submits to."""
 
-    rules: Literal["default", "paper"] = Field(
+    rules: Choice[Literal["default", "paper"]] = Field(
         default="default", description="Ours, or the thesis's as published"
     )
     trust: bool = Field(default=True, description="Off: lists are summed unjudged, as in chapter 8")
-    voting: Literal["late", "early"] = Field(
+    voting: Choice[Literal["late", "early"]] = Field(
         default="late", description="Vote after or before lists are revised"
     )
     gvh: int | None = Field(
@@ -59,20 +59,20 @@ class Procedure(Frozen):
 
 
 class SocialSettings(Procedure):
-    model: Literal["personal", "cooperative"] = Field(
+    model: Choice[Literal["personal", "cooperative"]] = Field(
         default="personal", description="Private diagrams and negotiation, or one shared pair of diagrams"
     )
-    roles: Literal["learned", "random", "storm", "suppress"] = Field(
+    roles: Choice[Literal["learned", "random", "storm", "suppress"]] = Field(
         default="learned",
         description="Anything but `learned` overrides the model, for training and comparison",
     )
     thresholds: Thresholds = Thresholds()
     tricksters: float = Field(default=0.2, ge=0, le=1, description="Share of characters who are tricksters")
-    cast: tuple[Kind, ...] = Field(
+    cast: tuple[Choice[Kind], ...] = Field(
         default=(),
         description="Personalities for the team's first bots in order of name, whatever their characters",
     )
-    recast: Literal["never", "known", "all"] = Field(
+    recast: Choice[Literal["never", "known", "all"]] = Field(
         default="never",
         description="Draw personalities afresh for each map; `all` adds kinds that no detector trains on",
     )

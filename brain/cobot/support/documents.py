@@ -1,13 +1,14 @@
 """Reads the TOML and JSON files that users write or pass around, and says what is wrong with one."""
 
 import difflib
+import json
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from cobot.support.errors import CobotError
 from cobot.support.files import blaming, read_at_most
@@ -15,6 +16,26 @@ from cobot.support.files import blaming, read_at_most
 MAX_JSON_BYTES = 64 << 20
 MAX_TOML_BYTES = 1 << 20
 M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
+
+
+def as_choice(given: T) -> T | str:
+    """A choice means the same in any letter case, and with spaces around it. Ours are all lower case."""
+    return given.strip().lower() if isinstance(given, str) else given
+
+
+Choice = Annotated[T, BeforeValidator(as_choice)]
+"""Wraps the type of a setting that has a fixed set of names, as in `Choice[Literal["late", "early"]]`."""
+
+
+def without_repeats(pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
+    """Refuses a name that is given twice, where `dict` would silently take its last value."""
+    found: dict[str, T] = {}
+    for name, value in pairs:
+        if name in found:
+            raise CobotError(f"{name!r} is given twice")
+        found[name] = value
+    return found
 
 
 class Frozen(BaseModel):
@@ -28,10 +49,13 @@ class Frozen(BaseModel):
 
 def read_json(model: type[M], file: Path) -> M:
     with blaming(file):
+        text = _text(read_at_most(file, MAX_JSON_BYTES))
         try:
-            return model.model_validate_json(_text(read_at_most(file, MAX_JSON_BYTES)), strict=True)
+            document = model.model_validate_json(text, strict=True)
         except ValidationError as error:
             raise CobotError(next(complaints(model, error, "field"))) from None
+        json.loads(text, object_pairs_hook=without_repeats, parse_int=str)  # pydantic allows repeated keys.
+        return document
 
 
 def read_toml(model: type[M], file: Path) -> M:

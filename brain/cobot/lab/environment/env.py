@@ -17,6 +17,7 @@ from cobot.lab.matches.match import MatchSpec, prepare
 from cobot.lab.sandbox.match import MAX_TEAM, check_sandbox
 from cobot.mind.strategy.destinations import destination_names
 from cobot.service.atlases import Atlases
+from cobot.support.documents import as_choice
 from cobot.support.errors import CobotError, missing_extra
 from cobot.support.files import expanded
 from cobot.wire.messages import Role, Team
@@ -54,7 +55,7 @@ def parallel_env(
     """
     if render_mode is not None:
         raise CobotError("the environment draws nothing: render_mode can only be None")
-    if side not in SIDES:
+    if (side := as_choice(side)) not in SIDES:
         raise CobotError(f"the side is 't' or 'ct', not {side!r}")
     for name, value in {"size": size, "ticks": ticks, "rounds": rounds}.items():
         if not isinstance(value, int | np.integer) or value < 1 or (name == "size" and value > MAX_TEAM):

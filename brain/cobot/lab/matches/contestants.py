@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from cobot.mind.settings import TeamSettings
-from cobot.support.documents import complaints, read_toml
+from cobot.support.documents import as_choice, complaints, read_toml, without_repeats
 from cobot.support.errors import CobotError
 from cobot.support.files import expanded
 from cobot.wire.messages import Team
@@ -74,32 +74,37 @@ _LISTS = ("social.cast", "tactics.style.grenades")
 
 def parse_who(who: str) -> Contestant:
     """Reads `yapb:4`, `zbot:0`, `none`, `cobot` or `cobot:solo,level=hard,tactics.name=2`."""
-    if who in _WITHOUT_OPTIONS:
-        return _WITHOUT_OPTIONS[who]
+    if (plain := ":".join(map(as_choice, who.split(":")))) in _WITHOUT_OPTIONS:
+        return _WITHOUT_OPTIONS[plain]
     name, _, options = who.partition(":")
-    if name != "cobot":
+    if as_choice(name) != "cobot":
         raise CobotError(f"{who!r} is no contestant: choose yapb:0-4, zbot:0-3, none or cobot[:OPTIONS]")
-    chosen = dict(_split(option) for option in options.split(",") if option)
+    chosen = without_repeats(_split(option) for option in options.split(",") if option.strip())
     level, brain = chosen.pop("level", None), chosen.pop("brain", None)
     profile = _read_profile(expanded(chosen.pop("profile"))) if "profile" in chosen else TeamSettings()
     settings = profile.model_dump(exclude_unset=True)
     for key, value in chosen.items():
-        _assign(settings, _SETTING_FOR.get(key, key), value)
+        _assign(settings, key, value)
     try:
         team = TeamSettings.model_validate(settings)
     except ValidationError as error:
         raise CobotError(f"in {who!r}, {next(complaints(TeamSettings, error, 'option'))}") from None
-    level = level or (team.aim.level if team.aim else Cobot.level)
+    level = as_choice(level) or (team.aim.level if team.aim else Cobot.level)
     if level not in LEVELS:
         raise CobotError(f"{level!r} is no level: choose {', '.join(LEVELS)}")
     return Cobot(level, team, brain)
 
 
 def _split(option: str) -> tuple[str, str]:
-    key, _, value = _SHORT_FOR.get(option, option).partition("=")
-    if not value:
+    key, _, value = _SHORT_FOR.get(as_choice(option), option).partition("=")
+    if not value.strip():
         raise CobotError(f"cobot's option {option!r} should be solo or NAME=VALUE")
-    return key, value
+    parts = key.split(".")
+    names = [as_choice(part) for part in parts]
+    if names[:2] == ["tactics", "styles"]:
+        names[2:3] = parts[2:3]  # A bot's name keeps its letter case.
+    key = ".".join(names)
+    return _SETTING_FOR.get(key, key), value.strip()
 
 
 def _assign(settings: dict[str, Any], dotted_name: str, value: str) -> None:

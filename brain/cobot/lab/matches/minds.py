@@ -16,9 +16,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from cobot.lab.matches.contestants import Cobot
+from cobot.lab.matches.hook_spelling import check_spelling
 from cobot.lab.parallel.workers import Terminated
 from cobot.mind.brain import Brain
-from cobot.mind.custom import TeamBrain, check_spelling, custom_mind
+from cobot.mind.custom import TeamBrain, custom_mind
 from cobot.mind.events import Journal
 from cobot.mind.settings import TeamSettings
 from cobot.mind.team import TeamMind

@@ -17,6 +17,7 @@ from cobot.lab.sandbox.percepts import sense
 from cobot.mind.events import Journal, Note
 from cobot.service.atlases import Atlases
 from cobot.service.bundled import DEFAULT, bundled
+from cobot.support.documents import as_choice
 from cobot.support.errors import CobotError
 from cobot.support.files import blaming, read_at_most
 from cobot.wire.messages import MAX_PLAYERS, Hello, Team, Tick
@@ -49,9 +50,9 @@ def _stored_atlas(name: str) -> bytes:
     if path.suffix.lower() == ".atlas":
         with blaming(path):
             return read_at_most(path, MAX_STORED_BYTES)
-    if name not in bundled_atlases():
+    if as_choice(name) not in bundled_atlases():
         raise CobotError(f"the sandbox has no atlas of {name!r}: choose de_dust, or a .bsp or .atlas file")
-    return bundled_atlases()[name]
+    return bundled_atlases()[as_choice(name)]
 
 
 def check_sandbox(spec: MatchSpec, stored: bytes | None = None) -> tuple[Atlas, bytes]:

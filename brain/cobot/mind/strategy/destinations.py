@@ -8,6 +8,7 @@ import numpy as np
 from cobot.mind.intention import Activity, Intention, Priority
 from cobot.mind.strategy.bomb import DEFUSE_REACH
 from cobot.mind.team_context import TeamContext
+from cobot.support.documents import as_choice
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Body, State, Team, Use, UseKind, Vec
 from cobot.world.atlas import Atlas, Goal
@@ -58,6 +59,7 @@ class Destinations:
             name: [Intention(Activity.GO, Priority.DUTY, node, place=name) for node in nodes]
             for name, nodes in standing_nodes(atlas).items()
         }
+        self._spellings = {as_choice(name): name for name in reversed(destination_names(atlas))}
         self._plants = {}
         for site in context.objectives(Goal.BOMB_SITE):
             node = int(site.nodes[0])

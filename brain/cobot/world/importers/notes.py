@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
-from cobot.support.documents import parse_toml
+from cobot.support.documents import as_choice, parse_toml
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Move
 from cobot.world.atlas import WORLD_EDGE
@@ -16,6 +16,7 @@ STOREY = 72.0  # units above and below a point that its radius covers
 Coordinate = Annotated[float, Meta(gt=-WORLD_EDGE, lt=WORLD_EDGE)]
 Position = tuple[Coordinate, Coordinate, Coordinate]
 Radius = Annotated[float, Meta(gt=0, le=4096)]
+_CHOICES = {"link": "move", "spot": "use"}
 
 
 class _Place(Struct, forbid_unknown_fields=True):
@@ -52,8 +53,13 @@ class _Notes(Struct, forbid_unknown_fields=True):
 def read_notes(data: bytes) -> Extra:
     if len(data) > MAX_NOTES_BYTES:
         raise CobotError(f"larger than the {MAX_NOTES_BYTES >> 10} KB allowed for notes")
+    document = parse_toml(data)
+    for section, key in _CHOICES.items():
+        for table in tables if isinstance(tables := document.get(section), list) else ():
+            if isinstance(table, dict) and key in table:
+                table[key] = as_choice(table[key])
     try:
-        notes = msgspec.convert(parse_toml(data), _Notes)
+        notes = msgspec.convert(document, _Notes)
     except msgspec.ValidationError as error:
         raise CobotError(str(error)) from None
     hints = Hints(
