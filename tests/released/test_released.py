@@ -2,6 +2,9 @@
 
 The files beside this one were written by that release's own commands, and are never written again. A change
 of format brings a migration that passes these tests.
+
+Both recordings show the same ten seconds of four CO-Bots on a real server. For 0.2.0's, the ticks were sent
+to its daemon again with Moss relabelled as a human whom Cedar trusts 12%, and a `cobot_trust` query added.
 """
 
 import json
@@ -18,9 +21,11 @@ import pytest
 
 import cobot
 from cobot.lab.matches.contestants import parse_who
-from cobot.lab.playback.replay import replay
+from cobot.lab.playback.replay import daemon_for, exchanges, replay
 from cobot.lab.tuning.problem import Plan
 from cobot.lab.tuning.run import Run
+from cobot.mind.agent.aiming.style import FORMAT as AIM_FORMAT
+from cobot.mind.agent.aiming.style import AimStyle
 from cobot.mind.settings import TeamSettings, overlaid
 from cobot.service.settings import load_settings
 from cobot.service.store import Store
@@ -30,11 +35,21 @@ from cobot.social.detection.detector import Detector
 from cobot.social.diagrams.cells import CELLS
 from cobot.social.diagrams.tables import Tables
 from cobot.social.society import POOL, Society
+from teachers import duel
+
+
+@pytest.fixture(params=["0.1.0", "0.2.0"])
+def release(request):
+    return request.param
 
 
 @pytest.fixture
-def files(tmp_path):
-    return shutil.copytree(Path(__file__).with_name("0.1.0"), tmp_path / "0.1.0")
+def files(release, tmp_path):
+    return shutil.copytree(Path(__file__).with_name(release), tmp_path / release)
+
+
+def exported(files):
+    return json.loads((files / "export.json").read_text())
 
 
 def holds(loaded, written):
@@ -43,7 +58,7 @@ def holds(loaded, written):
     return overlaid(loaded, written) == loaded
 
 
-def test_a_store_keeps_its_characters_cases_sources_and_tables(files):
+def test_a_store_keeps_its_characters_cases_sources_and_tables(files, release):
     with closing(sqlite3.connect(files / "store.sqlite")) as raw:
         traits = dict(raw.execute("SELECT name, traits FROM characters"))
         cases = raw.execute("SELECT * FROM cases").fetchall()
@@ -58,29 +73,34 @@ def test_a_store_keeps_its_characters_cases_sources_and_tables(files):
     for name, bot in society.characters.items():
         assert holds(msgspec.to_builtins(bot.traits), json.loads(traits[name]))
         assert bot.cases.rows() == cases_of(bot.key) != []
-    assert society.characters["Ash"].traits.dossiers and society.characters["Quill"].traits.probes
+    assert society.characters["Ash"].traits.dossiers
+    assert release != "0.1.0" or society.characters["Quill"].traits.probes
     assert own == (meta["source"].hex(), cases_of(POOL))
-    assert list(sources) == ["975670a51b21a2a0"]
+    assert list(sources) == [exported(files)["source"]]
     assert society.salt == meta["salt"]
     assert (society.tables.worth == Tables.from_bytes((files / "roles.tables").read_bytes()).worth).all()
 
 
+@pytest.mark.parametrize("release", ["0.2.0"])
+def test_a_store_keeps_the_rounds_that_a_killed_brain_left_in_its_wal_file(files):
+    with closing(Store(files / "killed/store.sqlite")) as store:
+        society = store.load()
+    assert (society.characters["Ash"].traits.encounters, society.pool.rows()) == (4, [(5, 1, 3)])
+
+
 def test_a_stores_export_merges(files):
     with closing(Store(files / "new.sqlite")) as store:
-        weight = merge_exports(store, read_exports([files / "export.json"]))["975670a51b21a2a0"]
+        weight = merge_exports(store, read_exports([files / "export.json"]))[exported(files)["source"]]
         merged = np.array(store.load().pool.rows())
-    assert merged / [1, 1, weight] == pytest.approx(
-        np.array(json.loads((files / "export.json").read_text())["cases"])
-    )
+    assert merged / [1, 1, weight] == pytest.approx(np.array(exported(files)["cases"]))
 
 
-def test_a_recording_keeps_its_start_and_every_message(files):
-    """Two CO-Bots a side on a real server."""
+def test_a_recording_keeps_its_start_and_every_message(files, release):
     recording = cobot.Recording(files / "game.cobot")
     header = recording.header
     kinds = Counter(type(message).__name__ for message in recording.messages(truth=True))
     assert kinds == {"Truth": 103, "Tick": 103, "Orders": 103}
-    assert (header.hello.map, header.seed, header.release) == ("fy_pool_day", 1223258, "0.1.0")
+    assert (header.hello.map, header.seed, header.release) == ("fy_pool_day", 1223258, release)
     assert len(cobot.Atlas.from_bytes(header.atlas).node_pos) == 1085
     assert Society.from_bytes(header.society).characters["Bolt"].traits.encounters == 6
     social = TeamSettings.model_validate_json(header.settings["T"]).social
@@ -97,19 +117,45 @@ def test_a_recording_replays_and_exports(files):
     ]
 
 
-def test_a_detector_believes_what_it_did(files):
+@pytest.mark.parametrize("release", ["0.2.0"])
+def test_a_recording_replays_with_the_trust_that_its_human_had(files):
+    recording = cobot.Recording(files / "game.cobot")
+    with daemon_for(recording) as daemon:
+        told = [notice.text for _, orders, _ in exchanges(recording, daemon) for notice in orders.notices]
+    assert any("12%  Moss" in text for text in told)
+
+
+@pytest.mark.parametrize("release", ["0.2.0"])
+def test_expected_orders_are_read_and_compared(files):
+    assert replay(files / "game.cobot").compared
+
+
+@pytest.mark.parametrize("release", ["0.2.0"])
+def test_an_aim_style_aims_as_it_did(files):
+    """0.1.0's is in mind/test_aiming.py."""
+    style, rng = AimStyle.from_arrays(AIM_FORMAT.load(files / "aim.npz")), np.random.default_rng(0)
+    aims = [style.aim(duel(*facing), rng) for facing in [(200, 0.1, 0.2), (700, 0.1, -0.2), (700, -2, 8)]]
+    assert [aim.fire for aim in aims] == [True, True, False]
+    assert [aim.off_pitch for aim in aims] == pytest.approx([0.475228, 0.290292, -1.151473], abs=1e-6)
+    assert [aim.off_yaw for aim in aims] == pytest.approx([0.357574, -0.181544, 3.681932], abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("release", "beliefs"),
+    [("0.1.0", [0.035178, 0.568509, 0.989779]), ("0.2.0", [0.017751, 0.065019, 0.082557])],
+)
+def test_a_detector_believes_what_it_did(files, beliefs):
     inputs = np.outer([0, 0.1, 0.2], np.ones(INPUTS))
-    assert Detector.load(files / "detector.npz").belief(inputs) == pytest.approx(
-        [0.035178, 0.568509, 0.989779], abs=1e-6
-    )
+    assert Detector.load(files / "detector.npz").belief(inputs) == pytest.approx(beliefs, abs=1e-6)
 
 
-def test_role_tables_keep_each_value_in_its_cell(files):
+@pytest.mark.parametrize(("release", "checksum"), [("0.1.0", 10606202742), ("0.2.0", 29337731147)])
+def test_role_tables_keep_each_value_in_its_cell(files, checksum):
     tables = Tables.from_bytes((files / "roles.tables").read_bytes())
     arrays = (tables.worth, tables.friendly_danger, tables.enemy_danger)
     assert (tables.sample, len(tables.worth)) == (40, CELLS)
     assert [round(1000 * array.ravel() @ np.arange(array.size)) for array in arrays] == [
-        10606202742,
+        checksum,
         3004467,
         35709,
     ]
