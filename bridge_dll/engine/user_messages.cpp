@@ -214,7 +214,7 @@ void bar_time(const Message& it) {
 }
 
 using Reader = void (*)(const Message&);
-constexpr std::array<std::pair<const char*, Reader>, 21> kReaders{{
+constexpr std::array<std::pair<const char*, Reader>, 22> kReaders{{
     {"TeamInfo", team_info},
     {"DeathMsg", death},
     {"CurWeapon", current_weapon},
@@ -234,6 +234,8 @@ constexpr std::array<std::pair<const char*, Reader>, 21> kReaders{{
     {"BombPickup", [](const Message&) { state.radar.bomb = game::Radar::Bomb::unseen; }},
     {"Money", [](const Message& it) { it.player().money = std::max(0, it.at(0)); }},
     {"ArmorType", [](const Message& it) { it.player().helmet = it.at(0) != 0; }},
+    // A helmet goes with the last of the armour, as at a restart, and no ArmorType says so.
+    {"Battery", [](const Message& it) { it.player().helmet &= it.at(0) > 0; }},
     {"ScoreAttrib", [](const Message& it) { game::player(it.slot(0)).vip = (it.at(1) & 4) != 0; }},
     {"BarTime", bar_time},
 }};

@@ -58,6 +58,14 @@ def test_a_bot_knows_its_own_display(engine, brain):
     assert body.state & ~State.RELOADING == State.HELMET | State.HAS_BOMB | State.IN_SITE
 
 
+def test_a_helmet_is_lost_with_the_last_of_the_armour(engine, brain):
+    def helmet_after(*messages):
+        return bool(after(engine, brain, *messages).views[0].bodies[0].state & State.HELMET)
+
+    assert helmet_after("ArmorType 1 1", "Battery 1 40")
+    assert not helmet_after("Battery 1 0")
+
+
 def test_each_radar_is_shown_to_its_own_side_alone(engine, brain):
     shown = ["BombDrop 0 0.0 9000.0 0.0 1", "HostagePos 2 1 1 0.0 9000.0 0.0", "HostagePos 2 1 2 0.0 0.0 0.0"]
     views = after(engine, brain, *shown, "HostageK 2 2").views

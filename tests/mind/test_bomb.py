@@ -5,7 +5,7 @@ from math import dist
 
 import pytest
 
-from cobot.wire.messages import Item, Mate, State, Team, Thing, ThingKind, UseKind
+from cobot.wire.messages import Item, Mate, Sound, SoundKind, State, Team, Thing, ThingKind, UseKind
 from mind.scene import ENEMIES, SITE_A, SITE_B, Scene, bot, carrying
 
 
@@ -51,6 +51,41 @@ def test_bots_run_from_a_bomb_that_nobody_can_stop(team):
     scene = planted(team, at_the_bomb(), seconds_left=3.0)
     assert all(dist(scene.goal(slot), SITE_A) > 1400 for slot in scene.bots)
     assert defusers(scene) == []
+
+
+TAP = [Sound(SoundKind.DEFUSING, SITE_A, 50.0, 1)]
+
+
+def on_the_bomb(scene):
+    return [slot for slot in scene.bots if dist(scene.goal(slot), SITE_A) < 100]
+
+
+def guards():
+    return [bot(slot, 1700 + 60 * slot, 1000) for slot in (1, 2, 3)]
+
+
+@pytest.mark.parametrize(("seconds_left", "turning_back"), [(4.0, 0), (5.8, 3)])
+def test_fleeing_terrorists_turn_back_only_for_a_defuse_that_can_finish(seconds_left, turning_back):
+    scene = planted(Team.T, guards(), seconds_left)
+    scene.run(0.5, sounds=TAP)
+    assert len(on_the_bomb(scene)) == turning_back
+
+
+def test_a_tap_of_the_bomb_draws_one_terrorist_until_he_sees_that_nobody_is_there():
+    scene = planted(Team.T, guards())
+    scene.tick(sounds=TAP)
+    scene.run(0.5)
+    (checker,) = [slot for slot in scene.bots if scene.intention(slot) == "stop defuser"]
+    scene.arrive(checker)
+    scene.run(1)
+    assert {scene.intention(slot) for slot in scene.bots} == {"guard bomb"}
+
+
+def test_a_defuser_who_is_seen_draws_them_all():
+    scene = planted(Team.T, guards())
+    scene.tick(sounds=TAP)
+    scene.run(0.5, seen={11: SITE_A}, by=[1])
+    assert len(on_the_bomb(scene)) == 3
 
 
 def sites_attacked(defence, rounds, seed):

@@ -1,6 +1,7 @@
 """What every part of one team's mind works from: the map, the beliefs, the settings and the journal."""
 
 from collections import Counter
+from math import atan2, degrees, remainder
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,9 @@ import numpy as np
 from cobot.mind.events import Journal, Note
 from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.perception.threat import Threat
+from cobot.mind.perception.threat_loops import HALF_VIEW_DEGREES
 from cobot.mind.settings import PlayStyle, Tactics
-from cobot.wire.messages import Team, Vec
+from cobot.wire.messages import Body, State, Team, Vec
 from cobot.world.atlas import Atlas, Goal, Objective
 from cobot.world.navigation.navigator import Navigator
 from cobot.world.rules import RUN_SPEED
@@ -67,6 +69,14 @@ class TeamContext:
     def way(self, slot: int, spot: int) -> float:
         """How far one of the team has to run to a spot."""
         return float(self.navigator.distances_to(spot)[self.beliefs.spot[slot]])
+
+    def in_view(self, bot: Body, spot: int) -> bool:
+        """Whether a bot faces a spot, and has a line to someone who stands there."""
+        x, y, _ = self.pos(spot)
+        here = self.beliefs.spot[bot.slot]
+        off = remainder(degrees(atan2(y - bot.pos[1], x - bot.pos[0])) - bot.yaw, 360)
+        facing = here == spot or (self.atlas.sees[here, spot] and abs(off) < HALF_VIEW_DEGREES)
+        return bool(facing) and not bot.state & State.BLIND
 
     def seconds_to(self, slot: int, spot: int) -> float:
         return self.way(slot, spot) / RUN_SPEED

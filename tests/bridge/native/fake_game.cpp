@@ -119,9 +119,9 @@ void initialise() {
 void activate(edict_t* edicts, int /*count*/, int /*slots*/) {
     world = edicts;
     for (const char* name :
-         {"TeamInfo", "DeathMsg",  "CurWeapon", "AmmoX",     "StatusIcon", "ScreenFade", "Damage",
-          "TextMsg",  "SendAudio", "HLTV",      "RoundTime", "BombDrop",   "BombPickup", "HostagePos",
-          "HostageK", "ShowMenu",  "VGUIMenu",  "Money",     "ArmorType",  "BarTime",    "ScoreAttrib"}) {
+         {"TeamInfo",  "DeathMsg", "CurWeapon", "AmmoX",    "StatusIcon",  "ScreenFade", "Damage",   "TextMsg",
+          "SendAudio", "HLTV",     "RoundTime", "BombDrop", "BombPickup",  "HostagePos", "HostageK", "ShowMenu",
+          "VGUIMenu",  "Money",    "ArmorType", "BarTime",  "ScoreAttrib", "Battery"}) {
         message_ids[name] = api.pfnRegUserMsg(name, -1);
     }
 }

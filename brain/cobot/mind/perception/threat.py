@@ -9,11 +9,11 @@ import numpy as np
 
 from cobot.mind.perception import threat_loops
 from cobot.mind.perception.beliefs import Beliefs
-from cobot.wire.messages import MAX_PLAYERS, EventKind, Phase, Sound, SoundKind, State, Vec
+from cobot.wire.messages import MAX_PLAYERS, EventKind, Item, Phase, Sound, SoundKind, State, Vec
 from cobot.world.atlas import Atlas
 from cobot.world.compiled import Array
 from cobot.world.navigation.navigator import Navigator
-from cobot.world.rules import opponent
+from cobot.world.rules import GUNS, opponent
 
 STEP_SECONDS = 0.29
 SPREAD_RATE = 0.7  # of a spot per step, which is about running speed
@@ -114,7 +114,9 @@ class Threat:
                 placed.add(self._place(sound, placed))
                 found = True
         for event in beliefs.events:
-            victim = beliefs.last_spot.get(event.target) if event.kind == EventKind.KILL else None
+            # A grenade or the bomb kills round corners, so only a gun or a knife shows where the killer is.
+            in_line = event.kind == EventKind.KILL and (event.value in GUNS or event.value == Item.KNIFE)
+            victim = beliefs.last_spot.get(event.target) if in_line else None
             if victim is not None and event.actor in self._enemies and not self._in_sight(event.actor):
                 self._fields[event.actor] = (self._fields[event.actor] + 1e-3) * self._atlas.sees[victim]
                 self.located[event.actor] = (beliefs.now, int(self._fields[event.actor].argmax()))

@@ -9,7 +9,8 @@ import numpy as np
 
 from cobot.world.compiled import Array, compiled
 
-HALF_VIEW = math.cos(math.radians(48))  # a little inside what a bot really sees
+HALF_VIEW_DEGREES = 48.0  # a little inside what a bot really sees
+HALF_VIEW = math.cos(math.radians(HALF_VIEW_DEGREES))
 BEARINGS = 72
 LOOK_HOPS = 14  # how far behind a corner an enemy still counts, in spots
 

@@ -21,6 +21,8 @@ LEAVE_AT = 6.0  # seconds on the bomb; what is left is too short for a defuser w
 DEFUSE_REACH = 58.0  # from a player's middle to a bomb he can defuse
 HALF_CROUCHED = 27.0  # his middle above the floor, between standing and crouching
 AT_THE_BOMB = 400.0
+PLAIN_VIEW = 200.0  # From farther off, a defuser may be crouching out of sight behind a crate.
+LOOK_SECONDS = 0.5
 MOST_SETBACKS = 3  # blocked steps that show a way to be shut
 BEEP_SECONDS = 1.6  # within which a bomb in earshot is heard
 
@@ -40,6 +42,7 @@ class BombAttack(Attack):
     def begin(self) -> None:
         super().begin()
         self._spot_number = int(self.context.rng.integers(1 << 16))
+        self._seen_alone = -1e9  # when the planted bomb was last in view with no enemy at it
         self._shut: list[Objective] = []
         self._fleeing: Tasks = {}
 
@@ -111,16 +114,39 @@ class BombAttack(Attack):
         context, beliefs = self.context, self.beliefs
         bomb = beliefs.bomb or Bomb(context.pos(self.target.spot), 0.0)
         spot = context.navigator.spot_at(bomb.pos)
-        defusing = beliefs.now - beliefs.defuse_heard < DEFUSE_SECONDS and bool(beliefs.enemies)
+        defusing = self._may_be_defusing(bomb, spot)
         if beliefs.game.bomb_time_left < LEAVE_AT and not defusing:
             return flee(context, bomb, self._fleeing)
+        tasks = self.guard(Activity.GUARD_BOMB, spot, Stance.TIGHT).tasks(slots, hurry=True)
         if defusing:
             x, y, z = bomb.pos
             stop = Intention(
                 Activity.STOP_DEFUSER, Priority.OBJECTIVE, context.node(spot), Pace.RUN, (x, y, z + 40)
             )
-            return dict.fromkeys(slots, stop)
-        return self.guard(Activity.GUARD_BOMB, spot, Stance.TIGHT).tasks(slots, hurry=True)
+            # The sound may be a tap that is meant to draw them out, so one looks before all go.
+            sure = self._enemy_at(bomb) or beliefs.game.bomb_time_left < LEAVE_AT
+            tasks |= dict.fromkeys(slots if sure else [context.nearest(slots, spot)], stop)
+        return tasks
+
+    def _enemy_at(self, bomb: Bomb) -> bool:
+        heard = self.beliefs.defuse_heard
+        contacts = self.beliefs.contacts.values()
+        return any(each.time >= heard and dist(each.pos, bomb.pos) < 2 * DEFUSE_REACH for each in contacts)
+
+    def _may_be_defusing(self, bomb: Bomb, spot: int) -> bool:
+        """Whether a defuse was heard to begin in time to finish, and nobody has seen the bomb alone since."""
+        beliefs = self.beliefs
+        since = beliefs.now - beliefs.defuse_heard
+        in_time = beliefs.game.bomb_time_left + since > KIT_DEFUSE_SECONDS
+        if since > DEFUSE_SECONDS or not in_time or not beliefs.enemies:
+            return False
+        in_view = any(
+            self.context.in_view(bot, spot) and dist(bot.pos, bomb.pos) < PLAIN_VIEW
+            for bot in beliefs.bots.values()
+        )
+        if in_view and since > LOOK_SECONDS and not self._enemy_at(bomb):
+            self._seen_alone = beliefs.now
+        return self._seen_alone < beliefs.defuse_heard
 
 
 class BombDefence(Defence):

@@ -279,9 +279,11 @@ class Rescue(Attack):
 
 
 class HostageDefence(Defence):
+    """Guards the hostages and, once they have been led away, the rescue zone."""
+
     def begin(self) -> None:
         super().begin()
-        self._taken = False
+        self._taken = self._led_away = False
 
     def observe(self) -> bool:
         beliefs, before = self.beliefs, self._taken
@@ -290,8 +292,12 @@ class HostageDefence(Defence):
         return self._taken != before
 
     def tasks(self) -> Tasks:
-        exits, slots = self.context.objectives(Goal.RESCUE), list(self.beliefs.bots)
-        if not self._taken or not exits or self.context.threat.recent():
+        context = self.context
+        exits, slots = context.objectives(Goal.RESCUE), list(self.beliefs.bots)
+        if self._taken and not self._led_away:
+            rooms = [self.objective_near(self.objectives, spot) for spot in context.threat.recent()]
+            self._led_away = all(room is None for room in rooms)
+        if not self._led_away or not exits:
             return super().tasks()
-        zone = min(exits, key=lambda zone: self.context.way(slots[0], zone.spot))
+        zone = min(exits, key=lambda zone: context.way(slots[0], zone.spot))
         return self.guard(Activity.CUT_OFF, zone.spot).tasks(slots, hurry=True)
