@@ -2,7 +2,11 @@
 
 import contextlib
 import itertools
+import os
 import random
+import select
+import signal
+import subprocess
 import sys
 import threading
 import time
@@ -199,10 +203,10 @@ def test_a_full_folder_stops_the_recording_and_not_the_game(start, atlas, tmp_pa
 def test_a_round_is_saved_when_it_ends_and_no_tick_waits_for_the_disk(start, tmp_path, monkeypatch):
     with contextlib.closing(Store(tmp_path / "store")) as store:
         write, disk_free, written = store.write, threading.Event(), threading.Event()
-        monkeypatch.setattr(
-            store, "write", lambda changes: (disk_free.wait(60), write(changes), written.set())
-        )
         bench = start(store=store)
+        monkeypatch.setattr(
+            store, "write", lambda *changes: (disk_free.wait(60), write(*changes), written.set())
+        )
         link = bench.join()
         bench.daemon.society.character("Ash")
         bench.ask(link, Tick(events=[Event(EventKind.ROUND_END)]))
@@ -247,6 +251,50 @@ def test_others_play_on_while_a_map_bakes_too_long(start, atlas, copying_baker, 
     waiting.send(wire.MapChunk(1, 0, b"x"))
     assert [bench.ask(playing, Tick(1, seq)).seq for seq in range(5)] == list(range(5))
     assert "limits.bake_seconds" in bench.ask(waiting).reason
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs kill -9")
+@pytest.mark.parametrize("mishap", ["os.kill(os.getpid(), 9)", "sys.exit('No space left on device')"])
+def test_an_interrupted_bake_is_tried_again_at_once_but_not_for_ever(
+    start, atlas, tmp_path, monkeypatch, mishap
+):
+    def upload(condition, content):
+        script = f"import os, shutil, sys\nif {condition}: {mishap}\nshutil.copy(*sys.argv[1:3])"
+        monkeypatch.setattr(atlases, "BAKER", (sys.executable, "-S", "-c", script))
+        return bench.upload(bench.link(), content)
+
+    bench, tried = start(atlas=None), str(tmp_path / "tried")
+    assert upload(f"not os.path.exists({tried!r}) and not os.mkdir({tried!r})", atlas)[0] == Welcome(1)
+    refusal, fetches = upload("True", b"another map")
+    assert "interrupted" in refusal.reason and fetches == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs kill -9")
+@pytest.mark.parametrize("with_its_baker", [False, True])
+def test_a_killed_brain_leaves_no_baker_and_no_folder(start, tmp_path, with_its_baker):
+    """The baker inherits the writing end of a pipe, which therefore closes only when it ends."""
+    baker = "import time, cobot.service.baker as b; b.bake = lambda *_: time.sleep(60); b.main()"
+    script = (
+        "import functools, subprocess, sys, time; from cobot.service import atlases\n"
+        "subprocess.Popen = functools.partial(subprocess.Popen, pass_fds=[int(sys.argv[1])])\n"
+        f"atlases.BAKER = (sys.executable, '-c', {baker!r}); cache = atlases.Atlases()\n"
+        "bake = cache.bake(cache.shelf('de_test', 1, 1), b'x'); print(flush=True); time.sleep(60)"
+    )
+    watched, held = os.pipe()
+    command = [sys.executable, "-c", script, str(held)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, pass_fds=[held], start_new_session=True) as brain:
+        os.close(held)
+        brain.stdout.readline()
+        start()
+        assert any(tmp_path.rglob("baking-*")), "a living brain's folder must stay"
+        (os.killpg if with_its_baker else os.kill)(brain.pid, signal.SIGKILL)
+    with os.fdopen(watched, "rb") as pipe:
+        ended = select.select([pipe], [], [], 30)[0]
+    if not ended:
+        os.killpg(brain.pid, signal.SIGKILL)
+    if with_its_baker:
+        start()
+    assert ended and not any(tmp_path.rglob("baking-*"))
 
 
 def test_a_bad_map_is_refused_with_the_cause(start):

@@ -124,15 +124,17 @@ def test_a_hundred_kills_lose_no_finished_round(tmp_path):
 
 
 def test_a_failed_write_is_made_good_by_the_next(tmp_path):
-    with closing(Store(tmp_path / "store")) as store, closing(sqlite3.connect(tmp_path / "store")) as other:
+    def tamper(statement):
+        with closing(sqlite3.connect(tmp_path / "store")) as other:
+            other.execute(statement)
+
+    with closing(Store(tmp_path / "store")) as store:
         society = store.load()
         society.pool.add(1, 1)
-        other.execute(
-            "CREATE TRIGGER full BEFORE INSERT ON cases BEGIN SELECT RAISE(ABORT, 'disk full'); END"
-        )
+        tamper("CREATE TRIGGER full BEFORE INSERT ON cases BEGIN SELECT RAISE(ABORT, 'disk full'); END")
         with pytest.raises(CobotError, match="disk full"):
             store.save(society)
-        other.execute("DROP TRIGGER full")
+        tamper("DROP TRIGGER full")
         society.pool.add(1, 1)
         store.save(society)
         assert store.load().pool.rows() == [(1, 1, 2.0)]

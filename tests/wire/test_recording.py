@@ -72,8 +72,8 @@ def test_another_kind_of_file_is_named_as_such(path, content):
 
 
 def test_another_format_is_named(path, monkeypatch):
-    monkeypatch.setattr(recording, "FORMAT", 2)
-    with pytest.raises(CobotError, match="format 1; this release reads format 2"):
+    monkeypatch.setattr(recording, "FORMAT", 1)
+    with pytest.raises(CobotError, match="format 2; this release reads up to 1"):
         Recording(path)
 
 

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from cobot.service.store import Store
 
 app = typer.Typer()
-store_app = typer.Typer(no_args_is_help=True, help="Show, export and merge what the bots have learned.")
+store_app = typer.Typer(
+    no_args_is_help=True, help="Show, back up, export and merge what the bots have learned."
+)
 app.add_typer(store_app, name="store")
 
 StorePath = Annotated[Path | None, typer.Option("--store", help="Another store than the one `serve` uses.")]
@@ -57,6 +59,22 @@ def show(path: StorePath = None, as_json: JsonFlag = False) -> None:
     for row in characters:
         print("{name!r:26} {personality:8} {encounters:7} encounters, trusted {trusted:.0%}".format_map(row))
     _print_sources(sources)
+
+
+@store_app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(help="A new file.")],
+    path: StorePath = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Copy the whole store, also while the brain runs. The copy holds what the bots know of players."""
+    with _open(path) as store:
+        store.backup(file)
+        characters = len(store.characters())
+    if as_json:
+        print_json({"file": str(file), "characters": characters})
+    else:
+        print(f"Wrote {file}, with {characters} characters.")
 
 
 @store_app.command()

@@ -11,6 +11,8 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
+from filelock import FileLock
+
 from cobot.service.logs import log
 from cobot.service.settings import MB, Limits
 from cobot.support.errors import CobotError
@@ -20,8 +22,15 @@ from cobot.wire.messages import MAX_MAP_BYTES
 from cobot.world.atlas import BAKE_VERSION, Atlas
 from cobot.world.importers.files import SUFFIXES
 
-ABANDONED_SECONDS = 24 * 3600
+SCRATCH_PREFIX = "baking-"  # of the folder in which one bake works
+SCRATCH_LOCK = "lock"  # a file in it, locked for as long as its brain lives
+UNLOCKED_SECONDS = 60.0  # A newer folder without that file may be about to get it.
+BAD_MAP_STATUS = 65  # the baker's exit status when the map is at fault
 BAKER = (sys.executable, "-P", "-m", "cobot.service.baker")
+
+
+class BakeInterrupted(CobotError):
+    """The baker was killed or ran out of something. The map may well be good."""
 
 
 class Shelf(NamedTuple):
@@ -37,14 +46,16 @@ class Bake:
     def __init__(self, shelf: Shelf, bsp: bytes | bytearray, seconds: float) -> None:
         self._shelf, self._seconds = shelf, seconds
         self._deadline = time.monotonic() + seconds
-        self._scratch = tempfile.TemporaryDirectory(prefix="baking-", dir=shelf.path.parent)
+        self._scratch = tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=shelf.path.parent)
+        self._lock = FileLock(Path(self._scratch.name, SCRATCH_LOCK), thread_local=False)
+        self._lock.acquire()
         self._source, self._result, self._errors = (
             Path(self._scratch.name, name) for name in ("map", "atlas", "errors")
         )
         self._source.write_bytes(bsp)
         command: list[str | Path] = [*BAKER, self._source, self._result, *shelf.extras]
         with self._errors.open("wb") as errors:
-            self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=errors, stderr=errors)
+            self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=errors, stderr=errors)
 
     def finished(self, wait: float = 0) -> bool:
         """True once the atlas is on its shelf. Raises CobotError if it never will be."""
@@ -55,8 +66,11 @@ class Bake:
                 raise CobotError(f"baking took over {self._seconds:g} s (limits.bake_seconds)")
             return False
         lines = self._errors.read_text(encoding="utf-8", errors="replace").splitlines()
-        if self._process.returncode:
-            raise CobotError(lines[-1] if lines else f"the baker ended with code {self._process.returncode}")
+        if (status := self._process.returncode) < 0:
+            raise BakeInterrupted(f"the baker was killed by signal {-status}")
+        if status:
+            reason = lines[-1] if lines else f"the baker ended with code {status}"
+            raise CobotError(reason) if status == BAD_MAP_STATUS else BakeInterrupted(reason)
         if lines and self._shelf.extras:
             log.warning("baked without the admin's files", reason=lines[-1])
         self._result.replace(self._shelf.path)
@@ -64,7 +78,8 @@ class Bake:
 
     def close(self) -> None:
         self._process.kill()
-        self._process.wait()
+        self._process.communicate()
+        self._lock.release()
         self._scratch.cleanup()
 
 
@@ -72,6 +87,7 @@ class Atlases:
     def __init__(self, limits: Limits | None = None) -> None:
         self._limits = limits or Limits()
         self._folder, self._admins = home() / "atlases", home() / "maps"
+        self._remove_abandoned_bakes()
 
     def shelf(self, name: str, crc: int, size: int) -> Shelf:
         """The name is only compared with those of the admin's files, so it can lead nowhere else."""
@@ -117,13 +133,20 @@ class Atlases:
                 pass
         return Atlas.from_bytes(shelf.path.read_bytes())
 
+    def _remove_abandoned_bakes(self) -> None:
+        """A baker clears up after a killed brain, unless both were killed together."""
+        for scratch in self._folder.glob(f"{SCRATCH_PREFIX}*"):
+            lock = scratch / SCRATCH_LOCK
+            with contextlib.suppress(OSError):  # such as filelock's Timeout: that brain lives
+                if lock.exists() or time.time() - scratch.stat().st_mtime > UNLOCKED_SECONDS:
+                    FileLock(lock).acquire(blocking=False).lock.release()
+                    shutil.rmtree(scratch)
+
     def _make_room(self) -> None:
+        self._remove_abandoned_bakes()
         self._folder.mkdir(parents=True, exist_ok=True)
         room = self._limits.atlas_cache_mb * MB
         with contextlib.suppress(FileNotFoundError):  # another brain is at the same job
-            for left in self._folder.glob("baking-*"):  # by a brain that was killed
-                if time.time() - left.stat().st_mtime > ABANDONED_SECONDS:
-                    shutil.rmtree(left, ignore_errors=True)
             for path in sorted(self._folder.glob("*.atlas"), key=lambda path: -path.stat().st_mtime):
                 room -= path.stat().st_size
                 if room < 0:

@@ -112,16 +112,20 @@ class Daemon:
         self._brains = {team.name: name for team, name in (brains or {}).items()}
         self._limits = limits or Limits()
         self._only_atlas = (Atlas.from_bytes(atlas), atlas) if atlas is not None else None
-        self.society = society or (store.load() if store else Society.shipped())
         self.timings = Timings()
         self.counts = Counter[str]()  # by the names in metrics.py
-        self._saver = Saver(store, self.society) if store else None
         self._archive = Archive(record, self._limits.recordings_mb * MB) if record else None
         self._lobby = Lobby(Atlases(self._limits), self._send, self._open, self._refuse)
         self._sessions: dict[bytes, _Session] = {}
         self._second, self._joins = 0, 0
         self._ended = False  # a session has, and its mind is yet to be collected
         self._listener = Listener(bind, keyring)
+        try:
+            self._saver = Saver(store) if store else None
+        except BaseException:
+            self._listener.close()
+            raise
+        self.society = self._saver.society if self._saver else society or Society.shipped()
         self.address = self._listener.address
         self.wake_on = self._listener.wake_on
 
@@ -236,6 +240,8 @@ class Daemon:
                 self._lobby.receive(peer, message)
             case wire.Goodbye() if waiting and waiting[0].epoch == message.epoch:
                 self._lobby.leave(peer)
+            case Tick(seq=0) if self._saver and (failure := self._saver.failure):  # a health check
+                self._send(peer, wire.Refusal(message.epoch, failure[:REASON_CHARACTERS]))
             case Tick():
                 self._send(peer, wire.Rejoin(message.epoch))
 
@@ -257,7 +263,8 @@ class Daemon:
         log.info("server joined", server=peer.hex(), map=hello.map, seed=seed)
         if self._archive:
             settings = {team.name: chosen.model_dump_json() for team, chosen in self._teams.items()}
-            self._archive.start(peer, Header(hello, seed, settings, start, stored, brains=self._brains))
+            header = Header(hello, seed, settings, start, stored, brains=self._brains)
+            self._archive.start(peer, header, self.society)
         self._send(peer, wire.Welcome(hello.epoch))
 
     def _answer(self, peer: bytes, session: _Session) -> None:
@@ -266,7 +273,7 @@ class Daemon:
             return
         self._observer(tick)
         if self._archive:  # before thinking, so that a recording ends with the tick that caused a fault
-            self._archive.write(peer, Kind.TICK, encode(tick))
+            self._archive.write_tick(peer, tick)
         began = self._timer()
         try:
             orders = session.brain.think(tick)
@@ -288,7 +295,7 @@ class Daemon:
         if tick.events and any(ends_round(event) for event in tick.events):
             self.counts["rounds"] += 1
             if self._saver:
-                self._saver.save()
+                self._saver.save_round()
         if session.spectator:
             try:
                 session.spectator.follow(tick, orders, session.brain.minds)

@@ -2,10 +2,11 @@
 
 import time
 import zlib
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from cobot.service.atlases import Atlases, Bake, Shelf
+from cobot.service.atlases import Atlases, Bake, BakeInterrupted, Shelf
 from cobot.service.logs import log
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Hello, MapChunk, NeedMap
@@ -13,6 +14,7 @@ from cobot.world.atlas import Atlas
 
 STALLED_SECONDS = 10.0  # a fetch with no progress for this long gives way to the next server
 RETRY_SECONDS = 600.0  # a map that failed to bake is refused for this long without another try
+INTERRUPTED_WAITS = (0.0, 5.0, 15.0, 60.0, RETRY_SECONDS)  # the same, after each interruption in a row
 
 
 @dataclass
@@ -36,6 +38,7 @@ class Lobby:
     waiting: dict[bytes, tuple[Hello, Shelf]] = field(default_factory=dict)
     _job: _Job | None = None
     _failed: dict[Shelf, tuple[float, str]] = field(default_factory=dict)
+    _interruptions: Counter[Shelf] = field(default_factory=Counter)
 
     @property
     def busy(self) -> bool:
@@ -103,7 +106,13 @@ class Lobby:
             if not bake.finished():
                 return
             log.info("baked", map=job.hello.map, seconds=round(time.monotonic() - job.progressed, 1))
-        except (CobotError, OSError) as error:
+            del self._interruptions[job.shelf]
+        except (BakeInterrupted, OSError) as error:
+            wait = INTERRUPTED_WAITS[min(self._interruptions[job.shelf], len(INTERRUPTED_WAITS) - 1)]
+            self._interruptions[job.shelf] += 1
+            log.warning("bake interrupted", map=job.hello.map, reason=str(error), retry_seconds=wait)
+            self._failed[job.shelf] = time.monotonic() + wait, f"baking the map was interrupted: {error}"
+        except CobotError as error:
             self._failed[job.shelf] = time.monotonic() + RETRY_SECONDS, f"the map cannot be baked: {error}"
         self.close()
         for peer, (hello, shelf) in list(self.waiting.items()):

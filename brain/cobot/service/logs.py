@@ -4,10 +4,14 @@ import logging
 import logging.handlers
 import time
 from collections import Counter
+from contextlib import suppress
+from io import TextIOWrapper
+from pathlib import Path
 
 import structlog
 
 from cobot.service.settings import MB, Settings
+from cobot.support.private_files import PRIVATE, private_opener
 
 LINES_PER_MINUTE = 60  # of one kind of event, above the debug level
 
@@ -30,6 +34,17 @@ class _Throttle:
         if self._lines[entry["event"]] > LINES_PER_MINUTE:
             raise structlog.DropEvent
         return entry
+
+
+class _PrivateLogFile(logging.handlers.RotatingFileHandler):
+    """Only its owner may read the log, whose debug lines say what bots think of players."""
+
+    def _open(self) -> TextIOWrapper:
+        for earlier in (self.baseFilename, f"{self.baseFilename}.1"):
+            if Path(earlier).is_file():
+                with suppress(PermissionError):  # Its owner is someone else, who has chosen its readers.
+                    Path(earlier).chmod(PRIVATE)
+        return open(self.baseFilename, "a", encoding=self.encoding, opener=private_opener)
 
 
 _logger = logging.getLogger("cobot")
@@ -55,7 +70,7 @@ def start_logging(settings: Settings) -> None:
     )
     if settings.log_file:
         settings.log_file.parent.mkdir(parents=True, exist_ok=True)
-        handler = logging.handlers.RotatingFileHandler(
+        handler = _PrivateLogFile(
             settings.log_file, maxBytes=int(settings.limits.log_mb * MB / 2), backupCount=1, encoding="utf-8"
         )
         renderer = structlog.processors.JSONRenderer()

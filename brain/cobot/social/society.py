@@ -41,6 +41,14 @@ class Traits(msgspec.Struct):
         digest = hashlib.sha256(name.encode()).digest()
         return cls(candour=int.from_bytes(digest[:4]) / 2**32, aggressive=digest[4] < 128)
 
+    def without_humans(self) -> Self:
+        about_bots = {
+            name: {key: entry for key, entry in value.items() if not key.startswith(HUMAN)}
+            for name, value in msgspec.structs.asdict(self).items()
+            if isinstance(value, dict)
+        }
+        return msgspec.structs.replace(self, **about_bots)
+
 
 class Character:
     def __init__(self, name: str, traits: Traits, cases: Cases) -> None:
@@ -70,6 +78,7 @@ class Changes(NamedTuple):
 class _Snapshot(msgspec.Struct, array_like=True):
     tables: bytes
     salt: bytes
+    """Empty, except in recordings of format 1."""
     cases: list[tuple[str, bytes]]
     """Of each owner that has any."""
     characters: dict[str, Traits]
@@ -99,6 +108,12 @@ class Society:
     def human_key(self, identity: str) -> str:
         return HUMAN + hmac.digest(self.salt, identity.encode(), "sha256")[:12].hex()
 
+    def bonds_with(self, key: str) -> dict[str, Bond]:
+        """By the name of each character that has had dealings with this player."""
+        return {
+            name: bot.traits.bonds[key] for name, bot in self.characters.items() if key in bot.traits.bonds
+        }
+
     def take_changes(self) -> Changes:
         """Everything new since the last call."""
         changed = [self.characters[name] for name in sorted(self.unsaved)]
@@ -113,10 +128,11 @@ class Society:
         return changes
 
     def to_bytes(self) -> bytes:
+        """For a recording, which may be passed on: it leaves out the salt and all that concerns humans."""
         owners = {POOL: self.pool} | {bot.key: bot.cases for bot in self.characters.values()}
         cases = [(owner, each.to_bytes()) for owner, each in owners.items() if each.counts.any()]
-        traits = {name: bot.traits for name, bot in self.characters.items()}
-        return pack(_Snapshot(self.tables.packed, self.salt, cases, traits))
+        traits = {name: bot.traits.without_humans() for name, bot in self.characters.items()}
+        return pack(_Snapshot(self.tables.packed, b"", cases, traits))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:

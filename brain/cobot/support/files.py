@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from cobot.support.errors import CobotError
+from cobot.support.private_files import private_opener
 
 
 def expanded(path: str | Path) -> Path:
@@ -36,11 +37,11 @@ def read_at_most(path: Path, limit: int) -> bytes:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """A draft that takes the file's place once it is complete, so that a failure leaves the old one whole."""
     draft = path.parent / f".{path.name}.{os.getpid()}"
     try:
-        with draft.open("wb") as file:
+        with open(draft, "wb", opener=private_opener if private else None) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -54,7 +55,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes, *, private: bool = False) -> None:
     """A link stays, and leads to the new content."""
-    with replacing(path.resolve() if path.is_symlink() else path) as file:
+    with replacing(path.resolve() if path.is_symlink() else path, private=private) as file:
         file.write(content)

@@ -1,6 +1,5 @@
 """CURVE keys. The brain keeps its own pair and each server's public key; a server keeps one file."""
 
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import NamedTuple
 import zmq
 
 from cobot.support.errors import CobotError
+from cobot.support.private_files import hand_over, make_folder, private_opener
 
 _Z85_KEY = re.compile(rb"[0-9a-zA-Z.\-:+=^!/*?&<>()\[\]{}@%$#]{40}")
 
@@ -55,6 +55,9 @@ class Keyring:
         if not re.fullmatch(r"\w[\w.-]{0,63}", name, re.ASCII):
             raise CobotError(f"the server's name {name!r} may hold only letters, digits, '.', '-' and '_'")
         listed = self._servers / f"{name}.public"
+        for made_earlier in (self.folder, self._pair, self._servers, *self._servers.glob("*.public")):
+            if made_earlier.exists():
+                hand_over(made_earlier)
         if out.exists():
             keys = ClientKeys.read(out)
             if listed.exists() and keys[:2] == (self.own().public, *_read(listed, 1)):
@@ -62,13 +65,14 @@ class Keyring:
             raise CobotError(f"{out} holds other keys than those of {name!r}: give another --out")
         if listed.exists():
             raise CobotError(f"{name!r} already has a key: choose another name, or delete {listed}")
-        self._servers.mkdir(parents=True, exist_ok=True)
-        out.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(self._servers)
+        make_folder(out.parent)
         if not self._pair.exists():
             _write(self._pair, *zmq.curve_keypair())
         public, secret = zmq.curve_keypair()
         _write(out, self.own().public, public, secret)
-        _write(listed, public, mode=0o644)  # The brain may run as another user.
+        _write(listed, public)
+        listed.chmod(0o644)  # It is no secret, and the brain may run as another user.
         return True
 
 
@@ -79,6 +83,7 @@ def _read(path: Path, count: int) -> list[bytes]:
     return words
 
 
-def _write(path: Path, *keys: bytes, mode: int = 0o600) -> None:
-    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+def _write(path: Path, *keys: bytes) -> None:
+    with open(path, "xb", opener=private_opener) as file:
         file.write(b"".join(key + b"\n" for key in keys))
+    hand_over(path)

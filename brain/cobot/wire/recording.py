@@ -16,11 +16,12 @@ import zstandard
 
 from cobot.support.errors import CobotError
 from cobot.support.files import expanded
+from cobot.support.private_files import private_opener
 from cobot.wire.codec import BadMessage, decode_from_brain, decode_from_bridge
 from cobot.wire.messages import VERSION, Bits, Hello, Orders, Tick, Truth
 
 MAGIC = "cobot recording"
-FORMAT = 1
+FORMAT = 2  # Format 1 differs only in having no entries of Kind.TRUST.
 SUFFIX = ".cobot"
 MAX_HEADER_BYTES = 256 << 20
 FLUSH_MESSAGES = 60  # a crash loses at most this many: two or three seconds of play
@@ -46,6 +47,14 @@ class Kind(IntEnum):
     TICK = 0
     ORDERS = 1
     TRUTH = 2
+    TRUST = 3  # a TrustRecord, which is no message
+
+
+class TrustRecord(msgspec.Struct, frozen=True):
+    """How far the bots trusted one human when he joined a team in this recording."""
+
+    key: str  # made from his id without the store's salt, so it leads to nothing outside the recording
+    bonds: dict[str, tuple[float, ...]]  # by bot's name
 
 
 class Header(msgspec.Struct, frozen=True):
@@ -62,10 +71,10 @@ class Header(msgspec.Struct, frozen=True):
 
 
 class Recorder:
-    """Writes a new file; never one that exists."""
+    """Writes a new file; never one that exists. Only its owner may read it, as it holds players' ids."""
 
     def __init__(self, path: Path, header: Header, *, level: int = 3, flush: int = FLUSH_MESSAGES) -> None:
-        self._file = path.open("xb")
+        self._file = open(path, "xb", opener=private_opener)  # noqa: SIM115 (`close` closes it)
         self._stream = zstandard.ZstdCompressor(level, write_checksum=True).stream_writer(self._file)
         self._flush, self._unflushed = flush, 0
         for value in (MAGIC, FORMAT, msgspec.msgpack.encode(header)):
@@ -107,8 +116,8 @@ class Recording:
             magic = version = header = None
         if magic != MAGIC or not isinstance(header, bytes):
             raise CobotError(f"{path} is not a CO-Bot recording, or ends before its first tick")
-        if version != FORMAT:
-            raise CobotError(f"{path} has recording format {version!r}; this release reads format {FORMAT}")
+        if version not in range(1, FORMAT + 1):
+            raise CobotError(f"{path} has recording format {version!r}; this release reads up to {FORMAT}")
         try:
             self.header = msgspec.msgpack.decode(header, type=Header)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -119,13 +128,13 @@ class Recording:
             )
 
     def raw(self) -> Iterator[tuple[Kind, bytes]]:
-        """Each message, undecoded."""
+        """Each entry, undecoded."""
         values = self._values()
         for _ in range(3):
             next(values)
         for value in values:
             match value:
-                case [Kind.TICK | Kind.ORDERS | Kind.TRUTH as kind, bytes(message)]:
+                case [Kind.TICK | Kind.ORDERS | Kind.TRUTH | Kind.TRUST as kind, bytes(message)]:
                     yield Kind(kind), message
                 case _:
                     raise self._damaged("an entry is not a message")
@@ -133,7 +142,7 @@ class Recording:
     def messages(self, *, truth: bool = False) -> Iterator[Truth | Tick | Orders]:
         """In order: a tick's true state if asked for and recorded, the tick, and the orders it got."""
         for kind, data in self.raw():
-            if kind == Kind.TRUTH and not truth:
+            if kind == Kind.TRUST or (kind == Kind.TRUTH and not truth):
                 continue
             try:
                 message = decode_from_brain(data) if kind == Kind.ORDERS else decode_from_bridge(data)
@@ -144,6 +153,13 @@ class Recording:
 
     def ticks(self) -> Iterator[Tick]:
         return (message for message in self.messages() if isinstance(message, Tick))
+
+    def trust_records(self) -> list[TrustRecord]:
+        try:
+            entries = (data for kind, data in self.raw() if kind == Kind.TRUST)
+            return [msgspec.msgpack.decode(data, type=TrustRecord) for data in entries]
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise self._damaged(error) from None
 
     def _values(self) -> Iterator[Any]:
         with self.path.open("rb") as file:

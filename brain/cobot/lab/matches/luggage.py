@@ -1,16 +1,14 @@
 """Carries a match's store to another machine, and its store and recordings back."""
 
-import sqlite3
 import tempfile
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cobot.lab.matches.match import MatchResult, MatchSpec
 from cobot.lab.parallel.workers import Progress
 from cobot.service.store import Store
-from cobot.support.errors import CobotError
 from cobot.support.files import write_whole
 
 Play = Callable[[MatchSpec, Progress], MatchResult]
@@ -45,17 +43,22 @@ def play_away(
 def unpack(spec: MatchSpec, sent: bytes | None, luggage: Luggage) -> None:
     if spec.record:
         for name, recording in luggage.recordings.items():
-            write_whole(spec.record / Path(name).name, recording)
-    if spec.store and luggage.store:
-        if _snapshot(spec.store) != sent:
-            raise CobotError(f"another program wrote to {spec.store} during the match; it is left as it is")
-        with tempfile.NamedTemporaryFile(prefix="cobot-") as file:
-            Path(file.name).write_bytes(luggage.store)
-            with closing(sqlite3.connect(file.name)) as learned, closing(sqlite3.connect(spec.store)) as home:
-                learned.backup(home)
+            write_whole(spec.record / Path(name).name, recording, private=True)
+    if spec.store and sent and luggage.store:
+        with closing(Store(spec.store)) as home, _opened(sent) as before, _opened(luggage.store) as after:
+            home.replace(before, after)
+
+
+@contextmanager
+def _opened(snapshot: bytes) -> Iterator[Store]:
+    with tempfile.TemporaryDirectory(prefix="cobot-") as scratch:
+        Path(scratch, "copy").write_bytes(snapshot)
+        with closing(Store(Path(scratch, "copy"))) as store:
+            yield store
 
 
 def _snapshot(path: Path) -> bytes:
-    Store(path).close()  # Makes it, or refuses what is no store.
-    with closing(sqlite3.connect(path)) as database:
-        return database.serialize()
+    """Makes the store if it is missing, and refuses what is no store."""
+    with tempfile.TemporaryDirectory(prefix="cobot-") as scratch, closing(Store(path)) as store:
+        store.backup(Path(scratch, "copy"))
+        return Path(scratch, "copy").read_bytes()

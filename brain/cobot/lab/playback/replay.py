@@ -1,6 +1,6 @@
 """Plays a recording to the brain in place of the server. The loop is open: recorded bots obey nobody."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,10 +18,11 @@ from cobot.mind.settings import TeamSettings
 from cobot.service.daemon import Daemon, Watch
 from cobot.service.timings import summarise
 from cobot.social.society import Society
+from cobot.social.trust.trust import Bond
 from cobot.support.errors import CobotError
 from cobot.support.files import blaming, replacing
 from cobot.wire.messages import MAX_MESSAGE_BYTES, Orders, Team, Tick
-from cobot.wire.recording import Header, Kind, Recording, release
+from cobot.wire.recording import Header, Kind, Recording, TrustRecord, release
 
 EXPECTED_SUFFIX = ".expected"
 EXPECTED_FORMAT = 1  # a zstandard stream of one msgpack value: [format, [each tick's rounded orders]]
@@ -51,19 +52,26 @@ def recorded_teams(header: Header) -> dict[Team, TeamSettings]:
         raise CobotError("it holds settings that this release does not have") from None
 
 
-def recorded_society(header: Header) -> Society:
-    return Society.from_bytes(header.society) if header.society else Society.shipped()
+def recorded_society(header: Header, trust: Iterable[TrustRecord] = ()) -> Society:
+    society = Society.from_bytes(header.society) if header.society else Society.shipped()
+    try:
+        for record in trust:
+            for name, bond in record.bonds.items():
+                society.character(name).traits.bonds[record.key] = msgspec.convert(bond, Bond)
+    except msgspec.ValidationError as error:
+        raise CobotError(f"a player's trust record is damaged: {error}") from None
+    return society
 
 
 def daemon_for(recording: Recording, **options: Any) -> Daemon:
     """A daemon in the state that the recorded one started in."""
-    header = recording.header
+    header, trust = recording.header, recording.trust_records()
     with blaming(recording.path):
         state: dict[str, Any] = {
             "fail_fast": True,
             "teams": recorded_teams(header),
             "seed": header.seed,
-            "society": recorded_society(header),
+            "society": recorded_society(header, trust),
             "atlas": header.atlas,
         }
         return Daemon(**state | options)
