@@ -72,6 +72,8 @@ class Destinations:
         if not isinstance(destination, str):
             end = _position(destination)
             return Intention(Activity.GO, Priority.DUTY, self._context.navigator.node_at(end), end=end)
+        if destination not in self._places:
+            destination = self._spellings.get(as_choice(destination), destination)
         if destination == STAY:
             return _STAYING
         if destination == BOMB:
