@@ -13,6 +13,7 @@ from cobot.lab.experiments.findings import findings
 from cobot.lab.experiments.runner import BOTS, Conditions, play_together
 from cobot.lab.experiments.setups import SETUPS, Setup
 from cobot.lab.matches.contestants import Yapb
+from cobot.mind.events import Negotiation
 from cobot.social.detection.detector import ACCUSING, Detector
 from cobot.social.settings import SocialSettings
 
@@ -22,12 +23,14 @@ ROUNDS = 50
 def outcome(setup: Setup, server: Path) -> str:
     conditions = Conditions(server, "de_dust", Yapb(3), ROUNDS, seed=7)
     [results] = play_together([setup], conditions, lambda rounds: None)
-    talks = [note.data for result in results for note in result.journal if "excluded" in note.data]
-    seats = [(talk, seat) for talk in talks for seat, name in enumerate(talk["bots"]) if name != BOTS[0]]
-    out = fmean(talk["bots"][seat] in talk["excluded"] for talk, seat in seats)
-    accused = fmean(any(row[seat] > ACCUSING for row in talk.get("suspicion", ())) for talk, seat in seats)
+    events = [note.event for result in results for note in result.journal]
+    debated = [event for event in events if isinstance(event, Negotiation) and event.debate]
+    seats = [(each, seat) for each in debated for seat, name in enumerate(each.bots) if name != BOTS[0]]
+    out = fmean(each.bots[seat] in each.excluded for each, seat in seats)
+    suspicions = [(each.debate.suspicion or [], seat) for each, seat in seats if each.debate]
+    accused = fmean(any(row[seat] > ACCUSING for row in rows) for rows, seat in suspicions)
     found = findings(setup, results)
-    lied = fmean(BOTS[0] in talk["lied"] for talk in talks if BOTS[0] in talk["bots"])
+    lied = fmean(BOTS[0] in each.lied for each in debated if BOTS[0] in each.bots)
     return (
         "{trickster[decisions]} decisions; the prober voted out of {trickster[voted_out]:.1%}, "
         "first in number {trickster[first_voted_out]}; changed {trickster[decisions_changed]:.1%}; "

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 import cobot
 from cobot import CobotError, Team
 from cobot.cli.main import app
+from cobot.mind.events import Negotiation
 from cobot.service.bundled import DEFAULT
 from cobot.support.home import home
 from cobot.wire import messages as wire
@@ -57,14 +58,14 @@ def test_the_tables_agree_with_the_match(play, tmp_path):
     result = play("social.tricksters=1,social.alliances=false", rounds=4, record=tmp_path / "games")
     figures = json.loads(export(tmp_path / "games", "--out", tmp_path, "--json").stdout)
     rounds, kills, encounters, roles = map(pd.read_csv, figures["files"])
-    debates = [note.data for note in result.journal if note.kind == "negotiation"]
+    debates = [note.event for note in result.journal if isinstance(note.event, Negotiation)]
     assert list(zip(rounds.winner, rounds.outcome, strict=True)) == [
         (t.name, how) for t, how in result.rounds
     ]
     assert kills.killer.value_counts().to_dict() == {it.name: it.kills for it in result.players if it.kills}
     assert figures["encounters"] == len(encounters) == len(debates)
     assert len(roles.merge(encounters, on=["recording", "team", "encounter"])) == encounters.bots.sum()
-    assert list(roles.bot[roles.lied]) == [name for data in debates for name in data.get("lied", ())] != []
+    assert list(roles.bot[roles.lied]) == [name for each in debates for name in each.lied] != []
 
 
 def test_lies_are_told_of_only_when_the_brain_is_the_one_that_played(play, brain, tmp_path):

@@ -12,6 +12,7 @@ from cobot.cli.main import app
 from cobot.lab.matches.contestants import Cobot, Nobody
 from cobot.lab.matches.hook_spelling import check_spelling
 from cobot.lab.matches.match import MatchSpec, play_match
+from cobot.mind.events import IntentionChanged, Negotiation
 from cobot.social.negotiation.custom import Rules
 from cobot.social.negotiation.negotiator import Council, Member
 from cobot.social.settings import Personality, SocialSettings
@@ -22,8 +23,8 @@ LIARS = "social.tricksters=1,social.alliances=false,social.explore=0"
 
 
 def debates(result, team=Team.T):
-    notes = [note.data for note in result.journal if note.kind == "negotiation" and note.team == team]
-    found = [data for data in notes if "lied" in data]
+    events = [note.event for note in result.journal if note.team == team]
+    found = [event for event in events if isinstance(event, Negotiation) and event.debate]
     assert found
     return found
 
@@ -46,7 +47,7 @@ def test_a_brain_that_overrides_nothing_plays_as_cobot_does(play):
 
 def test_the_rush_example_plants_with_its_team_at_one_site(play, examples):
     result = play(f"brain={examples}/rush.py:Rush", "none")
-    intentions = {note.data["name"] for note in result.journal if note.kind == "intention"}
+    intentions = {note.event.name for note in result.journal if isinstance(note.event, IntentionChanged)}
     assert result.rounds == [(Team.T, "Target_Bombed")]
     assert len(intentions & {"go to A", "go to B"}) == 1
 
@@ -60,25 +61,25 @@ def test_a_commanded_role_is_the_one_ordered(play, brain, tmp_path):
 
 
 def test_the_ballot_example_leaves_honest_bots_their_common_favourite(play, examples):
-    for data in debates(play(f"brain={examples}/rules.py:Ballot,social.tricksters=0,social.explore=0")):
-        assert data["roles"] in data["proposed"].values()
+    for each in debates(play(f"brain={examples}/rules.py:Ballot,social.tricksters=0,social.explore=0")):
+        assert each.roles in each.debate.proposed.values()
 
 
 def test_a_negotiation_rule_decides_for_its_own_side_only(play, brain):
     result = play(f"brain={brain('def negotiate(self, heard, trust): return 1')},{LIARS}", rounds=2, size=5)
     assert all(
-        data["roles"] == ["storm"] * (len(data["bots"]) - 1) + ["suppress"] for data in debates(result)
+        each.roles == [Role.STORM] * (len(each.bots) - 1) + [Role.SUPPRESS] for each in debates(result)
     )
     assert any(
-        data["roles"][0] == "suppress" or data["roles"][-1] == "storm" for data in debates(result, Team.CT)
+        each.roles[0] == Role.SUPPRESS or each.roles[-1] == Role.STORM for each in debates(result, Team.CT)
     )
 
 
 def test_the_grudge_example_ends_trust_in_a_crude_liar_at_once(play, examples, tmp_path):
     (tmp_path / "crude.toml").write_text('[social]\ncast = ["crude"]\ntricksters = 0')
     first = debates(play(f"brain={examples}/rules.py:Grudge,profile={tmp_path}/crude.toml"))[0]
-    assert first["caught"] == ["Ash"]
-    assert first["trust"][1] == pytest.approx([0, 1, 0.525])
+    assert first.debate.caught == ["Ash"]
+    assert first.debate.trust[1] == pytest.approx([0, 1, 0.525])
 
 
 def test_a_trust_rule_also_judges_false_actions():
@@ -102,9 +103,9 @@ def test_tricksters_still_drop_a_role_that_a_custom_rule_gave_them():
 
 def test_the_white_lies_example_lies_and_a_rule_of_truth_does_not(play, brain, examples):
     first = debates(play(f"brain={examples}/rules.py:WhiteLies,{LIARS}"))[0]
-    assert first["lied"] == first["bots"]
+    assert first.lied == first.bots
     honest = brain("def lie(self, sincere, selfish, trust): return None")
-    assert not any(data["lied"] for data in debates(play(f"brain={honest},{LIARS}")))
+    assert not any(each.lied for each in debates(play(f"brain={honest},{LIARS}")))
 
 
 @pytest.mark.parametrize(

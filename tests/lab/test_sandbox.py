@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import pytest
 from typer.testing import CliRunner
 
@@ -13,11 +14,12 @@ from cobot.lab.playback.replay import replay
 from cobot.lab.sandbox import rates
 from cobot.lab.sandbox.game import Sandbox
 from cobot.lab.sandbox.match import bundled_atlases, play_sandbox
-from cobot.mind.events import Note
+from cobot.mind.events import DebateRecord, Negotiation, Note, PlayEvent
+from cobot.social.diagrams.cells import Reach
 from cobot.support.errors import CobotError
 from cobot.wire import messages as wire
 from cobot.wire.codec import encode
-from cobot.wire.messages import Item, Order, Orders, Phase, Team, Use, UseKind
+from cobot.wire.messages import Item, Order, Orders, Phase, Role, Team, Use, UseKind
 from cobot.wire.recording import Header, Kind, Recorder, Recording
 from cobot.world.atlas import Atlas
 
@@ -86,17 +88,24 @@ def test_the_demo_tells_of_a_lie():
     assert all(words in story for words in ("Round 3", "Agreed: ", "lies to get his way"))
 
 
+def test_the_events_of_a_match_come_back_the_same_from_msgpack():
+    events = [note.event for note in play_sandbox(replace(SPEC, rounds=2)).journal]
+    assert any(isinstance(event, Negotiation) and event.debate for event in events)
+    assert msgspec.msgpack.decode(msgspec.msgpack.encode(events), type=list[PlayEvent]) == events
+
+
 def test_commentary_says_who_proposed_what_who_lied_and_who_was_voted_out():
-    fair, selfish = ["storm", "storm", "suppress"], ["suppress", "storm", "storm"]
-    minutes = {"encounter": 1, "place": "B\x1b", "bots": ["Ash", "Bo", "Cy"], "enemies": 2, "explored": False}
-    minutes |= {
-        "proposed": {"Ash": selfish, "Bo": fair, "Cy": fair},
-        "wanted": {"Ash": selfish},
-        "probing": [],
-    }
-    minutes |= {"lied": ["Ash"], "caught": ["Ash"], "excluded": ["Ash"], "roles": fair, "honest_choice": fair}
+    fair, selfish = [Role.STORM, Role.STORM, Role.SUPPRESS], [Role.SUPPRESS, Role.STORM, Role.STORM]
+    debate = DebateRecord(
+        proposed={"Ash": selfish, "Bo": fair, "Cy": fair},
+        honest_choice=fair,
+        wanted={"Ash": selfish},
+        **{key: ["Ash"] for key in ("lied", "caught", "excluded")},
+        **{key: [] for key in ("lists", "told", "votes", "probing", "trust")},
+    )
+    event = Negotiation(1, "B\x1b", ["Ash", "Bo", "Cy"], [Reach.LONG] * 3, False, 2, fair, False, debate)
     lines = []
-    Commentary(lines.append).note(Note(65, Team.T, "negotiation", minutes))
+    Commentary(lines.append).note(Note(65, Team.T, event))
     assert [line.removeprefix("  1:05 T ").strip() for line in lines] == [
         "Ash, Bo and Cy meet 2 enemies at B?.",
         "Ash proposes: Bo and Cy storm, Ash suppresses.",

@@ -14,6 +14,7 @@ from cobot.lab.matches import game
 from cobot.lab.matches.contestants import Cobot, Nobody
 from cobot.mind import team as team_mind
 from cobot.mind.brain import Brain
+from cobot.mind.events import PlanAnnounced
 from cobot.mind.strategy.missions import plan_for
 from cobot.wire.messages import Order, Phase, Team
 from real_server import running
@@ -61,7 +62,7 @@ class Stage:
         return self.server.seconds - began
 
     def plans(self):
-        return [note.data["text"] for note in self.notes if note.kind == "plan"]
+        return [note.event.text for note in self.notes if isinstance(note.event, PlanAnnounced)]
 
     def wait(self, seconds):
         self.board.read(self.server.advance(seconds))

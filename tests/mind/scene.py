@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from cobot.mind.brain import Brain
 from cobot.mind.custom import TeamBrain, custom_mind
+from cobot.mind.events import IntentionChanged
 from cobot.mind.settings import TeamSettings
 from cobot.social.society import Society
 from cobot.wire.messages import (
@@ -103,4 +104,5 @@ class Scene:
         self.bots[slot].pos, self.bots[slot].waypoint = self.goal(slot), len(self.routes[slot])
 
     def intention(self, slot):
-        return [n.data["name"] for n in self.notes if n.kind == "intention" and n.data["slot"] == slot][-1]
+        changes = [note.event for note in self.notes if isinstance(note.event, IntentionChanged)]
+        return [change.name for change in changes if change.slot == slot][-1]

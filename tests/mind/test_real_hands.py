@@ -6,6 +6,7 @@ from math import dist
 import numpy as np
 import pytest
 
+from cobot.mind.events import GunGiven
 from cobot.mind.intention import Activity, Intention, Priority
 from cobot.wire.messages import EventKind, Item, Pace, State, ThingKind, Throw, Use, UseKind
 from cobot.world.atlas import BREAKS, LOW, ROOMY
@@ -64,7 +65,7 @@ def test_a_gun_dropped_for_a_mate_reaches_him(staged):
     stage.wait(2)
     stage.server.send("stage slay 1", "stage slay 2")
     stage.await_live()
-    assert [note.data["to"] for note in stage.notes if note.kind == "gift"] == [2]
+    assert [note.event.to for note in stage.notes if isinstance(note.event, GunGiven)] == [2]
     stage.until(lambda: has_primary(stage.bodies[2].weapons), 4)
     assert has_primary(stage.bodies[1].weapons)
 

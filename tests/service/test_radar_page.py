@@ -7,9 +7,10 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
 
-from cobot.mind.events import Note
+from cobot.mind.events import DebateRecord, Negotiation, Note
 from cobot.service.radar.station import Radar
-from cobot.wire.messages import Team
+from cobot.social.diagrams.cells import Reach
+from cobot.wire.messages import Role, Team
 from service.watching import frames_of, opening, server
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -88,24 +89,25 @@ def test_a_recording_plays_pauses_scrubs_and_explains_with_names_as_text(page):
 
 
 def test_a_live_game_is_followed_from_its_start_to_its_end_with_a_lie_laid_open(page):
-    lie = {
-        "encounter": 1,
-        "place": "A",
-        "enemies": 1,
-        "bots": ["Ash", "Bolt"],
-        "lists": [[1.0, 2.0, 3.0, 4.0]] * 2,
-        "told": [[9.0, 0.0, 0.0, 0.0], [1.0, 2.0, 3.0, 4.0]],
-        "proposed": {"Ash": ["storm"] * 2, "Bolt": ["suppress"] * 2},
-        "votes": [[True, True], [False, True]],
+    storm, suppress = [Role.STORM] * 2, [Role.SUPPRESS] * 2
+    debate = DebateRecord(
+        proposed={"Ash": storm, "Bolt": suppress},
+        lists=[[1.0, 2.0, 3.0, 4.0]] * 2,
+        told=[[9.0, 0.0, 0.0, 0.0], [1.0, 2.0, 3.0, 4.0]],
+        votes=[[True, True], [False, True]],
+        honest_choice=suppress,
+        wanted={"Ash": storm},
+        probing=[],
+        trust=[[1.0, 0.5], [0.4, 1.0]],
         **{key: ["Ash"] for key in ("lied", "caught", "excluded")},
-        **{key: ["suppress"] * 2 for key in ("roles", "honest_choice")},
-    }
+    )
+    lie = Negotiation(1, "A", ["Ash", "Bolt"], [Reach.LONG] * 2, False, 1, suppress, False, debate)
     feeds = []
     with Radar(live=True) as radar:
         page.goto(radar.url)
         expect(page.locator("#status")).to_contain_text("Waiting for a game")
         with server(watch=lambda *game: feeds.append(radar.watch(*game)) or feeds[0]) as (_, ask):
-            feeds[0].journal(Note(0.0, Team.T, "negotiation", lie))
+            feeds[0].journal(Note(0.0, Team.T, lie))
             frames_of(radar)
             for tick in opening()[:10]:
                 ask(tick)

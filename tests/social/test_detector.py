@@ -21,6 +21,7 @@ from cobot.lab.matches.contestants import Cobot, parse_who
 from cobot.lab.matches.match import MatchSpec
 from cobot.lab.playback.replay import replay
 from cobot.lab.sandbox.match import play_sandbox
+from cobot.mind.events import Negotiation
 from cobot.mind.settings import TeamSettings
 from cobot.service.settings import load_settings
 from cobot.social.deception.lie_strategies import KNOWN, SLEEP, UNSEEN
@@ -230,7 +231,8 @@ def test_a_match_with_a_detector_replays_without_the_file_and_is_scored_as_playe
     model.unlink()
     spec = MatchSpec(tmp_path, "de_dust", Cobot(), us, size=3, rounds=2, record=tmp_path, journal=True)
     notes = play_sandbox(pickle.loads(pickle.dumps(spec))).journal
-    believed = [np.ravel(n.data["suspicion"]) for n in notes if n.team == Team.T and "suspicion" in n.data]
+    debates = [n.event.debate for n in notes if n.team == Team.T and isinstance(n.event, Negotiation)]
+    believed = [np.ravel(debate.suspicion) for debate in debates if debate]
     (file,) = tmp_path.glob("*.cobot")
     replayed = replay(file)
     assert (replayed.compared, replayed.mismatches) == (True, 0)

@@ -9,6 +9,7 @@ from cobot.lab.experiments.training import cases_in
 from cobot.lab.matches.contestants import parse_who
 from cobot.lab.matches.match import MatchSpec
 from cobot.lab.sandbox.match import play_sandbox
+from cobot.mind.events import EncounterEnded
 from cobot.social.diagrams.cells import role_names
 from cobot.social.diagrams.tables import Tables
 from cobot.support.errors import CobotError
@@ -58,7 +59,8 @@ def test_an_unknown_experiment_lists_the_known_ones():
 def test_training_finds_the_encounters_that_were_played(tmp_path):
     random = parse_who("cobot:roles=random")
     spec = MatchSpec(tmp_path, "de_dust", random, random, size=3, rounds=2, record=tmp_path, journal=True)
-    played = [note.data["played"] for note in play_sandbox(spec).journal if note.kind == "outcome"]
+    ended = [note.event for note in play_sandbox(spec).journal if isinstance(note.event, EncounterEnded)]
+    played = [[role.name.lower() for role in event.played] for event in ended]
     (file,) = tmp_path.glob("*.cobot")
     found = [role_names(case.played, len(case.own)) for case in cases_in(Recording(file))]
     # Those in which a bot had something more urgent to do than its role are left out.

@@ -5,7 +5,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from cobot.mind.events import EncounterEnded, Negotiation, readable_fields
+from cobot.mind.mind_setup import MindSetup
 from cobot.mind.perception.beliefs import Beliefs
+from cobot.mind.settings import TeamSettings
 from cobot.mind.squads import Squads
 from cobot.social.diagrams import cells
 from cobot.social.diagrams.cells import Outcome
@@ -49,9 +52,9 @@ class Scene:
     def __init__(self, human=True, in_sight=True, **settings):
         self.society, self.notes = Society(one_stormer_is_best(), b"salt"), []
         atlas = SimpleNamespace(places=["Long A"], spot_place=[0], sees=np.array([[in_sight]]))
-        settings = SocialSettings(**{"tricksters": 0, "explore": 0} | settings)
+        settings = TeamSettings(social=SocialSettings(**{"tricksters": 0, "explore": 0} | settings))
         self.squads = Squads(
-            Team.T, atlas, settings, self.society, np.random.default_rng(0), self.notes.append
+            MindSetup(Team.T, atlas, settings, self.society, np.random.default_rng(0), self.notes.append)
         )
         self.beliefs = Beliefs(Team.T, SimpleNamespace(spot_at=lambda pos: 0))
         self.players = [
@@ -82,7 +85,7 @@ class Scene:
         return self.squads.update(self.beliefs)
 
     def fight(self, answer=None, advance=0.0):
-        """One whole encounter, and a pause. Returns the counsel on contact and after the answer."""
+        """One whole encounter, and a pause. Returns the orders on contact and after the answer."""
         opening = self.tick(enemy=True)
         answered = self.tick(*[answer] * bool(answer), enemy=True)
         for _ in range(6):
@@ -96,7 +99,7 @@ class Scene:
         return self.society.character("Ash").bond(self.society.human_key(ID)).trust
 
     def noted(self, kind):
-        return [note.data for note in self.notes if note.kind == kind]
+        return [note.event for note in self.notes if isinstance(note.event, kind)]
 
 
 def menu(key):
@@ -113,13 +116,13 @@ def kill(actor, target):
 
 def test_roles_last_from_contact_until_the_fight_breaks_off():
     scene = Scene(human=False)
-    counsel = scene.tick(enemy=True)
-    assert sorted(counsel.roles.values()) == [Role.STORM, Role.SUPPRESS]
-    assert counsel.focus == {ASH: THERE, BOLT: THERE}
-    assert not counsel.say and not counsel.notices
-    assert scene.tick(seconds=2).roles == counsel.roles
+    orders = scene.tick(enemy=True)
+    assert sorted(orders.roles.values()) == [Role.STORM, Role.SUPPRESS]
+    assert orders.focus == {ASH: THERE, BOLT: THERE}
+    assert not orders.say and not orders.notices
+    assert scene.tick(seconds=2).roles == orders.roles
     assert scene.tick(seconds=2).roles == {}
-    assert len(scene.noted("negotiation")) == 1
+    assert len(scene.noted(Negotiation)) == 1
 
 
 @pytest.mark.parametrize(
@@ -136,7 +139,7 @@ def test_the_outcome_is_learned_but_only_once_the_round_is_over(kills, group, ow
     scene.tick(enemy=True)
     for pair in kills:
         scene.tick(kill(*pair))
-    (outcome,) = scene.noted("outcome")
+    (outcome,) = map(readable_fields, scene.noted(EncounterEnded))
     assert (outcome["group"], outcome["own"]) == (group, own)
     assert scene.society.pool.rows() == []
     scene.tick(phase=Phase.OVER)
@@ -148,22 +151,22 @@ def test_a_crude_trickster_hangs_back_until_its_mate_judges_lists():
     assert Scene(cast=["crude"], trust=False).tick(enemy=True).roles[ASH] == Role.SUPPRESS
     scene = Scene(cast=["crude"], false_actions=0)
     assert scene.tick(enemy=True).roles[ASH] == Role.STORM
-    assert scene.noted("negotiation")[0]["excluded"] == ["Ash"]
+    assert scene.noted(Negotiation)[0].excluded == ["Ash"]
 
 
 @pytest.mark.parametrize("in_sight", [True, False])
 def test_a_false_action_costs_trust_only_with_those_who_saw_it(in_sight):
     scene = Scene(human=False, in_sight=in_sight, cast=["crude"], false_actions=1)
     opening, _ = scene.fight()
-    agreed = scene.noted("negotiation")[0]
-    assert (agreed["roles"][0], opening.roles[ASH]) == ("storm", Role.SUPPRESS)
-    assert (scene.society.character("Bolt").bond("bot:Ash").trust < agreed["trust"][1][0]) == in_sight
+    agreed = scene.noted(Negotiation)[0]
+    assert (agreed.roles[0], opening.roles[ASH]) == (Role.STORM, Role.SUPPRESS)
+    assert (scene.society.character("Bolt").bond("bot:Ash").trust < agreed.debate.trust[1][0]) == in_sight
 
 
 def test_a_player_is_told_the_place_and_a_role_and_gets_a_menu():
-    counsel = Scene().tick(enemy=True)
-    assert counsel.say == {ASH: "Sam?: hold and cover us! Enemy at Long A, 1 of us storm."}
-    (notice,) = counsel.notices
+    orders = Scene().tick(enemy=True)
+    assert orders.say == {ASH: "Sam?: hold and cover us! Enemy at Long A, 1 of us storm."}
+    (notice,) = orders.notices
     assert (notice.kind, notice.slot, notice.userid) == (NoticeKind.MENU, HUMAN, 13)
     assert "1. Roger" in notice.text
 
@@ -214,8 +217,8 @@ def test_two_minutes_of_contacts_and_plans_are_not_spam():
     scene, lines, menus = Scene(), 0, 0
     for second in range(120):
         scene.squads.announce("Rush B")
-        counsel = scene.tick(enemy=second % 5 == 0, seconds=1)
-        lines, menus = lines + len(counsel.say), menus + len(counsel.notices)
+        orders = scene.tick(enemy=second % 5 == 0, seconds=1)
+        lines, menus = lines + len(orders.say), menus + len(orders.notices)
     assert 3 <= menus <= 5 < lines <= 8
 
 

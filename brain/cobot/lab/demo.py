@@ -10,6 +10,7 @@ from cobot.lab.matches.match import MatchSpec
 from cobot.lab.playback.commentary import Commentary
 from cobot.lab.playback.replay import replay
 from cobot.lab.sandbox.match import play_sandbox
+from cobot.mind.events import Negotiation
 from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import DEFAULT
 from cobot.service.daemon import Watch
@@ -64,10 +65,10 @@ def _play(
     say(f"On {spec.map}, one terrorist lies crudely and one counter-terrorist lies with care.")
     story = Commentary(say)
     result = play_sandbox(spec, header.atlas, journal=story.note, observer=story.tick)
-    encounters = [note.data for note in result.journal if note.kind == "negotiation"]
-    lies = Counter(name for each in encounters for name in each.get("lied", ()))
-    caught = Counter(name for each in encounters for name in each.get("lied", ()) if name in each["caught"])
-    voted_out = Counter(name for each in encounters for name in each.get("excluded", ()))
+    encounters = [note.event for note in result.journal if isinstance(note.event, Negotiation)]
+    lies = Counter(name for each in encounters for name in each.lied)
+    caught = Counter(name for each in encounters for name in each.caught_lying)
+    voted_out = Counter(name for each in encounters for name in each.excluded)
     say(f"\nT {result.won}, CT {rounds - result.won}, after {len(encounters)} encounters.")
     for name in sorted(lies | voted_out):
         say(f"{name}: {lies[name]} lies, {caught[name]} caught, voted out of {voted_out[name]} decisions.")

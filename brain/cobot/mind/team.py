@@ -9,7 +9,7 @@ from cobot.mind.agent.options import AGGRESSIVE, CAUTIOUS
 from cobot.mind.agent.order_writer import Assignment, OrderWriter
 from cobot.mind.intention import IDLE, Intention
 from cobot.mind.mind_setup import MindSetup
-from cobot.mind.squads import Counsel, Squads
+from cobot.mind.squads import RoleOrders, Squads
 from cobot.mind.strategy.missions import plan_for
 from cobot.mind.strategy.plan import Tasks
 from cobot.mind.team_context import TeamContext
@@ -26,15 +26,7 @@ class TeamMind:
         self.overrule: Callable[[Body, Intention, Role], tuple[Intention, Role]] | None = None
         """Has the last word on each bot's task and role."""
         self._teamwork = settings.teamwork
-        self._squads = Squads(
-            setup.team,
-            setup.atlas,
-            settings.social,
-            setup.society,
-            setup.rng.spawn(1)[0],
-            setup.journal,
-            setup.rules,
-        )
+        self._squads = Squads(setup)
         self._plan = plan_for(self.context, self._squads)
         self._writer = OrderWriter(self.context, self._new_agent, settings.aim)
         self._entries = Entries(self.context)
@@ -54,11 +46,11 @@ class TeamMind:
         self.context.threat.revise()
         self._review_plan()
         self._writer.follow_roster()
-        counsel = self._squads.update(beliefs) if self._teamwork else Counsel({}, {}, {}, [])
+        role_orders = self._squads.update(beliefs) if self._teamwork else RoleOrders()
         self._entries.update(self.agents)
         return self._writer.write(
-            partial(self._assign, counsel), SEARCHES_PER_TICK, tick.seq
-        ), counsel.notices
+            partial(self._assign, role_orders), SEARCHES_PER_TICK, tick.seq
+        ), role_orders.notices
 
     def _new_agent(self, slot: int) -> Agent:
         aggressive = self._squads.aggressive(self.context.beliefs.players[slot])
@@ -82,10 +74,10 @@ class TeamMind:
             self._next_review = beliefs.now + PLAN_SECONDS
             self._tasks = self._plan.tasks()
 
-    def _assign(self, counsel: Counsel, bot: Body) -> Assignment:
+    def _assign(self, role_orders: RoleOrders, bot: Body) -> Assignment:
         slot = bot.slot
-        task, role = self._tasks.get(slot, IDLE), counsel.roles.get(slot, Role.NONE)
+        task, role = self._tasks.get(slot, IDLE), role_orders.roles.get(slot, Role.NONE)
         if self.overrule:
             task, role = self.overrule(bot, task, role)
         pace, toss = self._entries.pace(slot), self._entries.throw(slot)
-        return Assignment(task, role, counsel.focus.get(slot), pace, toss, counsel.say.get(slot, ""))
+        return Assignment(task, role, role_orders.focus.get(slot), pace, toss, role_orders.say.get(slot, ""))

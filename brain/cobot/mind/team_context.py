@@ -2,11 +2,10 @@
 
 from collections import Counter
 from math import atan2, degrees, remainder
-from typing import Any
 
 import numpy as np
 
-from cobot.mind.events import Journal, Note
+from cobot.mind.events import Journal, JournalEvent, Note
 from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.perception.threat import Threat
 from cobot.mind.perception.threat_loops import HALF_VIEW_DEGREES
@@ -50,8 +49,8 @@ class TeamContext:
         player = self.beliefs.players.get(slot)
         return self.tactics.styles.get(player.identity if player else "", self.tactics.style)
 
-    def note(self, kind: str, /, **data: Any) -> None:
-        self._journal(Note(self.beliefs.now, self.team, kind, data))
+    def note(self, event: JournalEvent) -> None:
+        self._journal(Note(self.beliefs.now, self.team, event))
 
     def objectives(self, kind: Goal) -> list[Objective]:
         return [goal for goal in self.atlas.objectives if goal.kind == kind and len(goal.nodes)]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Protocol, Self
 
 from cobot.mind.brain import Brain
-from cobot.mind.events import Journal, Note
+from cobot.mind.events import BotFault, Journal, Negotiation, Note
 from cobot.mind.settings import TeamSettings
 from cobot.mind.team import TeamMind
 from cobot.service.archive import Archive
@@ -304,13 +304,12 @@ class Daemon:
 
     def _note(self, peer: bytes, note: Note) -> None:
         """A mind contains one bot's exception by itself, and reports it as a note."""
-        if note.kind == "fault":
-            self._fault("bot failed", note.data["error"], server=peer.hex(), slot=note.data["slot"])
-            return
-        if note.kind == "negotiation" and len(note.data["bots"]) > 1:
-            liars = set(note.data.get("lied", ()))
-            caught = liars.intersection(note.data.get("caught", ()))
-            self.counts.update(negotiations=1, lies=len(liars), lies_caught=len(caught))
+        match note.event:
+            case BotFault(slot, error):
+                self._fault("bot failed", error, server=peer.hex(), slot=slot)
+                return
+            case Negotiation(bots=bots, lied=lied, caught_lying=caught) if len(bots) > 1:
+                self.counts.update(negotiations=1, lies=len(lied), lies_caught=len(caught))
         self._journal(note)
 
     def _fault(self, event: str, error: Exception, **where: object) -> None:

@@ -7,7 +7,7 @@ import signal
 import threading
 
 from cobot.mind.brain import Brain
-from cobot.mind.events import Note
+from cobot.mind.events import Note, readable_fields, tag_of
 from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import bundled
 from cobot.service.daemon import Daemon
@@ -43,7 +43,9 @@ def calm_collector() -> None:
 
 
 def _log_note(note: Note) -> None:
-    log.debug(note.kind, time=round(note.time, 2), team=note.team.name, data=note.data)
+    log.debug(
+        tag_of(note.event), time=round(note.time, 2), team=note.team.name, data=readable_fields(note.event)
+    )
 
 
 def serve(settings: Settings, *, browse: bool = False) -> None:

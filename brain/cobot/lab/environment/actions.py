@@ -6,7 +6,7 @@ from cobot.lab.environment.next_hops import NextHopFollower
 from cobot.mind.agent.agent import Agent
 from cobot.mind.agent.attention import HEAD_HEIGHT, NO_ANGLE, Angle
 from cobot.mind.agent.order_writer import Assignment, OrderWriter
-from cobot.mind.events import Note
+from cobot.mind.events import BotFault, Note
 from cobot.mind.settings import Tactics
 from cobot.mind.strategy.destinations import STAY, Destinations
 from cobot.mind.team_context import TeamContext
@@ -19,8 +19,8 @@ RESTING = (Role.NONE, STAY)
 
 def raise_faults(note: Note) -> None:
     """A journal that lets no exception in a bot pass unnoticed."""
-    if note.kind == "fault":
-        raise note.data["error"]
+    if isinstance(note.event, BotFault):
+        raise note.event.error
 
 
 class AgentTeam:

@@ -10,16 +10,17 @@ from cobot.lab.experiments.runner import BOTS
 from cobot.lab.experiments.setups import Setup
 from cobot.lab.matches.match import MatchResult
 from cobot.lab.matches.report import win_interval
-from cobot.social.diagrams.cells import ROLES, SUPPRESS, Outcome
+from cobot.mind.events import EncounterEnded, Negotiation
 from cobot.social.diagrams.tables import SCORE
+from cobot.wire.messages import Role
 
 Record = dict[str, Any]
 
 
 def findings(setup: Setup, results: Sequence[MatchResult]) -> Record:
-    notes = [note for result in results for note in result.journal if note.team == result.spec.side]
-    talks = [note.data for note in notes if note.kind == "negotiation"]
-    outcomes = [note.data["group"] for note in notes if note.kind == "outcome" and note.data["group"]]
+    events = [note.event for result in results for note in result.journal if note.team == result.spec.side]
+    negotiations = [event for event in events if isinstance(event, Negotiation)]
+    outcomes = [event.group for event in events if isinstance(event, EncounterEnded)]
     won, played = [result.won for result in results], [len(result.rounds) for result in results]
     found: Record = {
         "title": setup.title,
@@ -30,15 +31,13 @@ def findings(setup: Setup, results: Sequence[MatchResult]) -> Record:
         "thesis": setup.thesis and dict(zip(("won", "rounds"), setup.thesis, strict=True)),
         "won_by_match": won,
         "rounds_by_match": played,
-        "encounters": len(talks),
-        "encounter_score": _mean([SCORE[Outcome[outcome.upper()]] for outcome in outcomes]),
-        "suppress_share": _mean([role == ROLES[SUPPRESS] for talk in talks for role in talk["roles"]]),
+        "encounters": len(negotiations),
+        "encounter_score": _mean([SCORE[outcome] for outcome in outcomes if outcome is not None]),
+        "suppress_share": _mean([role == Role.SUPPRESS for each in negotiations for role in each.roles]),
         "players": _players(results),
     }
     if setup.social.cast:
-        found["trickster"] = _trickster(
-            BOTS[0], [talk for talk in talks if BOTS[0] in talk.get("wanted", ())]
-        )
+        found["trickster"] = _trickster(BOTS[0], negotiations)
     return found
 
 
@@ -56,21 +55,27 @@ def _players(results: Sequence[MatchResult]) -> Record:
     return {name: dict(total) for name, total in totals.items()}
 
 
-def _trickster(name: str, talks: list[Record]) -> Record:
+def _trickster(name: str, negotiations: list[Negotiation]) -> Record:
     """Covers only the negotiations that it took part in."""
-    obeyed = [talk["roles"] == talk["wanted"][name] for talk in talks]
-    with_mate = [talk for talk in talks if BOTS[1] in talk["bots"]]
-    pairs = [(talk["trust"], talk["bots"].index(name), talk["bots"].index(BOTS[1])) for talk in with_mate]
-    probing = [number for number, talk in enumerate(talks, 1) if talk["probing"]]
+    joined = [(each, each.debate) for each in negotiations if each.debate and name in each.debate.wanted]
+    debates = [debate for _, debate in joined]
+    obeyed = [each.roles == debate.wanted[name] for each, debate in joined]
+    changed = [each.roles != debate.honest_choice for each, debate in joined if not each.explored]
+    pairs = [
+        (debate.trust, each.bots.index(name), each.bots.index(BOTS[1]))
+        for each, debate in joined
+        if BOTS[1] in each.bots
+    ]
+    probing = [number for number, debate in enumerate(debates, 1) if debate.probing]
     return {
         "name": name,
-        "decisions": len(talks),
+        "decisions": len(debates),
         "choice_taken": _mean(obeyed),
-        "choice_was_honest": _mean([talk["honest_choice"] == talk["wanted"][name] for talk in talks]),
-        "decisions_changed": _mean([t["roles"] != t["honest_choice"] for t in talks if not t["explored"]]),
-        "voted_out": _mean([name in talk["excluded"] for talk in talks]),
-        "first_voted_out": next((n for n, talk in enumerate(talks, 1) if name in talk["excluded"]), None),
-        "thresholds_found": probing[-1] + 1 if probing and probing[-1] < len(talks) else None,
+        "choice_was_honest": _mean([debate.honest_choice == debate.wanted[name] for debate in debates]),
+        "decisions_changed": _mean(changed),
+        "voted_out": _mean([name in debate.excluded for debate in debates]),
+        "first_voted_out": next((n for n, debate in enumerate(debates, 1) if name in debate.excluded), None),
+        "thresholds_found": probing[-1] + 1 if probing and probing[-1] < len(debates) else None,
         "choices_taken": list(accumulate(map(int, obeyed))),
         "trust_in_trickster": [trust[mate][own] for trust, own, mate in pairs],
         "trust_in_mate": [trust[own][mate] for trust, own, mate in pairs],

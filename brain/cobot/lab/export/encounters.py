@@ -11,7 +11,7 @@ from statistics import fmean
 from typing import IO, Any
 
 from cobot.lab.export.rows import EncounterRow, RoleRow
-from cobot.mind.events import Note
+from cobot.mind.events import EncounterEnded, Negotiation, Note
 from cobot.wire.messages import Orders, Player, Role, Team
 
 _UNTOLD: dict[str, Any] = dict.fromkeys(RoleRow._field_defaults)
@@ -38,10 +38,11 @@ class Minutes:
             self.faithful = self.faithful and _gist(ours) == _gist(recorded)
             self._ordered.update((order.slot, order.role) for order in recorded.orders)
         for note in self.notes:
-            if note.kind == "negotiation":
-                self._begin(note, number, players)
-            elif note.kind == "outcome" and (note.team, note.data["encounter"]) in self._rows:
-                self._end(note)
+            match note.event:
+                case Negotiation():
+                    self._begin(note, note.event, number, players)
+                case EncounterEnded(encounter) if (note.team, encounter) in self._rows:
+                    self._end(note.team, note.event)
         self.notes.clear()
         if number != self._round:
             self._round = number
@@ -57,46 +58,48 @@ class Minutes:
             yield encounter if self.faithful else encounter._replace(liars=None)
             yield from (role if self.faithful else role._replace(**_UNTOLD) for role in roles)
 
-    def _begin(self, note: Note, number: int, players: Mapping[int, Player]) -> None:
-        data = note.data
-        key = self._recording, note.team.name, int(data["encounter"])
+    def _begin(self, note: Note, event: Negotiation, number: int, players: Mapping[int, Player]) -> None:
+        key = self._recording, note.team.name, event.encounter
         slots = {player.identity: slot for slot, player in players.items() if player.team == note.team}
         roles = []
-        for seat, name in enumerate(data["bots"]):
+        for seat, name in enumerate(event.bots):
             ordered = self._ordered.get(slots.get(name, 0))
             role = ordered.name.lower() if ordered else None
-            roles.append(RoleRow(*key, name, data["weapons"][seat], role, None, **_debated(data, seat)))
+            reach = event.weapons[seat].name.lower()
+            roles.append(RoleRow(*key, name, reach, role, None, **_debated(event, seat)))
         row = EncounterRow(
             *key,
             round=number,
             time=round(note.time, 2),
-            place=data["place"],
+            place=event.place,
             bots=len(roles),
-            enemies=data["enemies"],
-            far=bool(data["far"]),
-            liars=len(data.get("lied", ())),
+            enemies=event.enemies,
+            far=event.far,
+            liars=len(event.lied),
         )
-        self._rows[note.team, data["encounter"]] = row, roles
+        self._rows[note.team, event.encounter] = row, roles
 
-    def _end(self, note: Note) -> None:
-        data = note.data
-        encounter, roles = self._rows[note.team, data["encounter"]]
-        self._rows[note.team, data["encounter"]] = (
+    def _end(self, team: Team, event: EncounterEnded) -> None:
+        encounter, roles = self._rows[team, event.encounter]
+        self._rows[team, event.encounter] = (
             encounter._replace(
-                seconds=round(data["seconds"], 2),
-                kills=data["kills"],
-                losses=data["losses"],
-                outcome=data["group"],
+                seconds=round(event.seconds, 2),
+                kills=event.kills,
+                losses=event.losses,
+                outcome=None if event.group is None else event.group.name.lower(),
             ),
-            [role._replace(outcome=own) for role, own in zip(roles, data["own"], strict=True)],
+            [role._replace(outcome=own.name.lower()) for role, own in zip(roles, event.own, strict=True)],
         )
 
 
-def _debated(data: dict[str, Any], seat: int) -> dict[str, Any]:
-    trust = [row[seat] for judge, row in enumerate(data.get("trust", ())) if judge != seat]
+def _debated(event: Negotiation, seat: int) -> dict[str, Any]:
+    name, debate = event.bots[seat], event.debate
+    trust = [row[seat] for judge, row in enumerate(debate.trust) if judge != seat] if debate else []
     return {
-        "agreed": data["roles"][seat],
-        **{key: data["bots"][seat] in data.get(key, ()) for key in ("lied", "caught", "excluded")},
+        "agreed": event.roles[seat].name.lower(),
+        "lied": name in event.lied,
+        "caught": debate is not None and name in debate.caught,
+        "excluded": name in event.excluded,
         "trust": round(fmean(trust), 3) if trust else None,
     }
 

@@ -1,17 +1,26 @@
 """Tells a match in words, from its ticks and the minds' notes."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
-from cobot.mind.events import Note
+from cobot.mind.events import (
+    DebateRecord,
+    EncounterEnded,
+    FalseAction,
+    GrenadeThrown,
+    GunGiven,
+    Negotiation,
+    Note,
+    PlanAnnounced,
+)
+from cobot.social.diagrams.cells import Outcome
 from cobot.support.errors import printable
-from cobot.wire.messages import EventKind, Team, Tick
+from cobot.wire.messages import EventKind, Role, Team, Tick
 
 OUTCOMES = {
-    "total_win": "wiped them out",
-    "partial_win": "came out ahead",
-    "partial_loss": "came off worse",
-    "total_loss": "were wiped out",
+    Outcome.TOTAL_WIN: "wiped them out",
+    Outcome.PARTIAL_WIN: "came out ahead",
+    Outcome.PARTIAL_LOSS: "came off worse",
+    Outcome.TOTAL_LOSS: "were wiped out",
 }
 
 
@@ -43,28 +52,25 @@ class Commentary:
             self._line(note.time, note.team.name, "  " + text if number else text)
 
     def _tell(self, note: Note) -> Iterator[str]:
-        data = note.data
-        match note.kind:
-            case "negotiation":
-                if len(data["bots"]) > 1:
-                    self._debated.add((note.team, data["encounter"]))
-                    yield from _negotiation(data, self._outcasts)
-                    self._outcasts = self._outcasts - set(data["bots"]) | set(data.get("excluded", ()))
-            case "outcome":
-                if (key := (note.team, data["encounter"])) in self._debated:
-                    self._debated.remove(key)
-                    if data["group"]:
-                        score = f"{data['kills']} killed, {data['losses']} lost"
-                        yield f"{_listed(data['bots'])} {OUTCOMES[data['group']]} ({score})."
-            case "false_action":
-                seen = f"{_listed(data['witnesses'])} saw it" if data["witnesses"] else "nobody saw it"
-                yield f"{data['bot']} took one role and played {data['played']} instead; {seen}."
-            case "plan":
-                yield f"Plan: {data['text']}"
-            case "gift":
-                yield f"{self._name(data['slot'])} hands {self._name(data['to'])} his {data['gun']}."
-            case "throw":
-                yield f"{self._name(data['slot'])} throws a {data['grenade']} at {data['place']}."
+        match event := note.event:
+            case Negotiation() if len(event.bots) > 1:
+                self._debated.add((note.team, event.encounter))
+                yield from _negotiation(event, self._outcasts)
+                self._outcasts = self._outcasts - set(event.bots) | set(event.excluded)
+            case EncounterEnded() if (note.team, event.encounter) in self._debated:
+                self._debated.remove((note.team, event.encounter))
+                if event.group is not None:
+                    score = f"{event.kills} killed, {event.losses} lost"
+                    yield f"{_listed(event.bots)} {OUTCOMES[event.group]} ({score})."
+            case FalseAction(bot=bot, played=played, witnesses=witnesses):
+                seen = f"{_listed(witnesses)} saw it" if witnesses else "nobody saw it"
+                yield f"{bot} took one role and played {played.name.lower()} instead; {seen}."
+            case PlanAnnounced(text):
+                yield f"Plan: {text}"
+            case GunGiven(slot, to, gun):
+                yield f"{self._name(slot)} hands {self._name(to)} his {gun.name.lower()}."
+            case GrenadeThrown(slot, grenade, place):
+                yield f"{self._name(slot)} throws a {grenade.name.lower()} at {place}."
 
     def _name(self, slot: int) -> str:
         return self._names.get(slot, f"Player {slot}")
@@ -74,37 +80,42 @@ class Commentary:
         self._say(f"{minutes:3}:{seconds:02} {team:2} {printable(text)}")
 
 
-def _negotiation(data: dict[str, Any], outcasts: set[str]) -> Iterator[str]:
+def _negotiation(event: Negotiation, outcasts: set[str]) -> Iterator[str]:
+    bots, debate = event.bots, event.debate
+    enemies = "an enemy" if event.enemies == 1 else f"{event.enemies} enemies"
+    yield f"{_listed(bots)} meet {enemies} at {event.place}."
+    if debate:
+        yield from _debate(bots, debate, outcasts)
+    verdict = f"{'They try' if event.explored else 'Agreed'}: {_plan(bots, event.roles)}."
+    if debate and debate.lied and not event.explored and event.roles != debate.honest_choice:
+        verdict += f" Honest lists would have given: {_plan(bots, debate.honest_choice)}."
+    yield verdict
+
+
+def _debate(bots: Sequence[str], debate: DebateRecord, outcasts: set[str]) -> Iterator[str]:
     """A bot that stays voted out gets one short line, since its story has been told."""
-    bots, excluded = data["bots"], data.get("excluded", [])
-    ignored = [name for name in excluded if name in outcasts]
-    enemies = "an enemy" if data["enemies"] == 1 else f"{data['enemies']} enemies"
-    yield f"{_listed(bots)} meet {enemies} at {data['place']}."
+    ignored = [name for name in debate.excluded if name in outcasts]
     backers: dict[str, list[str]] = {}
-    for name, roles in data.get("proposed", {}).items():
+    for name, roles in debate.proposed.items():
         if name not in ignored:
             backers.setdefault(_plan(bots, roles), []).append(name)
     for plan, names in backers.items() if len(backers) > 1 else ():
         yield f"{_listed(names)} {_agree(names, 'propose')}: {plan}."
-    for name in data.get("lied", ()):
+    for name in debate.lied:
         if name not in ignored:
-            how = "shades his list, to test the others" if name in data["probing"] else "lies to get his way"
-            yield f"{name} {how}, {'and is caught' if name in data['caught'] else 'and nobody notices'}."
-    for name in bots if "excluded" in data else ():
-        if name in excluded:
+            how = "shades his list, to test the others" if name in debate.probing else "lies to get his way"
+            yield f"{name} {how}, {'and is caught' if name in debate.caught else 'and nobody notices'}."
+    for name in bots:
+        if name in debate.excluded:
             yield f"{name} is {'still ' * (name in ignored)}voted out."
         elif name in outcasts:
             yield f"{name} is listened to again."
-    verdict = f"{'They try' if data['explored'] else 'Agreed'}: {_plan(bots, data['roles'])}."
-    if data.get("lied") and not data["explored"] and data["roles"] != data["honest_choice"]:
-        verdict += f" Honest lists would have given: {_plan(bots, data['honest_choice'])}."
-    yield verdict
 
 
-def _plan(bots: Sequence[str], roles: Sequence[str]) -> str:
+def _plan(bots: Sequence[str], roles: Sequence[Role]) -> str:
     if len(set(roles)) == 1:
-        return f"all {roles[0]}"
-    stormers = [bot for bot, role in zip(bots, roles, strict=True) if role == "storm"]
+        return f"all {roles[0].name.lower()}"
+    stormers = [bot for bot, role in zip(bots, roles, strict=True) if role == Role.STORM]
     others = [bot for bot in bots if bot not in stormers]
     return f"{_listed(stormers)} {_agree(stormers, 'storm')}, {_listed(others)} {_agree(others, 'suppress')}"
 

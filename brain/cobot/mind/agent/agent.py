@@ -12,6 +12,7 @@ import numpy as np
 from cobot.mind.agent.attention import NO_ANGLE, choose_angle
 from cobot.mind.agent.options import BotContext, Option
 from cobot.mind.agent.route_follower import EXACT_RANGE, RouteFollower
+from cobot.mind.events import IntentionChanged
 from cobot.mind.intention import IDLE, Activity, Intention, Priority
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Item, Order, Pace, Phase, Role, State, Vec
@@ -111,7 +112,7 @@ class Agent:
                     best = desire
         if (best.activity, best.place) != (self.intention.activity, self.intention.place):
             self._dropped = False
-            context.note("intention", slot=self._slot, name=best.label, place=context.place(bot.spot))
+            context.note(IntentionChanged(self._slot, best.label, context.place(bot.spot)))
         self.intention = best
 
     def _look_about(self, body: Body, others: list["Agent"]) -> None:

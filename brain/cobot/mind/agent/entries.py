@@ -8,6 +8,7 @@ from math import dist
 
 from cobot.mind.agent.agent import Agent
 from cobot.mind.agent.route_follower import NOWHERE
+from cobot.mind.events import GrenadeThrown
 from cobot.mind.intention import Priority
 from cobot.mind.perception import threat_loops
 from cobot.mind.team_context import TeamContext
@@ -62,7 +63,7 @@ class Entries:
         entry = self._entry
         if entry is None or entry.asked_at != self._beliefs.now or entry.throwers[-1:] != [slot]:
             return None
-        self._context.note("throw", slot=slot, grenade="flashbang", place=self._context.place(entry.holder))
+        self._context.note(GrenadeThrown(slot, Item.FLASHBANG, self._context.place(entry.holder)))
         return Throw(Item.FLASHBANG, self._context.pos(entry.holder, EYE_HEIGHT))
 
     def update(self, agents: dict[int, Agent]) -> None:

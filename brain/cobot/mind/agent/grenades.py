@@ -5,6 +5,7 @@ from math import dist
 import numpy as np
 
 from cobot.mind.agent.agent import Agent
+from cobot.mind.events import GrenadeThrown
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Item, State, Throw, Vec
 from cobot.world.rules import HE_RANGE, Reach, best_gun, holds, reach
@@ -42,9 +43,7 @@ class Grenades:
                 context.pos(enemy), bot.pos
             ) < FARTHEST + HE_RANGE and (throw := self._at(bot, agent, enemy, only_weapon)):
                 self._next = beliefs.now + (0.2 if only_weapon else TEAM_PAUSE)
-                context.note(
-                    "throw", slot=bot.slot, grenade=throw.grenade.name.lower(), place=context.place(enemy)
-                )
+                context.note(GrenadeThrown(bot.slot, throw.grenade, context.place(enemy)))
                 return throw
         return None
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from cobot.mind.agent.agent import Agent
 from cobot.mind.agent.aiming.style import AimStyle
 from cobot.mind.agent.grenades import Grenades
+from cobot.mind.events import BotFault
 from cobot.mind.intention import Intention
 from cobot.mind.strategy.economy import Economy
 from cobot.mind.team_context import TeamContext
@@ -63,7 +64,7 @@ class OrderWriter:
             except Exception as error:  # One bot's fault must not stop the others.
                 self._paused_until[bot.slot] = beliefs.now + PAUSE_SECONDS
                 self.agents[bot.slot] = self._spawn(bot.slot)
-                context.note("fault", slot=bot.slot, error=error)
+                context.note(BotFault(bot.slot, error))
         return orders
 
     def _spawn(self, slot: int) -> Agent:

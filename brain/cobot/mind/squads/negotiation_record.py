@@ -1,45 +1,55 @@
-"""A negotiation in plain values, for the journal."""
+"""Turns a squad's decision into the journal's `Negotiation` event."""
 
 from collections.abc import Sequence
-from typing import Any
 
+from cobot.mind.events import DebateRecord, Negotiation
+from cobot.mind.squads.encounters import Encounter
+from cobot.mind.squads.role_orders import WIRE_ROLES
 from cobot.social.deception.trickery import Stage
-from cobot.social.diagrams.cells import Situation, role_names
-from cobot.social.negotiation.negotiator import Decision, Member
+from cobot.social.diagrams.cells import distributions
+from cobot.social.negotiation.negotiator import Debate, Decision, Member
 from cobot.social.settings import Personality
+from cobot.wire.messages import Role
 
 
-def minutes(squad: Sequence[Member], situation: Situation, decision: Decision) -> dict[str, Any]:
-    """Lists of roles, and the rows and columns of `trust`, are in the order of `bots`."""
-    names = [member.character.name for member in squad]
-    size = len(names)
-    record: dict[str, Any] = {
-        "bots": names,
-        "weapons": [weapon.name.lower() for weapon in situation.weapons],
-        "far": situation.far,
-        "enemies": situation.enemies,
-        "roles": role_names(decision.chosen, size),
-        "explored": decision.explored,
-    }
-    if debate := decision.debate:
-        # What a bot proposed is the favourite of the list it sent to its neighbour.
-        favourites = debate.heard.argmax(axis=2).tolist()
-        record |= {
-            "proposed": {name: role_names(favourites[i - 1][i], size) for i, name in enumerate(names)},
-            "lists": debate.sincere.tolist(),
-            "told": debate.heard.diagonal().T.tolist(),  # the boldest list that each one sent
-            "votes": debate.verdict.votes.tolist(),  # [judge, subject]
-            "honest_choice": role_names(int(debate.sincere.sum(axis=0).argmax()), size),
-            "wanted": {names[i]: role_names(wish, size) for i, wish in debate.wanted.items()},
-            "lied": [names[i] for i in debate.liars],
-            "probing": [names[i] for i in debate.wanted if _still_probing(squad[i], squad)],
-            "caught": [name for i, name in enumerate(names) if not debate.verdict.passed[:, i].all()],
-            "excluded": [n for n, out in zip(names, debate.verdict.excluded, strict=True) if out],
-            "trust": debate.trust.tolist(),
-        }
-        if debate.suspicion is not None:
-            record["suspicion"] = debate.suspicion.tolist()
-    return record
+def negotiation_event(
+    encounter: Encounter, place: str, squad: Sequence[Member], decision: Decision
+) -> Negotiation:
+    return Negotiation(
+        encounter=encounter.number,
+        place=place,
+        bots=[member.character.name for member in squad],
+        weapons=list(encounter.situation.weapons),
+        far=encounter.situation.far,
+        enemies=encounter.situation.enemies,
+        roles=_roles(decision.chosen, len(squad)),
+        explored=decision.explored,
+        debate=_debate_record(squad, decision.debate) if decision.debate else None,
+    )
+
+
+def _debate_record(squad: Sequence[Member], debate: Debate) -> DebateRecord:
+    names, size = [member.character.name for member in squad], len(squad)
+    # What a bot proposed is the favourite of the list it sent to its neighbour.
+    favourites = debate.heard.argmax(axis=2).tolist()
+    return DebateRecord(
+        proposed={name: _roles(favourites[i - 1][i], size) for i, name in enumerate(names)},
+        lists=debate.sincere.tolist(),
+        told=debate.heard.diagonal().T.tolist(),
+        votes=debate.verdict.votes.tolist(),
+        honest_choice=_roles(int(debate.sincere.sum(axis=0).argmax()), size),
+        wanted={names[i]: _roles(wish, size) for i, wish in debate.wanted.items()},
+        lied=[names[i] for i in debate.liars],
+        probing=[names[i] for i in debate.wanted if _still_probing(squad[i], squad)],
+        caught=[name for i, name in enumerate(names) if not debate.verdict.passed[:, i].all()],
+        excluded=[name for name, out in zip(names, debate.verdict.excluded, strict=True) if out],
+        trust=debate.trust.tolist(),
+        suspicion=None if debate.suspicion is None else debate.suspicion.tolist(),
+    )
+
+
+def _roles(distribution: int, size: int) -> list[Role]:
+    return [WIRE_ROLES[role] for role in distributions(size)[distribution].tolist()]
 
 
 def _still_probing(trickster: Member, squad: Sequence[Member]) -> bool:

@@ -1,6 +1,6 @@
 """What the squads ask of a team on one tick."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cobot.wire.messages import Notice, Role, Vec
 
@@ -9,10 +9,12 @@ WIRE_ROLES = (Role.STORM, Role.SUPPRESS)
 
 
 @dataclass(slots=True)
-class Counsel:
-    roles: dict[int, Role]
+class RoleOrders:
+    roles: dict[int, Role] = field(default_factory=dict)
     """By slot: the role each bot really plays now. Absent outside an encounter."""
-    focus: dict[int, Vec]
-    """Where the enemy of its encounter was last seen."""
-    say: dict[int, str]
-    notices: list[Notice]
+    focus: dict[int, Vec] = field(default_factory=dict)
+    """By slot: where the enemy of the bot's encounter was last seen."""
+    say: dict[int, str] = field(default_factory=dict)
+    """By slot: a line of team chat."""
+    notices: list[Notice] = field(default_factory=list)
+    """Menus and console text for human players."""

@@ -2,24 +2,19 @@
 
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import Any
 
-import numpy as np
-
-from cobot.mind.events import Journal, Note
+from cobot.mind.events import EncounterEnded, FalseAction, HumanConduct, Note, PlayEvent, RoleClaimed
+from cobot.mind.mind_setup import MindSetup
 from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.squads.encounters import Encounter, Encounters, bot_names
-from cobot.mind.squads.negotiation_record import minutes
-from cobot.mind.squads.role_orders import WIRE_ROLES, Counsel
+from cobot.mind.squads.negotiation_record import negotiation_event
+from cobot.mind.squads.role_orders import WIRE_ROLES, RoleOrders
 from cobot.mind.talk.humans import ORDERS, Humans, Request, key_of, shown, trust_report
 from cobot.social.diagrams.cells import MAX_SQUAD, ROLES, STORM, distribution_of, distributions
-from cobot.social.negotiation.custom import OUR_RULES, Rules
 from cobot.social.negotiation.negotiator import Case, Council, Member
-from cobot.social.settings import SocialSettings
-from cobot.social.society import Character, Society
+from cobot.social.society import Character
 from cobot.social.trust.communities import closest, form_squads
-from cobot.wire.messages import EventKind, Phase, Player, Team
-from cobot.world.atlas import Atlas
+from cobot.wire.messages import EventKind, Phase, Player
 
 HEEDED_TRUST = 0.45  # mean trust that a player needs for the bots to rearrange themselves round its claim
 
@@ -36,22 +31,14 @@ class _Engagement:
 
 
 class Squads:
-    def __init__(
-        self,
-        team: Team,
-        atlas: Atlas,
-        settings: SocialSettings,
-        society: Society,
-        rng: np.random.Generator,
-        journal: Journal,
-        rules: Rules = OUR_RULES,
-    ) -> None:
-        self._team = team
-        self._atlas = atlas
-        self._settings = settings
-        self._society = society
-        self._journal = journal
-        self._council = Council(settings, society, rng, rules)
+    def __init__(self, setup: MindSetup) -> None:
+        self._team = setup.team
+        self._atlas = setup.atlas
+        self._settings = setup.settings.social
+        self._society = setup.society
+        self._journal = setup.journal
+        # A generator of its own, so that negotiating does not shift the rest of the mind's random draws.
+        self._council = Council(self._settings, setup.society, setup.rng.spawn(1)[0], setup.rules)
         self._encounters = Encounters(self._pick_squad)
         self._engagements: dict[Encounter, _Engagement] = {}
         self._humans = Humans()
@@ -60,8 +47,8 @@ class Squads:
         # The other team draws on the same pool, and must not learn from it how this round is going.
         self._lessons: list[tuple[list[Character], Case]] = []
 
-    def update(self, beliefs: Beliefs) -> Counsel:
-        counsel = Counsel({}, {}, {}, [])
+    def update(self, beliefs: Beliefs) -> RoleOrders:
+        orders = RoleOrders()
         self._players, self._now = beliefs.players, beliefs.now
         if self._humans.requests:
             self._humans.watch(beliefs)
@@ -73,18 +60,18 @@ class Squads:
                 self._council.learn(bots, case)
             self._lessons.clear()
         if beliefs.events:
-            self._listen(beliefs, counsel)
+            self._listen(beliefs, orders)
         if beliefs.contacts:
             for encounter in self._encounters.begin(beliefs):
-                self._negotiate(encounter, beliefs, counsel)
+                self._negotiate(encounter, beliefs, orders)
         for encounter, engagement in self._engagements.items():
             for slot, role in zip(encounter.slots, engagement.roles, strict=True):
                 if slot in beliefs.bots:
-                    counsel.roles[slot], counsel.focus[slot] = WIRE_ROLES[role], encounter.focus
+                    orders.roles[slot], orders.focus[slot] = WIRE_ROLES[role], encounter.focus
             if engagement.shirkers:
                 engagement.witnesses |= encounter.onlookers(beliefs, self._atlas)
-        self._humans.say_plan(beliefs, counsel.say)
-        return counsel
+        self._humans.say_plan(beliefs, orders.say)
+        return orders
 
     def communities(self, beliefs: Beliefs, size: int) -> list[list[int]]:
         """The living bots' slots in squads of at most `size`, each of mates who trust each other."""
@@ -107,7 +94,7 @@ class Squads:
         bots = [self._society.character(self._players[slot].identity) for slot in slots]
         return [slots[i] for i in closest([0], range(1, len(slots)), bots, MAX_SQUAD)]
 
-    def _negotiate(self, encounter: Encounter, beliefs: Beliefs, counsel: Counsel) -> None:
+    def _negotiate(self, encounter: Encounter, beliefs: Beliefs, orders: RoleOrders) -> None:
         team = bot_names(beliefs)
         squad = [self._council.member(self._players[slot].identity, team) for slot in encounter.slots]
         decision = self._council.decide(squad, encounter.situation)
@@ -115,27 +102,27 @@ class Squads:
         played = [role ^ (i in decision.shirkers) for i, role in enumerate(agreed)]
         self._engagements[encounter] = _Engagement(squad, played, decision.shirkers)
         place = self._atlas.places[self._atlas.spot_place[encounter.spot]]
-        self._note("negotiation", encounter, place=place, **minutes(squad, encounter.situation, decision))
+        self._note(negotiation_event(encounter, place, squad, decision))
         if self._settings.talk and beliefs.mates:
-            self._ask_players(encounter, agreed, place, beliefs, counsel)
+            self._ask_players(encounter, agreed, place, beliefs, orders)
 
     def _ask_players(
-        self, encounter: Encounter, agreed: list[int], place: str, beliefs: Beliefs, counsel: Counsel
+        self, encounter: Encounter, agreed: list[int], place: str, beliefs: Beliefs, orders: RoleOrders
     ) -> None:
         players = self._humans.worth_asking(encounter, beliefs)
         if not players or not self._humans.may_speak(beliefs):
             return
         role = self._council.role_for_guest(encounter.situation, agreed)
-        counsel.notices += [
+        orders.notices += [
             self._humans.ask(player, encounter, role, place, beliefs.now) for player in players
         ]
         stormers = agreed.count(STORM)
         plan = f"{stormers} of us storm" if 0 < stormers < len(agreed) else f"we {ROLES[agreed[0]]}"
         names = ", ".join(shown(player.name) for player in players[:2])
         line = f"{names}: {ORDERS[role]}! Enemy at {place}, {plan}."
-        self._humans.speak(encounter.slots[0], line, beliefs, counsel.say)
+        self._humans.speak(encounter.slots[0], line, beliefs, orders.say)
 
-    def _listen(self, beliefs: Beliefs, counsel: Counsel) -> None:
+    def _listen(self, beliefs: Beliefs, orders: RoleOrders) -> None:
         askers = set()
         for event in beliefs.events:
             if event.kind == EventKind.TRUST_QUERY:
@@ -147,7 +134,7 @@ class Squads:
         for slot in sorted(askers):
             asker = beliefs.players.get(slot)
             if not slot or (asker and asker.team == self._team):
-                counsel.notices.append(trust_report(asker, beliefs, self._society))
+                orders.notices.append(trust_report(asker, beliefs, self._society))
 
     def _make_room_for(self, claim: Request) -> None:
         engagement = self._engagements[claim.encounter]
@@ -156,7 +143,7 @@ class Squads:
         if heeded:
             engagement.roles = self._council.roles_beside_guest(claim.encounter.situation, claim.role)
             engagement.shirkers, engagement.rearranged = [], True
-        self._note("claim", claim.encounter, slot=claim.player.slot, role=ROLES[claim.role], heeded=heeded)
+        self._note(RoleClaimed(claim.encounter.number, claim.player.slot, WIRE_ROLES[claim.role], heeded))
 
     def _conclude(self, encounter: Encounter) -> None:
         engagement = self._engagements.pop(encounter)
@@ -165,29 +152,30 @@ class Squads:
             witnesses = [bots[i] for i, seen in sorted(engagement.witnesses) if seen == shirker]
             for witness in witnesses:
                 self._council.judge_conduct(witness, bots[shirker].key, kept_word=False)
-            played, names = ROLES[engagement.roles[shirker]], [witness.name for witness in witnesses]
-            self._note("false_action", encounter, bot=bots[shirker].name, played=played, witnesses=names)
+            played, names = WIRE_ROLES[engagement.roles[shirker]], [witness.name for witness in witnesses]
+            self._note(FalseAction(encounter.number, bots[shirker].name, played, names))
         for request in self._humans.settle(encounter):
             if (kept := request.kept_word()) is not None:
                 for bot in bots:
                     self._council.judge_conduct(bot, key_of(request.player, self._society), kept)
                 self._note(
-                    "conduct", encounter, slot=request.player.slot, role=ROLES[request.role], kept=kept
+                    HumanConduct(encounter.number, request.player.slot, WIRE_ROLES[request.role], kept)
                 )
         case = encounter.case(distribution_of(engagement.roles))
         if not engagement.rearranged:
             self._lessons.append((bots, case))
         self._note(
-            "outcome",
-            encounter,
-            bots=[bot.name for bot in bots],
-            played=[ROLES[role] for role in engagement.roles],
-            group=None if case.group is None else case.group.name.lower(),
-            own=[outcome.name.lower() for outcome in case.own],
-            kills=encounter.kills,
-            losses=len(encounter.fallen),
-            seconds=self._now - encounter.began,
+            EncounterEnded(
+                encounter.number,
+                bots=[bot.name for bot in bots],
+                played=[WIRE_ROLES[role] for role in engagement.roles],
+                group=case.group,
+                own=list(case.own),
+                kills=encounter.kills,
+                losses=len(encounter.fallen),
+                seconds=self._now - encounter.began,
+            )
         )
 
-    def _note(self, kind: str, encounter: Encounter, **data: Any) -> None:
-        self._journal(Note(self._now, self._team, kind, {"encounter": encounter.number, **data}))
+    def _note(self, event: PlayEvent) -> None:
+        self._journal(Note(self._now, self._team, event))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from cobot.mind.events import GunGiven, SpendingChosen
 from cobot.mind.settings import PRIMARIES
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Item, Phase, State, Team, Vec
@@ -71,7 +72,7 @@ class Economy:
         self._spending = spending(list(beliefs.bots.values()), self._full_buy_price())
         if self._spending == Spending.SAVE and not self._context.tactics.saving:
             self._spending = Spending.FORCE
-        self._context.note("spending", kind=self._spending.value)
+        self._context.note(SpendingChosen(self._spending.value))
         if self._spending == Spending.FULL and beliefs.game.phase == Phase.FREEZE and self._worth_buying():
             self._pair_up()
 
@@ -111,7 +112,7 @@ class Economy:
         if gift and beliefs.now >= gift[1] and has_primary(bot.weapons):
             del self._gifts[bot.slot]
             given = _primary(bot)
-            self._context.note("gift", slot=bot.slot, to=gift[0], gun=given.name.lower())
+            self._context.note(GunGiven(bot.slot, to=gift[0], gun=given))
             basket = self._basket(replace(bot, weapons=bot.weapons & ~(1 << given)))
             self._ordered[bot.slot] = Purchase(beliefs.now, 1, basket, bot.money)
             return basket, given

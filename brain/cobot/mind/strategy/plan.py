@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Protocol
 
+from cobot.mind.events import PlanAnnounced
 from cobot.mind.intention import Activity, Intention
 from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.tactics.posts import Guard, Stance
@@ -53,7 +54,7 @@ class Plan(ABC):
         return ordered + [slot for slot in self.beliefs.bots if slot not in ordered]
 
     def announce(self, text: str) -> None:
-        self.context.note("plan", text=text)
+        self.context.note(PlanAnnounced(text))
         self._relations.announce(text)
 
     def objective_near(self, objectives: list[Objective], spot: int) -> int | None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import zstandard
 
-from cobot.mind.events import Journal, Note
+from cobot.mind.events import Journal, Negotiation, Note
 from cobot.mind.team import TeamMind
 from cobot.service.radar.frames import Camera
 from cobot.social.society import Society
@@ -111,8 +111,8 @@ class Reel(Feed):
 
     def _note(self, note: Note) -> None:
         super()._note(note)
-        if note.kind == "negotiation" and len(note.data["bots"]) > 1:
-            self._mark("lie" if note.data.get("lied") else "talk")
+        if isinstance(note.event, Negotiation) and len(note.event.bots) > 1:
+            self._mark("lie" if note.event.lied else "talk")
 
     def _mark(self, kind: str) -> None:
         self._marks.append((self._stored + len(self._unstored), kind))

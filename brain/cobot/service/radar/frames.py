@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from cobot.mind.events import Note
+from cobot.mind.events import Note, PlanAnnounced
 from cobot.mind.intention import Intention
 from cobot.mind.talk.humans import key_of
 from cobot.mind.team import TeamMind
@@ -63,8 +63,8 @@ class Camera:
         self._ending = ""
 
     def note(self, note: Note) -> None:
-        if note.kind == "plan":
-            self._plans[note.team] = note.data["text"]
+        if isinstance(note.event, PlanAnnounced):
+            self._plans[note.team] = note.event.text
         self._talks.note(note, self._tick.game.round)
 
     def follow(self, tick: Tick, orders: Orders, minds: Sequence[TeamMind]) -> None:

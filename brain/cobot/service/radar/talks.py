@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from cobot.mind.events import Note
+from cobot.mind.events import EncounterEnded, FalseAction, Negotiation, Note, readable_fields
 from cobot.wire.messages import Team
 
 KEPT = 12
@@ -23,19 +23,21 @@ class Talks:
         self._count = 0
 
     def note(self, note: Note, round_number: int) -> None:
-        key, data = (note.team, note.data.get("encounter", -1)), note.data
-        if note.kind == "negotiation" and len(data["bots"]) > 1:
-            self._count += 1
-            known = {"id": self._count, "team": note.team.name, "round": round_number, "false_actions": []}
-            self._talks[key] = {name: _brief(value) for name, value in data.items()} | known
-            if len(self._talks) > KEPT:
-                del self._talks[next(iter(self._talks))]
-        elif note.kind == "outcome" and key in self._talks:
-            self._talks[key]["outcome"] = data
-        elif note.kind == "false_action" and key in self._talks:
-            self._talks[key]["false_actions"].append(data)
-        else:
-            return
+        team, event = note.team, note.event
+        match event:
+            case Negotiation(encounter) if len(event.bots) > 1:
+                self._count += 1
+                fields = {name: _brief(value) for name, value in readable_fields(event).items()}
+                fields |= {"id": self._count, "team": team.name, "round": round_number, "false_actions": []}
+                self._talks[team, encounter] = fields
+                if len(self._talks) > KEPT:
+                    del self._talks[next(iter(self._talks))]
+            case EncounterEnded(encounter) if (team, encounter) in self._talks:
+                self._talks[team, encounter]["outcome"] = readable_fields(event)
+            case FalseAction(encounter) if (team, encounter) in self._talks:
+                self._talks[team, encounter]["false_actions"].append(readable_fields(event))
+            case _:
+                return
         self._encoded = None
 
     def json(self) -> msgspec.Raw:
