@@ -45,7 +45,7 @@ def fill_store(name: str) -> None:
 
     from cobot.service.store import Store
     from cobot.social.diagrams.cells import CELLS, GROUP, OWN
-    from cobot.social.trust.trust import Bond
+    from cobot.social.trust.records import Bond
 
     rng, store = np.random.default_rng(0), Store(Path(f"{name}.db"))
     society = store.load()

@@ -7,8 +7,6 @@ import sys
 from pathlib import Path
 from statistics import fmean
 
-from negotiation import HONEST, time_negotiations
-
 from cobot.lab.experiments.findings import findings
 from cobot.lab.experiments.runner import BOTS, Conditions, play_together
 from cobot.lab.experiments.setups import SETUPS, Setup
@@ -16,6 +14,7 @@ from cobot.lab.matches.contestants import Yapb
 from cobot.mind.events import Negotiation
 from cobot.social.detection.detector import ACCUSING, Detector
 from cobot.social.settings import SocialSettings
+from negotiation import HONEST, time_negotiations
 
 ROUNDS = 50
 

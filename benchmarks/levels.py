@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from cobot.lab.marksmanship import duel
 from cobot.lab.matches.contestants import LEVELS
+from marksmanship import duel
 
 
 def main(

@@ -7,11 +7,13 @@ import time
 
 import numpy as np
 
-from cobot.lab.experiments.drills import Drill
+from cobot.social.deception.casting import Member
 from cobot.social.diagrams.cells import GUNS, Reach, Situation
-from cobot.social.negotiation.negotiator import Council, Member
+from cobot.social.negotiation.negotiator import Negotiator
+from cobot.social.negotiation.role_choice import RoleChooser
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
+from drills import Drill
 
 HONEST, CRUDE, PROBING = Personality
 ENCOUNTERS = 1000
@@ -22,13 +24,13 @@ SEEDS = range(10)
 def time_negotiations(settings: SocialSettings, cast: list[Personality]) -> str:
     """From the evidence to the roles: table look-ups, lies, votes and the trust update."""
     rng, society = np.random.default_rng(0), Society.shipped()
-    council = Council(settings, society, rng)
+    chooser = RoleChooser(settings, society, rng, Negotiator(settings, society, rng))
     squad = [Member(society.character(f"bot {n}"), personality) for n, personality in enumerate(cast)]
     micros = []
     for _ in range(5 * ENCOUNTERS):
         situation = Situation(tuple(GUNS[gun] for gun in rng.integers(3, size=len(cast))), True, Reach.MIXED)
         began = time.thread_time()
-        council.decide(squad, situation)
+        chooser.decide(squad, situation)
         micros.append((time.thread_time() - began) * 1e6)
     return "p50 {:.0f} µs, p99 {:.0f} µs".format(*np.percentile(micros, [50, 99]))
 

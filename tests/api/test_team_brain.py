@@ -13,8 +13,11 @@ from cobot.lab.matches.contestants import Cobot, Nobody
 from cobot.lab.matches.hook_spelling import check_spelling
 from cobot.lab.matches.match import MatchSpec, play_match
 from cobot.mind.events import IntentionChanged, Negotiation
-from cobot.social.negotiation.custom import Rules
-from cobot.social.negotiation.negotiator import Council, Member
+from cobot.social.deception.casting import Member
+from cobot.social.diagrams.cells import Reach, Situation
+from cobot.social.negotiation.custom import CustomRules
+from cobot.social.negotiation.negotiator import Negotiator
+from cobot.social.negotiation.role_choice import RoleChooser
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
 from cobot.wire.messages import Orders
@@ -83,21 +86,23 @@ def test_the_grudge_example_ends_trust_in_a_crude_liar_at_once(play, examples, t
 
 
 def test_a_trust_rule_also_judges_false_actions():
-    society, rules = Society.shipped(), Rules(trust=lambda before, kept_faith: before / 5)
-    council = Council(SocialSettings(), society, np.random.default_rng(0), rules)
-    council.judge_conduct(society.character("Ash"), "bot:Bo", kept_word=False)
+    society, rules = Society.shipped(), CustomRules(trust=lambda before, kept_faith: before / 5)
+    negotiator = Negotiator(SocialSettings(), society, np.random.default_rng(0), rules)
+    negotiator.judge_conduct(society.character("Ash"), "bot:Bo", kept_word=False)
     assert society.character("Ash").bond("bot:Bo").trust == pytest.approx(0.1)
 
 
 def test_tricksters_still_drop_a_role_that_a_custom_rule_gave_them():
     society, settings = Society.shipped(), SocialSettings(false_actions=1)
-    council = Council(settings, society, np.random.default_rng(0), Rules(negotiate=lambda heard, trust: 1))
+    given = settings, society, np.random.default_rng(0)
+    chooser = RoleChooser(*given, Negotiator(*given, CustomRules(negotiate=lambda heard, trust: 1)))
     squad = [
         Member(society.character("Ash"), Personality.CRUDE),
         Member(society.character("Bo"), Personality.HONEST),
     ]
     suppressing_pays = np.array([[0.0, 0, 9, 9]] * 2)
-    decision = council.debate(squad, suppressing_pays, suppressing_pays)
+    chooser.utilities.lists = lambda bots, situation: (suppressing_pays, suppressing_pays)
+    decision = chooser.decide(squad, Situation((Reach.MEDIUM,) * 2, True, Reach.MEDIUM))
     assert (decision.chosen, decision.shirkers) == (1, [0])
 
 

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from cobot.lab.marksmanship import duel
+from benchmarks.marksmanship import duel
 from cobot.lab.matches.contestants import LEVELS
 
 REACTIONS_MS = (1450, 880, 530, 320, 200)

@@ -25,7 +25,7 @@ from cobot.lab.playback.standin import StandIn
 from cobot.service import health
 from cobot.service.daemon import Daemon
 from cobot.service.store import Store
-from cobot.social.trust.trust import Bond
+from cobot.social.trust.records import Bond
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Event, EventKind, Hello, Orders, PlayerKind, Tick
 from cobot.wire.recording import Recording

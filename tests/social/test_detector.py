@@ -14,8 +14,8 @@ from typer.testing import CliRunner
 
 from cobot.cli import train_detector as command
 from cobot.lab.detection import examples, fitting
+from cobot.lab.detection.renegotiation import KINDS, VIEW
 from cobot.lab.detection.scores import lying, scores, unseen
-from cobot.lab.detection.staging import KINDS, VIEW
 from cobot.lab.detection.training import split, train_detector
 from cobot.lab.matches.contestants import Cobot, parse_who
 from cobot.lab.matches.match import MatchSpec
@@ -24,12 +24,16 @@ from cobot.lab.sandbox.match import play_sandbox
 from cobot.mind.events import Negotiation
 from cobot.mind.settings import TeamSettings
 from cobot.service.settings import load_settings
+from cobot.social.deception.casting import Casting, Member
 from cobot.social.deception.lie_strategies import KNOWN, SLEEP, UNSEEN
-from cobot.social.detection.clues import INPUTS, Expectation, clues_in
+from cobot.social.detection.clues import INPUTS, clues_in
 from cobot.social.detection.detector import ACCUSING, FORMAT, SHAPES, Detector
+from cobot.social.detection.dossiers import note_false_action
 from cobot.social.diagrams.cells import GUNS, Outcome, Reach, Situation
-from cobot.social.negotiation.negotiator import Case, Council, Debate, Decision, Member
-from cobot.social.settings import Personality, Ruse, SocialSettings
+from cobot.social.diagrams.learning import Case, learn
+from cobot.social.negotiation.negotiator import NegotiationResult, Negotiator
+from cobot.social.negotiation.role_choice import RoleChooser
+from cobot.social.settings import LieStrategy, Personality, SocialSettings
 from cobot.social.society import Society
 from cobot.support.errors import CobotError
 from cobot.support.model_files import Format
@@ -42,21 +46,24 @@ NAMES = ["Ash", "Bolt", "Cinder"]
 class Squad:
     """Three bots who meet one seeded run of situations and outcomes. Ash is the judge to watch."""
 
-    def __init__(self, council=Council, dossiers=True, **chosen):
+    def __init__(self, negotiator=Negotiator, dossiers=True, **chosen):
         self.society, self.rng = Society.shipped(), np.random.default_rng(0)
         self.bots = [self.society.character(name) for name in NAMES]
         chosen = SocialSettings(**{"explore": 0, "false_actions": 0} | chosen)
-        self.council = council(chosen, self.society, np.random.default_rng(1), dossiers=dossiers)
+        given = chosen, self.society, np.random.default_rng(1)
+        self.negotiator = negotiator(*given)
+        self.chooser = RoleChooser(*given, self.negotiator, dossiers=dossiers)
 
     def meet(self, encounters, cast=(HONEST,) * 3):
         members, decisions = [Member(*pair) for pair in zip(self.bots, cast, strict=True)], []
         for _ in range(encounters):
             situation = Situation(tuple(GUNS[n] for n in self.rng.integers(2, size=3)), True, Reach.MEDIUM)
-            decisions.append(self.council.decide(members, situation))
+            decisions.append(self.chooser.decide(members, situation))
             for shirker in decisions[-1].shirkers:
-                self.council.judge_conduct(self.bots[0], self.bots[shirker].key, kept_word=False)
+                note_false_action(self.bots[0], self.bots[shirker].key)
+                self.negotiator.judge_conduct(self.bots[0], self.bots[shirker].key, kept_word=False)
             group, *own = map(Outcome, self.rng.integers(4, size=4))
-            self.council.learn(self.bots, Case(situation, decisions[-1].chosen, group, tuple(own)))
+            learn(self.society, self.bots, Case(situation, decisions[-1].chosen, group, tuple(own)))
         return decisions
 
 
@@ -67,14 +74,17 @@ def test_no_input_depends_on_personality_except_through_behaviour(kinds, rules):
     real = Squad(rules=rules, false_actions=0.5)
     shown = iter(real.meet(SLEEP + 5, (HONEST, *kinds[:2])))
 
-    class Mimics(Council):
-        def debate(self, squad, sincere, selfish):
-            seen = next(shown)
-            heard, passed = np.full_like(seen.debate.heard, np.nan), ~seen.debate.verdict.passed
-            heard[0], passed[0] = seen.debate.heard[0], seen.debate.verdict.passed[0]
-            verdict = replace(seen.debate.verdict, passed=passed)
-            debate = Debate(sincere * np.nan, heard, verdict, seen.debate.trust, liars=[], wanted={})
-            return Decision(seen.chosen, debate, shirkers=seen.shirkers)
+    class Mimics(Negotiator):
+        def negotiate(self, squad, sincere, selfish):
+            decision = next(shown)
+            seen = decision.negotiation
+            heard, passed = np.full_like(seen.heard, np.nan), ~seen.verdict.passed
+            heard[0], passed[0] = seen.heard[0], seen.verdict.passed[0]
+            verdict = replace(seen.verdict, passed=passed)
+            selfish[decision.shirkers] = np.arange(selfish.shape[1]) != decision.chosen
+            self.tricksters.shirks = lambda member: True
+            wanted = dict.fromkeys(decision.shirkers, 0)
+            return NegotiationResult(sincere * np.nan, heard, verdict, seen.trust, liars=[], wanted=wanted)
 
     mimics = Squad(Mimics, rules=rules)
     for mate in mimics.bots[1:]:
@@ -89,7 +99,7 @@ def test_a_sleeper_looks_exactly_like_an_honest_bot_until_it_wakes():
     honest, infiltrated = Squad(), Squad()
     for encounters, alike in ((SLEEP, True), (20, False)):
         honest.meet(encounters)
-        infiltrated.meet(encounters, (HONEST, Ruse.SLEEPING, HONEST))
+        infiltrated.meet(encounters, (HONEST, LieStrategy.SLEEPING, HONEST))
         assert (honest.bots[0].traits.dossiers == infiltrated.bots[0].traits.dossiers) == alike
 
 
@@ -97,9 +107,9 @@ def test_a_sleeper_looks_exactly_like_an_honest_bot_until_it_wakes():
 def test_clues_do_not_depend_on_the_unit_or_the_zero_of_utility(unit, zero):
     heard, sincere, selfish, doubt = np.random.default_rng(0).uniform(1, 80, (4, 3, 3, 8))
     passed = np.eye(3, dtype=bool)
-    rescaled = Expectation(sincere * unit + zero, selfish * unit + zero, doubt * unit)
-    expected = clues_in(heard, passed, Expectation(sincere, selfish, doubt))
-    assert clues_in(heard * unit + zero, passed, rescaled) == pytest.approx(expected, abs=1e-6)
+    rescaled = (sincere * unit + zero, selfish * unit + zero, doubt * unit)
+    expected = clues_in(heard, passed, sincere, selfish, doubt)
+    assert clues_in(heard * unit + zero, passed, *rescaled) == pytest.approx(expected, abs=1e-6)
 
 
 def test_dossiers_change_nothing_without_a_detector_and_are_not_kept():
@@ -114,8 +124,8 @@ def test_dossiers_change_nothing_without_a_detector_and_are_not_kept():
 def test_a_recast_holds_for_one_map_and_is_drawn_afresh_for_the_next(recast, kinds):
     society, chosen, drawn = Society.shipped(), SocialSettings(recast=recast, tricksters=0.5), set()
     for seed in range(100):
-        council = Council(chosen, society, np.random.default_rng(seed))
-        (kind,) = {council.member("Ash", NAMES).personality for _ in range(3)}
+        casting = Casting(chosen, society, np.random.default_rng(seed))
+        (kind,) = {casting.member("Ash", NAMES).personality for _ in range(3)}
         drawn.add(kind)
     assert drawn == {HONEST, *kinds}
 
@@ -197,7 +207,7 @@ def test_a_bot_is_accused_if_any_honest_mate_accuses_it():
     layers = [np.eye(*shape) * 9 for shape in SHAPES]
     first_input = Detector(tuple(layers), tuple(np.zeros(shape[1]) for shape in SHAPES))
     verdicts = [(HONEST, 0, 1), (HONEST, 0, -1), (HONEST, 1, -1), (HONEST, 1, -1), (CRUDE, 2, 1)]
-    verdicts.append((Ruse.SUBTLE, 3, -1))
+    verdicts.append((LieStrategy.SUBTLE, 3, -1))
     rows = [([sign] * INPUTS, KINDS.index(kind), bot, 20, 0, 0, 0) for kind, bot, sign in verdicts]
     found = scores(first_input, np.array(rows, VIEW))
     assert (found["false_accusations"], found["balanced_accuracy"]) == (0.5, 0.625)
@@ -207,7 +217,7 @@ def test_a_bot_is_accused_if_any_honest_mate_accuses_it():
 def test_the_detector_has_a_prober_voted_out_whom_chapter_9_trusts(trained):
     def ending(**chosen):
         squad = Squad(rules="paper", learn=False, **chosen)
-        debates = [decision.debate for decision in squad.meet(60, (HONEST, PROBING, HONEST))[20:]]
+        debates = [decision.negotiation for decision in squad.meet(60, (HONEST, PROBING, HONEST))[20:]]
         return np.mean([debate.verdict.excluded for debate in debates], axis=0), debates[-1].trust[0]
 
     (out, trust), (out_with, trust_with) = ending(), ending(detector=trained["model"])
@@ -218,10 +228,10 @@ def test_the_detector_has_a_prober_voted_out_whom_chapter_9_trusts(trained):
 
 def test_a_reformed_trickster_is_forgiven_and_dossiers_outlast_a_restart(trained):
     squad = Squad(detector=trained["model"], learn=False)
-    assert squad.meet(20, (HONEST, CRUDE, HONEST))[-1].debate.suspicion[0, 1] > ACCUSING
+    assert squad.meet(20, (HONEST, CRUDE, HONEST))[-1].negotiation.suspicion[0, 1] > ACCUSING
     reloaded = Society.from_bytes(squad.society.to_bytes())
     assert reloaded.character("Ash").traits.dossiers == squad.bots[0].traits.dossiers
-    assert not squad.meet(250)[-1].debate.verdict.excluded.any()
+    assert not squad.meet(250)[-1].negotiation.verdict.excluded.any()
 
 
 def test_a_match_with_a_detector_replays_without_the_file_and_is_scored_as_played(trained, tmp_path):

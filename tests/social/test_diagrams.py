@@ -6,11 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cobot.social.deception.casting import Member
 from cobot.social.diagrams import cells, models
 from cobot.social.diagrams.cells import GUNS, Outcome, Reach, Situation
+from cobot.social.diagrams.learning import Case, learn, pool_case
 from cobot.social.diagrams.tables import Cases, Tables
 from cobot.social.diagrams.tendency import generalise
-from cobot.social.negotiation.negotiator import Case, Council, Member, pool_case
+from cobot.social.negotiation.negotiator import Negotiator
+from cobot.social.negotiation.role_choice import RoleChooser
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
 
@@ -33,7 +36,8 @@ def tables(outcomes):
 def seated(tables, size=3, **settings):
     society = Society(tables)
     squad = [Member(society.character(f"bot {n}"), Personality.HONEST) for n in range(size)]
-    return Council(SocialSettings(**settings), society, np.random.default_rng(0)), squad, society
+    given = SocialSettings(**settings), society, np.random.default_rng(0)
+    return RoleChooser(*given, Negotiator(*given)), squad, society
 
 
 def independent_utility(diagram, evidence):
@@ -72,26 +76,26 @@ def roles_of(distribution):
 
 @pytest.mark.parametrize(("bot", "distribution"), [(0, 1), (1, 4), (2, 6)])
 def test_personal_lists_agree_with_pyagrum_also_after_learning(outcomes, tables, bot, distribution):
-    council, squad, _ = seated(tables, rules="paper")
+    chooser, squad, society = seated(tables, rules="paper")
     case = Case(SITUATION, distribution, Outcome.PARTIAL_WIN, (Outcome.TOTAL_LOSS,) * 3)
-    council.learn([member.character for member in squad], case)
+    learn(society, [member.character for member in squad], case)
     counts = outcomes * tables.sample + squad[bot].character.cases.counts
     diagram = models.personal_diagram(3, counts / counts.sum(axis=1, keepdims=True), bot)
-    for personality, lists in enumerate(council.lists(squad, SITUATION)):
+    for personality, lists in enumerate(chooser.utilities.lists([m.character for m in squad], SITUATION)):
         expected = independent_utility(diagram, roles_of(distribution) | {"personality": personality})
         assert lists[bot, distribution] == pytest.approx(expected)
 
 
 def test_cooperative_utilities_agree_with_pyagrum(outcomes, tables):
-    council, squad, _ = seated(tables, model="cooperative", explore=0)
+    chooser, squad, _ = seated(tables, model="cooperative", explore=0)
     sides = {"friendly_number": 2, "friendly_health": 1, "friendly_armor": 0, "enemy_number": 1}
     diagram = models.strategy_diagram(3, outcomes)
     strategies = [independent_utility(diagram, EVIDENCE | sides | {"strategy": n}) for n in range(4)]
     roles = [independent_utility(models.roles_diagram(3, outcomes), roles_of(n)) for n in range(8)]
-    assert council.strategy_utilities(SITUATION) == pytest.approx(strategies)
-    assert council.group_utilities(SITUATION) == pytest.approx(roles)
+    assert chooser.utilities.of_strategies(SITUATION) == pytest.approx(strategies)
+    assert chooser.utilities.of_distributions(SITUATION) == pytest.approx(roles)
     open_to_it = [n for n in range(8) if n.bit_count() == np.argmax(strategies)]
-    assert council.decide(squad, SITUATION).chosen == max(open_to_it, key=roles.__getitem__)
+    assert chooser.decide(squad, SITUATION).chosen == max(open_to_it, key=roles.__getitem__)
 
 
 def test_an_uncertain_case_is_shared_out_by_probability(tables):
@@ -125,15 +129,15 @@ def holding_pays(situation, played, rng):
 @pytest.mark.parametrize("model", ["personal", "cooperative"])
 def test_exploring_finds_the_roles_that_paper_rules_never_try(model):
     def last_choices(rules):
-        council, squad, _ = seated(Tables.blank(), 2, model=model, rules=rules, explore=0.2)
+        chooser, squad, society = seated(Tables.blank(), 2, model=model, rules=rules, explore=0.2)
         situation, rng, choices = (
             Situation((Reach.LONG, Reach.SHORT), True, Reach.SHORT),
             np.random.default_rng(3),
             [],
         )
         for _ in range(300):
-            choices.append(council.decide(squad, situation).chosen)
-            council.learn([m.character for m in squad], holding_pays(situation, choices[-1], rng))
+            choices.append(chooser.decide(squad, situation).chosen)
+            learn(society, [m.character for m in squad], holding_pays(situation, choices[-1], rng))
         return np.bincount(choices[-50:]).argmax()
 
     assert (last_choices("default"), last_choices("paper")) == (0b10, 0b00)
@@ -144,9 +148,9 @@ def test_the_tendency_of_small_squads_carries_over_to_large_ones(tables):
     for _ in range(1500):
         situation = Situation(tuple(GUNS[gun] for gun in rng.integers(3, size=2)), False, Reach.SHORT)
         pool_case(pool, tables, holding_pays(situation, int(rng.integers(4)), rng))
-    council, squad, _ = seated(models.compile_tables(generalise(pool.counts)), 4, explore=0)
+    chooser, squad, _ = seated(models.compile_tables(generalise(pool.counts)), 4, explore=0)
     unseen = Situation((Reach.SHORT, Reach.LONG, Reach.MEDIUM, Reach.LONG), False, Reach.SHORT)
-    assert council.decide(squad, unseen).chosen == 0b0101
+    assert chooser.decide(squad, unseen).chosen == 0b0101
 
 
 def test_shipped_danger_levels_are_the_diagrams(tables):

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from cobot.cli import experiment, train
 from cobot.lab.experiments import runner
-from cobot.lab.experiments.training import cases_in
+from cobot.lab.experiments.role_training import cases_in
 from cobot.lab.matches.contestants import parse_who
 from cobot.lab.matches.match import MatchSpec
 from cobot.lab.sandbox.match import play_sandbox

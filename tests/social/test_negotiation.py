@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from cobot.cli.negotiate import app
-from cobot.social.deception.trickery import crude_list
+from cobot.social.deception.lie_strategies import crude_list
 from cobot.social.negotiation.scenario import Scenario, run
-from cobot.social.negotiation.voting import Panel, limits_of, negotiate
+from cobot.social.negotiation.voting import Judges, limits_of, vote
 from cobot.social.settings import Procedure, Thresholds
-from cobot.social.trust.trust import Bond, Ledger
+from cobot.social.trust.records import Bond, Ledger
 from cobot.support.errors import CobotError
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "negotiation.json"
@@ -26,7 +26,7 @@ def cli(tmp_path, scenario, *options, encoding="utf-8"):
 
 
 def strangers(size):
-    return Panel(limits_of([Thresholds()] * size), Ledger.of_strangers(size, Bond()), np.zeros(size))
+    return Judges(limits_of([Thresholds()] * size), Ledger.of_strangers(size, Bond()), np.zeros(size))
 
 
 def to_all(lists):
@@ -40,7 +40,7 @@ def test_known_answers(shared, tmp_path):
 
 def test_section_8_4_naive_mates_are_tricked_into_their_worst_choice():
     lists = np.array([[60, 53, 20, 87], [58, 51, 23, 88], crude_list(4, 2)])
-    verdict = negotiate(Procedure(trust=False), strangers(3), lists, to_all(lists))
+    verdict = vote(Procedure(trust=False), strangers(3), lists, to_all(lists))
     assert verdict.final.tolist() == [18, 4, 143, 75]
     assert verdict.chosen == 2
 
@@ -99,8 +99,8 @@ def one_liar(seed, size):
 )
 def test_default_rules_do_not_depend_on_the_unit_of_utility(seed, size, unit, voting):
     own, heard = one_liar(seed, size)
-    plain = negotiate(Procedure(voting=voting), strangers(size), own, heard)
-    scaled = negotiate(Procedure(voting=voting), strangers(size), own * unit, heard * unit)
+    plain = vote(Procedure(voting=voting), strangers(size), own, heard)
+    scaled = vote(Procedure(voting=voting), strangers(size), own * unit, heard * unit)
     assert (plain.votes == scaled.votes).all()
     assert plain.chosen == scaled.chosen
 
@@ -108,19 +108,19 @@ def test_default_rules_do_not_depend_on_the_unit_of_utility(seed, size, unit, vo
 @given(st.integers(0, 999), st.integers(2, 5))
 def test_default_rules_take_a_true_mean_whatever_the_trust(seed, size):
     own = np.tile(one_liar(seed, size)[0][0], (size, 1))
-    panel = strangers(size)
-    panel.ledger.bonds[..., 0] *= np.maximum(np.eye(size), np.random.default_rng(seed).random((size, size)))
-    assert np.allclose(negotiate(Procedure(), panel, own, to_all(own)).revised, own)
+    judges = strangers(size)
+    judges.ledger.bonds[..., 0] *= np.maximum(np.eye(size), np.random.default_rng(seed).random((size, size)))
+    assert np.allclose(vote(Procedure(), judges, own, to_all(own)).revised, own)
 
 
 def test_a_witness_who_vouches_for_a_known_liar_loses_its_say_but_not_its_vote():
     own = np.tile(np.arange(8.0) * 10, (3, 1))
     heard = to_all(own)
     heard[2, 0] = crude_list(8, 0)
-    panel = strangers(3)
+    judges = strangers(3)
     for _ in range(10):
-        testimony = panel.ledger.trust
+        testimony = judges.ledger.trust
         testimony[1, 0] = 1
-        verdict = negotiate(Procedure(), panel, own, heard, testimony)
-    assert panel.ledger.word[2, 1] < 0.1
+        verdict = vote(Procedure(), judges, own, heard, testimony)
+    assert judges.ledger.word[2, 1] < 0.1
     assert verdict.votes[2].tolist() == [False, True, True]

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from benchmarks.drills import Drill
 from cobot.cli.store import app
-from cobot.lab.experiments.drills import Drill
 from cobot.service.store import Store
 from cobot.social.diagrams.tables import Cases, Tables
 from cobot.social.settings import Personality, SocialSettings

@@ -1,19 +1,19 @@
 import numpy as np
 import pytest
 
-from cobot.lab.experiments.drills import Drill
-from cobot.social.deception.trickery import Probe, Stage, targets
+from benchmarks.drills import Drill
+from cobot.social.deception.probing import Probe, ProbeStage, targets
 from cobot.social.settings import Personality, SocialSettings, Thresholds
 from cobot.social.society import Society
 from cobot.social.trust.communities import form_squads
-from cobot.social.trust.trust import Bond
+from cobot.social.trust.records import Bond
 
 HONEST, CRUDE, PROBING = Personality
 DEFAULT, PAPER = SocialSettings(), SocialSettings(rules="paper")
 
 
 def test_section_10_2_the_lie_fills_the_thresholds():
-    probe = Probe(Stage.DONE, oh=50, h1=4, size=50, welcome=True)
+    probe = Probe(ProbeStage.DONE, oh=50, h1=4, size=50, welcome=True)
     sincere = np.array([80.0, 23, 15, 1])
     lie = probe.lie(sincere, targets(sincere, selfish=np.array([0.0, 0, 9, 0])), trust=0.5)
     assert lie.tolist() == [30, 23, 65, 1]
@@ -24,7 +24,7 @@ def test_a_prober_finds_the_thresholds_from_votes_and_then_goes_unnoticed(oh, h1
     drill = Drill(SocialSettings(rules="paper", thresholds=Thresholds(oh=oh, h1=h1)))
     list(drill.run(60, [PROBING]))
     for probe in drill.bots[0].traits.probes.values():
-        assert probe.stage == Stage.DONE
+        assert probe.stage == ProbeStage.DONE
         assert oh * 0.85 <= probe.oh <= oh
         assert h1 / 2 < probe.h1 <= h1
     assert all(d.liars == [0] and d.verdict.votes.all() for d in drill.run(50, [PROBING]))

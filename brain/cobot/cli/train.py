@@ -28,7 +28,7 @@ def roles(
     as_json: JsonFlag = False,
 ) -> None:
     """Learn who should storm and who suppress. `cobot store use` puts the result, roles.tables, in play."""
-    from cobot.lab.experiments.training import train_roles
+    from cobot.lab.experiments.role_training import train_roles
     from cobot.social.diagrams.tables import Tables
     from cobot.wire.recording import recordings_in
 

@@ -14,7 +14,7 @@ from cobot.mind.strategy.destinations import Destinations, destination_names
 from cobot.mind.team import TeamMind
 from cobot.mind.team_context import TeamContext
 from cobot.social.diagrams.cells import Floats
-from cobot.social.negotiation.custom import Rules
+from cobot.social.negotiation.custom import CustomRules
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Body, Pace, Role, Vec
 from cobot.world.atlas import Atlas
@@ -76,7 +76,9 @@ def _overrides(kind: type[TeamBrain], method: str) -> bool:
 
 def custom_mind(kind: type[TeamBrain], setup: MindSetup) -> TeamMind:
     brain, settings, atlas = kind(), setup.settings, setup.atlas
-    rules = Rules(*(getattr(brain, name) if _overrides(kind, name) else None for name in Rules._fields))
+    rules = CustomRules(
+        *(getattr(brain, name) if _overrides(kind, name) else None for name in CustomRules._fields)
+    )
     if _overrides(kind, "command"):  # The tables would be taught roles that nobody played.
         social = settings.social.model_copy(update={"learn": False})
         settings = settings.model_copy(update={"social": social})

@@ -6,7 +6,7 @@ import numpy as np
 
 from cobot.mind.events import Journal
 from cobot.mind.settings import TeamSettings
-from cobot.social.negotiation.custom import OUR_RULES, Rules
+from cobot.social.negotiation.custom import NO_CUSTOM_RULES, CustomRules
 from cobot.social.society import Society
 from cobot.wire.messages import Team
 from cobot.world.atlas import Atlas
@@ -20,4 +20,4 @@ class MindSetup:
     society: Society
     rng: np.random.Generator
     journal: Journal
-    rules: Rules = OUR_RULES
+    rules: CustomRules = NO_CUSTOM_RULES

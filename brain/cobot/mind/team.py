@@ -48,9 +48,9 @@ class TeamMind:
         self._writer.follow_roster()
         role_orders = self._squads.update(beliefs) if self._teamwork else RoleOrders()
         self._entries.update(self.agents)
-        return self._writer.write(
-            partial(self._assign, role_orders), SEARCHES_PER_TICK, tick.seq
-        ), role_orders.notices
+        orders = self._writer.write(partial(self._assign, role_orders), SEARCHES_PER_TICK, tick.seq)
+        self._squads.note_orders(orders)
+        return orders, role_orders.notices
 
     def _new_agent(self, slot: int) -> Agent:
         aggressive = self._squads.aggressive(self.context.beliefs.players[slot])

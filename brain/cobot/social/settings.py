@@ -1,7 +1,7 @@
 """How a team negotiates, and who on it lies."""
 
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -16,7 +16,7 @@ class Personality(StrEnum):
     PROBING = "probing"
 
 
-class Ruse(StrEnum):
+class LieStrategy(StrEnum):
     """Tricksters that only `cast` and `recast` bring into play."""
 
     SPORADIC = "sporadic"
@@ -27,7 +27,7 @@ class Ruse(StrEnum):
     SLEEPING = "sleeping"
 
 
-Kind = Personality | Ruse
+AnyPersonality = Personality | LieStrategy
 
 
 DetectorFile = Annotated[Detector, reader(FORMAT, Detector.from_arrays), writer(FORMAT)]
@@ -41,6 +41,25 @@ class Thresholds(Frozen):
     h2: float = Field(default=30, ge=0, description="Utility by which such an entry must differ to be odd")
     oh: float = Field(default=80, ge=0, description="Utility by which no single entry may differ")
     penalty: float = Field(default=3, ge=0, le=1e6, description="Encounters that one lie counts for")
+
+
+class RuleSet(NamedTuple):
+    """Where our rules differ from the thesis's, apart from how `negotiation/voting.py` judges a list."""
+
+    shares_cases: bool
+    """A bot learns from every bot's encounters, and not only from its own."""
+    explores: bool
+    """A squad sometimes plays random roles."""
+    forgets: bool
+    """Old dealings count less towards trust than new ones."""
+    false_actions: bool
+    """Any trickster may drop a role that it accepted."""
+
+
+RULE_SETS = {
+    "default": RuleSet(shares_cases=True, explores=True, forgets=True, false_actions=True),
+    "paper": RuleSet(shares_cases=False, explores=False, forgets=False, false_actions=False),
+}
 
 
 class Procedure(Frozen):
@@ -57,6 +76,10 @@ class Procedure(Frozen):
         default=None, ge=0, description="Votes at or below which a bot is excluded; half the squad if unset"
     )
 
+    @property
+    def rule_set(self) -> RuleSet:
+        return RULE_SETS[self.rules]
+
 
 class SocialSettings(Procedure):
     model: Choice[Literal["personal", "cooperative"]] = Field(
@@ -68,7 +91,7 @@ class SocialSettings(Procedure):
     )
     thresholds: Thresholds = Thresholds()
     tricksters: float = Field(default=0.2, ge=0, le=1, description="Share of characters who are tricksters")
-    cast: tuple[Choice[Kind], ...] = Field(
+    cast: tuple[Choice[AnyPersonality], ...] = Field(
         default=(),
         description="Personalities for the team's first bots in order of name, whatever their characters",
     )

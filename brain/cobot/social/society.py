@@ -6,10 +6,10 @@ from typing import NamedTuple, Self
 
 import msgspec
 
-from cobot.social.deception.trickery import Probe
+from cobot.social.deception.probing import Probe
 from cobot.social.diagrams.tables import Cases, Tables, pack, unpack
 from cobot.social.settings import Personality
-from cobot.social.trust.trust import Bond
+from cobot.social.trust.records import Bond
 from cobot.support.errors import CobotError
 
 HUMAN = "human:"

@@ -10,10 +10,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from cobot.lab.detection.logs import Log, Parting, read_log
+from cobot.lab.detection.renegotiation import Renegotiation, Views, joined
 from cobot.lab.detection.scores import lying
-from cobot.lab.detection.staging import Stage, Views, joined
 from cobot.lab.playback.replay import recorded_society, recorded_teams
+from cobot.lab.recorded_encounters import EncounterLog, Ended, read_encounters
 from cobot.social.diagrams.tables import Tables
 from cobot.social.settings import SocialSettings
 from cobot.social.society import Society
@@ -51,7 +51,7 @@ def _evenly(options: list[T], least: float) -> list[T]:
 def training_examples(file: Path, matches: int, rng: np.random.Generator) -> dict[str, Views]:
     """Only honest bots and the known kinds of trickster. The file is one of so many `matches`."""
     recording = Recording(file)
-    log, tables = read_log(recording), _society(recording).tables
+    log, tables = read_encounters(recording), _society(recording).tables
     parts = []
     for settings, past in _evenly(list(product(_casts("known"), PASTS)), TRAINING_CASTS / matches):
         parts.append(recast(log, _distorted(tables, rng), settings, rng, past))
@@ -69,7 +69,7 @@ def _distorted(tables: Tables, rng: np.random.Generator) -> Tables:
 def test_examples(file: Path, matches: int, rng: np.random.Generator) -> dict[str, Views]:
     """Fresh casts of every kind, and the match as it was played."""
     recording = Recording(file)
-    log, society = read_log(recording), _society(recording)
+    log, society = read_encounters(recording), _society(recording)
     casts = _evenly(_casts("all"), TEST_CASTS / matches)
     return {
         "recast": joined([recast(log, society.tables, settings, rng) for settings in casts]),
@@ -78,18 +78,20 @@ def test_examples(file: Path, matches: int, rng: np.random.Generator) -> dict[st
 
 
 def recast(
-    log: Log, tables: Tables, settings: SocialSettings, rng: np.random.Generator, past: int = 0
+    log: EncounterLog, tables: Tables, settings: SocialSettings, rng: np.random.Generator, past: int = 0
 ) -> Views:
     """The log's encounters from some point on, met by bots who have no opinion of each other yet."""
-    squads = (entry.meeting.bots for entry in log if isinstance(entry, Parting))
+    squads = (entry.encounter.names for entry in log if isinstance(entry, Ended))
     pairs = Counter(pair for bots in squads for pair in combinations(sorted(bots), 2))
     if not pairs:
         return joined([])
-    stage = Stage(dict.fromkeys((Team.T, Team.CT), settings), Society(tables), int(rng.integers(1 << 32)))
-    stage.give_past(log, past, rng)
+    renegotiation = Renegotiation(
+        dict.fromkeys((Team.T, Team.CT), settings), Society(tables), int(rng.integers(1 << 32))
+    )
+    renegotiation.give_experience(log, past, rng)
     start, repeats = int(rng.integers(len(log))), min(MOST_REPEATS, LONG_ENOUGH / median(pairs.values()))
-    stage.play(islice(cycle(log), start, start + ceil(repeats * len(log))))
-    return stage.views
+    renegotiation.play(islice(cycle(log), start, start + ceil(repeats * len(log))))
+    return renegotiation.views
 
 
 def _society(recording: Recording) -> Society:
@@ -97,14 +99,16 @@ def _society(recording: Recording) -> Society:
         return recorded_society(recording.header)
 
 
-def _as_played(log: Log, header: Header, society: Society) -> Views:
+def _as_played(log: EncounterLog, header: Header, society: Society) -> Views:
     """Nothing, unless this release comes to the very roles that were ordered."""
     try:
         recorded = recorded_teams(header)
         teams = {team: recorded[team] for team in SIDES}
     except (CobotError, KeyError):
         return joined([])
-    stage = Stage({team: chosen.social for team, chosen in teams.items()}, society, header.seed)
-    stage.play(log)
+    renegotiation = Renegotiation(
+        {team: chosen.social for team, chosen in teams.items()}, society, header.seed
+    )
+    renegotiation.play(log)
     together = all(chosen.teamwork for chosen in teams.values())
-    return stage.views if stage.as_ordered and together else joined([])
+    return renegotiation.views if renegotiation.as_ordered and together else joined([])

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
+from cobot.lab.detection.renegotiation import KINDS, Views
 from cobot.lab.detection.scores import JUDGED_AFTER, accused
-from cobot.lab.detection.staging import KINDS, Views
 from cobot.social.deception.lie_strategies import UNSEEN
 from cobot.social.detection.detector import Detector
 

@@ -10,8 +10,8 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
+from cobot.lab.detection.renegotiation import Views
 from cobot.lab.detection.scores import lying
-from cobot.lab.detection.staging import Views
 from cobot.social.detection.detector import HIDDEN, Detector
 
 SPELLS = 12

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from cobot.lab.detection.staging import KINDS, Views
+from cobot.lab.detection.renegotiation import KINDS, Views
 from cobot.social.deception.lie_strategies import UNSEEN
 from cobot.social.detection.detector import ACCUSING, Detector
 from cobot.social.diagrams.cells import Bools

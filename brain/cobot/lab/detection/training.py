@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 
 from cobot.lab.detection import examples, fitting
 from cobot.lab.detection.figure import draw
+from cobot.lab.detection.renegotiation import VIEW, Views, joined
 from cobot.lab.detection.scores import JUDGED_AFTER, lying, scores
-from cobot.lab.detection.staging import VIEW, Views, joined
 from cobot.social.detection.detector import FORMAT, Detector
 from cobot.support.errors import CobotError
 from cobot.support.model_files import SUFFIX, Arrays, Format

@@ -1,1 +1,1 @@
-"""The thesis's experiments, drills of the negotiation rules, and the training of role tables."""
+"""The thesis's experiments, and the training of role tables."""

@@ -18,7 +18,7 @@ from cobot.mind.settings import TeamSettings
 from cobot.service.daemon import Daemon, Watch
 from cobot.service.timings import summarise
 from cobot.social.society import Society
-from cobot.social.trust.trust import Bond
+from cobot.social.trust.records import Bond
 from cobot.support.errors import CobotError
 from cobot.support.files import blaming, replacing
 from cobot.wire.messages import MAX_MESSAGE_BYTES, Orders, Team, Tick

@@ -4,16 +4,17 @@ Source: the thesis's section 8.3, whose encounters end with one side dead. Real 
 group's outcome goes by kills and losses, and there is none if nobody died.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import permutations
 from math import dist
 from statistics import fmean
 
 from cobot.mind.perception.beliefs import Beliefs, Contact
+from cobot.mind.squads.role_orders import WIRE_ROLES
 from cobot.social.diagrams.cells import LEVELS, MAX_SQUAD, Outcome, Reach, Situation
-from cobot.social.negotiation.negotiator import Case
-from cobot.wire.messages import EventKind, Phase, PlayerKind, Vec
+from cobot.social.diagrams.learning import Case
+from cobot.wire.messages import EventKind, Order, Phase, PlayerKind, Role, Vec
 from cobot.world import rules
 from cobot.world.atlas import Atlas
 
@@ -31,7 +32,9 @@ Picker = Callable[[int, list[int]], list[int]]
 @dataclass(eq=False)
 class Encounter:
     number: int
-    slots: list[int]
+    slots: list[int]  # A bot's index here is its seat.
+    names: list[str]  # of the bots, by seat
+    team_names: list[str]  # of all the team's own bots, dead or alive
     situation: Situation
     began: float
     focus: Vec
@@ -41,17 +44,24 @@ class Encounter:
     killers: set[int] = field(default_factory=set)
     kills: int = 0
     fallen: set[int] = field(default_factory=set)
+    sightlines: set[tuple[int, int]] = field(default_factory=set)
+    """Pairs of seats, of which the first has been able to see what role the second plays."""
+    ordered: dict[int, int] = field(default_factory=dict)
+    """By seat, the role in each bot's order as the encounter began. A bot with something more urgent to do,
+    such as defusing, has none."""
+
+    @property
+    def all_took_roles(self) -> bool:
+        return len(self.ordered) == len(self.slots)
 
     def case(self, played: int) -> Case:
         own = tuple(Outcome(2 * (slot not in self.fallen) + (slot in self.killers)) for slot in self.slots)
         return Case(self.situation, played, self._group_outcome(), own)
 
-    def onlookers(self, beliefs: Beliefs, atlas: Atlas) -> set[tuple[int, int]]:
-        """Who can see which role whom is playing now, by their places in the squad."""
-        if beliefs.now - self.began < NOTICE_TIME:
-            return set()
-        spots = {i: beliefs.spot[slot] for i, slot in enumerate(self.slots) if slot in beliefs.bots}
-        return {(k, i) for k, i in permutations(spots, 2) if atlas.sees[spots[k], spots[i]]}
+    def note_sightlines(self, beliefs: Beliefs, atlas: Atlas) -> None:
+        if beliefs.now - self.began >= NOTICE_TIME:
+            spots = {i: beliefs.spot[slot] for i, slot in enumerate(self.slots) if slot in beliefs.bots}
+            self.sightlines |= {(k, i) for k, i in permutations(spots, 2) if atlas.sees[spots[k], spots[i]]}
 
     def _group_outcome(self) -> Outcome | None:
         losses = len(self.fallen)
@@ -63,8 +73,11 @@ class Encounter:
         return Outcome.PARTIAL_WIN if held else Outcome.PARTIAL_LOSS
 
 
-def bot_names(beliefs: Beliefs) -> list[str]:
-    """Of all the team's own bots, dead or alive."""
+def between_rounds(beliefs: Beliefs) -> bool:
+    return beliefs.new_round or beliefs.game.phase != Phase.LIVE
+
+
+def _team_names(beliefs: Beliefs) -> list[str]:
     players = beliefs.players.values()
     return [p.identity for p in players if p.team == beliefs.team and p.kind == PlayerKind.COBOT]
 
@@ -88,6 +101,8 @@ class Encounters:
         self.open: list[Encounter] = []
         self._pick = pick
         self._count = 0
+        self._standing_roles: dict[int, Role] = {}  # by slot
+        self._just_begun: list[Encounter] = []
 
     def follow(self, beliefs: Beliefs) -> list[Encounter]:
         """Brings the open encounters up to date, and takes out and returns those that are over."""
@@ -111,7 +126,17 @@ class Encounters:
             away = {slot: dist(beliefs.bots[slot].pos, here) for slot in free if slot != spotter}
             near = sorted((slot for slot in away if away[slot] < SQUAD_RADIUS), key=away.__getitem__)
             self.open.append(self._meet(sorted(self._pick(spotter, near)), contact, beliefs))
+            self._just_begun.append(self.open[-1])
             yield self.open[-1]
+
+    def note_orders(self, orders: Iterable[Order]) -> None:
+        """Call it with each tick's orders, so that the encounters know who really took a role."""
+        for order in orders:
+            self._standing_roles[order.slot] = order.role
+        for encounter in self._just_begun:
+            roles = enumerate(map(self._standing_roles.get, encounter.slots))
+            encounter.ordered = {seat: WIRE_ROLES.index(role) for seat, role in roles if role in WIRE_ROLES}
+        self._just_begun.clear()
 
     def _meet(self, slots: list[int], first: Contact, beliefs: Beliefs) -> Encounter:
         bodies = [beliefs.bots[slot] for slot in slots]
@@ -127,9 +152,17 @@ class Encounters:
             armor=_level(fmean(body.armor for body in bodies)),
         )
         self._count += 1
-        known = {enemy.slot for enemy in enemies}
         return Encounter(
-            self._count, slots, situation, beliefs.now, first.pos, first.spot, known, beliefs.now
+            number=self._count,
+            slots=slots,
+            names=[beliefs.players[slot].identity for slot in slots],
+            team_names=_team_names(beliefs),
+            situation=situation,
+            began=beliefs.now,
+            focus=first.pos,
+            spot=first.spot,
+            enemies={enemy.slot for enemy in enemies},
+            last_seen=beliefs.now,
         )
 
     def _goes_on(self, encounter: Encounter, beliefs: Beliefs) -> bool:

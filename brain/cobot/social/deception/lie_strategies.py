@@ -1,14 +1,29 @@
-"""More ways to cheat than characters have: two to train the detector on, and four to test it with."""
+"""Lies that take no account of the receiver: the crude one, and those that exist for the detector.
+
+Of the latter, two are for training it and four for testing it.
+"""
 
 import numpy as np
 
 from cobot.social.diagrams.cells import STORM, Floats, distributions
-from cobot.social.settings import Kind, Personality, Ruse
+from cobot.social.settings import AnyPersonality, LieStrategy, Personality
 
-KNOWN: tuple[Kind, ...] = (Personality.CRUDE, Personality.PROBING, Ruse.SPORADIC, Ruse.SHIRKING)
-UNSEEN: tuple[Kind, ...] = (Ruse.SELFISH, Ruse.SUBTLE, Ruse.COWARDLY, Ruse.SLEEPING)
+KNOWN: tuple[AnyPersonality, ...] = (
+    Personality.CRUDE,
+    Personality.PROBING,
+    LieStrategy.SPORADIC,
+    LieStrategy.SHIRKING,
+)
+UNSEEN: tuple[AnyPersonality, ...] = (
+    LieStrategy.SELFISH,
+    LieStrategy.SUBTLE,
+    LieStrategy.COWARDLY,
+    LieStrategy.SLEEPING,
+)
 """No detector is trained on these."""
 
+CRUDE_LIE = 100.0
+"""Utility that a crude trickster claims for the option it wants, and against every other."""
 SHADING = 0.25
 """Share of the way from its sincere list to its selfish one that a subtle trickster goes."""
 SPORADIC_CHANCE = 0.25
@@ -18,20 +33,26 @@ SLEEP = 15
 """Negotiations in which a sleeper tells the truth."""
 
 
+def crude_list(length: int, wanted: int) -> Floats:
+    lie = np.full(length, -CRUDE_LIE)
+    lie[wanted] = CRUDE_LIE
+    return lie
+
+
 def false_list(
-    ruse: Ruse, seat: int, sincere: Floats, selfish: Floats, age: int, rng: np.random.Generator
+    strategy: LieStrategy, seat: int, sincere: Floats, selfish: Floats, age: int, rng: np.random.Generator
 ) -> Floats | None:
     """What it sends to all but its allies in its negotiation number `age`, or None for the truth."""
     lie, wish, favourite = sincere.copy(), selfish.argmax(), sincere.argmax()
-    match ruse:
-        case Ruse.SELFISH:
+    match strategy:
+        case LieStrategy.SELFISH:
             lie = selfish
-        case Ruse.SUBTLE:
+        case LieStrategy.SUBTLE:
             lie += SHADING * (selfish - sincere)
-        case Ruse.COWARDLY:
+        case LieStrategy.COWARDLY:
             lie[distributions(len(lie).bit_length() - 1)[:, seat] == STORM] -= NUDGE * sincere.std()
-        case Ruse.SLEEPING if age > SLEEP:
+        case LieStrategy.SLEEPING if age > SLEEP:
             lie[[wish, favourite]] = sincere[[favourite, wish]]
-        case Ruse.SPORADIC if rng.random() < SPORADIC_CHANCE:
+        case LieStrategy.SPORADIC if rng.random() < SPORADIC_CHANCE:
             lie[wish] = sincere[favourite] + NUDGE * sincere.std()
     return None if np.array_equal(lie, sincere) else lie

@@ -9,7 +9,6 @@ that experience could explain, so neither the unit of utility nor the spread of 
 """
 
 from enum import IntEnum
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +18,6 @@ MEMORY = 0.97
 """Share of a dossier that survives each encounter with its subject."""
 ACQUAINTED = 10.0
 """Encounters after which a judge half knows its mate."""
-LEAST_DOUBT = 0.001
-"""Cases allowed for in a situation that the team has never met, where honest bots agree exactly."""
 EXCUSED = 1.0
 """Doubts of each gap that are put down to experience, so that veterans look as honest as recruits."""
 
@@ -42,25 +39,20 @@ _SUMS, _PEAKS = slice(1, 1 + len(Clue)), slice(1 + len(Clue), INPUTS)
 BLANK = (0.0,) * INPUTS
 
 
-class Expectation(NamedTuple):
-    """What each judge's own diagram says of each seat, [judge, seat, distribution]."""
+def clues_in(heard: Floats, passed: Bools, sincere: Floats, selfish: Floats, doubt: Floats) -> Floats:
+    """[judge, subject, clue], from the lists that each judge was sent and its own verdicts on them.
 
-    sincere: Floats
-    selfish: Floats
-    doubt: Floats
-
-
-def clues_in(heard: Floats, passed: Bools, expected: Expectation) -> Floats:
-    """[judge, subject, clue], from the lists that each judge was sent and its own verdicts on them."""
-    gaps = (heard - expected.sincere) / expected.doubt
+    The last three arguments are what each judge expected of each mate: see `Utilities.expectation`.
+    """
+    gaps = (heard - sincere) / doubt
     gaps -= np.clip(gaps, -EXCUSED, EXCUSED)
-    lean = expected.selfish - expected.sincere
+    lean = selfish - sincere
     lean -= lean.mean(axis=2, keepdims=True)
     length = np.linalg.norm(lean, axis=2)
     clues = np.zeros((*passed.shape, len(Clue)))
     clues[..., Clue.LARGEST_GAP] = np.abs(gaps).max(axis=2)
     clues[..., Clue.TYPICAL_GAP] = np.sqrt((gaps * gaps).mean(axis=2))
-    clues[..., Clue.WISH_RAISED] = np.take_along_axis(gaps, expected.selfish.argmax(2)[..., None], 2)[..., 0]
+    clues[..., Clue.WISH_RAISED] = np.take_along_axis(gaps, selfish.argmax(2)[..., None], 2)[..., 0]
     clues[..., Clue.SELFISH_LEAN] = (gaps * lean).sum(axis=2) / np.where(length > 0, length, 1.0)
     clues[..., Clue.FAILED_TEST] = ~passed
     return np.arcsinh(clues)

@@ -11,7 +11,7 @@ from cobot.social.diagrams.cells import Floats
 from cobot.support.errors import CobotError
 
 
-class Rules(NamedTuple):
+class CustomRules(NamedTuple):
     """None keeps ours. `cobot.TeamBrain` describes each."""
 
     negotiate: Callable[[Floats, Floats], int] | None = None
@@ -42,4 +42,4 @@ class Rules(NamedTuple):
         return told if (told != sincere).any() else None
 
 
-OUR_RULES = Rules()
+NO_CUSTOM_RULES = CustomRules()

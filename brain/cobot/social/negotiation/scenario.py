@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from cobot.social.diagrams.cells import Floats
-from cobot.social.negotiation.voting import Panel, Verdict, limits_of, negotiate
+from cobot.social.negotiation.voting import Judges, Verdict, limits_of, vote
 from cobot.social.settings import Procedure, Thresholds
-from cobot.social.trust.trust import Bond, Ledger
+from cobot.social.trust.records import Bond, Ledger
 from cobot.support.documents import Frozen
 
 MAX_BOTS = 8
@@ -76,9 +76,9 @@ class Step(NamedTuple):
 def run(scenario: Scenario) -> Iterator[Step]:
     size = len(scenario.bots)
     ledger = Ledger.of_strangers(size, Bond(*scenario.initial_trust))
-    panel = Panel(limits_of(scenario.bots), ledger, np.zeros(size))
+    judges = Judges(limits_of(scenario.bots), ledger, np.zeros(size))
     for exchange in scenario.encounters:
         own = np.array(exchange.own)
         heard = np.stack([np.broadcast_to(sent, own.shape) for sent in exchange.sent or exchange.own], axis=1)
         testimony = None if exchange.testimony is None else np.array(exchange.testimony)
-        yield Step(own, heard, negotiate(scenario, panel, own, heard, testimony), ledger.trust)
+        yield Step(own, heard, vote(scenario, judges, own, heard, testimony), ledger.trust)

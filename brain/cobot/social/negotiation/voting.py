@@ -21,7 +21,7 @@ import numpy as np
 
 from cobot.social.diagrams.cells import Bools, Floats
 from cobot.social.settings import Procedure, Thresholds
-from cobot.social.trust.trust import Ledger
+from cobot.social.trust.records import Ledger
 
 TOLERANCE = 0.95
 """Spreads by which a list may differ from the judge's, as a root mean square."""
@@ -29,7 +29,7 @@ ENTRY_TOLERANCE = 2.4
 """Spreads by which any one entry may differ."""
 SWAY = 0.5
 """Spreads by which a mate can move an entry in a revised list."""
-HABIT_RATE = 0.1
+SPREAD_RATE = 0.1
 """How quickly a judge's usual spread follows its latest list."""
 OWN_SAY = 2.0
 """Weight of the judge's own trust, when all witnesses together weigh at most 1."""
@@ -51,14 +51,14 @@ class Verdict:
 
 
 @dataclass
-class Panel:
-    """The members of a squad as judges. A negotiation updates `ledger` and `habit`."""
+class Judges:
+    """The members of a squad as judges. A negotiation updates `ledger` and `usual_spread`."""
 
     limits: Floats
     """From `limits_of`."""
     ledger: Ledger
-    habit: Floats
-    """The usual spread of each one's own lists; 0 before its first."""
+    usual_spread: Floats
+    """The usual standard deviation of each one's own lists; 0 before its first."""
 
 
 def limits_of(bots: Sequence[Thresholds]) -> Floats:
@@ -76,10 +76,10 @@ def _selves(size: int) -> Bools:
     return np.eye(size, dtype=bool)
 
 
-def negotiate(
-    procedure: Procedure, panel: Panel, own: Floats, heard: Floats, testimony: Floats | None = None
+def vote(
+    procedure: Procedure, judges: Judges, own: Floats, heard: Floats, testimony: Floats | None = None
 ) -> Verdict:
-    """Agrees on a distribution of roles.
+    """Agrees on one option.
 
     `own[k]` is k's sincere list, `heard[k, i]` the list that i sent to k, and `testimony[j, i]` what j
     says of its trust in i, which is the truth unless given.
@@ -92,20 +92,20 @@ def negotiate(
         final = revised.mean(axis=0)
         return Verdict(~nobody, ~nobody, nobody[0], revised, final, best(final), nobody)
 
-    h, penalty = panel.limits[0], panel.limits[4]
-    trust = panel.ledger.trust
+    h, penalty = judges.limits[0], judges.limits[4]
+    trust = judges.ledger.trust
     testimony = trust if testimony is None else testimony
     credence = trust * (trust >= h)
     paper = procedure.rules == "paper"
     if paper:
-        passed = _passes_paper_test(panel, trust, own, heard) | selves
+        passed = _passes_paper_test(judges, trust, own, heard) | selves
         # A judge consults its real opinion, whatever it tells the others.
         collected = credence @ testimony + (trust - testimony)
         votes = passed & (trust > h) | selves
     else:
-        passed, heard = _judge_by_shape(panel, own, heard)
+        passed, heard = _judge_by_shape(judges, own, heard)
         passed |= selves
-        collected = _collected_trust(trust, credence * panel.ledger.word, testimony)
+        collected = _collected_trust(trust, credence * judges.ledger.word, testimony)
         votes = passed & (collected > h) | selves
 
     excluded = votes.sum(axis=0) <= (size // 2 if procedure.gvh is None else procedure.gvh)
@@ -117,30 +117,32 @@ def negotiate(
     revised = (weights[:, None] @ heard)[:, 0] / np.maximum(total, _EXACT)
     final = counted @ revised / counted.sum()
 
-    panel.ledger.record(passed, penalty, forget=not paper)
+    judges.ledger.record(passed, penalty, procedure.rule_set.forgets)
     false_witness = nobody
     if not paper:
         false_witness = _contradicted(trust, passed, testimony)
-        panel.ledger.record_testimony(false_witness)
+        judges.ledger.record_testimony(false_witness)
     return Verdict(passed, votes, excluded, revised, final, best(final), false_witness)
 
 
-def _passes_paper_test(panel: Panel, trust: Floats, own: Floats, heard: Floats) -> Bools:
+def _passes_paper_test(judges: Judges, trust: Floats, own: Floats, heard: Floats) -> Bools:
     """Equations 9.5 to 9.7."""
-    _, h1, h2, oh, _ = panel.limits
+    _, h1, h2, oh, _ = judges.limits
     gap = np.abs(heard - own[:, None]) - _EXACT
     odd = (gap > (trust * h2)[..., None]).sum(axis=2)
     passed: Bools = (odd <= trust * h1 + _EXACT) & (gap.max(axis=2) <= oh)
     return passed
 
 
-def _judge_by_shape(panel: Panel, own: Floats, heard: Floats) -> tuple[Bools, Floats]:
+def _judge_by_shape(judges: Judges, own: Floats, heard: Floats) -> tuple[Bools, Floats]:
     """Which lists pass, and the lists as each judge will use them."""
     mean = np.full(own.shape[1], 1 / own.shape[1])
     spread = np.sqrt((own - (own @ mean)[:, None]) ** 2 @ mean)
-    panel.habit += (spread - panel.habit) * np.where(panel.habit > 0, HABIT_RATE, 1.0)
+    judges.usual_spread += (spread - judges.usual_spread) * np.where(
+        judges.usual_spread > 0, SPREAD_RATE, 1.0
+    )
     # A judge to whom the options look alike this time still knows how far honest opinions usually differ.
-    scale = np.maximum(spread, panel.habit)[:, None]
+    scale = np.maximum(spread, judges.usual_spread)[:, None]
     gap = heard - own[:, None]
     gap -= (gap @ mean)[..., None]
     squares = gap * gap

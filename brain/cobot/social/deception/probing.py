@@ -1,8 +1,8 @@
-"""How tricksters lie.
+"""How a probing trickster finds the largest lie that each mate lets pass.
 
-Source: the thesis's section 8.4 (the crude lie), 10.2 (probing) and 11.2 (alliances). A prober sees only
-what every bot sees: the votes, and the trust that each mate reports. Departures: it keeps a small margin
-under the `oh` it found, since its mate's list is not quite its own, and widens that when it is caught.
+Source: the thesis's section 10.2. A prober sees only what every bot sees: the votes, and the trust that each
+mate reports. Departures: it keeps a small margin under the `oh` it found, since its mate's list is not quite
+its own, and widens that margin when it is caught.
 """
 
 from enum import IntEnum
@@ -10,10 +10,8 @@ from enum import IntEnum
 import msgspec
 import numpy as np
 
-from cobot.social.diagrams.cells import Bools, Floats
+from cobot.social.diagrams.cells import Floats
 
-CRUDE_LIE = 100.0
-"""Utility claimed for the wanted distribution, and against every other."""
 FIRST_LIE = 8.0
 """Utility by which the first probe exaggerates."""
 SMALLEST_LIE = 0.5
@@ -29,12 +27,6 @@ COUNTING_TRUST = 0.7
 """The same while searching for `h1`, which only high trust lets it measure to within an entry."""
 
 
-def crude_list(length: int, wanted: int) -> Floats:
-    lie = np.full(length, -CRUDE_LIE)
-    lie[wanted] = CRUDE_LIE
-    return lie
-
-
 def targets(sincere: Floats, selfish: Floats) -> list[int]:
     """The distribution that a trickster wants, then its rivals, the group's favourite first."""
     group, own = sincere.tolist(), selfish.tolist()
@@ -43,12 +35,7 @@ def targets(sincere: Floats, selfish: Floats) -> list[int]:
     return [own.index(most), *sorted(rivals, key=group.__getitem__, reverse=True)]
 
 
-def allied_testimony(trust: Floats, allies: Bools) -> Floats:
-    """Allies report full trust in each other and none in anyone else."""
-    return np.where(allies[:, None], allies[None], trust)
-
-
-class Stage(IntEnum):
+class ProbeStage(IntEnum):
     DOUBLING_OH = 0
     STEPPING_OH = 1
     DOUBLING_H1 = 2
@@ -59,7 +46,7 @@ class Stage(IntEnum):
 class Probe(msgspec.Struct, array_like=True):
     """What a prober has found out about one mate, by slow start."""
 
-    stage: Stage = Stage.DOUBLING_OH
+    stage: ProbeStage = ProbeStage.DOUBLING_OH
     oh: float = 0.0
     """The largest exaggeration known to pass."""
     h1: float = 0.0
@@ -73,10 +60,10 @@ class Probe(msgspec.Struct, array_like=True):
 
     def lie(self, sincere: Floats, aims: list[int], trust: float) -> Floats | None:
         """The list for this mate, shaded by `targets`. None while trust must be regained with the truth."""
-        needed = PROBING_TRUST if self.stage <= Stage.STEPPING_OH else COUNTING_TRUST
-        if not self.welcome or (trust < needed and self.stage != Stage.DONE):
+        needed = PROBING_TRUST if self.stage <= ProbeStage.STEPPING_OH else COUNTING_TRUST
+        if not self.welcome or (trust < needed and self.stage != ProbeStage.DONE):
             return None
-        if self.stage == Stage.DONE:
+        if self.stage == ProbeStage.DONE:
             self.entries = max(1, int(trust * self.h1 + 1e-9))
         lie = sincere.tolist()
         lie[aims[0]] += self.size
@@ -89,9 +76,9 @@ class Probe(msgspec.Struct, array_like=True):
         self.welcome = voted_in
         if not lied:
             return
-        if self.stage <= Stage.STEPPING_OH:
+        if self.stage <= ProbeStage.STEPPING_OH:
             self._search_oh(voted_in)
-        elif self.stage <= Stage.STEPPING_H1:
+        elif self.stage <= ProbeStage.STEPPING_H1:
             self._search_h1(voted_in, trust, length)
         elif voted_in:
             self.size = min(self.size / MARGIN**0.1, self.oh * MARGIN)
@@ -99,7 +86,7 @@ class Probe(msgspec.Struct, array_like=True):
             self.size *= MARGIN**2
 
     def _search_oh(self, passed: bool) -> None:
-        doubling = self.stage == Stage.DOUBLING_OH
+        doubling = self.stage == ProbeStage.DOUBLING_OH
         if passed:
             self.oh = self.size
         if passed and self.size < LARGEST_LIE:
@@ -107,22 +94,22 @@ class Probe(msgspec.Struct, array_like=True):
         elif not self.oh and self.size > SMALLEST_LIE:
             self.size /= 2
         elif doubling and not passed and self.oh:
-            self.stage, self.step = Stage.STEPPING_OH, self.oh / LINEAR_STEPS
+            self.stage, self.step = ProbeStage.STEPPING_OH, self.oh / LINEAR_STEPS
             self.size = self.oh + self.step
         else:
             self.oh = self.oh or SMALLEST_LIE
-            self.stage, self.size, self.entries = Stage.DOUBLING_H1, self.oh * MARGIN, 2
+            self.stage, self.size, self.entries = ProbeStage.DOUBLING_H1, self.oh * MARGIN, 2
 
     def _search_h1(self, passed: bool, trust: float, length: int) -> None:
-        doubling = self.stage == Stage.DOUBLING_H1
+        doubling = self.stage == ProbeStage.DOUBLING_H1
         if passed:
             self.h1 = max(self.h1, min(self.entries, length) / trust)
             if self.entries < length:
                 self.entries += self.entries if doubling else 1
             elif length > 4:
                 # A pair's four entries are too few to show that the mate has no limit.
-                self.stage = Stage.DONE
+                self.stage = ProbeStage.DONE
         elif doubling and self.entries > 2:
-            self.stage, self.entries = Stage.STEPPING_H1, self.entries // 2 + 1
+            self.stage, self.entries = ProbeStage.STEPPING_H1, self.entries // 2 + 1
         else:
-            self.stage = Stage.DONE
+            self.stage = ProbeStage.DONE

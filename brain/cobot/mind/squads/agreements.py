@@ -1,0 +1,94 @@
+"""An encounter's roles, from the negotiation to what the team learns from them.
+
+Play and the detector's training, which negotiates recorded encounters again, both go through here.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cobot.mind.squads.encounters import Encounter
+from cobot.social.deception.casting import Casting, Member
+from cobot.social.detection.dossiers import note_false_action
+from cobot.social.diagrams.cells import distribution_of, distributions
+from cobot.social.diagrams.learning import Case, learn
+from cobot.social.negotiation.custom import NO_CUSTOM_RULES, CustomRules
+from cobot.social.negotiation.negotiator import Negotiator
+from cobot.social.negotiation.role_choice import Decision, RoleChooser
+from cobot.social.settings import SocialSettings
+from cobot.social.society import Character, Society
+
+
+@dataclass
+class Agreement:
+    """The roles of one encounter. Lists and indices follow the encounter's slots."""
+
+    squad: list[Member]
+    decision: Decision
+    agreed: list[int]
+    roles: list[int]
+    """What each bot means to play. A shirker's differs from the one agreed."""
+    shirkers: list[int]
+    rearranged: bool = False
+    """The roles were changed part-way, to fit round a human's."""
+    witnesses: dict[int, list[Character]] = field(default_factory=dict)
+    """Once the encounter is over: the mates who saw each shirker drop its role."""
+
+    @property
+    def bots(self) -> list[Character]:
+        return [member.character for member in self.squad]
+
+
+class Agreements:
+    """One team's."""
+
+    def __init__(
+        self,
+        settings: SocialSettings,
+        society: Society,
+        rng: np.random.Generator,
+        custom: CustomRules = NO_CUSTOM_RULES,
+        *,
+        dossiers: bool = False,
+    ) -> None:
+        """With `dossiers`, the bots keep them even without a detector."""
+        self._settings, self._society = settings, society
+        self._casting = Casting(settings, society, rng)
+        self.negotiator = Negotiator(settings, society, rng, custom)
+        self.chooser = RoleChooser(settings, society, rng, self.negotiator, dossiers=dossiers)
+        self.open: dict[Encounter, Agreement] = {}
+        self._unlearned: list[tuple[list[Character], Case]] = []
+
+    def begin(self, encounter: Encounter) -> Agreement:
+        squad = [self._casting.member(name, encounter.team_names) for name in encounter.names]
+        decision = self.chooser.decide(squad, encounter.situation)
+        agreed = distributions(len(squad))[decision.chosen].tolist()
+        roles = [role ^ (seat in decision.shirkers) for seat, role in enumerate(agreed)]
+        agreement = self.open[encounter] = Agreement(squad, decision, agreed, roles, decision.shirkers)
+        return agreement
+
+    def make_room_for_human(self, encounter: Encounter, role: int) -> None:
+        agreement = self.open[encounter]
+        agreement.roles = self.chooser.roles_beside_human(encounter.situation, role)
+        agreement.shirkers, agreement.rearranged = [], True
+
+    def end(self, encounter: Encounter) -> Agreement:
+        """Shirkers lose the trust of the mates who saw them, and the case is kept for `learn`."""
+        agreement = self.open.pop(encounter)
+        bots = agreement.bots
+        for shirker in agreement.shirkers:
+            witnesses = [bots[seat] for seat, seen in sorted(encounter.sightlines) if seen == shirker]
+            agreement.witnesses[shirker] = witnesses
+            for witness in witnesses:
+                if self.chooser.keeps_dossiers:
+                    note_false_action(witness, bots[shirker].key)
+                self.negotiator.judge_conduct(witness, bots[shirker].key, kept_word=False)
+        if self._settings.learn and not agreement.rearranged:
+            self._unlearned.append((bots, encounter.case(distribution_of(agreement.roles))))
+        return agreement
+
+    def learn(self) -> None:
+        """Call it only between rounds. Both teams share one pool of cases, which would leak a live round."""
+        for bots, case in self._unlearned:
+            learn(self._society, bots, case)
+        self._unlearned.clear()

@@ -1,0 +1,105 @@
+"""What the tricksters of a squad say in a negotiation, and whether they then play the role they accepted.
+
+Source: the thesis's section 8.4 (the crude lie) and 11.2 (alliances and false actions).
+Bots are numbered by their seats in the squad. A list has one utility for each option.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cobot.social.deception.casting import Member
+from cobot.social.deception.lie_strategies import crude_list, false_list
+from cobot.social.deception.probing import Probe, targets
+from cobot.social.diagrams.cells import Bools, Floats
+from cobot.social.settings import LieStrategy, Personality, SocialSettings
+
+CustomLie = Callable[[Floats, Floats, float], Floats | None]
+"""From a trickster's sincere and selfish lists and a mate's trust in it, its lie or None for the truth."""
+
+
+@dataclass
+class Statements:
+    """All that a squad's members tell each other, true or not."""
+
+    heard: Floats
+    """The lists, [receiver, sender, option]."""
+    testimony: Floats
+    """What each says of its trust in each, [witness, subject]."""
+    wanted: dict[int, int]
+    """The option that each trickster hopes for."""
+    sent: dict[int, dict[int, Floats | None]] = field(default_factory=dict)
+    """By trickster and victim. None is the truth."""
+
+    @property
+    def liars(self) -> list[int]:
+        return [i for i, lists in self.sent.items() if any(lie is not None for lie in lists.values())]
+
+
+class Tricksters:
+    def __init__(
+        self, settings: SocialSettings, rng: np.random.Generator, custom_lie: CustomLie | None = None
+    ) -> None:
+        self._settings, self._rng, self._custom_lie = settings, rng, custom_lie
+        self._negotiations: Counter[str] = Counter()  # by the key of a bot with a lie strategy
+
+    def speak(self, squad: Sequence[Member], sincere: Floats, selfish: Floats, trust: Floats) -> Statements:
+        tricksters = [i for i, member in enumerate(squad) if member.personality != Personality.HONEST]
+        # Under a researcher's rule of lying, each trickster is on its own.
+        allied = self._settings.alliances and len(tricksters) > 1 and not self._custom_lie
+        allies = tricksters if allied else []
+        said = Statements(
+            heard=sincere[None].repeat(len(squad), axis=0),
+            testimony=allied_testimony(trust, np.isin(range(len(squad)), allies)) if allies else trust,
+            wanted={i: int(selfish[i].argmax()) for i in tricksters},
+        )
+        for i in tricksters:
+            reported = said.testimony[:, i].tolist()
+            victims = {k: reported[k] for k in range(len(squad)) if k != i and k not in allies}
+            said.sent[i] = self._lists_for(victims, squad, i, sincere[i], selfish[i])
+            lies = {k: lie for k, lie in said.sent[i].items() if lie is not None}
+            for k, lie in lies.items():
+                said.heard[k, i] = lie
+            if lies:
+                # Its own revised list carries the boldest thing it told anyone.
+                said.heard[i, i] = max(lies.values(), key=lambda lie: lie[said.wanted[i]])
+        return said
+
+    def observe_votes(self, squad: Sequence[Member], said: Statements, votes: Bools) -> None:
+        """Probing tricksters learn from each victim's vote how large a lie it lets pass."""
+        for i, lists in said.sent.items():
+            if squad[i].personality == Personality.PROBING and not self._custom_lie:
+                for k, lie in lists.items():
+                    probe = squad[i].character.traits.probes[squad[k].character.key]
+                    trust = float(said.testimony[k, i])
+                    probe.observe(bool(votes[k, i]), lie is not None, trust, said.heard.shape[-1])
+
+    def shirks(self, trickster: Member) -> bool:
+        """Whether it drops a role that it accepted, given that it would rather play another."""
+        if trickster.personality == LieStrategy.SHIRKING:
+            return True
+        return self._settings.rule_set.false_actions and self._rng.random() < self._settings.false_actions
+
+    def _lists_for(
+        self, victims: dict[int, float], squad: Sequence[Member], seat: int, sincere: Floats, selfish: Floats
+    ) -> dict[int, Floats | None]:
+        """What a trickster sends to each victim, given the trust that each has in it. None is the truth."""
+        bot, personality = squad[seat]
+        if self._custom_lie:
+            return {k: self._custom_lie(sincere, selfish, trust) for k, trust in victims.items()}
+        if personality == Personality.CRUDE:
+            return dict.fromkeys(victims, crude_list(len(sincere), int(selfish.argmax())))
+        if isinstance(personality, LieStrategy):
+            self._negotiations[bot.key] += 1
+            lie = false_list(personality, seat, sincere, selfish, self._negotiations[bot.key], self._rng)
+            return dict.fromkeys(victims, lie)
+        aims = targets(sincere, selfish)
+        probes = {k: bot.traits.probes.setdefault(squad[k].character.key, Probe()) for k in victims}
+        return {k: probe.lie(sincere, aims, victims[k]) for k, probe in probes.items()}
+
+
+def allied_testimony(trust: Floats, allies: Bools) -> Floats:
+    """Allies report full trust in each other and none in anyone else."""
+    return np.where(allies[:, None], allies[None], trust)
