@@ -53,7 +53,7 @@ class Scene:
             *(Player(mate.slot, mate.slot, "Sam", "STEAM_0:1:1", PlayerKind.HUMAN, team) for mate in mates),
             *(Player(slot, slot, "Foe", "BOT", PlayerKind.OTHER_BOT, opponent(team)) for slot in ENEMIES),
         ]
-        society = Society.shipped()
+        society = self.society = Society.shipped()
         for player in self.players[: len(bots)]:
             society.character(player.identity).traits.aggressive = aggressive
         self.notes = []

@@ -5,7 +5,7 @@ from math import dist
 
 import pytest
 
-from cobot.wire.messages import Item, Mate, Sound, SoundKind, State, Team, Thing, ThingKind, UseKind
+from cobot.wire.messages import Item, Mate, Role, Sound, SoundKind, State, Team, Thing, ThingKind, UseKind
 from mind.scene import ENEMIES, SITE_A, SITE_B, Scene, bot, carrying
 
 
@@ -119,3 +119,15 @@ def test_guards_share_out_the_sites_unless_their_tactics_stack_them(stacking, si
         held = {min(SITE_A, SITE_B, key=lambda site: dist(site, scene.goal(slot))) for slot in scene.bots}
         assert len(held) == sites
         scene.next_round(Team.CT)
+
+
+@pytest.mark.parametrize(("is_defusing", "cases"), [(False, 1), (True, 0)])
+def test_a_bot_too_hurried_to_play_its_role_teaches_the_tables_nothing(is_defusing, cases):
+    bots = at_the_bomb(kit=1)[:1]
+    scene = planted(Team.CT, bots, seconds_left=6.5) if is_defusing else Scene(Team.CT, bots)
+    scene.tick(seen={ENEMIES[0]: (2300.0, 1400.0, 0.0)})
+    assert (scene.standing[1].role == Role.NONE) == is_defusing
+    scene.run(4)
+    scene.next_round(Team.CT)
+    scene.tick()
+    assert scene.society.character("Bot 1").traits.encounters == scene.society.pool.counts.sum() == cases

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from cobot.mind.events import EncounterEnded, Negotiation, readable_fields
+from cobot.mind.events import EncounterEnded, FalseAction, Negotiation, readable_fields
 from cobot.mind.mind_setup import MindSetup
 from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.settings import TeamSettings
@@ -23,6 +23,7 @@ from cobot.wire.messages import (
     Item,
     Mate,
     NoticeKind,
+    Order,
     Phase,
     Player,
     PlayerKind,
@@ -64,7 +65,7 @@ class Scene:
             *(Player(n, 10 + n, "Foe", "BOT", PlayerKind.OTHER_BOT, Team.CT) for n in (ENEMY, OTHER_ENEMY)),
         ]
         self.alive = {player.slot for player in self.players if player.team}
-        self.time, self.human_x = 0.0, 0.0
+        self.time, self.human_x, self.hurried = 0.0, 0.0, set()
         self.tick()
 
     def tick(self, *events, enemy=False, seconds=0.5, phase=Phase.LIVE):
@@ -82,7 +83,10 @@ class Scene:
         self.beliefs.revise(
             Tick(time=self.time, game=Game(1, phase), players=self.players, alive=alive), view
         )
-        return self.squads.update(self.beliefs)
+        given = self.squads.update(self.beliefs)
+        roles = {slot: role for slot, role in given.roles.items() if slot not in self.hurried}
+        self.squads.note_orders(Order(slot, role=roles.get(slot, Role.NONE)) for slot in (ASH, BOLT))
+        return given
 
     def fight(self, answer=None, advance=0.0):
         """One whole encounter, and a pause. Returns the orders on contact and after the answer."""
@@ -161,6 +165,17 @@ def test_a_false_action_costs_trust_only_with_those_who_saw_it(in_sight):
     agreed = scene.noted(Negotiation)[0]
     assert (agreed.roles[0], opening.roles[ASH]) == (Role.STORM, Role.SUPPRESS)
     assert (scene.society.character("Bolt").bond("bot:Ash").trust < agreed.debate.trust[1][0]) == in_sight
+
+
+def test_a_trickster_too_hurried_to_play_any_role_commits_no_false_action():
+    scene = Scene(human=False, cast=["crude"], false_actions=1)
+    scene.hurried = {ASH}
+    scene.fight()
+    events = [note.event for note in scene.notes]
+    assert [event.played for event in events if isinstance(event, EncounterEnded)] == [
+        [Role.NONE, Role.SUPPRESS]
+    ]
+    assert not any(isinstance(event, FalseAction) for event in events)
 
 
 def test_a_player_is_told_the_place_and_a_role_and_gets_a_menu():

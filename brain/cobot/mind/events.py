@@ -120,7 +120,7 @@ class FalseAction(_Event, frozen=True, tag="false_action"):
 
 
 class EncounterEnded(_Event, frozen=True, tag="outcome"):
-    """`played` and `own` are in the order of `bots`."""
+    """`played` and `own` are in the order of `bots`. A bot too hurried to take a role played `NONE`."""
 
     encounter: int
     bots: list[str]

@@ -73,17 +73,20 @@ class Agreements:
         agreement.shirkers, agreement.rearranged = [], True
 
     def end(self, encounter: Encounter) -> Agreement:
-        """Shirkers lose the trust of the mates who saw them, and the case is kept for `learn`."""
+        """Shirkers lose the trust of the mates who saw them, and the case is kept for `learn`.
+
+        A bot that was too hurried to take any role did not shirk, and the outcome says nothing of the roles.
+        """
         agreement = self.open.pop(encounter)
         bots = agreement.bots
-        for shirker in agreement.shirkers:
+        for shirker in (seat for seat in agreement.shirkers if seat in encounter.ordered):
             witnesses = [bots[seat] for seat, seen in sorted(encounter.sightlines) if seen == shirker]
             agreement.witnesses[shirker] = witnesses
             for witness in witnesses:
                 if self.chooser.keeps_dossiers:
                     note_false_action(witness, bots[shirker].key)
                 self.negotiator.judge_conduct(witness, bots[shirker].key, kept_word=False)
-        if self._settings.learn and not agreement.rearranged:
+        if self._settings.learn and encounter.all_took_roles and not agreement.rearranged:
             self._unlearned.append((bots, encounter.case(distribution_of(agreement.roles))))
         return agreement
 

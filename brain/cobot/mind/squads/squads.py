@@ -13,7 +13,7 @@ from cobot.mind.squads.role_orders import WIRE_ROLES, RoleOrders
 from cobot.mind.talk.humans import ORDERS, Humans, Request, key_of, shown, trust_report
 from cobot.social.diagrams.cells import MAX_SQUAD, ROLES, STORM, distribution_of
 from cobot.social.trust.communities import closest, form_squads
-from cobot.wire.messages import EventKind, Order, Player
+from cobot.wire.messages import EventKind, Order, Player, Role
 
 HEEDED_TRUST = 0.45  # mean trust that a player needs for the bots to rearrange themselves round its claim
 
@@ -144,7 +144,10 @@ class Squads:
             EncounterEnded(
                 encounter.number,
                 bots=[bot.name for bot in bots],
-                played=[WIRE_ROLES[role] for role in agreement.roles],
+                played=[
+                    WIRE_ROLES[role] if seat in encounter.ordered else Role.NONE
+                    for seat, role in enumerate(agreement.roles)
+                ],
                 group=case.group,
                 own=list(case.own),
                 kills=encounter.kills,
