@@ -5,8 +5,15 @@ import pytest
 from elftools.elf.constants import P_FLAGS
 from elftools.elf.elffile import ELFFile
 
-from cobot.admin.build import last_built
 from cobot.admin.targets import PLATFORMS
+from cobot.support.home import home
+
+
+def last_built(target):
+    """The library last built for a target, from whatever sources."""
+    libraries = home().glob(f"bridge/{target}/built/*/{PLATFORMS[target].library}")
+    return max(libraries, key=lambda library: library.parent.stat().st_mtime_ns, default=None)
+
 
 BUILT = {target: last_built(target) for target in PLATFORMS}  # read before the tests get a scratch home
 MACHINES = {"linux-i386": "EM_386", "linux-amd64": "EM_X86_64", "linux-arm64": "EM_AARCH64"}

@@ -10,6 +10,7 @@ import pytest
 from cobot.admin import build, release, settings, toolchain
 from cobot.admin.targets import PLATFORMS
 from cobot.support.errors import CobotError
+from cobot.support.home import home
 
 ROOT = Path(__file__).resolve().parents[2]
 TOY = """cmake_minimum_required(VERSION 3.18)
@@ -52,7 +53,7 @@ def test_a_failed_build_names_its_log_and_is_not_cached(toy):
     (toy / "code").unlink()
     with pytest.raises(CobotError, match=r"build\.log"):
         build.build_bridge()
-    assert build.last_built("native") is None
+    assert not list(home().glob("bridge/native/built/*"))
 
 
 def test_a_missing_tool_gives_the_command_that_installs_it(toy, monkeypatch):

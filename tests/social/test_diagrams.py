@@ -1,5 +1,7 @@
 import subprocess
 import sys
+from dataclasses import astuple, replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,6 +18,7 @@ from cobot.social.negotiation.negotiator import Negotiator
 from cobot.social.negotiation.role_choice import RoleChooser
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
+from cobot.support.errors import CobotError
 
 SITUATION = Situation(
     (Reach.LONG, Reach.SHORT, Reach.MEDIUM), True, Reach.MIXED, enemies=2, health=1, armor=0
@@ -161,3 +164,19 @@ def test_shipped_danger_levels_are_the_diagrams(tables):
 def test_playing_does_not_import_pgmpy():
     code = "import sys, cobot.mind.squads, cobot.service.store; sys.exit('pgmpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_released_tables_are_saved_again_as_a_model_file_with_nothing_lost(release, tmp_path):
+    old = Tables.load(Path(__file__).parents[1] / "released" / release / "roles.tables")
+    (file := tmp_path / "roles.tables").write_bytes(old.packed)
+    new = Tables.load(file)
+    assert old.worth.any() and all(map(np.array_equal, astuple(old), astuple(new)))
+    with np.load(file) as arrays:
+        assert (arrays["kind"], arrays["version"]) == ("role tables", 2)
+
+
+@pytest.mark.parametrize("change", [{"sample": 0.0}, {"worth": np.full(cells.CELLS, 2.0)}])
+def test_tables_with_impossible_values_are_refused(change):
+    with pytest.raises(CobotError, match="out of range"):
+        Tables.from_bytes(replace(Tables.shipped(), **change).packed)

@@ -61,12 +61,6 @@ def build_bridge(target: str = NATIVE, hlsdk: Path | None = None) -> Built:
     return Built(result / platform.library, result / CLOCK)
 
 
-def last_built(target: str) -> Path | None:
-    """The library last built for a target, from whatever sources. Builds nothing."""
-    builds = _newest_first(_cache(target))
-    return builds[0] / platform_named(target).library if builds else None
-
-
 def _cache(name: str) -> Path:
     return home().resolve() / "bridge" / name
 

@@ -18,9 +18,12 @@ import zstandard
 from cobot.social.diagrams.cells import CELLS, LEVELS, MAX_SQUAD, Floats, Ints, Outcome, Situation
 from cobot.support.errors import CobotError
 from cobot.support.files import read_at_most
+from cobot.support.model_files import MAX_BYTES, Arrays, Format
 
 FORMAT = 1
-"""Of everything that holds cell numbers: tables, societies, stores and exports."""
+"""The version of the cells' numbering, which saved societies, stores and exports rely on."""
+FILE_FORMAT = Format("role tables", 2)
+"""Version 1 was a `pack` of `_Version1`, which is still read."""
 
 SCORE = np.array([-1, -0.5, 0.5, 1])
 """By outcome. A utility is a score times a stake."""
@@ -36,6 +39,12 @@ BLANK_SAMPLE = float(len(Outcome))
 
 _STEPS = 1000
 """Stored values are whole thousandths, so that they are the same on any CPU."""
+_SHAPES: dict[str, tuple[int, ...]] = {
+    "worth": (CELLS,),
+    "friendly_danger": (MAX_SQUAD, LEVELS, LEVELS, LEVELS),
+    "enemy_danger": (MAX_SQUAD, LEVELS),
+}
+_SOURCE = "the role tables' file"
 _MAX_PACKED_BYTES = 256 << 20
 
 
@@ -57,11 +66,22 @@ def unpack(data: bytes, what: str) -> msgspec.Raw:
     return record
 
 
-class _Packed(msgspec.Struct, array_like=True):
+class _Version1(msgspec.Struct, array_like=True):
+    """The tables are flattened."""
+
     worth: list[int]
     friendly_danger: list[int]
     enemy_danger: list[int]
     sample: float
+
+
+def _read_version_1(data: bytes) -> Arrays:
+    try:
+        old = msgspec.msgpack.decode(unpack(data, _SOURCE), type=_Version1)
+        tables = {name: np.array(getattr(old, name), float).reshape(shape) for name, shape in _SHAPES.items()}
+    except ValueError as error:
+        raise CobotError(f"{_SOURCE} is damaged: {error}") from error
+    return Arrays(_SOURCE, tables | {"sample": np.array(old.sample)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,12 +89,13 @@ class Tables:
     """What every bot knows before its first encounter."""
 
     worth: Floats
-    """Each cell's expected score."""
+    """Each cell's expected score, from -1 to 1."""
     friendly_danger: Floats
     """P(danger | squad size, health, armour)."""
     enemy_danger: Floats
     """P(danger | enemies seen)."""
     sample: float
+    """The equivalent sample size: how many cases each cell's `worth` counts for."""
 
     @staticmethod
     @cache
@@ -99,31 +120,28 @@ class Tables:
 
     @cached_property
     def packed(self) -> bytes:
-        worth, friendly, enemy = (
-            np.rint(table * _STEPS).astype(int).ravel().tolist()
-            for table in (self.worth, self.friendly_danger, self.enemy_danger)
-        )
-        return pack(_Packed(worth, friendly, enemy, self.sample))
+        """As a model file."""
+        tables = {name: np.rint(getattr(self, name) * _STEPS).astype("<i2") for name in _SHAPES}
+        return FILE_FORMAT.pack({**tables, "sample": self.sample})
 
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            return cls.from_bytes(read_at_most(path, _MAX_PACKED_BYTES))
+            return cls.from_bytes(read_at_most(path, MAX_BYTES))
         except CobotError as error:
             raise CobotError(f"cannot use {path} as tables from `cobot train roles`: {error}") from None
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        try:
-            packed = msgspec.msgpack.decode(unpack(data, "the role tables' file"), type=_Packed)
-            return cls(
-                np.reshape(packed.worth, CELLS) / _STEPS,
-                np.reshape(packed.friendly_danger, (MAX_SQUAD, LEVELS, LEVELS, LEVELS)) / _STEPS,
-                np.reshape(packed.enemy_danger, (MAX_SQUAD, LEVELS)) / _STEPS,
-                packed.sample,
-            )
-        except ValueError as error:
-            raise CobotError(f"the role tables' file is damaged: {error}") from error
+        arrays = (
+            _read_version_1(data)
+            if data.startswith(zstandard.FRAME_HEADER)
+            else FILE_FORMAT.unpack(data, _SOURCE)
+        )
+        worth, friendly, enemy = (arrays.numbers(name, *shape) / _STEPS for name, shape in _SHAPES.items())
+        if max(np.abs(table).max() for table in (worth, friendly, enemy)) > 1 or arrays.number("sample") <= 0:
+            raise arrays.damaged("a value is out of range")
+        return cls(worth, friendly, enemy, arrays.number("sample"))
 
 
 _EACH = np.ones(len(Outcome))
