@@ -27,7 +27,7 @@ def idle_us(folder: Path, *, bridge: bool) -> float:
     built = game.build_for(folder)
     with game.server_copy(folder, [MAP]) as copy:
         cvars = {"cobot_brain": game.brain_address(copy)}
-        program = game.equip(copy, (), built.library if bridge else None, cvars=cvars)
+        program = game.install_plugins(copy, (), built.library if bridge else None, cvars=cvars)
         with Server(program, MAP, clock=built.clock) as server:
             server.advance(5 + IDLE_SECONDS)
             return float(np.mean(server.frame_costs()["cpu_ns"][5 * FRAMES_PER_SECOND :]) / 1000)

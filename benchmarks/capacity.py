@@ -23,13 +23,13 @@ import zmq
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from cobot.service.atlases import Atlases
 from cobot.service.bundled import DEFAULT
-from cobot.service.timings import summarise
+from cobot.service.maps.atlas_cache import AtlasCache
+from cobot.service.monitoring.timings import summarise
 from cobot.wire.codec import decode_from_brain, encode
 from cobot.wire.messages import Goodbye, Orders, Welcome
 from cobot.wire.recording import Recording
-from cobot.wire.transport import Link
+from cobot.wire.transport import BridgeSocket
 
 TICKS_A_MAP = 300
 STAGGER_SECONDS = 1.013  # between servers' starts, so that neither their rounds nor their ticks coincide
@@ -83,7 +83,7 @@ def memory_mb(pid: int, figure: str) -> float:
 def change_maps(address: str, recording: Recording, count: int) -> list[float]:
     """Plays the recording's opening so many times, each as a new map. Gives each join's milliseconds."""
     ticks, joins = list(itertools.islice(recording.ticks(), TICKS_A_MAP)), []
-    with Link(address) as link:
+    with BridgeSocket(address) as link:
         for epoch in range(count):
             began = time.perf_counter()
             link.send(replace(recording.header.hello, epoch=epoch, seed=epoch, lockstep=True))
@@ -111,9 +111,9 @@ def main() -> None:
     hello = recording.header.hello
     with tempfile.TemporaryDirectory() as home:
         os.environ["COBOT_HOME"] = home
-        shelf = Atlases().shelf(hello.map, hello.map_crc, hello.map_bytes)
-        shelf.path.parent.mkdir()
-        shelf.path.write_bytes(recording.header.atlas)
+        entry = AtlasCache().entry_for(hello.map, hello.map_crc, hello.map_bytes)
+        entry.path.parent.mkdir()
+        entry.path.write_bytes(recording.header.atlas)
         command = [str(Path(sys.executable).with_name("cobot")), "serve", "--bind", "tcp://127.0.0.1:*"]
         core = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
         with subprocess.Popen([*core, *command], stderr=subprocess.PIPE, text=True) as brain:

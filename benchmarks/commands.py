@@ -43,7 +43,7 @@ def fill_store(name: str) -> None:
     """Cases fall evenly on all cells, which makes a larger store than play does."""
     import numpy as np
 
-    from cobot.service.store import Store
+    from cobot.service.storage.store import Store
     from cobot.social.diagrams.cells import CELLS, GROUP, OWN
     from cobot.social.trust.records import Bond
 

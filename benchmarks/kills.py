@@ -20,9 +20,10 @@ from typing import NoReturn
 from cobot.lab.playback.standin import StandIn
 from cobot.service.bundled import DEFAULT
 from cobot.service.daemon import Daemon
-from cobot.service.logs import start_logging
+from cobot.service.daemon_setup import BrainSetup, Storage
+from cobot.service.monitoring.logs import start_logging
 from cobot.service.settings import Settings
-from cobot.service.store import Store
+from cobot.service.storage.store import Store
 from cobot.social.society import Society
 from cobot.wire.messages import Event, EventKind, Hello, Orders, Tick
 from cobot.wire.recording import Recording
@@ -31,6 +32,8 @@ CASES = 200
 
 
 class Counting:
+    minds = ()
+
     def __init__(self, atlas: object, settings: object, society: Society, *rest: object) -> None:
         self.society = society
 
@@ -45,7 +48,7 @@ class Counting:
 def play(store: Path, log: Path, atlas: bytes) -> NoReturn:
     try:
         start_logging(Settings(log_file=log))
-        daemon = Daemon(store=Store(store), atlas=atlas, make_brain=Counting)
+        daemon = Daemon(brains=BrainSetup(make_brain=Counting, atlas=atlas), storage=Storage(Store(store)))
         with StandIn(daemon, Hello()) as server:
             while True:
                 server.ask(Tick(seq=1, events=[Event(EventKind.ROUND_END)]))

@@ -13,9 +13,10 @@ from urllib.parse import urlsplit
 
 from cobot.lab.playback.replay import daemon_for, exchanges
 from cobot.service.bundled import DEFAULT
+from cobot.service.daemon_setup import Hooks
+from cobot.service.monitoring.timings import summarise
 from cobot.service.radar.station import Radar
-from cobot.service.serving import calm_collector
-from cobot.service.timings import summarise
+from cobot.service.serving import tune_garbage_collector
 from cobot.wire.recording import Recording
 
 TICKS_BETWEEN_REQUESTS = 20  # enough to keep the game watched
@@ -25,7 +26,7 @@ def measure(mode: str) -> dict[str, object]:
     recording, whole_ms = Recording(DEFAULT), []
     with contextlib.ExitStack() as stack:
         radar = None if mode == "off" else stack.enter_context(Radar(live=True))
-        daemon = daemon_for(recording, watch=radar and radar.watch, timer=time.thread_time)
+        daemon = daemon_for(recording, Hooks(watch=radar.watch if radar else None, timer=time.thread_time))
         ticks = exchanges(recording, stack.enter_context(daemon))
         began = time.thread_time()
         for number, _ in enumerate(ticks):
@@ -51,6 +52,6 @@ def measure(mode: str) -> dict[str, object]:
 
 if __name__ == "__main__":
     measure("off")  # loads what is compiled
-    calm_collector()
+    tune_garbage_collector()
     for mode in ("off", "unwatched", "watched", "stalled"):
         print(json.dumps(measure(mode)))

@@ -23,7 +23,7 @@ import typer
 
 from cobot.lab.host.server import Server
 from cobot.lab.matches import game
-from cobot.service.atlases import Atlases
+from cobot.service.maps.atlas_cache import AtlasCache
 
 GROWTH_LIMIT_MB = 5.0
 WARM_UP_SHARE = 0.1
@@ -83,7 +83,7 @@ def brain_errors(copy: Path) -> list[str]:
 
 def prepare(folder: Path, maps: list[str]) -> None:
     for name in maps:
-        Atlases().prepare(game.check_playable(folder, name, ()))
+        AtlasCache().prepare(game.check_playable(folder, name, ()))
 
 
 def finish(passed: bool, **figures: object) -> None:
@@ -121,7 +121,7 @@ def bare_growth_mb(folder: Path, maps: list[str], changes: int, clock: Path) -> 
     held = []
     with (
         game.server_copy(folder, maps) as copy,
-        Server(game.equip(copy, (), None), maps[-1], clock=clock) as server,
+        Server(game.install_plugins(copy, (), None), maps[-1], clock=clock) as server,
     ):
         for _ in tour(server, maps, changes):
             server.advance(4)
@@ -143,7 +143,7 @@ def long(
     events: Counter[str] = Counter()
     with game.server_copy(folder, names) as copy, brain(copy) as mind:
         link = {"cobot_brain": game.brain_address(copy), "cobot_lockstep": "1", "cobot_quota": str(bots)}
-        program = game.equip(copy, (), built.library, cvars=link)
+        program = game.install_plugins(copy, (), built.library, cvars=link)
         with Server(program, names[-1], clock=built.clock, seed=seed) as server:
             for change, name in enumerate(tour(server, names, changes), 1):
                 server.send(f"cobot_seed {seed + change}")
@@ -178,7 +178,9 @@ def kills(folder: Folder, count: int = 50, bots: int = 6, map_name: str = "de_du
     rejoins, held = [], []
     with game.server_copy(folder, [map_name]) as copy:
         link = {"cobot_brain": game.brain_address(copy), "cobot_quota": str(bots)}
-        with Server(game.equip(copy, (), built.library, cvars=link), map_name, clock=None) as server:
+        with Server(
+            game.install_plugins(copy, (), built.library, cvars=link), map_name, clock=None
+        ) as server:
             for kill in range(count):
                 with brain(copy):
                     ready = time.monotonic()

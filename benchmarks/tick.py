@@ -7,8 +7,9 @@ from pathlib import Path
 from cobot.lab.playback.replay import daemon_for, exchanges
 from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import bundled
-from cobot.service.serving import calm_collector, warm_up
-from cobot.service.timings import summarise
+from cobot.service.daemon_setup import Hooks
+from cobot.service.monitoring.timings import summarise
+from cobot.service.serving import tune_garbage_collector, warm_up
 from cobot.wire.recording import Recording
 
 
@@ -18,11 +19,13 @@ def main() -> None:
     parser.add_argument("--cpu", action="store_true", help="count processor time, as on a busy machine")
     options = parser.parse_args()
     warm_up(TeamSettings())
-    calm_collector()
+    tune_garbage_collector()
     print("| Recording | Bots | Ticks | Mean ms | p50 | p99 | Worst |\n|---|---|---|---|---|---|---|")
     for path in options.files:
         recording = Recording(path)
-        with daemon_for(recording, timer=time.thread_time if options.cpu else time.perf_counter) as daemon:
+        with daemon_for(
+            recording, Hooks(timer=time.thread_time if options.cpu else time.perf_counter)
+        ) as daemon:
             bots = max(
                 sum(len(view.bodies) for view in tick.views) for tick, *_ in exchanges(recording, daemon)
             )

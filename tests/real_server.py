@@ -1,7 +1,7 @@
 """Drives a real server in tests. Take the `server_dir` fixture, which skips when there is none.
 
 with running(server_dir, "de_dust", brain=True) as server:
-    board = kick_off(server, {Team.T: (Cobot(), 2), Team.CT: (Nobody(), 1)})
+    board = start_game(server, {Team.T: (Cobot(), 2), Team.CT: (Nobody(), 1)})
     server.wait_for("Planted_The_Bomb", seconds=150)
     assert "de_dust" in server.ask("status")
 """
@@ -11,9 +11,9 @@ from contextlib import ExitStack, contextmanager
 
 from cobot.lab.host.server import Server, wait_idly
 from cobot.lab.matches import game
-from cobot.lab.matches.match import thinking
-from cobot.service.atlases import Atlases
-from cobot.service.daemon import Daemon
+from cobot.lab.matches.match import polling_waiter
+from cobot.service.maps.atlas_cache import AtlasCache
+from daemons import daemon_with
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def running(
     """A copy of the server with the bridge in it, on the first of `maps`, and with no bots yet.
 
     `peers` are the contestants to load, such as Yapb(3), and `cvars` go in cobot.cfg. With `brain`, a
-    Daemon(**daemon_options) thinks while the server advances, in lock-step unless `cvars` say otherwise.
+    daemon_with(**daemon_options) thinks while the server advances, in lock-step unless `cvars` say otherwise.
     Without, a brain of the test's own can listen at `brain_address(server)`.
     """
     built = game.build_for(server_dir)
@@ -41,19 +41,21 @@ def running(
         waiter = wait_idly
         if brain:
             for name in maps:
-                Atlases().prepare(game.check_playable(server_dir, name, peers))
-            waiter = thinking(stack.enter_context(Daemon(address, fail_fast=True, **daemon_options)))
+                AtlasCache().prepare(game.check_playable(server_dir, name, peers))
+            waiter = polling_waiter(
+                stack.enter_context(daemon_with(address, fail_fast=True, **daemon_options))
+            )
         link = {
             "cobot_brain": address,
             "cobot_seed": str(seed),
             "cobot_lockstep": str(int(brain and virtual)),
         }
-        program = game.equip(
+        program = game.install_plugins(
             copy, peers, built.library, standalone=standalone, cvars={**link, **(cvars or {})}
         )
         clock = built.clock if virtual else None
         server = stack.enter_context(Server(program, maps[0], clock=clock, seed=seed, waiter=waiter))
-        game.warm_up(server, maps[0], peers)
+        game.wait_for_map(server, maps[0], peers)
         yield server
 
 

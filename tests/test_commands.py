@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cobot.cli.main import main
-from cobot.service.store import Store
+from cobot.service.storage.store import Store
 
 FILES = Path(__file__).with_name("released") / "0.1.0"
 

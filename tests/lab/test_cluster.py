@@ -12,13 +12,13 @@ import pytest
 from distributed import LocalCluster
 
 from cobot.lab.matches.contestants import Cobot, Zbot
-from cobot.lab.matches.luggage import Luggage, pack, unpack
 from cobot.lab.matches.match import MatchSpec
 from cobot.lab.matches.series import play_series, schedule
+from cobot.lab.matches.worker_files import WorkerFiles, keep_returned_files, prepare_for_worker
 from cobot.lab.parallel import cluster
 from cobot.lab.parallel.workers import WorkError
 from cobot.lab.sandbox.match import play_sandbox
-from cobot.service.store import Store
+from cobot.service.storage.store import Store
 from cobot.social.diagrams.tables import Tables
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Team
@@ -119,13 +119,13 @@ def test_a_wrong_address_is_one_line(monkeypatch):
 
 
 def test_a_store_that_changed_meanwhile_is_not_overwritten(tmp_path):
-    spec, sent = pack(replace(SANDBOX, store=tmp_path / "store.sqlite"))
+    spec, sent = prepare_for_worker(replace(SANDBOX, store=tmp_path / "store.sqlite"))
     with closing(Store(spec.store)) as store:
         store.use_tables(Tables.blank())
-    changed = pack(spec)[1]
+    changed = prepare_for_worker(spec)[1]
     with pytest.raises(CobotError, match="another program"):
-        unpack(spec, sent, Luggage(sent, {}))
-    assert pack(spec)[1] == changed
+        keep_returned_files(spec, sent, WorkerFiles(sent, {}))
+    assert prepare_for_worker(spec)[1] == changed
 
 
 def test_real_matches_survive_a_killed_worker(server_dir, farm):

@@ -89,7 +89,7 @@ def test_the_copy_is_tamed_and_the_users_folder_is_unchanged(tmp_path):
     (source / "cstrike/loop").symlink_to(source)
 
     folder.copy_server(source, copy, ["one"])
-    folder.tame_yapb(copy)
+    folder.configure_yapb(copy)
     folder.enable_zbot(copy)
     (copy / "cstrike/maps/one.nav").write_text("learned again")
 

@@ -16,11 +16,11 @@ from pathlib import Path
 import pytest
 
 from cobot.lab.matches.contestants import Cobot, Nobody, Yapb, Zbot
-from cobot.lab.matches.game import kick_off
+from cobot.lab.matches.game import start_game
 from cobot.lab.matches.match import MatchSpec, play_match
-from cobot.service import health
-from cobot.service.atlases import Atlases
 from cobot.service.bundled import bundled
+from cobot.service.maps.atlas_cache import AtlasCache
+from cobot.service.monitoring import health
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Orders, Team, Tick
 from cobot.wire.recording import Recording
@@ -51,7 +51,7 @@ def test_one_seed_gives_one_match(spec, us):
 
 def test_full_teams_of_yapb_keep_their_sides_and_levels(server_dir):
     with running(server_dir, MAP, peers=[Yapb(4)]) as server:
-        kick_off(server, {Team.T: (Yapb(4), 15), Team.CT: (Yapb(1), 15)})
+        start_game(server, {Team.T: (Yapb(4), 15), Team.CT: (Yapb(1), 15)})
         server.advance(3)
         listed = Counter(re.findall(r"\t(TE|CT) *\t(\d) ", server.ask("yb list")))
     assert listed == {("TE", "4"): 15, ("CT", "1"): 15}
@@ -147,9 +147,9 @@ def routes_taken(records):
 
 
 def test_the_server_never_waits_for_a_frozen_or_killed_brain(server_dir, tmp_path):
-    Atlases().prepare(server_dir / "cstrike" / "maps" / f"{MAP}.bsp")
+    AtlasCache().prepare(server_dir / "cstrike" / "maps" / f"{MAP}.bsp")
     with running(server_dir, MAP) as server:
-        kick_off(server, {Team.T: (Cobot(), 3), Team.CT: (Nobody(), 1)}, {"mp_freezetime": "0"})
+        start_game(server, {Team.T: (Cobot(), 3), Team.CT: (Nobody(), 1)}, {"mp_freezetime": "0"})
         first_frame = len(server.frame_costs())
         with serving(server, tmp_path / "first") as brain:
             keep_pace(server, 3)
@@ -172,6 +172,6 @@ def test_a_bundled_atlas_is_the_one_that_its_map_bakes_to(server_dir, path):
     bsp = server_dir / "cstrike" / "maps" / f"{header.hello.map}.bsp"
     if not bsp.is_file() or zlib.crc32(bsp.read_bytes()) != header.hello.map_crc:
         pytest.skip(f"needs the stock {bsp.name} on the server")
-    carried, baked = Atlas.from_bytes(header.atlas), Atlases().prepare(bsp)
+    carried, baked = Atlas.from_bytes(header.atlas), AtlasCache().prepare(bsp)
     assert carried.places == baked.places
     assert carried.spot_place.tolist() == baked.spot_place.tolist()

@@ -8,17 +8,17 @@ import pytest
 from cobot.lab.matches.contestants import Nobody
 from cobot.lab.matches.match import MatchSpec
 from cobot.lab.matches.series import schedule
-from cobot.lab.parallel.workers import Pool, WorkError, exit_on_sigterm
+from cobot.lab.parallel.workers import WorkerPool, WorkError, exit_on_sigterm
 from cobot.wire.messages import Team
 from lab import stand_ins
 
 TEMPLATE = MatchSpec(Path("server"), "fine", Nobody())
 
 
-def run(tmp_path, endings, progress=lambda rounds: None, patience=120, jobs=1):
+def run(tmp_path, endings, progress=lambda rounds: None, timeout=120, jobs=1):
     work = [(ending, tmp_path / f"{number}.txt") for number, ending in enumerate(endings)]
-    with Pool(jobs, patience) as pool:
-        return pool.share_out(stand_ins.work, work, progress)
+    with WorkerPool(jobs, timeout) as pool:
+        return pool.run_all(stand_ins.work, work, progress)
 
 
 def assert_nothing_is_left(tmp_path):
@@ -55,7 +55,7 @@ def test_a_failed_match_fails_the_series(tmp_path, ending, reason):
 
 def test_a_silent_worker_has_hung(tmp_path):
     with pytest.raises(WorkError, match="hung"):
-        run(tmp_path, ["hangs"], patience=0.1)
+        run(tmp_path, ["hangs"], timeout=0.1)
 
 
 @pytest.mark.parametrize(

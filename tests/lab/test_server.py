@@ -58,7 +58,7 @@ def test_a_crash_is_a_failure_even_with_exit_code_zero(start, options):
 
 
 def test_a_hang_is_a_failure_and_the_server_is_ended(start):
-    with start(patience=0.3) as server, pytest.raises(ServerError, match="hung"):
+    with start(timeout=0.3) as server, pytest.raises(ServerError, match="hung"):
         server.send("h")
         server.advance(1)
     assert server.process.poll() is not None

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from cobot.cli.tune import app
+from cobot.cli.lab.tune import app
 from cobot.lab.matches.contestants import Cobot, parse_who
 from cobot.lab.matches.match import MatchResult
 from cobot.lab.matches.scoreboard import Round, Score, Scoreboard

@@ -128,7 +128,7 @@ def staged(server_dir, stagehand, monkeypatch):
         sides = {Team.T: t, Team.CT: ct}
         seats = {team: (Cobot(level), count) if count else (Nobody(), 1) for team, count in sides.items()}
         stage.server = server
-        stage.board = game.kick_off(server, seats, {name: str(value) for name, value in cvars.items()})
+        stage.board = game.start_game(server, seats, {name: str(value) for name, value in cvars.items()})
         stage.wait(4)  # for the restarts that the kick-off set going
         stage.restart()
         return stage

@@ -28,8 +28,8 @@ from cobot.mind.agent.aiming.style import FORMAT as AIM_FORMAT
 from cobot.mind.agent.aiming.style import AimStyle
 from cobot.mind.settings import TeamSettings, overlaid
 from cobot.service.settings import load_settings
-from cobot.service.store import Store
-from cobot.service.store_exchange import merge_exports, read_exports
+from cobot.service.storage.store import Store
+from cobot.service.storage.store_exchange import merge_exports, read_exports
 from cobot.social.detection.clues import INPUTS
 from cobot.social.detection.detector import Detector
 from cobot.social.diagrams.cells import CELLS

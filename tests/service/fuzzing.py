@@ -17,7 +17,7 @@ from cobot.service.settings import Limits
 from cobot.wire.codec import BadMessage, decode_from_bridge, encode
 from cobot.wire.messages import Tick
 from cobot.wire.recording import Recording
-from cobot.wire.transport import Link
+from cobot.wire.transport import BridgeSocket
 
 GOLDEN = Path(__file__).resolve().parents[2] / "protocol" / "golden"
 ODD_VALUES = [
@@ -66,7 +66,10 @@ def fuzz_daemon(count, seed=0):
     hello = replace(recording.header.hello, lockstep=True)
     ticks = list(recording.ticks())
     limits = Limits(joins_per_second=10**6)
-    with daemon_for(recording, fail_fast=False, limits=limits) as daemon, Link(daemon.address) as link:
+    with (
+        daemon_for(recording, fail_fast=False, limits=limits) as daemon,
+        BridgeSocket(daemon.address) as link,
+    ):
 
         def ask(message):
             link.send(message)

@@ -17,15 +17,15 @@ import pytest
 
 from cobot.lab.playback.replay import daemon_for, exchanges
 from cobot.mind.agent.agent import Agent
-from cobot.service import atlases
 from cobot.service.bundled import DEFAULT
-from cobot.service.daemon import Daemon
+from cobot.service.maps import atlas_cache
 from cobot.service.settings import Limits
-from cobot.service.store import Store
+from cobot.service.storage.store import Store
 from cobot.wire import messages as wire
 from cobot.wire.messages import Event, EventKind, Hello, Orders, Refusal, Rejoin, Tick, Welcome
 from cobot.wire.recording import Recording
-from cobot.wire.transport import Link
+from cobot.wire.transport import BridgeSocket
+from daemons import daemon_with
 from service.fuzzing import GOLDEN, fuzz_daemon, fuzz_decoder, spoil_bytes, spoil_field
 
 FATAL_SEQ = 666
@@ -47,14 +47,14 @@ class Bench:
 
     def __init__(self, stack, **options):
         self.minds, self._stack = [], stack
-        self.daemon = stack.enter_context(Daemon(make_brain=self._make, **options))
+        self.daemon = stack.enter_context(daemon_with(make_brain=self._make, **options))
 
     def _make(self, *arguments):
         self.minds.append(Notebook(*arguments))
         return self.minds[-1]
 
     def link(self):
-        return self._stack.enter_context(Link(self.daemon.address))
+        return self._stack.enter_context(BridgeSocket(self.daemon.address))
 
     def ask(self, link, *messages):
         for message in messages:
@@ -95,7 +95,7 @@ def start(atlas, tmp_path, monkeypatch):
 def copying_baker(monkeypatch):
     """Lets a stored atlas stand in for its map."""
     script = "import shutil, sys; shutil.copy(*sys.argv[1:3])"
-    monkeypatch.setattr(atlases, "BAKER", (sys.executable, "-S", "-c", script))
+    monkeypatch.setattr(atlas_cache, "BAKER", (sys.executable, "-S", "-c", script))
 
 
 def test_two_servers_never_mix_their_state(start):
@@ -246,7 +246,7 @@ def test_others_play_on_while_a_map_bakes_too_long(start, atlas, copying_baker, 
     bench = start(atlas=None, limits=Limits(bake_seconds=1.5))
     playing, waiting = bench.link(), bench.link()
     bench.upload(playing, atlas)
-    monkeypatch.setattr(atlases, "BAKER", (sys.executable, "-S", "-c", "import time; time.sleep(60)"))
+    monkeypatch.setattr(atlas_cache, "BAKER", (sys.executable, "-S", "-c", "import time; time.sleep(60)"))
     assert bench.ask(waiting, Hello(1, "slow", zlib.crc32(b"x"), 1)) == wire.NeedMap(1, 0)
     waiting.send(wire.MapChunk(1, 0, b"x"))
     assert [bench.ask(playing, Tick(1, seq)).seq for seq in range(5)] == list(range(5))
@@ -260,7 +260,7 @@ def test_an_interrupted_bake_is_tried_again_at_once_but_not_for_ever(
 ):
     def upload(condition, content):
         script = f"import os, shutil, sys\nif {condition}: {mishap}\nshutil.copy(*sys.argv[1:3])"
-        monkeypatch.setattr(atlases, "BAKER", (sys.executable, "-S", "-c", script))
+        monkeypatch.setattr(atlas_cache, "BAKER", (sys.executable, "-S", "-c", script))
         return bench.upload(bench.link(), content)
 
     bench, tried = start(atlas=None), str(tmp_path / "tried")
@@ -273,12 +273,12 @@ def test_an_interrupted_bake_is_tried_again_at_once_but_not_for_ever(
 @pytest.mark.parametrize("with_its_baker", [False, True])
 def test_a_killed_brain_leaves_no_baker_and_no_folder(start, tmp_path, with_its_baker):
     """The baker inherits the writing end of a pipe, which therefore closes only when it ends."""
-    baker = "import time, cobot.service.baker as b; b.bake = lambda *_: time.sleep(60); b.main()"
+    baker = "import time, cobot.service.maps.baker as b; b.bake = lambda *_: time.sleep(60); b.main()"
     script = (
-        "import functools, subprocess, sys, time; from cobot.service import atlases\n"
+        "import functools, subprocess, sys, time; from cobot.service.maps import atlas_cache\n"
         "subprocess.Popen = functools.partial(subprocess.Popen, pass_fds=[int(sys.argv[1])])\n"
-        f"atlases.BAKER = (sys.executable, '-c', {baker!r}); cache = atlases.Atlases()\n"
-        "bake = cache.bake(cache.shelf('de_test', 1, 1), b'x'); print(flush=True); time.sleep(60)"
+        f"atlas_cache.BAKER = (sys.executable, '-c', {baker!r}); cache = atlas_cache.AtlasCache()\n"
+        "bake = cache.bake(cache.entry_for('de_test', 1, 1), b'x'); print(flush=True); time.sleep(60)"
     )
     watched, held = os.pipe()
     command = [sys.executable, "-c", script, str(held)]

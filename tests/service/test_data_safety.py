@@ -22,13 +22,13 @@ from typer.testing import CliRunner
 from cobot.cli.main import app
 from cobot.lab.playback.replay import recorded_society, replay
 from cobot.lab.playback.standin import StandIn
-from cobot.service import health
-from cobot.service.daemon import Daemon
-from cobot.service.store import Store
+from cobot.service.monitoring import health
+from cobot.service.storage.store import Store
 from cobot.social.trust.records import Bond
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Event, EventKind, Hello, Orders, PlayerKind, Tick
 from cobot.wire.recording import Recording
+from daemons import daemon_with
 
 ROOT = Path(__file__).resolve().parents[2]
 RELEASED = ROOT / "tests/released/0.2.0"
@@ -56,7 +56,7 @@ def path(tmp_path, monkeypatch):
 def brain(path):
     with (
         closing(Store(path)) as store,
-        Daemon(store=store, atlas=GAME.header.atlas, make_brain=Idle) as daemon,
+        daemon_with(store=store, atlas=GAME.header.atlas, make_brain=Idle) as daemon,
     ):
         yield daemon
 
@@ -219,7 +219,7 @@ def record_game(path, kind):
             society.character("Cedar").traits.bonds[society.human_key(player)] = bond
         store.save(society)
         options = {"atlas": GAME.header.atlas, "record": path.with_name("games")}
-        with Daemon(store=store, **options) as daemon, StandIn(daemon, GAME.header.hello) as server:
+        with daemon_with(store=store, **options) as daemon, StandIn(daemon, GAME.header.hello) as server:
             told = []
             for tick in GAME.ticks():
                 if tick.players and kind != PlayerKind.HUMAN:
@@ -249,7 +249,7 @@ def test_only_their_owner_can_read_the_store_its_backup_recordings_and_logs(path
     shutil.copy(RELEASED / "store.sqlite", path)
     logs = [path.with_name("brain.log"), path.with_name("brain.log.1")]
     script = (
-        "from cobot.service.logs import *; from cobot.service.settings import load_settings;"
+        "from cobot.service.monitoring.logs import *; from cobot.service.settings import load_settings;"
         "start_logging(load_settings()); [log.info('x' * 200) for _ in range(9)]"
     )
     path.with_name("brain.toml").write_text('log_file = "brain.log"\nlimits.log_mb = 0.002')

@@ -7,7 +7,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from cobot.mind.events import Negotiation
 from cobot.mind.settings import TeamSettings
-from cobot.service.metrics import exporting
+from cobot.service.monitoring.metrics import serving_metrics
 from cobot.social.settings import Personality, SocialSettings
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Team
@@ -17,13 +17,16 @@ from service.watching import get, opening, server
 def test_the_metrics_agree_with_the_game():
     notes = []
     teams = dict.fromkeys((Team.T, Team.CT), TeamSettings(social=SocialSettings(cast=(Personality.CRUDE,))))
-    with server(journal=notes.append, teams=teams) as (daemon, ask), exporting(daemon, "127.0.0.1", 0) as url:
+    with (
+        server(journal=notes.append, teams=teams) as (daemon, ask),
+        serving_metrics(daemon, "127.0.0.1", 0) as url,
+    ):
         for tick in opening():
             ask(tick)
         families = text_string_to_metric_families(get(url).decode())
         read = {sample.name: sample.value for family in families for sample in family.samples}
         with pytest.raises(CobotError, match="cannot serve metrics"):
-            exporting(daemon, "127.0.0.1", urlsplit(url).port).__enter__()
+            serving_metrics(daemon, "127.0.0.1", urlsplit(url).port).__enter__()
     debates = [note.event for note in notes if isinstance(note.event, Negotiation) and note.event.debate]
     assert (read["cobot_servers"], read["cobot_rounds_total"], read["cobot_faults_total"]) == (1, 1, 0)
     assert read["cobot_tick_seconds_count"] == len(opening())

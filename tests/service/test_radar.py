@@ -79,7 +79,7 @@ def test_the_demo_shows_the_match_that_it_tells_and_its_liar_loses_trust(monkeyp
 
     monkeypatch.setenv("BROWSER", "any")
     monkeypatch.setattr(webbrowser, "open", opened.put)
-    monkeypatch.setattr("cobot.cli.radar.time", SimpleNamespace(sleep=look_and_press_ctrl_c))
+    monkeypatch.setattr("cobot.cli.radar_option.time", SimpleNamespace(sleep=look_and_press_ctrl_c))
     run = CliRunner().invoke(app, ["demo", "--rounds", "1", "--radar", "--json"])
     assert run.exit_code == 0
     result, last = json.loads(run.stdout), frames[-1]

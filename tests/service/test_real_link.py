@@ -5,9 +5,9 @@ import time
 
 from cobot.lab.host.server import Server
 from cobot.lab.matches import game
-from cobot.lab.matches.match import thinking
-from cobot.service.daemon import Daemon
+from cobot.lab.matches.match import polling_waiter
 from cobot.wire.keys import Keyring
+from daemons import daemon_with
 
 
 def test_a_server_with_keys_sends_its_map_and_then_gets_orders(server_dir, tmp_path, monkeypatch):
@@ -17,11 +17,11 @@ def test_a_server_with_keys_sends_its_map_and_then_gets_orders(server_dir, tmp_p
     with game.server_copy(server_dir, ["de_dust"]) as copy:
         address = game.brain_address(copy)
         cvars = {"cobot_brain": address, "cobot_quota": "4"}
-        program = game.equip(copy, (), built.library, standalone=False, cvars=cvars)
+        program = game.install_plugins(copy, (), built.library, standalone=False, cvars=cvars)
         shutil.copy(tmp_path / "keys.cfg", copy / "cstrike/addons/cobot")
         with (
-            Daemon(address, keyring=keyring, observer=ticks.append, fail_fast=True) as daemon,
-            Server(program, "de_dust", clock=None, seed=1, waiter=thinking(daemon)) as server,
+            daemon_with(address, keyring=keyring, observer=ticks.append, fail_fast=True) as daemon,
+            Server(program, "de_dust", clock=None, seed=1, waiter=polling_waiter(daemon)) as server,
         ):
             deadline = time.monotonic() + 180
             while not any(body.route for tick in ticks[-1:] for view in tick.views for body in view.bodies):

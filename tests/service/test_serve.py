@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from cobot.cli.main import app
-from cobot.service import health
+from cobot.service.monitoring import health
 from cobot.service.reference import with_reference
 from cobot.support.errors import CobotError
 from service.watching import get

@@ -2,7 +2,7 @@ import logging
 
 import pytest
 
-from cobot.service import logs
+from cobot.service.monitoring import logs
 from cobot.service.settings import Limits, Settings, load_settings
 from cobot.support.errors import CobotError
 from cobot.support.home import home

@@ -8,10 +8,10 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from cobot.lab.playback.replay import daemon_for
 from cobot.lab.playback.standin import StandIn
 from cobot.service.bundled import DEFAULT
 from cobot.wire.recording import Recording
+from daemons import daemon_with
 
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -46,5 +46,9 @@ def opening():
 def server(**options):
     """Gives a daemon, and a function that has it answer a tick."""
     recording = Recording(DEFAULT)
-    with daemon_for(recording, **options) as daemon, StandIn(daemon, recording.header.hello) as stand_in:
+    recorded = {"seed": recording.header.seed, "atlas": recording.header.atlas, "fail_fast": True}
+    with (
+        daemon_with(**recorded | options) as daemon,
+        StandIn(daemon, recording.header.hello) as stand_in,
+    ):
         yield daemon, stand_in.ask

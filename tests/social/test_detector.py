@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 from typer.testing import CliRunner
 
-from cobot.cli import train_detector as command
+from cobot.cli.training import detector as command
 from cobot.lab.detection import examples, fitting
 from cobot.lab.detection.renegotiation import KINDS, VIEW
 from cobot.lab.detection.scores import lying, scores, unseen

@@ -162,7 +162,7 @@ def test_shipped_danger_levels_are_the_diagrams(tables):
 
 
 def test_playing_does_not_import_pgmpy():
-    code = "import sys, cobot.mind.squads, cobot.service.store; sys.exit('pgmpy' in sys.modules)"
+    code = "import sys, cobot.mind.squads, cobot.service.storage.store; sys.exit('pgmpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -3,7 +3,8 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from cobot.cli import experiment, train
+from cobot.cli.lab import experiment
+from cobot.cli.training import train
 from cobot.lab.experiments import runner
 from cobot.lab.experiments.role_training import cases_in
 from cobot.lab.matches.contestants import parse_who

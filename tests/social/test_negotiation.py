@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from cobot.cli.negotiate import app
+from cobot.cli.lab.negotiate import app
 from cobot.social.deception.lie_strategies import crude_list
 from cobot.social.negotiation.scenario import Scenario, run
 from cobot.social.negotiation.voting import Judges, limits_of, vote

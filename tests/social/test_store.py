@@ -11,8 +11,8 @@ import pytest
 from typer.testing import CliRunner
 
 from benchmarks.drills import Drill
-from cobot.cli.store import app
-from cobot.service.store import Store
+from cobot.cli.admin.store import app
+from cobot.service.storage.store import Store
 from cobot.social.diagrams.tables import Cases, Tables
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
@@ -22,7 +22,7 @@ from cobot.support.errors import CobotError
 KILLER = """
 import os, random, signal, sys, time
 from pathlib import Path
-from cobot.service.store import Store
+from cobot.service.storage.store import Store
 
 def play(path, report):
     store = Store(path)

@@ -3,11 +3,11 @@ import pytest
 from cobot.support.errors import CobotError
 from cobot.wire.keys import ClientKeys, Keyring
 from cobot.wire.messages import Tick
-from cobot.wire.transport import ANY_LOOPBACK_PORT, Link, Listener, is_local
+from cobot.wire.transport import ANY_LOOPBACK_PORT, BrainSocket, BridgeSocket, is_local
 
 
 def heard(listener, keys, tries):
-    with Link(listener.address, keys) as link:
+    with BridgeSocket(listener.address, keys) as link:
         link.send(Tick())
         return any(list(listener.receive(0.02, 1)) for _ in range(tries))
 
@@ -26,7 +26,7 @@ def test_an_open_address_is_refused_without_keys(monkeypatch, tmp_path):
     monkeypatch.setattr("cobot.wire.transport.is_local", lambda address: False)
     for keyring in (None, Keyring(tmp_path)):
         with pytest.raises(CobotError, match="cobot keygen"):
-            Listener(ANY_LOOPBACK_PORT, keyring)
+            BrainSocket(ANY_LOOPBACK_PORT, keyring)
 
 
 @pytest.mark.parametrize("address", ["27555", "127.0.0.1:27555", "tcp://127.0.0.1", "tcp://127.0.0.1:99999"])
@@ -36,14 +36,14 @@ def test_a_malformed_address_gets_an_example(address):
 
 
 def test_a_port_in_use_is_reported():
-    with Listener(ANY_LOOPBACK_PORT) as first, pytest.raises(CobotError, match="cannot listen"):
-        Listener(first.address)
+    with BrainSocket(ANY_LOOPBACK_PORT) as first, pytest.raises(CobotError, match="cannot listen"):
+        BrainSocket(first.address)
 
 
 def test_only_a_server_on_the_keyring_is_heard(tmp_path):
     keyring = Keyring(tmp_path / "keys")
     keyring.issue("old", tmp_path / "old.cfg")
-    with Listener(ANY_LOOPBACK_PORT, keyring) as listener:
+    with BrainSocket(ANY_LOOPBACK_PORT, keyring) as listener:
         keyring.issue("new", tmp_path / "new.cfg")
         (tmp_path / "keys/servers/old.public").unlink()
         assert heard(listener, ClientKeys.read(tmp_path / "new.cfg"), 500)

@@ -12,8 +12,8 @@ from hypothesis import settings as tuned
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from cobot.cli.map import app
-from cobot.service.atlases import Atlases
+from cobot.cli.admin.map import app
+from cobot.service.maps.atlas_cache import AtlasCache
 from cobot.support.errors import CobotError
 from cobot.world.atlas import MAGIC, Atlas
 from cobot.world.bake.atlas_builder import bake
@@ -121,7 +121,7 @@ def test_an_import_reaches_the_brain_and_overwrites_nothing_unasked(tmp_path, mo
     level = written(tmp_path, "De_Ledge.bsp", LEDGE_MAP)
     assert cobot_map("build", level)["unreachable"] == ["A"]
     cobot_map("import", written(tmp_path, "a.graph", FILES["graph"]), "--bsp", level)
-    assert Atlases().prepare(level).unreachable == []
+    assert AtlasCache().prepare(level).unreachable == []
     with pytest.raises(CobotError, match="--replace"):
         cobot_map("import", written(tmp_path, "de_ledge.graph", graph_file(JUMP_UP[::-1])))
     with pytest.raises(CobotError, match="not a map's name"):
@@ -140,10 +140,10 @@ def test_an_import_that_does_not_bake_leaves_the_earlier_file(tmp_path, monkeypa
 
 def test_an_editors_backup_is_no_reason_to_bake_again(tmp_path, monkeypatch):
     monkeypatch.setenv("COBOT_HOME", str(tmp_path))
-    before = Atlases().shelf("de_ledge", 1, 1)
+    before = AtlasCache().entry_for("de_ledge", 1, 1)
     (tmp_path / "maps").mkdir()
     written(tmp_path / "maps", "de_ledge.toml~", NOTES.encode())
-    assert Atlases().shelf("de_ledge", 1, 1) == before
+    assert AtlasCache().entry_for("de_ledge", 1, 1) == before
 
 
 def test_an_import_is_baked_into_a_map_whose_file_has_another_name(tmp_path, monkeypatch):

@@ -9,22 +9,22 @@ import typer
 
 from cobot.support.errors import explained
 
-COMMANDS = [
-    "demo",
-    "serve",
-    "replay",
-    "match",
-    "audit",
-    "negotiate",
-    "experiment",
-    "train",
-    "tune",
-    "export",
-    "map",
-    "bridge",
-    "install",
-    "keygen",
-    "store",
+COMMANDS = [  # modules, in the order in which --help lists their commands
+    "lab.demo",
+    "admin.serve",
+    "lab.replay",
+    "lab.match",
+    "lab.audit",
+    "lab.negotiate",
+    "lab.experiment",
+    "training.train",
+    "lab.tune",
+    "lab.export",
+    "admin.map",
+    "admin.bridge",
+    "admin.install",
+    "admin.keygen",
+    "admin.store",
 ]
 
 app = typer.Typer(

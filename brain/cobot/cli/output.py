@@ -19,8 +19,8 @@ def print_json(result: Mapping[str, object]) -> None:
     print(json.dumps(result, allow_nan=False))
 
 
-def writable(out: Path, kind: str, read: Callable[[Path], object]) -> Path:
-    """Checks an `--out` before the work. It replaces only a file that `read` finds true."""
+def checked_out_file(out: Path, kind: str, read: Callable[[Path], object]) -> Path:
+    """Checks an `--out` before the work. An existing file must be of this `kind`, as judged by `read`."""
     if not out.parent.is_dir():
         raise CobotError(f"there is no folder {out.parent}")
     if out.exists() and not out.is_file():
@@ -33,7 +33,7 @@ def writable(out: Path, kind: str, read: Callable[[Path], object]) -> Path:
 
 @contextmanager
 def output_folder(folder: Path) -> Iterator[None]:
-    """Makes it before the work is done, and takes a new one away again if nothing came of that."""
+    """Makes the folder before the work. If it is new and still empty afterwards, removes it again."""
     new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     try:
@@ -45,7 +45,7 @@ def output_folder(folder: Path) -> Iterator[None]:
 
 
 def can_plot() -> bool:
-    """For a command whose results are worth having without their plot."""
+    """Whether matplotlib is installed. If not, says so, and the command goes on without its plot."""
     if not (found := bool(importlib.util.find_spec("matplotlib"))):
         say(f"No plot was drawn, since {missing_extra('that needs matplotlib', 'plot')}")
     return found

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 Show = Callable[[str, int, int], None]
-"""Is told what is being done, and how much of how much."""
+"""Called with what is being done, the count so far and the total."""
 
 
 def say(line: str) -> None:
@@ -35,6 +35,7 @@ def progress(first: str = "Starting", *, logged: bool = True) -> Iterator[Show]:
 
 @contextmanager
 def resumable() -> Iterator[None]:
+    """On Ctrl-C, tells the user that running the command again resumes the work."""
     try:
         yield
     except KeyboardInterrupt:

@@ -13,7 +13,7 @@ from cobot.lab.sandbox.match import play_sandbox
 from cobot.mind.events import Negotiation
 from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import DEFAULT
-from cobot.service.daemon import Watch
+from cobot.service.daemon_setup import MakeSpectator
 from cobot.social.settings import Personality, SocialSettings
 from cobot.support.errors import CobotError
 from cobot.wire.recording import SUFFIX, Recording
@@ -31,7 +31,7 @@ def play_demo(
     store: Path | None,
     record: Path | None,
     say: Callable[[str], None],
-    watch: Watch | None = None,
+    watch: MakeSpectator | None = None,
 ) -> dict[str, object]:
     """`watch` is shown the match's recording, in which the minds think the same thoughts again."""
     if not watch:

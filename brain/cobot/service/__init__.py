@@ -1,1 +1,1 @@
-"""The daemon and what it keeps on disk."""
+"""The daemon that answers game servers, with its settings, storage, atlas cache and monitoring."""

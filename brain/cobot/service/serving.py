@@ -11,23 +11,24 @@ from cobot.mind.events import Note, readable_fields, tag_of
 from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import bundled
 from cobot.service.daemon import Daemon
-from cobot.service.logs import log, start_logging
-from cobot.service.metrics import exporting
+from cobot.service.daemon_setup import BrainSetup, Hooks, Storage
+from cobot.service.monitoring.logs import log, start_logging
+from cobot.service.monitoring.metrics import serving_metrics
+from cobot.service.monitoring.timings import summarise
 from cobot.service.radar.station import Radar
 from cobot.service.settings import Settings
-from cobot.service.store import Store
-from cobot.service.timings import summarise
+from cobot.service.storage.store import Store
 from cobot.social.society import Society
 from cobot.wire.messages import Team
 from cobot.wire.recording import Recording
 from cobot.world.atlas import Atlas
 
 WARM_UP_TICKS = 1500  # of each bundled recording: a round with a fight in it
-YOUNG_OBJECTS = 20_000  # between collections; Python's 700 would interrupt most ticks
+YOUNG_OBJECTS = 20_000  # allocated between garbage collections; Python's 700 would interrupt most ticks
 
 
 def warm_up(settings: TeamSettings) -> None:
-    """Has a throwaway mind play, so that whatever compiles or loads on first use does so now."""
+    """Has a throwaway brain play, so that whatever compiles or loads on first use does so now."""
     for recording in map(Recording, bundled()):
         atlas = Atlas.from_bytes(recording.header.atlas)
         brain = Brain(atlas, {Team.T: settings, Team.CT: settings}, Society.shipped(), 0, lambda note: None)
@@ -35,8 +36,8 @@ def warm_up(settings: TeamSettings) -> None:
             brain.think(tick)
 
 
-def calm_collector() -> None:
-    """Takes all that is loaded by now out of the garbage collector's sight."""
+def tune_garbage_collector() -> None:
+    """Exempts all that is loaded by now from garbage collection and makes it rarer, to keep ticks short."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(YOUNG_OBJECTS)
@@ -53,20 +54,21 @@ def serve(settings: Settings, *, browse: bool = False) -> None:
     start_logging(settings)
     with contextlib.ExitStack() as stack:
         radar = stack.enter_context(Radar(live=True, port=settings.radar_port)) if settings.radar else None
+        store = stack.enter_context(contextlib.closing(Store(settings.store)))
         daemon = Daemon(
             settings.bind,
-            teams={Team.T: settings.bots, Team.CT: settings.bots},
-            seed=settings.seed,
-            store=stack.enter_context(contextlib.closing(Store(settings.store))),
-            record=settings.record,
             keyring=settings.keyring(),
             limits=settings.limits,
-            journal=_log_note if settings.log_level == "debug" else lambda note: None,
-            watch=radar.watch if radar else None,
+            brains=BrainSetup({Team.T: settings.bots, Team.CT: settings.bots}, settings.seed),
+            storage=Storage(store, settings.record),
+            hooks=Hooks(
+                journal=_log_note if settings.log_level == "debug" else lambda note: None,
+                watch=radar.watch if radar else None,
+            ),
         )
         stack.enter_context(daemon)
         if settings.metrics_port is not None:
-            url = stack.enter_context(exporting(daemon, settings.metrics_host, settings.metrics_port))
+            url = stack.enter_context(serving_metrics(daemon, settings.metrics_host, settings.metrics_port))
             log.info("metrics", url=url)
         if radar:
             log.info("radar", url=radar.url)
@@ -74,7 +76,7 @@ def serve(settings: Settings, *, browse: bool = False) -> None:
                 radar.open_browser()
         log.info("warming up")
         warm_up(settings.bots)
-        calm_collector()
+        tune_garbage_collector()
         stop = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stop.set())

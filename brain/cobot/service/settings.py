@@ -16,7 +16,7 @@ MB = 1 << 20
 
 
 class Limits(Frozen):
-    """What the brain spends at most."""
+    """Upper bounds on the brain's load and on its use of the disk."""
 
     servers: int = Field(32, ge=1, le=1024, description="Servers at once. One more is refused.")
     joins_per_second: int = Field(20, ge=1, description="New sessions a second. The rest are made to wait.")
@@ -55,7 +55,7 @@ class Settings(Frozen):
     bots: TeamSettings = TeamSettings()
 
     def keyring(self) -> Keyring | None:
-        """The keys that peers must be on, if this address needs any."""
+        """The keys of the servers that may connect. None if this address needs no keys."""
         return Keyring(self.keys) if self.keys_on_loopback or not is_local(self.bind) else None
 
 

@@ -1,1 +1,1 @@
-"""Errors, files, documents, model files and the home folder."""
+"""What every layer uses: errors, reading and writing files, and the home folder."""

@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from cobot.support.errors import CobotError
-from cobot.support.files import blaming, read_at_most
+from cobot.support.files import errors_naming, read_at_most
 
 MAX_JSON_BYTES = 64 << 20
 MAX_TOML_BYTES = 1 << 20
@@ -48,24 +48,24 @@ class Frozen(BaseModel):
 
 
 def read_json(model: type[M], file: Path) -> M:
-    with blaming(file):
+    with errors_naming(file):
         text = _text(read_at_most(file, MAX_JSON_BYTES))
         try:
             document = model.model_validate_json(text, strict=True)
         except ValidationError as error:
-            raise CobotError(next(complaints(model, error, "field"))) from None
+            raise CobotError(next(validation_messages(model, error, "field"))) from None
         json.loads(text, object_pairs_hook=without_repeats, parse_int=str)  # pydantic allows repeated keys.
         return document
 
 
 def read_toml(model: type[M], file: Path) -> M:
-    """A model file that it names counts from its folder."""
-    with blaming(file):
+    """A relative path to a model file is taken from the TOML file's folder."""
+    with errors_naming(file):
         table = parse_toml(read_at_most(file, MAX_TOML_BYTES))
         try:
             return model.model_validate(table, context={"folder": file.parent})
         except ValidationError as error:
-            raise CobotError("; ".join(complaints(model, error, "setting"))) from None
+            raise CobotError("; ".join(validation_messages(model, error, "setting"))) from None
 
 
 def parse_toml(data: bytes) -> dict[str, Any]:
@@ -76,7 +76,7 @@ def parse_toml(data: bytes) -> dict[str, Any]:
         raise CobotError(f"{error}{advice}") from None
 
 
-def complaints(model: type[BaseModel], error: ValidationError, noun: str) -> Iterator[str]:
+def validation_messages(model: type[BaseModel], error: ValidationError, noun: str) -> Iterator[str]:
     """Each thing that is wrong, with its path, such as `bots[1].oh`."""
     for problem in error.errors():
         # A union's tags are in brackets, and are no part of the file.
@@ -84,12 +84,12 @@ def complaints(model: type[BaseModel], error: ValidationError, noun: str) -> Ite
         path = "".join(f"[{part}]" if isinstance(part, int) else f".{repr(part)[1:-1]}" for part in parts)[1:]
         reason = problem["msg"].removeprefix("Value error, ")
         if problem["type"] == "extra_forbidden":
-            reason = f"no such {noun}{_guess(model, path)}"
+            reason = f"no such {noun}{_did_you_mean(model, path)}"
         yield f"{path}: {reason}" if path else reason
 
 
-def _guess(model: type[BaseModel], path: str) -> str:
-    """For a name that is misspelt, or under the wrong heading."""
+def _did_you_mean(model: type[BaseModel], path: str) -> str:
+    """Suggests the setting that was meant, when a name is misspelt or under the wrong heading."""
     names = list(_names(model))
     leaves = [name.rpartition(".")[2] for name in names]
     near = difflib.get_close_matches(path.rpartition(".")[2].lower(), leaves, 1, 0.75)

@@ -10,7 +10,7 @@ class CobotError(Exception):
 
 
 def printable(text: str) -> str:
-    """So that a name or a file's content cannot drive the terminal."""
+    """Replaces control characters, so that text from a player or a file cannot control the terminal."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
@@ -22,7 +22,7 @@ def one_line(error: CobotError | OSError) -> str:
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Ends a command with one line, in place of a traceback."""
+    """Makes a CobotError or OSError end the program with a one-line message, and no traceback."""
     try:
         yield
     except (CobotError, OSError) as error:
@@ -30,5 +30,5 @@ def explained() -> Iterator[None]:
 
 
 def missing_extra(need: str, extra: str) -> CobotError:
-    """CO-Bot is not on PyPI, so the command installs from a path."""
+    """Says how to install an optional dependency: from the checkout, since CO-Bot is not on PyPI."""
     return CobotError(f'{need}: in the checkout, run pip install ".[{extra}]"')

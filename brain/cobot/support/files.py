@@ -11,7 +11,7 @@ from cobot.support.private_files import private_opener
 
 
 def expanded(path: str | Path) -> Path:
-    """Reads a leading `~` as a shell would, where no shell has had the chance."""
+    """Expands a leading `~`, for paths that do not pass through a shell, such as those in a file."""
     try:
         return Path(path).expanduser()
     except RuntimeError:
@@ -21,7 +21,8 @@ def expanded(path: str | Path) -> Path:
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def errors_naming(path: Path) -> Iterator[None]:
+    """Puts the path before the message of any CobotError that the block raises."""
     try:
         yield
     except CobotError as error:
@@ -56,6 +57,6 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
 
 
 def write_whole(path: Path, content: bytes, *, private: bool = False) -> None:
-    """A link stays, and leads to the new content."""
+    """Replaces the file in one step. If `path` is a symbolic link, the file that it leads to is replaced."""
     with replacing(path.resolve() if path.is_symlink() else path, private=private) as file:
         file.write(content)

@@ -1,7 +1,7 @@
 """A setting that names a model file.
 
-It is given as a path, read at once, and written out whole. So a recording, or a match on another machine,
-needs no file beside it.
+The user gives a path, and the file is read at once. When the settings are written out, the model itself is
+written in the path's place. So a recording, or a match on another machine, does not need the file.
 """
 
 import base64

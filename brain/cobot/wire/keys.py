@@ -34,7 +34,7 @@ class Keyring:
         self._servers = folder / "servers"
 
     def own(self) -> ClientKeys:
-        """The brain's pair, in the form with which its health check logs in."""
+        """The brain's own key pair, arranged as a server's keys so that a health check can log in."""
         if not self._pair.is_file():
             raise CobotError(
                 f"an address other than loopback needs keys, and {self.folder} has none: run `cobot keygen`"

@@ -1,4 +1,4 @@
-"""Folds a tick that the brain had no time for into the next: stale state goes, events stay."""
+"""Merges a tick that the brain had no time for into the next, keeping the newer state and all events."""
 
 from msgspec.structs import replace
 
@@ -10,8 +10,8 @@ MAX_SOUNDS = 64  # the schema's limit for one view
 def merge(older: Tick, newer: Tick) -> Tick | None:
     """One tick that stands for both, or None when they must be thought about one after the other.
 
-    That is so when what was sensed in `older` would land in another round or on another player, and
-    when the events would not fit in one message.
+    They cannot be merged if a round starts or the scoreboard changes in `newer`, since what was sensed in
+    `older` would be credited to the wrong round or player. Nor if the events would not fit in one message.
     """
     if (
         newer.players is not None

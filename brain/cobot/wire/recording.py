@@ -31,7 +31,7 @@ def recordings_in(*paths: Path) -> list[Path]:
     """Each recording once, from files and folders."""
     files: dict[Path, Path] = {}
     for path in paths:
-        inside = (it for it in path.rglob("[!.]*") if it.suffix.lower() == SUFFIX)  # macOS adds hidden twins.
+        inside = (it for it in path.rglob("[!.]*") if it.suffix.lower() == SUFFIX)  # not macOS's ._ files
         found = sorted(inside) if path.is_dir() else [path]
         if not found or not path.exists():
             raise CobotError(f"there is no {SUFFIX} recording at {path}")
@@ -58,7 +58,7 @@ class TrustRecord(msgspec.Struct, frozen=True):
 
 
 class Header(msgspec.Struct, frozen=True):
-    """All that a brain needs to think the same thoughts again."""
+    """All that a brain needs to give the same orders again."""
 
     hello: Hello
     seed: Bits

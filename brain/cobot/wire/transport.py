@@ -36,7 +36,7 @@ def is_local(address: str) -> bool:
         return host == "localhost"
 
 
-class _End:
+class _Socket:
     def __init__(self, kind: int, address: str) -> None:
         self._context = zmq.Context()
         self._socket = self._context.socket(kind)
@@ -53,7 +53,7 @@ class _End:
         self.close()
 
 
-class Listener(_End):
+class BrainSocket(_Socket):
     """The brain's end. With a keyring, a peer whose key is not on it never completes the handshake."""
 
     def __init__(self, address: str, keyring: Keyring | None = None) -> None:
@@ -66,10 +66,10 @@ class Listener(_End):
         self._socket.tcp_keepalive = 1
         self._poller = zmq.Poller()
         self._poller.register(self._socket, zmq.POLLIN)
-        self._gate = self._context.socket(zmq.REP)
+        self._authenticator = self._context.socket(zmq.REP)
         if secret:
-            self._gate.bind("inproc://zeromq.zap.01")
-            self._poller.register(self._gate, zmq.POLLIN)
+            self._authenticator.bind("inproc://zeromq.zap.01")
+            self._poller.register(self._authenticator, zmq.POLLIN)
             self._socket.curve_server = True
             self._socket.curve_secretkey = secret
         try:
@@ -80,13 +80,13 @@ class Listener(_End):
         self.address = self._socket.getsockopt_string(zmq.LAST_ENDPOINT)
 
     def wake_on(self, descriptor: int) -> None:
-        """Ends a wait also when this file descriptor is readable."""
+        """Makes `receive` stop waiting also when this file descriptor is readable."""
         self._poller.register(descriptor, zmq.POLLIN)
 
     def receive(self, timeout: float, most: int) -> Iterator[tuple[bytes, bytes]]:
         """Waits up to `timeout` seconds, then yields (peer, data) for what has arrived."""
         for socket, _ in self._poller.poll(math.ceil(timeout * 1000)):
-            if socket is self._gate:
+            if socket is self._authenticator:
                 self._answer_handshake()
         with contextlib.suppress(zmq.Again):
             for _ in range(most):
@@ -94,20 +94,20 @@ class Listener(_End):
                 yield peer, data
 
     def send(self, peer: bytes, data: bytes) -> None:
-        """Never waits: a ROUTER drops what a gone or clogged peer cannot take."""
+        """Never waits: a ROUTER drops a message if its peer is gone or that peer's queue is full."""
         self._socket.send(peer, _MORE)
         self._socket.send(data)
 
     def _answer_handshake(self) -> None:
         """ZAP (ZeroMQ RFC 27), answered here since pyzmq's own handler needs a thread and an event loop."""
-        version, request, *_, key = self._gate.recv_multipart()
+        version, request, *_, key = self._authenticator.recv_multipart()
         admitted = False
         with contextlib.suppress(CobotError, OSError):
             admitted = self._keyring is not None and self._keyring.admits(z85.encode(key))
-        self._gate.send_multipart([version, request, b"200" if admitted else b"400", b"", b"", b""])
+        self._authenticator.send_multipart([version, request, b"200" if admitted else b"400", b"", b"", b""])
 
 
-class Link(_End):
+class BridgeSocket(_Socket):
     """The bridge's end, for replays, the sandbox and health checks."""
 
     def __init__(self, address: str, keys: ClientKeys | None = None) -> None:

@@ -13,7 +13,7 @@ from cobot.admin.install import CONFIG
 from cobot.admin.lines import Line
 from cobot.admin.server import Server
 from cobot.admin.settings import Setting, commands, settings
-from cobot.service import health
+from cobot.service.monitoring import health
 from cobot.support.errors import CobotError
 from cobot.wire.transport import is_local
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cobot.lab.matches.contestants import Cobot
 from cobot.lab.matches.match import MatchSpec
-from cobot.lab.matches.series import Arena, schedule
+from cobot.lab.matches.series import MatchRunner, schedule
 from cobot.mind.agent.aiming.style import FORMAT, WIDEST_SPREAD, AimStyle
 from cobot.mind.settings import TeamSettings
 from cobot.support.model_files import Format
@@ -30,7 +30,7 @@ Bout = Callable[[AimStyle, int], float]
 class Sparring:
     """A `Bout` on a real server."""
 
-    arena: Arena
+    arena: MatchRunner
     server: Path
     map: str
     seed: int

@@ -18,7 +18,7 @@ from cobot.social.diagrams.tables import Tables
 from cobot.social.settings import SocialSettings
 from cobot.social.society import Society
 from cobot.support.errors import CobotError
-from cobot.support.files import blaming
+from cobot.support.files import errors_naming
 from cobot.wire.messages import Team
 from cobot.wire.recording import Header, Recording
 from cobot.world.rules import SIDES
@@ -95,7 +95,7 @@ def recast(
 
 
 def _society(recording: Recording) -> Society:
-    with blaming(recording.path):
+    with errors_naming(recording.path):
         return recorded_society(recording.header)
 
 

@@ -9,10 +9,11 @@ from typing import Protocol
 from cobot.admin.build import Built
 from cobot.lab.host.server import Server
 from cobot.lab.matches import game
-from cobot.lab.matches.match import MatchSpec, hosting, play_a_second
+from cobot.lab.matches.match import MatchSpec, play_a_second, running_server
 from cobot.lab.sandbox.match import sandbox_for
 from cobot.lab.sandbox.percepts import sense
 from cobot.service.daemon import Daemon
+from cobot.service.daemon_setup import BrainSetup
 from cobot.service.settings import Limits
 from cobot.wire.messages import Orders, Tick
 from cobot.world.atlas import Atlas
@@ -99,7 +100,7 @@ class _Relay(threading.Thread):
         try:
             with (
                 suppress(SystemExit),
-                hosting(self._spec, self._built, self._daemon, PAUSE_SECONDS) as (server, _),
+                running_server(self._spec, self._built, self._daemon, PAUSE_SECONDS) as (server, _),
             ):
                 self._play(server)
         except Exception as error:
@@ -107,10 +108,10 @@ class _Relay(threading.Thread):
 
     def _daemon(self, address: str) -> Daemon:
         patient = Limits(idle_seconds=PAUSE_SECONDS)
-        return Daemon(address, make_brain=lambda *_: self, limits=patient, fail_fast=True)
+        return Daemon(address, brains=BrainSetup(make_brain=lambda *_: self), limits=patient, fail_fast=True)
 
     def _play(self, server: Server) -> None:
-        game.kick_off(server, self._spec.sides, self._spec.cvars)
+        game.start_game(server, self._spec.sides, self._spec.cvars)
         server.advance(0.3)  # into the freeze time, where a tick more or less changes nothing
         self.seated = True
         while True:

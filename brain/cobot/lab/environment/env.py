@@ -16,7 +16,7 @@ from cobot.lab.matches.game import check_playable
 from cobot.lab.matches.match import MatchSpec, prepare
 from cobot.lab.sandbox.match import MAX_TEAM, check_sandbox
 from cobot.mind.strategy.destinations import destination_names
-from cobot.service.atlases import Atlases
+from cobot.service.maps.atlas_cache import AtlasCache
 from cobot.support.documents import as_choice
 from cobot.support.errors import CobotError, missing_extra
 from cobot.support.files import expanded
@@ -69,7 +69,7 @@ def parallel_env(
         atlas = check_sandbox(spec)[0]
         return Environment(spec, atlas, teams, ticks, partial(SandboxArena, atlas=atlas))
     built = prepare(spec)
-    atlas = Atlases().prepare(check_playable(spec.server, spec.map, [them]))
+    atlas = AtlasCache().prepare(check_playable(spec.server, spec.map, [them]))
     if atlas.mission != Mission.BOMB:
         raise CobotError(f"the environment plays only bomb maps, and {spec.map} is none")
     return Environment(spec, atlas, teams, ticks, partial(ServerArena, built=built))

@@ -6,9 +6,9 @@ from cobot.lab.environment.actions import AgentTeam, raise_faults
 from cobot.lab.environment.arenas import Arena
 from cobot.lab.environment.observations import Observer
 from cobot.lab.matches.match import MatchSpec
-from cobot.lab.matches.minds import maker_of
+from cobot.lab.matches.user_brains import brain_factory
 from cobot.mind.settings import TeamSettings
-from cobot.service.daemon import Thinker
+from cobot.service.daemon_setup import BrainLike
 from cobot.social.society import Society
 from cobot.wire.messages import EventKind, Orders, Team, TeamView, Tick
 from cobot.world.atlas import Atlas
@@ -25,13 +25,13 @@ class EnvMatch:
         self.rounds = 0
         self.live, self.winner, self.outcome = False, Team.NONE, ""
         self._tick = Tick()
-        self._rival: Thinker | None = None
+        self._rival: BrainLike | None = None
         self._rivals_orders = Orders()
         if rivals := {team: who for team, who in spec.cobots.items() if team not in teams}:
             settings = dict.fromkeys(spec.sides, TeamSettings()) | {
                 t: who.settings for t, who in rivals.items()
             }
-            self._rival = maker_of(rivals)(atlas, settings, Society.shipped(), spec.seed, raise_faults)
+            self._rival = brain_factory(rivals)(atlas, settings, Society.shipped(), spec.seed, raise_faults)
 
     def begin_round(self) -> None:
         """Plays up to the end of the next freeze time."""

@@ -13,7 +13,7 @@ from cobot.lab.matches.match import MatchResult, MatchSpec
 from cobot.lab.matches.series import play_series, schedule
 from cobot.lab.sandbox.match import NAMES
 from cobot.mind.settings import TeamSettings
-from cobot.service.store import Store
+from cobot.service.storage.store import Store
 from cobot.social.diagrams.tables import Tables
 from cobot.wire.messages import Team
 

@@ -10,6 +10,7 @@ from cobot.lab.export.events import Chronicle
 from cobot.lab.export.rows import TABLES, Row
 from cobot.lab.playback.brains import Offered, cast_of
 from cobot.lab.playback.replay import daemon_for, exchanges
+from cobot.service.daemon_setup import Hooks
 from cobot.support.files import expanded
 from cobot.wire.messages import Team
 from cobot.wire.recording import Recording, recordings_in
@@ -35,7 +36,7 @@ def rows_of(
     cast = cast_of(recording.header, brains)
     with TemporaryFile() as spool:
         minutes = Minutes(name, spool, faithful=not cast.missing)
-        with daemon_for(recording, journal=minutes.notes.append, make_brain=cast.make_brain) as daemon:
+        with daemon_for(recording, Hooks(minutes.notes.append), make_brain=cast.make_brain) as daemon:
             for tick, orders, recorded in exchanges(recording, daemon):
                 yield from chronicle.rows(tick)
                 minutes.follow(tick.game.round, chronicle.players, orders, recorded)

@@ -59,8 +59,8 @@ def enable_zbot(copy: Path) -> None:
     set_cvars(copy / "cstrike" / "game_init.cfg", {"bot_enable": "1"})
 
 
-def tame_yapb(copy: Path) -> None:
-    """It joins only when told to and never calls home. How it plays is left as the user has it."""
+def configure_yapb(copy: Path) -> None:
+    """Has YaPB join only when told to, and never use the network. How it plays is left as it is."""
     set_cvars(copy / YAPB / "conf" / "yapb.cfg", YAPB_CVARS)
     custom = copy / YAPB / "conf" / "custom.cfg"
     _replace_lines(custom, ["CheckConnectivityHost"], ["CheckConnectivityHost = 127.0.0.1"])

@@ -1,4 +1,4 @@
-"""Run as a script: becomes the game server, cut off from the network and tied to its parent's life.
+"""Run as a script: becomes the game server, with no network, and is killed when its parent ends.
 
 Usage: launcher.py PRELOAD PROGRAM [ARGUMENT...]. It is a process of its own because the caller has
 threads, and so cannot safely do this between fork and exec.
@@ -27,7 +27,7 @@ def leave_network(libc: ctypes.CDLL) -> None:
         if not may_have_user_namespace(libc):
             return
         enter_user_namespace(libc, user, group)
-    raise_loopback()
+    bring_up_loopback()
 
 
 def may_have_user_namespace(libc: ctypes.CDLL) -> bool:
@@ -36,7 +36,7 @@ def may_have_user_namespace(libc: ctypes.CDLL) -> bool:
         return os.waitpid(child, 0)[1] == 0
     try:
         enter_user_namespace(libc, os.getuid(), os.getgid())
-        raise_loopback()
+        bring_up_loopback()
     except OSError:
         os._exit(1)
     os._exit(0)
@@ -50,7 +50,7 @@ def enter_user_namespace(libc: ctypes.CDLL, user: int, group: int) -> None:
     Path("/proc/self/gid_map").write_text(f"{group} {group} 1")
 
 
-def raise_loopback() -> None:
+def bring_up_loopback() -> None:
     with socket.socket() as handle:
         fcntl.ioctl(handle, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
 

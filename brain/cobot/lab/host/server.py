@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from cobot.support.errors import CobotError
 
 FRAMES_PER_SECOND = 100
-PATIENCE_SECONDS = 60.0
+TIMEOUT_SECONDS = 60.0
 """A server that takes longer than this over one step of at most a game second has hung."""
 
 FRAME_COST = np.dtype([("cpu_ns", np.int64), ("wall_ns", np.int64)])
@@ -33,7 +33,8 @@ _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _FATAL = re.compile(r"Crash: signal|Host_Error|Sys_Error|FATAL")
 _OFFLINE = "-ip 127.0.0.1 -noip6 -insecure -nomaster +sv_lan 1 +public 0 +clearmasters"
 _CLOCK = "./cobot_clock.so"
-# A server's date is its seed. It fits 31 bits, and is in the future since Metamod reloads newer plugins.
+# The engine seeds its random numbers from the date, so the clock gives it one that depends on our seed. The
+# date must fit 31 bits, and lie in the future because Metamod reloads a plugin whose file is newer than it.
 _DATES = range(2_100_000_000, 2**31)
 
 
@@ -60,7 +61,7 @@ class Server:
         clock: Path | None,
         seed: int = 0,
         waiter: Waiter = wait_idly,
-        patience: float = PATIENCE_SECONDS,
+        timeout: float = TIMEOUT_SECONDS,
     ) -> None:
         self.folder = program.parent
         self.lines: list[str] = []
@@ -68,14 +69,14 @@ class Server:
         self.seconds = 0.0
         """Game time that `advance` has let pass."""
         self._waiter = waiter
-        self._patience = patience
+        self._timeout = timeout
         self._stepped = clock is not None
         self._costs = bytearray()
         self._unfinished_line = ""
         self._resources = ExitStack()
         console = self.folder / "console.txt"
-        self._gate, far_end = socket.socketpair()
-        self._resources.enter_context(self._gate)
+        self._clock_socket, far_end = socket.socketpair()
+        self._resources.enter_context(self._clock_socket)
         preload = ""
         if clock:  # By a relative path, since LD_PRELOAD cannot hold one with a space.
             shutil.copyfile(clock, self.folder / _CLOCK)
@@ -155,19 +156,20 @@ class Server:
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     def failure(self, what: str) -> ServerError:
+        """An error that quotes the console's fatal messages, or else its last lines."""
         self._read_console()
         said = [line for line in self.lines[-200:] if line.strip()]
-        last_words = " | ".join([line for line in said if _FATAL.search(line)][:2] or said[-3:])
-        return ServerError(f"the server {what}; it last said {last_words!r}")
+        last_lines = " | ".join([line for line in said if _FATAL.search(line)][:2] or said[-3:])
+        return ServerError(f"the server {what}; it last said {last_lines!r}")
 
     def _run_frames(self, count: int) -> None:
         wanted = len(self._costs) + count * FRAME_COST.itemsize
         try:
-            self._gate.sendall(struct.pack("I", count))
+            self._clock_socket.sendall(struct.pack("I", count))
             while len(self._costs) < wanted:
-                if not self._wait(self._patience):
-                    raise self.failure(f"hung for {self._patience:g} s")
-                if not (report := self._gate.recv(wanted - len(self._costs))):
+                if not self._wait(self._timeout):
+                    raise self.failure(f"hung for {self._timeout:g} s")
+                if not (report := self._clock_socket.recv(wanted - len(self._costs))):
                     raise self.failure("stopped")
                 self._costs += report
         except ConnectionError:
@@ -176,9 +178,9 @@ class Server:
     def _wait(self, seconds: float) -> bool:
         deadline = time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:
-            if self._waiter(self._gate.fileno(), left):
+            if self._waiter(self._clock_socket.fileno(), left):
                 return True
-        return wait_idly(self._gate.fileno(), 0)
+        return wait_idly(self._clock_socket.fileno(), 0)
 
     def _read_console(self) -> None:
         *lines, self._unfinished_line = (self._unfinished_line + self._console.read()).split("\n")

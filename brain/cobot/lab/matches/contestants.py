@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from cobot.mind.settings import TeamSettings
-from cobot.support.documents import as_choice, complaints, read_toml, without_repeats
+from cobot.support.documents import as_choice, read_toml, validation_messages, without_repeats
 from cobot.support.errors import CobotError
 from cobot.support.files import expanded
 from cobot.wire.messages import Team
@@ -20,9 +20,9 @@ class Cobot:
     level: str = "expert"
     settings: TeamSettings = field(default_factory=TeamSettings)
     brain: str | None = None
-    """`module:Class` of a stand-in for cobot.mind.brain.Brain."""
+    """The user's class that thinks for this side, as `FILE.py:Class` or `module:Class`."""
     names: tuple[str, ...] = ()
-    """Of the first bots to join, so that a store knows them again in the next match."""
+    """Names for the first bots to join, so that a store knows them again in the next match."""
 
     def join(self, team: Team, count: int, present: int) -> list[str]:
         """The commands that seat `count` bots, when so many of this kind are `present` already."""
@@ -88,7 +88,7 @@ def parse_who(who: str) -> Contestant:
     try:
         team = TeamSettings.model_validate(settings)
     except ValidationError as error:
-        raise CobotError(f"in {who!r}, {next(complaints(TeamSettings, error, 'option'))}") from None
+        raise CobotError(f"in {who!r}, {next(validation_messages(TeamSettings, error, 'option'))}") from None
     level = as_choice(level) or (team.aim.level if team.aim else Cobot.level)
     if level not in LEVELS:
         raise CobotError(f"{level!r} is no level: choose {', '.join(LEVELS)}")

@@ -91,11 +91,11 @@ def server_copy(server: Path, maps: Collection[str]) -> Iterator[Path]:
 
 
 def brain_address(copy: Path) -> str:
-    """A file, since the server has a network of its own."""
+    """A Unix socket, since the server runs in a network namespace of its own."""
     return f"ipc://{copy.parent}/brain"
 
 
-def equip(
+def install_plugins(
     copy: Path,
     contestants: Collection[Contestant],
     bridge: Path | None,
@@ -113,7 +113,7 @@ def equip(
     plugins = ""
     if _plays(Yapb, contestants):
         plugins = folder.yapb_plugin_line(installation.plugins_ini) + "\n"
-        folder.tame_yapb(copy)
+        folder.configure_yapb(copy)
     if _plays(Zbot, contestants):
         folder.enable_zbot(copy)
     if installation.metamod:
@@ -125,8 +125,8 @@ def equip(
     return installation.program
 
 
-def warm_up(server: Server, map_name: str, contestants: Collection[Contestant]) -> None:
-    """Lets the map start, and the peers learn it, before anyone plays."""
+def wait_for_map(server: Server, map_name: str, contestants: Collection[Contestant]) -> None:
+    """Lets the map start, and YaPB work out its tables for it, before anyone plays."""
     server.advance(2)
     if _plays(Yapb, contestants):
         tables = server.folder / folder.YAPB / "data" / "train" / f"{map_name.lower()}.vis"
@@ -136,10 +136,10 @@ def warm_up(server: Server, map_name: str, contestants: Collection[Contestant]) 
             server.advance(1)
 
 
-def kick_off(
+def start_game(
     server: Server, sides: Mapping[Team, tuple[Contestant, int]], cvars: Mapping[str, str] | None = None
 ) -> Scoreboard:
-    """Seats so many players on each side and restarts the game, so that all begin level."""
+    """Seats so many players on each side and restarts the game, so that all begin with the same money."""
     server.send(*cvar_commands(cvars or {}), "log on")
     board = Scoreboard()
     present: Counter[type] = Counter()

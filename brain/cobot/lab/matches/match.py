@@ -8,21 +8,21 @@ from contextlib import AbstractContextManager, ExitStack, closing, contextmanage
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cobot.admin.build import Built
-from cobot.lab.host.server import PATIENCE_SECONDS, Server, Waiter, wait_idly
+from cobot.lab.host.server import TIMEOUT_SECONDS, Server, Waiter, wait_idly
 from cobot.lab.matches import game
 from cobot.lab.matches.contestants import Cobot, Contestant, Nobody, Yapb
-from cobot.lab.matches.minds import class_name, maker_of
 from cobot.lab.matches.scoreboard import Round, Score, Scoreboard
+from cobot.lab.matches.user_brains import brain_factory, class_name
 from cobot.mind.events import Note
-from cobot.service.atlases import Atlases
 from cobot.service.daemon import Daemon
-from cobot.service.store import Store
+from cobot.service.daemon_setup import BrainSetup, Hooks, Storage
+from cobot.service.maps.atlas_cache import AtlasCache
+from cobot.service.storage.store import Store
 from cobot.support.errors import CobotError
 from cobot.wire.messages import State, Team, Tick
 from cobot.wire.transport import ANY_LOOPBACK_PORT
@@ -30,7 +30,7 @@ from cobot.world.rules import opponent
 
 STUCK_AFTER_SECONDS = 3.0
 LONGEST_ROUND_SECONDS = 900.0
-"""Beyond the longest round clock and bomb timer together."""
+"""A round that takes longer has hung: this exceeds the longest round clock and bomb timer together."""
 GOODBYE_SECONDS = 5.0
 
 
@@ -41,14 +41,14 @@ class MatchSpec:
     them: Contestant
     us: Contestant = field(default_factory=Cobot)
     side: Team = Team.T
-    """Ours, for the whole match."""
+    """The side that `us` plays, for the whole match."""
     size: int = 5
     their_size: int | None = None
-    """When it is not `size`."""
+    """The size of their team, if it differs from `size`."""
     rounds: int = 15
     seed: int = 0
     cvars: Mapping[str, str] = field(default_factory=dict)
-    """On top of game.RULES."""
+    """Set after game.RULES, so they override those."""
     record: Path | None = None
     store: Path | None = None
     """Without one, the brain starts from the shipped tables and forgets what it learns."""
@@ -77,7 +77,7 @@ class MatchSpec:
 
     @property
     def needs_bridge(self) -> bool:
-        """Peers play each other without it, so that their cost is theirs alone."""
+        """Other bots play each other without our bridge, so that it adds nothing to their measured cost."""
         return self.needs_brain or Nobody() in (self.us, self.them)
 
 
@@ -134,10 +134,10 @@ def prepare(spec: MatchSpec) -> Built:
         raise CobotError("YaPB needs Metamod, so it cannot play a stand-alone bridge")
     if spec.record:
         spec.record.mkdir(parents=True, exist_ok=True)
-    maker_of(spec.cobots)
+    brain_factory(spec.cobots)
     built = game.build_for(spec.server, spec.hlsdk)
     if spec.needs_brain:
-        Atlases().prepare(bsp)
+        AtlasCache().prepare(bsp)
     return built
 
 
@@ -148,15 +148,15 @@ def play_match(
     notes: list[Note] = []
     meter = StuckMeter(spec.side)
     journal = notes.append if spec.journal else lambda note: None
-    brain = partial(brain_for, spec, journal=journal, observer=meter.observe) if spec.needs_brain else None
-    with hosting(spec, built or prepare(spec), brain) as (server, daemon):
+    brain = partial(match_daemon, spec, hooks=Hooks(journal, meter.observe)) if spec.needs_brain else None
+    with running_server(spec, built or prepare(spec), brain) as (server, daemon):
         game_began, server_began, brain_began = server.seconds, server.cpu_seconds(), time.process_time()
-        board = game.kick_off(server, spec.sides, spec.cvars)
+        board = game.start_game(server, spec.sides, spec.cvars)
         first_frame = len(server.frame_costs())
         _play_rounds(server, board, spec, progress)
         frames = server.frame_costs()["cpu_ns"][first_frame:]
         if daemon:
-            _hear_out(server, daemon)
+            _receive_last_tick(server, daemon)
         return MatchResult(
             spec,
             board.rounds,
@@ -173,27 +173,28 @@ def play_match(
 
 
 @contextmanager
-def brain_for(spec: MatchSpec, address: str = ANY_LOOPBACK_PORT, **options: Any) -> Iterator[Daemon]:
-    """The daemon that thinks for the spec's CO-Bots. `options` are its own."""
+def match_daemon(
+    spec: MatchSpec, address: str = ANY_LOOPBACK_PORT, *, hooks: Hooks, atlas: bytes | None = None
+) -> Iterator[Daemon]:
+    """The daemon that thinks for the spec's CO-Bots. With a stored `atlas`, it needs no map."""
+    brains = BrainSetup(
+        teams={team: cobot.settings for team, cobot in spec.cobots.items()},
+        seed=spec.seed,
+        make_brain=brain_factory(spec.cobots),
+        user_classes={team: class_name(who.brain) for team, who in spec.cobots.items() if who.brain},
+        atlas=atlas,
+    )
     with (
         closing(Store(spec.store)) if spec.store else nullcontext() as store,
         Daemon(
-            address,
-            teams={team: cobot.settings for team, cobot in spec.cobots.items()},
-            seed=spec.seed,
-            store=store,
-            record=spec.record,
-            make_brain=maker_of(spec.cobots),
-            brains={team: class_name(who.brain) for team, who in spec.cobots.items() if who.brain},
-            fail_fast=True,
-            **options,
+            address, brains=brains, storage=Storage(store, spec.record), hooks=hooks, fail_fast=True
         ) as daemon,
     ):
         yield daemon
 
 
 @contextmanager
-def hosting(
+def running_server(
     spec: MatchSpec,
     built: Built,
     brain: Callable[[str], AbstractContextManager[Daemon]] | None,
@@ -215,17 +216,15 @@ def hosting(
             "cobot_truth": str(int(bool(spec.record))),
         } | ({"cobot_lockstep_timeout": str(pause)} if pause else {})
         bridge = built.library if spec.needs_bridge else None
-        program = game.equip(copy, contestants, bridge, standalone=spec.standalone, cvars=link)
-        waiter, patience = thinking(daemon) if daemon else wait_idly, pause or PATIENCE_SECONDS
-        server = Server(
-            program, spec.map, clock=built.clock, seed=spec.seed, waiter=waiter, patience=patience
-        )
-        game.warm_up(stack.enter_context(server), spec.map, contestants)
+        program = game.install_plugins(copy, contestants, bridge, standalone=spec.standalone, cvars=link)
+        waiter, timeout = polling_waiter(daemon) if daemon else wait_idly, pause or TIMEOUT_SECONDS
+        server = Server(program, spec.map, clock=built.clock, seed=spec.seed, waiter=waiter, timeout=timeout)
+        game.wait_for_map(stack.enter_context(server), spec.map, contestants)
         yield server, daemon
 
 
-def thinking(daemon: Daemon) -> Waiter:
-    """Has the brain think while its server is waited for."""
+def polling_waiter(daemon: Daemon) -> Waiter:
+    """Lets the daemon answer ticks while we wait for the server."""
     watched: set[int] = set()
 
     def wait(descriptor: int, seconds: float) -> bool:
@@ -245,7 +244,7 @@ def thinking(daemon: Daemon) -> Waiter:
 
 
 def play_a_second(server: Server) -> list[str]:
-    """In lock-step. Gives the console's new lines."""
+    """Plays one game second in lock-step, and returns the console's new lines."""
     lines = server.advance(1)
     if any("[CO-Bot] lock-step:" in line for line in lines):
         raise server.failure("lost its brain")
@@ -265,8 +264,8 @@ def _play_rounds(server: Server, board: Scoreboard, spec: MatchSpec, progress: C
         progress(len(board.rounds))
 
 
-def _hear_out(server: Server, daemon: Daemon) -> None:
-    """The last tick may be on its way. Ending the map puts a goodbye behind it, so it is never missed."""
+def _receive_last_tick(server: Server, daemon: Daemon) -> None:
+    """The last tick may still be on its way, so we end the map and poll until the bridge's Goodbye."""
     server.send("killserver")
     server.advance(0.05)
     deadline = time.monotonic() + GOODBYE_SECONDS

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from cobot.lab.matches.match import MatchResult
-from cobot.service.timings import summarise
+from cobot.service.monitoring.timings import summarise
 
 CONFIDENCE = 0.95
 
@@ -31,7 +31,7 @@ def win_interval(won: Sequence[int], played: Sequence[int]) -> tuple[float, floa
 
 
 def mean_interval(values: NDArray[np.float64]) -> tuple[float, float]:
-    """Student's, for the mean of two or more independent values."""
+    """Student's t interval for the mean of two or more independent values."""
     margin = stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1) * stats.sem(values)
     return float(values.mean() - margin), float(values.mean() + margin)
 

@@ -13,17 +13,17 @@ from typing import Self
 
 import numpy as np
 
-from cobot.lab.host.server import PATIENCE_SECONDS
-from cobot.lab.matches.luggage import Play, pack, play_away, unpack
+from cobot.lab.host.server import TIMEOUT_SECONDS
 from cobot.lab.matches.match import MatchResult, MatchSpec, play_match, prepare
+from cobot.lab.matches.worker_files import Play, keep_returned_files, play_on_worker, prepare_for_worker
 from cobot.lab.parallel.cluster import Cluster
-from cobot.lab.parallel.workers import Pool, Progress, WorkError, exit_on_sigterm
+from cobot.lab.parallel.workers import Progress, WorkerPool, WorkError, exit_on_sigterm
 from cobot.lab.sandbox.match import check_sandbox, play_sandbox
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Team, Tick
 
-BRAIN_PATIENCE_SECONDS = 2 * PATIENCE_SECONDS
-"""A worker reports each game second, and notices a hung server itself. Silence is a hung brain."""
+BRAIN_TIMEOUT_SECONDS = 2 * TIMEOUT_SECONDS
+"""A worker reports each game second and notices a hung server itself, so silence means a hung brain."""
 TICKS_BETWEEN_REPORTS = 100
 
 
@@ -46,13 +46,13 @@ def schedule(
     ]
 
 
-class Arena:
+class MatchRunner:
     """Where matches are played: in `jobs` local processes, or on the Dask cluster with this `scheduler`."""
 
     def __init__(
         self, *, jobs: int | None = None, scheduler: str | None = None, sandbox: bool = False
     ) -> None:
-        self._pool = Pool(jobs or cores(), BRAIN_PATIENCE_SECONDS)
+        self._pool = WorkerPool(jobs or cores(), BRAIN_TIMEOUT_SECONDS)
         self._scheduler, self._sandbox = scheduler, sandbox
 
     def __enter__(self) -> Self:
@@ -90,8 +90,8 @@ class Arena:
 
         try:
             if self._sandbox:
-                return self._pool.share_out(_play_sandbox, [(spec,) for spec in specs], report)
-            return self._pool.share_out(play_match, [(spec, prepare(spec)) for spec in specs], report)
+                return self._pool.run_all(_play_sandbox, [(spec,) for spec in specs], report)
+            return self._pool.run_all(play_match, [(spec, prepare(spec)) for spec in specs], report)
         except WorkError as error:
             raise _failure(specs[error.index], error) from None
 
@@ -104,9 +104,9 @@ def play_series(
     sandbox: bool = False,
     progress: Progress = lambda rounds: None,
 ) -> list[MatchResult]:
-    """Plays in an `Arena` of its own."""
-    with Arena(jobs=jobs, scheduler=scheduler, sandbox=sandbox) as arena:
-        return arena.play(specs, progress)
+    """Plays in a `MatchRunner` of its own."""
+    with MatchRunner(jobs=jobs, scheduler=scheduler, sandbox=sandbox) as runner:
+        return runner.play(specs, progress)
 
 
 def cores() -> int:
@@ -135,21 +135,21 @@ def _on_cluster(
     def send_next(queue: deque[int]) -> None:
         if queue:
             index = queue.popleft()
-            spec, stores[index] = pack(specs[index])
+            spec, stores[index] = prepare_for_worker(specs[index])
             cluster.submit(index, (play, spec, stores[index]))
 
-    with Cluster(address, play_away, BRAIN_PATIENCE_SECONDS) as cluster:
+    with Cluster(address, play_on_worker, BRAIN_TIMEOUT_SECONDS) as cluster:
         for queue in queues.values():
             send_next(queue)
-        for index, (result, luggage) in cluster.results(progress):
-            unpack(specs[index], stores.pop(index), luggage)
+        for index, (result, returned) in cluster.results(progress):
+            keep_returned_files(specs[index], stores.pop(index), returned)
             results[index] = replace(result, spec=specs[index])
             send_next(queues[specs[index].store or index])
     return [results[index] for index in range(len(specs))]
 
 
 def _play_real(spec: MatchSpec, progress: Progress) -> MatchResult:
-    """A machine's first match builds and bakes, which is no hang however long it takes."""
+    """A machine's first match builds and bakes. We report progress meanwhile, so it is not taken for hung."""
     with ThreadPoolExecutor(1) as pool:
         preparing = pool.submit(prepare, spec)
         while wait([preparing], timeout=1).not_done:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Self
 
-from cobot.lab.parallel.workers import Pool, Progress, WorkError
+from cobot.lab.parallel.workers import Progress, WorkerPool, WorkError
 from cobot.support.errors import CobotError, missing_extra
 
 CONNECT_SECONDS = 10
@@ -17,21 +17,21 @@ _thread = threading.local()
 
 
 class Cluster:
-    """Calls `function(*arguments, report)` for each item, as a `Pool` does, but on other machines."""
+    """Calls `function(*arguments, report)` for each item, as a `WorkerPool` does, but on other machines."""
 
-    def __init__(self, address: str, function: Callable[..., Any], patience: float) -> None:
+    def __init__(self, address: str, function: Callable[..., Any], timeout: float) -> None:
         try:
             import distributed
         except ImportError:
             raise missing_extra("a cluster needs Dask", "cluster") from None
-        self._address, self._function, self._patience = address, function, patience
+        self._address, self._function, self._timeout = address, function, timeout
         with self._explained():
             self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         self._indexes: dict[Any, int] = {}  # by future
         self._done: dict[int, int] = {}  # by index
         self._waited = False
         self._topic = f"cobot-{self._client.id}"
-        self._client.subscribe_topic(self._topic, self._hear)
+        self._client.subscribe_topic(self._topic, self._note_progress)
 
     def __enter__(self) -> Self:
         return self
@@ -40,7 +40,7 @@ class Cluster:
         self._client.close()
 
     def submit(self, index: int, arguments: tuple[Any, ...]) -> None:
-        item = _Item(self._function, arguments, self._patience, self._topic, index)
+        item = _Item(self._function, arguments, self._timeout, self._topic, index)
         with self._explained():
             self._indexes[self._client.submit(item, key=f"{self._topic}-{index}")] = index
 
@@ -59,13 +59,13 @@ class Cluster:
                     kind, result, count = future.result()
                 if kind == "failure":
                     raise WorkError(index, result)
-                self._hear((0, (index, count)))
+                self._note_progress((0, (index, count)))
                 yield index, result
             if told != (told := sum(self._done.copy().values())):
                 progress(told)
 
-    def _hear(self, event: tuple[float, tuple[int, int]]) -> None:
-        """An item that is begun again does not take the sum back."""
+    def _note_progress(self, event: tuple[float, tuple[int, int]]) -> None:
+        """Keeps each item's highest count, so that the total never falls when an item is begun again."""
         index, count = event[1]
         self._done[index] = max(count, self._done.get(index, 0))
 
@@ -86,24 +86,24 @@ class Cluster:
 
 
 class _Item:
-    """Each of a worker's threads keeps a process to work in, so that it gets a core and a hang is noticed."""
+    """One call, as Dask runs it. It runs in a child process, so that it gets a core and a hang is noticed."""
 
     def __init__(
         self,
         function: Callable[..., Any],
         arguments: tuple[Any, ...],
-        patience: float,
+        timeout: float,
         topic: str,
         index: int,
     ) -> None:
-        self._function, self._arguments, self._patience = function, arguments, patience
+        self._function, self._arguments, self._timeout = function, arguments, timeout
         self._topic, self._index, self._count = topic, index, 0
 
     def __call__(self) -> tuple[str, Any, int]:
-        multiprocessing.current_process().daemon = False  # A worker is one, and so may have no children.
-        pool = vars(_thread).setdefault("pool", Pool(1, self._patience))
+        multiprocessing.current_process().daemon = False  # Or Dask's worker could not start a child.
+        pool = vars(_thread).setdefault("pool", WorkerPool(1, self._timeout))
         try:
-            (result,) = pool.share_out(self._function, [self._arguments], self._report)
+            (result,) = pool.run_all(self._function, [self._arguments], self._report)
         except WorkError as error:
             return "failure", str(error), self._count
         return "result", result, self._count

@@ -17,7 +17,7 @@ from typing import Any, Self
 from cobot.support.errors import CobotError, one_line
 
 GRACE_SECONDS = 3.0
-"""For a worker to close its files before it is killed."""
+"""How long a worker has to close its files before it is killed."""
 
 Progress = Callable[[int], None]
 
@@ -29,7 +29,7 @@ class WorkError(CobotError):
 
 
 class Terminated(SystemExit):
-    """By a signal, and not by code that called `sys.exit`."""
+    """The process was told to end by a signal, as opposed to code that called `sys.exit`."""
 
 
 def exit_on_sigterm() -> AbstractContextManager[None]:
@@ -53,18 +53,18 @@ def _handling(handler: Any, *names: str) -> Iterator[None]:
 
 
 @dataclass
-class _Turn:
+class _Assignment:
     """The item that a worker has in hand."""
 
     index: int
     heard_at: float
 
 
-class Pool:
+class WorkerPool:
     """At most `jobs` processes, started when they are needed and kept for the next work."""
 
-    def __init__(self, jobs: int, patience: float) -> None:
-        self._jobs, self._patience = jobs, patience
+    def __init__(self, jobs: int, timeout: float) -> None:
+        self._jobs, self._timeout = jobs, timeout
         self._pipes: list[Connection] = []
         self._resources = ExitStack()
 
@@ -78,57 +78,55 @@ class Pool:
         self._pipes.clear()
         self._resources.close()
 
-    def share_out(
+    def run_all(
         self, function: Callable[..., Any], work: Sequence[tuple[Any, ...]], progress: Progress
     ) -> list[Any]:
         """Calls `function(*arguments, report)` for each item of work, and returns the results in order.
 
-        A call must `report` how far it has come at least every `patience` seconds; `progress` is told the
+        A call must `report` how far it has come at least every `timeout` seconds; `progress` is told the
         sum. The first failure stops all workers. Their temporary files go with them.
         """
         try:
             while len(self._pipes) < min(self._jobs, len(work)):
                 self._pipes.append(self._resources.enter_context(_worker()))
-            return _share_out(
-                self._pipes, [(function, arguments) for arguments in work], progress, self._patience
+            return _run_all(
+                self._pipes, [(function, arguments) for arguments in work], progress, self._timeout
             )
         except BaseException:
             self.close()
             raise
 
 
-def _share_out(
-    pipes: list[Connection], work: Sequence[Any], progress: Progress, patience: float
-) -> list[Any]:
+def _run_all(pipes: list[Connection], work: Sequence[Any], progress: Progress, timeout: float) -> list[Any]:
     waiting = iter(range(len(work)))
-    turns: dict[Connection, _Turn] = {}
+    assigned: dict[Connection, _Assignment] = {}
     results: list[Any] = [None] * len(work)
     done = [0] * len(work)
 
     def hand_out(pipe: Connection) -> None:
         if (index := next(waiting, None)) is not None:
-            turns[pipe] = _Turn(index, time.monotonic())
-            with suppress(ConnectionError):  # Reading will tell of it.
+            assigned[pipe] = _Assignment(index, time.monotonic())
+            with suppress(ConnectionError):  # The next read from the pipe reports it.
                 pipe.send(work[index])
 
     for pipe in pipes:
         hand_out(pipe)
-    while turns:
-        ready = wait(list(turns), timeout=min(patience, 1.0))
-        for pipe, turn in list(turns.items()):
+    while assigned:
+        ready = wait(list(assigned), timeout=min(timeout, 1.0))
+        for pipe, assignment in list(assigned.items()):
             if pipe not in ready:
-                if time.monotonic() - turn.heard_at > patience:
-                    raise WorkError(turn.index, f"its process hung for {patience:g} s")
+                if time.monotonic() - assignment.heard_at > timeout:
+                    raise WorkError(assignment.index, f"its process hung for {timeout:g} s")
                 continue
-            turn.heard_at = time.monotonic()
+            assignment.heard_at = time.monotonic()
             match _receive(pipe):
-                case "progress", count if count != done[turn.index]:
-                    done[turn.index] = count
+                case "progress", count if count != done[assignment.index]:
+                    done[assignment.index] = count
                     progress(sum(done))
                 case "failure", reason:
-                    raise WorkError(turn.index, reason)
+                    raise WorkError(assignment.index, reason)
                 case "result", result:
-                    results[turns.pop(pipe).index] = result
+                    results[assigned.pop(pipe).index] = result
                     hand_out(pipe)
     return results
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from cobot.lab.matches.contestants import Cobot
-from cobot.lab.matches.minds import class_name, maker_of
-from cobot.service.daemon import MakeBrain
+from cobot.lab.matches.user_brains import brain_factory, class_name
+from cobot.service.daemon_setup import MakeBrain
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Team
 from cobot.wire.recording import Header
@@ -27,7 +27,7 @@ def cast_of(header: Header, offered: Offered) -> Cast:
     chosen = {side: _brain_of(side, header, offered) for side in SIDES}
     played = header.brains or {}
     missing = [played[side.name] for side in SIDES if side.name in played and not chosen[side]]
-    return Cast(maker_of({side: Cobot(brain=brain) for side, brain in chosen.items()}), missing)
+    return Cast(brain_factory({side: Cobot(brain=brain) for side, brain in chosen.items()}), missing)
 
 
 def _brain_of(side: Team, header: Header, offered: Offered) -> str | None:

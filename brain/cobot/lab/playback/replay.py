@@ -13,14 +13,17 @@ from pydantic import ValidationError
 
 from cobot.lab.playback.brains import Offered, cast_of
 from cobot.lab.playback.standin import StandIn
+from cobot.mind.brain import Brain
 from cobot.mind.events import Journal
 from cobot.mind.settings import TeamSettings
-from cobot.service.daemon import Daemon, Watch
-from cobot.service.timings import summarise
+from cobot.service.daemon import Daemon
+from cobot.service.daemon_setup import BrainSetup, Hooks, MakeBrain, MakeSpectator
+from cobot.service.monitoring.timings import summarise
+from cobot.service.settings import Limits
 from cobot.social.society import Society
 from cobot.social.trust.records import Bond
 from cobot.support.errors import CobotError
-from cobot.support.files import blaming, replacing
+from cobot.support.files import errors_naming, replacing
 from cobot.wire.messages import MAX_MESSAGE_BYTES, Orders, Team, Tick
 from cobot.wire.recording import Header, Kind, Recording, TrustRecord, release
 
@@ -63,18 +66,25 @@ def recorded_society(header: Header, trust: Iterable[TrustRecord] = ()) -> Socie
     return society
 
 
-def daemon_for(recording: Recording, **options: Any) -> Daemon:
+def daemon_for(
+    recording: Recording,
+    hooks: Hooks | None = None,
+    *,
+    make_brain: MakeBrain = Brain,
+    limits: Limits | None = None,
+    fail_fast: bool = True,
+) -> Daemon:
     """A daemon in the state that the recorded one started in."""
     header, trust = recording.header, recording.trust_records()
-    with blaming(recording.path):
-        state: dict[str, Any] = {
-            "fail_fast": True,
-            "teams": recorded_teams(header),
-            "seed": header.seed,
-            "society": recorded_society(header, trust),
-            "atlas": header.atlas,
-        }
-        return Daemon(**state | options)
+    with errors_naming(recording.path):
+        brains = BrainSetup(
+            recorded_teams(header),
+            header.seed,
+            make_brain,
+            society=recorded_society(header, trust),
+            atlas=header.atlas,
+        )
+        return Daemon(limits=limits, brains=brains, hooks=hooks, fail_fast=fail_fast)
 
 
 def exchanges(recording: Recording, daemon: Daemon) -> Iterator[tuple[Tick, Orders, Orders | None]]:
@@ -94,7 +104,7 @@ def replay(
     *,
     journal: Journal = lambda note: None,
     observer: Callable[[Tick], None] = lambda tick: None,
-    watch: Watch | None = None,
+    watch: MakeSpectator | None = None,
     brains: Offered | None = None,
 ) -> Replayed:
     """Compares with the `.expected` file beside it, or else with its own orders if the same brain made it."""
@@ -104,9 +114,7 @@ def replay(
     make_brain, missing = cast_of(recording.header, brains or {})
     repeatable = recording.header.release == release() and not missing
     result, now = Replayed(compared=expected is not None or repeatable, missing_brains=missing), 0.0
-    with daemon_for(
-        recording, journal=journal, observer=observer, watch=watch, make_brain=make_brain
-    ) as daemon:
+    with daemon_for(recording, Hooks(journal, observer, watch), make_brain=make_brain) as daemon:
         for tick, orders, recorded in exchanges(recording, daemon):
             if expected is not None:
                 wanted: Any = next(expected, [])

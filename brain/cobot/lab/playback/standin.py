@@ -6,7 +6,7 @@ from typing import Self, TypeVar
 from cobot.service.daemon import Daemon
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Hello, Orders, Tick, Welcome
-from cobot.wire.transport import Link
+from cobot.wire.transport import BridgeSocket
 
 PATIENCE_SECONDS = 60.0
 Answer = TypeVar("Answer", Welcome, Orders)
@@ -18,7 +18,7 @@ class StandIn:
     def __init__(self, daemon: Daemon, hello: Hello) -> None:
         self._daemon = daemon
         self._hello = Hello(hello.epoch, hello.map, hello.map_crc, hello.map_bytes, hello.seed, lockstep=True)
-        self._link = Link(daemon.address)
+        self._link = BridgeSocket(daemon.address)
 
     def __enter__(self) -> Self:
         try:

@@ -8,18 +8,19 @@ from pathlib import Path
 import numpy as np
 
 from cobot.lab.matches.contestants import Cobot, Nobody
-from cobot.lab.matches.match import MatchResult, MatchSpec, brain_for
-from cobot.lab.matches.minds import maker_of
+from cobot.lab.matches.match import MatchResult, MatchSpec, match_daemon
 from cobot.lab.matches.scoreboard import Score
+from cobot.lab.matches.user_brains import brain_factory
 from cobot.lab.playback.standin import StandIn
 from cobot.lab.sandbox.game import Sandbox
 from cobot.lab.sandbox.percepts import sense
 from cobot.mind.events import Journal, Note
-from cobot.service.atlases import Atlases
 from cobot.service.bundled import DEFAULT, bundled
+from cobot.service.daemon_setup import Hooks
+from cobot.service.maps.atlas_cache import AtlasCache
 from cobot.support.documents import as_choice
 from cobot.support.errors import CobotError
-from cobot.support.files import blaming, read_at_most
+from cobot.support.files import errors_naming, read_at_most
 from cobot.wire.messages import MAX_PLAYERS, Hello, Team, Tick
 from cobot.wire.recording import Recording
 from cobot.world.atlas import MAX_STORED_BYTES, Atlas, Mission
@@ -46,9 +47,9 @@ def _stored_atlas(name: str) -> bytes:
     """Of a bundled map, or of the .bsp or .atlas file that `name` is the path of."""
     path = Path(name)
     if path.suffix.lower() == ".bsp":
-        return Atlases().prepare(path).to_bytes()
+        return AtlasCache().prepare(path).to_bytes()
     if path.suffix.lower() == ".atlas":
-        with blaming(path):
+        with errors_naming(path):
             return read_at_most(path, MAX_STORED_BYTES)
     if as_choice(name) not in bundled_atlases():
         raise CobotError(f"the sandbox has no atlas of {name!r}: choose de_dust, or a .bsp or .atlas file")
@@ -61,9 +62,9 @@ def check_sandbox(spec: MatchSpec, stored: bytes | None = None) -> tuple[Atlas, 
         raise CobotError("only cobot and none play in the sandbox: other opponents need --server")
     if not all(0 < size <= MAX_TEAM for _, size in spec.sides.values()):
         raise CobotError(f"a sandbox team has 1 to {MAX_TEAM} players")
-    maker_of(spec.cobots)
+    brain_factory(spec.cobots)
     stored = stored or _stored_atlas(spec.map)
-    with blaming(Path(spec.map)):
+    with errors_naming(Path(spec.map)):
         atlas = Atlas.from_bytes(stored)
         if atlas.mission != Mission.BOMB:
             raise CobotError("the sandbox plays only bomb maps; others need --server")
@@ -103,7 +104,7 @@ def play_sandbox(
 
     began = time.process_time()
     with (
-        brain_for(spec, atlas=atlas, journal=keep, observer=observer) as daemon,
+        match_daemon(spec, atlas=atlas, hooks=Hooks(keep, observer)) as daemon,
         StandIn(daemon, Hello(map=Path(spec.map).stem, seed=spec.seed)) as server,
     ):
         while len(game.rounds) < spec.rounds:

@@ -1,10 +1,10 @@
 """Opens any of an admin's files for a map."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cobot.support.errors import CobotError
-from cobot.support.files import blaming, read_at_most
+from cobot.support.files import errors_naming, read_at_most
 from cobot.world.importers.hints import Extra, Hints
 from cobot.world.importers.nav_mesh import NAV_MAGIC, read_nav
 from cobot.world.importers.notes import read_notes
@@ -15,7 +15,7 @@ SUFFIXES = {"graph": ".graph", "pwf": ".pwf", "nav": ".nav", "notes": ".toml"}  
 
 
 def read_extra(path: Path) -> Extra:
-    with blaming(path):
+    with errors_naming(path):
         data = read_at_most(path, MAX_BYTES)
         for magic, reader in ((GRAPH_MAGICS, read_graph), (PWF_MAGIC, read_pwf), (NAV_MAGIC, read_nav)):
             if data.startswith(magic):
@@ -25,11 +25,14 @@ def read_extra(path: Path) -> Extra:
         raise CobotError("it does not begin as a .graph, .pwf or .nav file does")
 
 
+def map_files_among(paths: Iterable[Path]) -> list[Path]:
+    """In the order of SUFFIXES. Files of other kinds, such as an editor's backups, are left out."""
+    found = list(paths)
+    return [path for suffix in SUFFIXES.values() for path in found if path.suffix.lower() == suffix]
+
+
 def gather_hints(paths: Sequence[Path]) -> Hints:
-    """Files of other kinds, such as an editor's backups, are passed over."""
     hints = Hints()
-    for suffix in SUFFIXES.values():
-        for path in paths:
-            if path.suffix.lower() == suffix:
-                hints.add(read_extra(path).hints)
+    for path in map_files_among(paths):
+        hints.add(read_extra(path).hints)
     return hints

@@ -1,0 +1,58 @@
+"""`cobot export`: recordings as tables."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cobot.cli.lab.options import UserBrainOption
+from cobot.cli.output import JsonFlag, output_folder, print_json
+from cobot.cli.progress import Show, progress
+
+if TYPE_CHECKING:
+    from cobot.lab.export.rows import Row
+
+app = typer.Typer()
+
+
+@app.command()
+def export(
+    paths: Annotated[list[Path], typer.Argument(help="Recordings, or folders of them.")],
+    out: Annotated[Path, typer.Option(file_okay=False, help="The folder for the CSV files.")] = Path(
+        "tables"
+    ),
+    force: Annotated[bool, typer.Option("--force", help="Replace tables that are there.")] = False,
+    t_brain: UserBrainOption = None,
+    ct_brain: UserBrainOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Turn recordings into tables of rounds, kills, encounters and roles, for pandas or a spreadsheet."""
+    from cobot.lab.export.sheets import write_sheets
+    from cobot.lab.export.tables import rows_of
+    from cobot.wire.messages import Team
+    from cobot.wire.recording import recordings_in
+
+    files, brains, untold = recordings_in(*paths), {Team.T: t_brain, Team.CT: ct_brain}, list[Path]()
+
+    def rows(show: Show) -> "Iterator[Row]":
+        for done, file in enumerate(files):
+            show("Reading", done, len(files))
+            yield from rows_of(file, brains, untold.append)
+
+    # A brain of the user's may print.
+    with output_folder(out), redirect_stdout(sys.stderr), progress(logged=False) as show:
+        written = write_sheets(rows(show), out, replace=force)
+    if untold:
+        print(
+            f"Lies and votes are left empty for {len(untold)} of {len(files)} recordings, such as "
+            f"{untold[0]}: another brain or release played there (see --t-brain and --ct-brain).",
+            file=sys.stderr,
+        )
+    if as_json:
+        counts = {file.stem: count for file, count in written.items()}
+        print_json({"files": list(map(str, written)), "recordings": len(files), **counts})
+    else:
+        print("\n".join(f"{file}: {count} rows" for file, count in written.items()))

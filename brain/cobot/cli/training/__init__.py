@@ -1,0 +1,1 @@
+"""`cobot train` and its subcommands."""

@@ -1,0 +1,1 @@
+"""What an admin sees of a running brain: its log, metrics and health check."""

@@ -1,0 +1,1 @@
+"""What the brain keeps on disk: the store and recordings."""
