@@ -17,7 +17,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NoReturn
 
-from cobot.lab.playback.standin import StandIn
+from cobot.lab.playback.fake_bridge import FakeBridge
 from cobot.service.bundled import DEFAULT
 from cobot.service.daemon import Daemon
 from cobot.service.daemon_setup import BrainSetup, Storage
@@ -49,7 +49,7 @@ def play(store: Path, log: Path, atlas: bytes) -> NoReturn:
     try:
         start_logging(Settings(log_file=log))
         daemon = Daemon(brains=BrainSetup(make_brain=Counting, atlas=atlas), storage=Storage(Store(store)))
-        with StandIn(daemon, Hello()) as server:
+        with FakeBridge(daemon, Hello()) as server:
             while True:
                 server.ask(Tick(seq=1, events=[Event(EventKind.ROUND_END)]))
     finally:

@@ -15,7 +15,7 @@ from cobot.lab.playback.replay import daemon_for, exchanges
 from cobot.service.bundled import DEFAULT
 from cobot.service.daemon_setup import Hooks
 from cobot.service.monitoring.timings import summarise
-from cobot.service.radar.station import Radar
+from cobot.service.radar.server import Radar
 from cobot.service.serving import tune_garbage_collector
 from cobot.wire.recording import Recording
 
@@ -26,7 +26,9 @@ def measure(mode: str) -> dict[str, object]:
     recording, whole_ms = Recording(DEFAULT), []
     with contextlib.ExitStack() as stack:
         radar = None if mode == "off" else stack.enter_context(Radar(live=True))
-        daemon = daemon_for(recording, Hooks(watch=radar.watch if radar else None, timer=time.thread_time))
+        daemon = daemon_for(
+            recording, Hooks(make_spectator=radar.new_feed if radar else None, timer=time.thread_time)
+        )
         ticks = exchanges(recording, stack.enter_context(daemon))
         began = time.thread_time()
         for number, _ in enumerate(ticks):

@@ -20,8 +20,8 @@ from msgspec.structs import replace
 from typer.testing import CliRunner
 
 from cobot.cli.main import app
+from cobot.lab.playback.fake_bridge import FakeBridge
 from cobot.lab.playback.replay import recorded_society, replay
-from cobot.lab.playback.standin import StandIn
 from cobot.service.monitoring import health
 from cobot.service.storage.store import Store
 from cobot.social.trust.records import Bond
@@ -63,7 +63,7 @@ def brain(path):
 
 def end_round(daemon, newcomer):
     daemon.society.character(newcomer)
-    with StandIn(daemon, Hello()) as server:
+    with FakeBridge(daemon, Hello()) as server:
         server.ask(Tick(seq=1, events=[Event(EventKind.ROUND_END)]))
 
 
@@ -219,7 +219,7 @@ def record_game(path, kind):
             society.character("Cedar").traits.bonds[society.human_key(player)] = bond
         store.save(society)
         options = {"atlas": GAME.header.atlas, "record": path.with_name("games")}
-        with daemon_with(store=store, **options) as daemon, StandIn(daemon, GAME.header.hello) as server:
+        with daemon_with(store=store, **options) as daemon, FakeBridge(daemon, GAME.header.hello) as server:
             told = []
             for tick in GAME.ticks():
                 if tick.players and kind != PlayerKind.HUMAN:

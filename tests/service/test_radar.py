@@ -14,8 +14,8 @@ from typer.testing import CliRunner
 
 from cobot.cli.main import app
 from cobot.mind.settings import TeamSettings
-from cobot.service.radar.frames import Camera
-from cobot.service.radar.station import Radar
+from cobot.service.radar.frames import FrameBuilder
+from cobot.service.radar.server import Radar
 from cobot.service.settings import Settings
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Team
@@ -38,7 +38,7 @@ def live():
 def watched():
     """The orders and the frames of a round."""
     with Radar(live=False) as radar:
-        with server(watch=radar.watch) as (_, ask):
+        with server(make_spectator=radar.new_feed) as (_, ask):
             orders = [ask(tick) for tick in opening()]
         return orders, frames_of(radar)
 
@@ -94,7 +94,7 @@ def test_the_demo_shows_the_match_that_it_tells_and_its_liar_loses_trust(monkeyp
 
 def test_a_live_game_is_drawn_only_when_asked_for_and_forgotten_when_it_ends(live):
     alone = {team: TeamSettings(teamwork=False) for team in (Team.T, Team.CT)}
-    with server(watch=live.watch, teams=alone) as (_, ask):
+    with server(make_spectator=live.new_feed, teams=alone) as (_, ask):
         for tick in opening()[:10]:
             ask(tick)
         assert frames_of(live) == []
@@ -106,7 +106,7 @@ def test_a_live_game_is_drawn_only_when_asked_for_and_forgotten_when_it_ends(liv
 
 
 def test_ticks_are_answered_while_a_browser_reads_nothing(live):
-    with server(watch=live.watch) as (daemon, ask), socket.socket() as stalled:
+    with server(make_spectator=live.new_feed) as (daemon, ask), socket.socket() as stalled:
         game = json.loads(get(live.url + "games"))[0]["id"]
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         stalled.connect(("127.0.0.1", urlsplit(live.url).port))
@@ -119,8 +119,8 @@ def test_ticks_are_answered_while_a_browser_reads_nothing(live):
 
 
 def test_a_fault_in_the_radar_is_counted_and_the_game_goes_on(live, monkeypatch):
-    monkeypatch.setattr(Camera, "follow", lambda *_: 1 / 0)
-    with server(watch=live.watch, fail_fast=False) as (daemon, ask):
+    monkeypatch.setattr(FrameBuilder, "follow", lambda *_: 1 / 0)
+    with server(make_spectator=live.new_feed, fail_fast=False) as (daemon, ask):
         assert [ask(tick).seq for tick in opening()[:2]] == [tick.seq for tick in opening()[:2]]
         assert daemon.counts["faults"] == 2
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
 
 from cobot.mind.events import DebateRecord, Negotiation, Note
-from cobot.service.radar.station import Radar
+from cobot.service.radar.server import Radar
 from cobot.social.diagrams.cells import Reach
 from cobot.wire.messages import Role, Team
 from service.watching import frames_of, opening, server
@@ -48,7 +48,7 @@ def renamed(tick):
 
 def test_a_recording_plays_pauses_scrubs_and_explains_with_names_as_text(page):
     with Radar(live=False) as radar:
-        with server(watch=radar.watch) as (_, ask):
+        with server(make_spectator=radar.new_feed) as (_, ask):
             for tick in opening():
                 ask(renamed(tick))
         frames, fetched = frames_of(radar), []
@@ -63,7 +63,7 @@ def test_a_recording_plays_pauses_scrubs_and_explains_with_names_as_text(page):
 
         page.get_by_role("button", name="Next negotiation").click()
         frame = frames[int(scrub.input_value())]
-        expect(page.locator("#minutes td bdi")).to_have_text(frame["talks"][0]["bots"])
+        expect(page.locator("#negotiation-details td bdi")).to_have_text(frame["talks"][0]["bots"])
         bot = [player for player in frame["players"] if player.get("why")][-1]  # the last is drawn on top
         page.locator(f"#map [data-slot='{bot['slot']}'] circle").click()
         expect(page.locator("#why h2")).to_have_text(f"Why {MARKUP}{bot['slot']}")
@@ -76,12 +76,12 @@ def test_a_recording_plays_pauses_scrubs_and_explains_with_names_as_text(page):
         assert page.locator("img").count() == 1  # the page's own icon
 
         page.get_by_label("Show what is known to").select_option("CT")
-        expect(page.locator("#map .piece.T")).to_have_count(0)
+        expect(page.locator("#map .marker.T")).to_have_count(0)
         scrub.fill(str(len(frames) - 1))
         expect(page.locator("#score")).to_contain_text(f"Round {frames[0]['round'] + 1}")
         expect(page.locator("#trust .bond")).to_have_count(len(frames[-1]["teams"]["CT"]["trust"]))
         scrub.fill("0")
-        expect(page.locator("#minutes")).to_contain_text("None yet")
+        expect(page.locator("#negotiation-details")).to_contain_text("None yet")
         assert all(url.startswith(radar.url) for url in fetched)
 
         page.set_viewport_size({"width": 390, "height": 700})
@@ -106,14 +106,14 @@ def test_a_live_game_is_followed_from_its_start_to_its_end_with_a_lie_laid_open(
     with Radar(live=True) as radar:
         page.goto(radar.url)
         expect(page.locator("#status")).to_contain_text("Waiting for a game")
-        with server(watch=lambda *game: feeds.append(radar.watch(*game)) or feeds[0]) as (_, ask):
+        with server(make_spectator=lambda *game: feeds.append(radar.new_feed(*game)) or feeds[0]) as (_, ask):
             feeds[0].journal(Note(0.0, Team.T, lie))
             frames_of(radar)
             for tick in opening()[:10]:
                 ask(tick)
-            expect(page.locator("#map .piece")).to_have_count(10)
+            expect(page.locator("#map .marker")).to_have_count(10)
             expect(page.get_by_label("Time")).to_be_hidden()
-            liar, honest = page.locator("#minutes tr").all()[1:]
+            liar, honest = page.locator("#negotiation-details tr").all()[1:]
             expect(liar).to_contain_text(re.compile("Ashlies, caughtvoted out.*9, but really 1.*▲▲✗suppress"))
             expect(honest).to_contain_text("■■✓suppress")
         expect(page.locator("#status")).to_contain_text("Waiting for a game")

@@ -8,7 +8,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from cobot.lab.playback.standin import StandIn
+from cobot.lab.playback.fake_bridge import FakeBridge
 from cobot.service.bundled import DEFAULT
 from cobot.wire.recording import Recording
 from daemons import daemon_with
@@ -49,6 +49,6 @@ def server(**options):
     recorded = {"seed": recording.header.seed, "atlas": recording.header.atlas, "fail_fast": True}
     with (
         daemon_with(**recorded | options) as daemon,
-        StandIn(daemon, recording.header.hello) as stand_in,
+        FakeBridge(daemon, recording.header.hello) as bridge,
     ):
-        yield daemon, stand_in.ask
+        yield daemon, bridge.ask

@@ -19,11 +19,11 @@ def showing_radar(wanted: bool) -> Iterator["MakeSpectator | None"]:
     if not wanted:
         yield None
         return
-    from cobot.service.radar.station import Radar
+    from cobot.service.radar.server import Radar
 
     with Radar(live=False) as radar:
         radar.open_browser()
-        yield radar.watch
+        yield radar.new_feed
         with contextlib.suppress(KeyboardInterrupt):
             print(end="", flush=True)
             typer.echo(f"\nThe radar is at {radar.url} until you press Ctrl-C.", err=True)

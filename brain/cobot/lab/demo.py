@@ -31,10 +31,10 @@ def play_demo(
     store: Path | None,
     record: Path | None,
     say: Callable[[str], None],
-    watch: MakeSpectator | None = None,
+    make_spectator: MakeSpectator | None = None,
 ) -> dict[str, object]:
-    """`watch` is shown the match's recording, in which the minds think the same thoughts again."""
-    if not watch:
+    """With `make_spectator`, as for the radar, the match is recorded and then replayed to a spectator."""
+    if not make_spectator:
         return _play(rounds, seed, store, record, say)
     with TemporaryDirectory() as scratch:
         folder = record or Path(scratch)
@@ -42,7 +42,7 @@ def play_demo(
         result = _play(rounds, seed, store, folder, say)
         if not (made := set(folder.glob(f"*{SUFFIX}")) - earlier):
             raise CobotError(f"the radar needs a recording, and none could be written in {folder}")
-        replay(max(made), watch=watch)
+        replay(max(made), make_spectator=make_spectator)
     return result
 
 
@@ -63,8 +63,8 @@ def _play(
         journal=True,
     )
     say(f"On {spec.map}, one terrorist lies crudely and one counter-terrorist lies with care.")
-    story = Commentary(say)
-    result = play_sandbox(spec, header.atlas, journal=story.note, observer=story.tick)
+    commentary = Commentary(say)
+    result = play_sandbox(spec, header.atlas, journal=commentary.note, observer=commentary.tick)
     encounters = [note.event for note in result.journal if isinstance(note.event, Negotiation)]
     lies = Counter(name for each in encounters for name in each.lied)
     caught = Counter(name for each in encounters for name in each.caught_lying)

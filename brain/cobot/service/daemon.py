@@ -211,7 +211,8 @@ class Daemon:
         seed = hello.seed if self._brains.seed is None else self._brains.seed
         start = self.society.to_bytes() if self._recordings else b""
         journal: Journal = partial(self._note, peer)
-        spectator = self._hooks.watch(hello, atlas, self.society, journal) if self._hooks.watch else None
+        make_spectator = self._hooks.make_spectator
+        spectator = make_spectator(hello, atlas, self.society, journal) if make_spectator else None
         journal = spectator.journal if spectator else journal
         try:
             brain = self._brains.make_brain(atlas, self._teams, self.society, seed, journal)

@@ -75,7 +75,7 @@ class Hooks:
     journal: Journal = lambda note: None
     observer: Callable[[Tick], None] = lambda tick: None
     """Sees each tick before the brain does."""
-    watch: MakeSpectator | None = None
+    make_spectator: MakeSpectator | None = None
     """Gives each session a spectator, who sees a tick after its orders have been sent."""
     timer: Callable[[], float] = time.perf_counter
     """The clock that ticks are timed with, in seconds."""

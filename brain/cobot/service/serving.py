@@ -15,7 +15,7 @@ from cobot.service.daemon_setup import BrainSetup, Hooks, Storage
 from cobot.service.monitoring.logs import log, start_logging
 from cobot.service.monitoring.metrics import serving_metrics
 from cobot.service.monitoring.timings import summarise
-from cobot.service.radar.station import Radar
+from cobot.service.radar.server import Radar
 from cobot.service.settings import Settings
 from cobot.service.storage.store import Store
 from cobot.social.society import Society
@@ -63,7 +63,7 @@ def serve(settings: Settings, *, browse: bool = False) -> None:
             storage=Storage(store, settings.record),
             hooks=Hooks(
                 journal=_log_note if settings.log_level == "debug" else lambda note: None,
-                watch=radar.watch if radar else None,
+                make_spectator=radar.new_feed if radar else None,
             ),
         )
         stack.enter_context(daemon)

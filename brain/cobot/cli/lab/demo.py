@@ -30,7 +30,9 @@ def demo(
     )
     from cobot.lab.demo import play_demo
 
-    with showing_radar(radar) as watch:
-        result = play_demo(rounds, seed, store, record, (lambda line: None) if as_json else typer.echo, watch)
+    with showing_radar(radar) as make_spectator:
+        result = play_demo(
+            rounds, seed, store, record, (lambda line: None) if as_json else typer.echo, make_spectator
+        )
         if as_json:
             print_json(result)

@@ -30,7 +30,7 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Turn recordings into tables of rounds, kills, encounters and roles, for pandas or a spreadsheet."""
-    from cobot.lab.export.sheets import write_sheets
+    from cobot.lab.export.csv_files import write_csv_files
     from cobot.lab.export.tables import rows_of
     from cobot.wire.messages import Team
     from cobot.wire.recording import recordings_in
@@ -44,7 +44,7 @@ def export(
 
     # A brain of the user's may print.
     with output_folder(out), redirect_stdout(sys.stderr), progress(logged=False) as show:
-        written = write_sheets(rows(show), out, replace=force)
+        written = write_csv_files(rows(show), out, replace=force)
     if untold:
         print(
             f"Lies and votes are left empty for {len(untold)} of {len(files)} recordings, such as "

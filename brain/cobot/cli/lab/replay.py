@@ -44,11 +44,17 @@ def replay(
             written = [str(lab.write_expected(path, brains)) for path in ([file] if file else bundled())]
         print_json({"files": written}) if as_json else print("\n".join(written))
         return
-    story = Commentary(lambda line: None) if as_json or check else Commentary(partial(print, file=sys.stdout))
-    with showing_radar(radar) as watch:
+    commentary = (
+        Commentary(lambda line: None) if as_json or check else Commentary(partial(print, file=sys.stdout))
+    )
+    with showing_radar(radar) as make_spectator:
         with redirect_stdout(sys.stderr):
             result = lab.replay(
-                file or DEFAULT, journal=story.note, observer=story.tick, watch=watch, brains=brains
+                file or DEFAULT,
+                journal=commentary.note,
+                observer=commentary.tick,
+                make_spectator=make_spectator,
+                brains=brains,
             )
         if result.missing_brains:
             names = printable(" and ".join(result.missing_brains))

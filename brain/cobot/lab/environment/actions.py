@@ -13,12 +13,12 @@ from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import MAX_PLAYERS, Body, Order, Role, Team, TeamView, Tick, Vec
 from cobot.world.atlas import Atlas
 
-WATCH_SECONDS = 2.0  # for which a bot faces an enemy that its team saw or heard
-RESTING = (Role.NONE, STAY)
+FACE_ENEMY_SECONDS = 2.0  # how long a bot faces an enemy that its team saw or heard
+DEFAULT_ACTION = (Role.NONE, STAY)
 
 
 def raise_faults(note: Note) -> None:
-    """A journal that lets no exception in a bot pass unnoticed."""
+    """A journal that raises a bot's exception again, where a server's brain would log it and play on."""
     if isinstance(note.event, BotFault):
         raise note.event.error
 
@@ -33,7 +33,7 @@ class AgentTeam:
         self.actions: dict[int, tuple[Role, str]] = {}  # by slot; each stands until the next
         self.noise: tuple[float, Vec] | None = None  # when and where the last sound was heard
         self._destinations = Destinations(self.context)
-        self._writer = OrderWriter(self.context, lambda slot: _ObedientAgent(self, slot))
+        self._writer = OrderWriter(self.context, lambda slot: _ActionAgent(self, slot))
 
     def perceive(self, tick: Tick, view: TeamView) -> None:
         beliefs = self.beliefs
@@ -49,12 +49,12 @@ class AgentTeam:
         return self._writer.write(self._assign, MAX_PLAYERS)
 
     def _assign(self, bot: Body) -> Assignment:
-        role, destination = self.actions.get(bot.slot, RESTING)
+        role, destination = self.actions.get(bot.slot, DEFAULT_ACTION)
         return Assignment(self._destinations.intention(bot, destination), role)
 
 
-class _ObedientAgent(Agent):
-    """Has no desires of its own, and no map of where unseen enemies may be."""
+class _ActionAgent(Agent):
+    """Does only what its action says. It has no desires of its own, and does not use the threat map."""
 
     def __init__(self, team: AgentTeam, slot: int) -> None:
         super().__init__(team.context, slot, ())
@@ -64,9 +64,9 @@ class _ObedientAgent(Agent):
         self.intention = self.task
 
     def _look_about(self, body: Body, others: list[Agent]) -> None:
-        """At an enemy who could be in sight, or else at a noise."""
+        """Faces a recently seen enemy whose spot is visible from here, or else the latest noise."""
         beliefs, noise = self._team.beliefs, self._team.noise
-        since = beliefs.now - WATCH_SECONDS
+        since = beliefs.now - FACE_ENEMY_SECONDS
         point = noise[1] if noise and noise[0] > since else None
         for contact in beliefs.contacts.values():
             if contact.time > since and self._context.atlas.sees[beliefs.spot[body.slot], contact.spot]:

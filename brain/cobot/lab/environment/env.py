@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from cobot.lab.environment.arenas import Arena, SandboxArena, ServerArena
+from cobot.lab.environment.backends import Backend, SandboxBackend, ServerBackend
 from cobot.lab.environment.env_match import EnvMatch
 from cobot.lab.environment.observations import Observation, feature_names
 from cobot.lab.matches.contestants import Cobot, parse_who
@@ -31,7 +31,7 @@ except ImportError:
 
 WIN_REWARD = 1.0
 KILL_REWARD = 0.1
-SEEDS = 1 << 24  # A cvar is a float, with 24 exact bits.
+SEED_LIMIT = 1 << 24  # The seed reaches the server in a cvar, a float that holds 24 bits exactly.
 SIDES = {"t": Team.T, "ct": Team.CT}
 
 Infos = dict[str, dict[str, Any]]
@@ -50,8 +50,8 @@ def parallel_env(
 ) -> "Environment":
     """A PettingZoo parallel environment, in the sandbox or on the dedicated server in the folder `server`.
 
-    Both teams are agents, unless `against` names who plays the side that is not `side`, as in `cobot match`.
-    A step is so many `ticks` of 0.1 s. Money carries over for so many `rounds`.
+    Both teams are agents by default. `against` names an opponent, as in `cobot match`, and the agents then
+    play only `side`. A step lasts `ticks` times 0.1 s. Money carries over within a match of `rounds` rounds.
     """
     if render_mode is not None:
         raise CobotError("the environment draws nothing: render_mode can only be None")
@@ -67,12 +67,12 @@ def parallel_env(
     teams = [Team.T, Team.CT] if against is None else [spec.side]
     if server is None:
         atlas = check_sandbox(spec)[0]
-        return Environment(spec, atlas, teams, ticks, partial(SandboxArena, atlas=atlas))
+        return Environment(spec, atlas, teams, ticks, partial(SandboxBackend, atlas=atlas))
     built = prepare(spec)
     atlas = AtlasCache().prepare(check_playable(spec.server, spec.map, [them]))
     if atlas.mission != Mission.BOMB:
         raise CobotError(f"the environment plays only bomb maps, and {spec.map} is none")
-    return Environment(spec, atlas, teams, ticks, partial(ServerArena, built=built))
+    return Environment(spec, atlas, teams, ticks, partial(ServerBackend, built=built))
 
 
 class Environment(ParallelEnv):  # type: ignore[misc]
@@ -91,19 +91,21 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         atlas: Atlas,
         teams: list[Team],
         ticks: int,
-        open_arena: Callable[[MatchSpec], Arena],
+        open_backend: Callable[[MatchSpec], Backend],
     ) -> None:
-        self._spec, self._atlas, self._ticks, self._open_arena = spec, atlas, ticks, open_arena
-        self._seats = {f"{team.name.lower()}_{i}": (team, i) for team in teams for i in range(spec.size)}
+        self._spec, self._atlas, self._ticks, self._open_backend = spec, atlas, ticks, open_backend
+        self._team_and_index = {
+            f"{team.name.lower()}_{i}": (team, i) for team in teams for i in range(spec.size)
+        }
         self._teams = teams
         self._rng = np.random.default_rng()
         self._match: EnvMatch | None = None
-        self.possible_agents, self.agents = list(self._seats), list[str]()
+        self.possible_agents, self.agents = list(self._team_and_index), list[str]()
         self.destinations = destination_names(atlas)
         self.features = feature_names(spec.size, spec.sides[spec.other_side][1])
         choices = [len(self.roles), len(self.destinations)]
-        self.observation_spaces = {name: Box(0, 1, (len(self.features),)) for name in self._seats}
-        self.action_spaces = {name: MultiDiscrete(choices) for name in self._seats}
+        self.observation_spaces = {name: Box(0, 1, (len(self.features),)) for name in self._team_and_index}
+        self.action_spaces = {name: MultiDiscrete(choices) for name in self._team_and_index}
         self._actions = {
             (role, number): (role, destination)
             for role in self.roles
@@ -125,24 +127,24 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         match = self._match
         if not match or seed is not None or match.live or match.rounds >= self._spec.rounds:
             self.close()
-            spec = replace(self._spec, seed=int(self._rng.integers(SEEDS)))
-            match = self._match = EnvMatch(spec, self._atlas, self._teams, self._open_arena(spec))
+            spec = replace(self._spec, seed=int(self._rng.integers(SEED_LIMIT)))
+            match = self._match = EnvMatch(spec, self._atlas, self._teams, self._open_backend(spec))
         try:
             match.begin_round()
         except BaseException:
             self.close()
             raise
-        self.agents = list(self._seats)
+        self.agents = list(self._team_and_index)
         return self._observe(match), {name: {} for name in self.agents}
 
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        """An agent that is left out of `actions` keeps to its last."""
+        """An agent that is left out of `actions` keeps its last action."""
         match, acting = self._match, self.agents
         if not match or not acting:
             raise CobotError("no round is in play: call reset first")
-        self._hand_out(match, actions)
+        self._set_actions(match, actions)
         try:
             killers = match.play(self._ticks)
         except BaseException:
@@ -154,7 +156,7 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         living = sum(len(side.beliefs.bots) for side in match.sides.values())
         if killers or living != len(acting) or not match.live:
             for name in acting:
-                team, number = self._seats[name]
+                team, number = self._team_and_index[name]
                 slot = match.slots[team][number]
                 alive = slot in match.sides[team].beliefs.bots
                 rewards[name] = KILL_REWARD * killers.count(slot) + WIN_REWARD * (match.winner == team)
@@ -180,16 +182,16 @@ class Environment(ParallelEnv):  # type: ignore[misc]
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _hand_out(self, match: EnvMatch, actions: Mapping[str, Any]) -> None:
+    def _set_actions(self, match: EnvMatch, actions: Mapping[str, Any]) -> None:
         if not isinstance(actions, Mapping):
             raise CobotError(f"step takes a dict of actions by agent, not a {type(actions).__name__}")
         checked = []
         for name, action in actions.items():
             try:
-                team, number = self._seats[name]
+                team, number = self._team_and_index[name]
                 chosen = self._actions[tuple(action.tolist() if hasattr(action, "tolist") else action)]
             except (KeyError, TypeError):
-                if name not in self._seats:
+                if name not in self._team_and_index:
                     raise CobotError(f"there is no agent {name!r}") from None
                 raise CobotError(f"{name}'s action {action!r} is not in {self.action_spaces[name]}") from None
             checked.append((match.sides[team], match.slots[team][number], chosen))
@@ -197,6 +199,6 @@ class Environment(ParallelEnv):  # type: ignore[misc]
             side.actions[slot] = chosen
 
     def _observe(self, match: EnvMatch) -> dict[str, Observation]:
-        rows = {team: observer.observe() for team, observer in match.observers.items()}
-        seats = self._seats
-        return {name: rows[seats[name][0]][seats[name][1]] for name in self.agents}
+        rows = {team: builder.observe() for team, builder in match.observation_builders.items()}
+        where = self._team_and_index
+        return {name: rows[where[name][0]][where[name][1]] for name in self.agents}

@@ -1,10 +1,10 @@
-"""One match of an environment: it carries ticks from the arena to each side, and their orders back."""
+"""One match of the environment. It passes ticks from the backend to each side, and their orders back."""
 
 from msgspec.structs import replace
 
 from cobot.lab.environment.actions import AgentTeam, raise_faults
-from cobot.lab.environment.arenas import Arena
-from cobot.lab.environment.observations import Observer
+from cobot.lab.environment.backends import Backend
+from cobot.lab.environment.observations import ObservationBuilder
 from cobot.lab.matches.match import MatchSpec
 from cobot.lab.matches.user_brains import brain_factory
 from cobot.mind.settings import TeamSettings
@@ -16,39 +16,44 @@ from cobot.world.rules import opponent
 
 
 class EnvMatch:
-    def __init__(self, spec: MatchSpec, atlas: Atlas, teams: list[Team], arena: Arena) -> None:
+    def __init__(self, spec: MatchSpec, atlas: Atlas, teams: list[Team], backend: Backend) -> None:
         """The agents play `teams`. A CO-Bot on the other side thinks as in any match."""
-        self._atlas, self._arena = atlas, arena
+        self._atlas, self._backend = atlas, backend
         self.sides = {team: AgentTeam(team, atlas, spec.seed) for team in teams}
         self.slots: dict[Team, list[int]] = {}
-        self.observers: dict[Team, Observer] = {}
+        self.observation_builders: dict[Team, ObservationBuilder] = {}
         self.rounds = 0
         self.live, self.winner, self.outcome = False, Team.NONE, ""
         self._tick = Tick()
-        self._rival: BrainLike | None = None
-        self._rivals_orders = Orders()
-        if rivals := {team: who for team, who in spec.cobots.items() if team not in teams}:
+        self._opponent: BrainLike | None = None
+        self._opponent_orders = Orders()
+        if opponents := {team: who for team, who in spec.cobots.items() if team not in teams}:
             settings = dict.fromkeys(spec.sides, TeamSettings()) | {
-                t: who.settings for t, who in rivals.items()
+                t: who.settings for t, who in opponents.items()
             }
-            self._rival = brain_factory(rivals)(atlas, settings, Society.shipped(), spec.seed, raise_faults)
+            self._opponent = brain_factory(opponents)(
+                atlas, settings, Society.shipped(), spec.seed, raise_faults
+            )
 
     def begin_round(self) -> None:
         """Plays up to the end of the next freeze time."""
-        while not (self.live and self._arena.ready):
+        while not (self.live and self._backend.ready):
             self.live = False
             self._advance()
         self.rounds += 1
-        if not self.observers:
+        if not self.observation_builders:
             players = next(iter(self.sides.values())).beliefs.players
             self.slots = {team: sorted(s for s, p in players.items() if p.team == team) for team in Team}
             for team, side in self.sides.items():
-                self.observers[team] = Observer(
+                self.observation_builders[team] = ObservationBuilder(
                     side, self._atlas, self.slots[team], self.slots[opponent(team)]
                 )
 
     def play(self, ticks: int) -> list[int]:
-        """So many ticks, or to the round's end if no agent lives to see it. Gives a slot for each kill."""
+        """Plays `ticks` ticks, and returns the killer's slot for each kill that was not of a mate.
+
+        It stops early when the round ends. Once every agent is dead, it plays on to the round's end.
+        """
         killers = []
         while self.live and (ticks > 0 or not any(side.beliefs.bots for side in self.sides.values())):
             ticks -= 1
@@ -59,19 +64,21 @@ class EnvMatch:
         return killers
 
     def close(self) -> None:
-        self._arena.close()
+        self._backend.close()
 
     def _mates(self, one: int, other: int) -> bool:
         return any(one in slots and other in slots for slots in self.slots.values())
 
     def _advance(self) -> None:
-        orders = self._rivals_orders.orders + [order for side in self.sides.values() for order in side.act()]
-        tick = self._tick = self._arena.advance(Orders(orders=orders))
+        orders = self._opponent_orders.orders + [
+            order for side in self.sides.values() for order in side.act()
+        ]
+        tick = self._tick = self._backend.advance(Orders(orders=orders))
         views = {view.team: view for view in tick.views}
         for team, side in self.sides.items():
             side.perceive(tick, views.pop(team) if team in views else TeamView(team))
-        if self._rival:
-            self._rivals_orders = self._rival.think(replace(tick, views=list(views.values())))
+        if self._opponent:
+            self._opponent_orders = self._opponent.think(replace(tick, views=list(views.values())))
         for event in tick.events:
             if event.kind == EventKind.ROUND_LIVE:
                 self.live, self.winner, self.outcome = True, Team.NONE, ""

@@ -1,4 +1,4 @@
-"""The first steps from anywhere towards each place, from a table.
+"""Next-hop tables, which give the first steps from any node towards each named place.
 
 An agent may change its destination on every step, and a search for each would be most of the step's cost.
 """
@@ -18,9 +18,9 @@ from cobot.wire.messages import Body, Move, Path, State, Waypoint
 from cobot.world.atlas import GRID, Atlas
 
 STEPS = 8
-"""Nodes, which take a runner over a second."""
-LOOK_UP_SECONDS = 0.95  # before the table is read again
-MOST_LOOK_UPS = 3  # after which a destination has lasted long enough to be worth a search
+"""Nodes that one look-up gives. Running them takes over a second."""
+LOOK_UP_SECONDS = 0.95  # between look-ups for the same goal
+MOST_LOOK_UPS = 3  # A goal that outlasts this many look-ups gets a full route search.
 _AIRBORNE = int(State.AIRBORNE)
 
 
@@ -30,7 +30,7 @@ class NextHops:
         size = len(atlas.node_pos)
         self._inward = csr_array((atlas.link_cost, atlas.link_to, atlas.link_start), (size, size)).T.tocsr()
         self._waypoints = [Waypoint((x, y, z)) for x, y, z in atlas.node_pos.tolist()]
-        self._toward: dict[int, memoryview] = {}  # by a place's middle: each node's next, or -1
+        self._toward: dict[int, memoryview] = {}  # by a place's middle node: each node's next hop, or -1
         self._goals: dict[int, tuple[memoryview, float]] = {}
 
     def first_steps(self, node: int, goal: int) -> list[Waypoint] | None:
@@ -46,7 +46,10 @@ class NextHops:
         return steps
 
     def _look_up(self, goal: int) -> tuple[memoryview, float]:
-        """From far enough off, the way to a goal begins like the way to the middle of its place."""
+        """The table for the middle of the goal's place, and the least distance at which to use it.
+
+        From far enough away, the route to a goal starts like the route to the middle of its place.
+        """
         atlas = self._atlas
         middle = standing_nodes(atlas).get(atlas.places[atlas.spot_place[atlas.node_spot[goal]]], [goal])[0]
         if middle not in self._toward:
@@ -65,12 +68,12 @@ _next_hops_of = lru_cache(maxsize=4)(NextHops)
 
 
 class NextHopFollower(RouteFollower):
-    """Starts towards a new goal by the table, and searches for a route only once the goal has lasted."""
+    """Heads for a new goal by the table, and searches for a full route only if the goal stays the same."""
 
     def __init__(self, context: TeamContext, slot: int) -> None:
         super().__init__(context, slot)
         self._table = _next_hops_of(context.atlas)
-        self._look_ups = 0  # for the present goal; 0 on a searched route
+        self._look_ups = 0  # made for the present goal; 0 while it follows a searched route
 
     def still_serves(self, body: Body, intention: Intention) -> bool:
         if self._look_ups and intention.node == self.goal:

@@ -1,7 +1,7 @@
-"""Encounters, from the notes of a brain that thinks a recording through again.
+"""The `encounters` and `roles` tables, from the journal of a brain that replays a recording.
 
-A recording holds orders, not the lists and votes behind them. Those are given only if the brain repeats
-all the recorded orders, since otherwise they would be of a negotiation that never took place.
+A recording holds orders, not the lists and votes behind them. The negotiation's columns are filled only if
+the replay reproduces every recorded order. Otherwise they would describe a negotiation that never took place.
 """
 
 import pickle
@@ -14,40 +14,42 @@ from cobot.lab.export.rows import EncounterRow, RoleRow
 from cobot.mind.events import EncounterEnded, Negotiation, Note
 from cobot.wire.messages import Orders, Player, Role, Team
 
-_UNTOLD: dict[str, Any] = dict.fromkeys(RoleRow._field_defaults)
+_NO_NEGOTIATION_COLUMNS: dict[str, Any] = dict.fromkeys(RoleRow._field_defaults)
 
 
-class Minutes:
-    """Holds one recording's rows back, since its last tick may yet show that the brain was another."""
+class EncounterRows:
+    """Keeps a recording's rows until its end, since even the last tick may fail to be reproduced."""
 
-    def __init__(self, recording: str, spool: IO[bytes], *, faithful: bool) -> None:
-        """Past rounds wait in `spool`, a private and empty file."""
-        self.notes: list[Note] = []  # this tick's
-        self.faithful = faithful
+    def __init__(self, recording: str, spool: IO[bytes], *, reproduced: bool) -> None:
+        """`spool` is an empty temporary file. Past rounds' rows go there, so that memory does not grow."""
+        self.notes: list[Note] = []  # the journal's notes since the last call of `follow`
+        self.reproduced = reproduced
         self._recording = recording
         self._spool, self._spooled = spool, 0
         self._round = 0
-        self._ordered: dict[int, Role] = {}  # by slot
+        self._ordered_roles: dict[int, Role] = {}  # by slot
         self._rows: dict[tuple[Team, int], tuple[EncounterRow, list[RoleRow]]] = {}
 
     def follow(
-        self, number: int, players: Mapping[int, Player], ours: Orders, recorded: Orders | None
+        self, round_number: int, players: Mapping[int, Player], replayed: Orders, recorded: Orders | None
     ) -> None:
-        """Takes in one tick of the round with this number."""
+        """Takes in one tick, with the orders that the replay gave and those in the recording."""
         if recorded:
-            self.faithful = self.faithful and _gist(ours) == _gist(recorded)
-            self._ordered.update((order.slot, order.role) for order in recorded.orders)
+            self.reproduced = self.reproduced and _comparable(replayed) == _comparable(recorded)
+            self._ordered_roles.update((order.slot, order.role) for order in recorded.orders)
         for note in self.notes:
             match note.event:
                 case Negotiation():
-                    self._begin(note, note.event, number, players)
+                    self._begin(note, note.event, round_number, players)
                 case EncounterEnded(encounter) if (note.team, encounter) in self._rows:
                     self._end(note.team, note.event)
         self.notes.clear()
-        if number != self._round:
-            self._round = number
+        if round_number != self._round:
+            self._round = round_number
             # Only the round that has just ended may still have an encounter to close.
-            for key in [key for key, (row, _) in self._rows.items() if not 0 <= number - row.round <= 1]:
+            for key in [
+                key for key, (row, _) in self._rows.items() if not 0 <= round_number - row.round <= 1
+            ]:
                 pickle.dump(self._rows.pop(key), self._spool)
                 self._spooled += 1
 
@@ -55,21 +57,25 @@ class Minutes:
         self._spool.seek(0)
         spooled = (pickle.load(self._spool) for _ in range(self._spooled))
         for encounter, roles in chain(spooled, self._rows.values()):
-            yield encounter if self.faithful else encounter._replace(liars=None)
-            yield from (role if self.faithful else role._replace(**_UNTOLD) for role in roles)
+            yield encounter if self.reproduced else encounter._replace(liars=None)
+            yield from (
+                role if self.reproduced else role._replace(**_NO_NEGOTIATION_COLUMNS) for role in roles
+            )
 
-    def _begin(self, note: Note, event: Negotiation, number: int, players: Mapping[int, Player]) -> None:
+    def _begin(
+        self, note: Note, event: Negotiation, round_number: int, players: Mapping[int, Player]
+    ) -> None:
         key = self._recording, note.team.name, event.encounter
         slots = {player.identity: slot for slot, player in players.items() if player.team == note.team}
         roles = []
         for seat, name in enumerate(event.bots):
-            ordered = self._ordered.get(slots.get(name, 0))
+            ordered = self._ordered_roles.get(slots.get(name, 0))
             role = ordered.name.lower() if ordered else None
             reach = event.weapons[seat].name.lower()
-            roles.append(RoleRow(*key, name, reach, role, None, **_debated(event, seat)))
+            roles.append(RoleRow(*key, name, reach, role, None, **_negotiation_columns(event, seat)))
         row = EncounterRow(
             *key,
-            round=number,
+            round=round_number,
             time=round(note.time, 2),
             place=event.place,
             bots=len(roles),
@@ -92,7 +98,7 @@ class Minutes:
         )
 
 
-def _debated(event: Negotiation, seat: int) -> dict[str, Any]:
+def _negotiation_columns(event: Negotiation, seat: int) -> dict[str, Any]:
     name, debate = event.bots[seat], event.debate
     trust = [row[seat] for judge, row in enumerate(debate.trust) if judge != seat] if debate else []
     return {
@@ -104,6 +110,6 @@ def _debated(event: Negotiation, seat: int) -> dict[str, Any]:
     }
 
 
-def _gist(orders: Orders) -> list[tuple[object, ...]]:
-    """Without the floats, whose last digits depend on the processor."""
+def _comparable(orders: Orders) -> list[tuple[object, ...]]:
+    """The orders without their floats, whose last digits depend on the processor."""
     return [(it.slot, it.role, it.pace, it.buy, it.path and len(it.path.waypoints)) for it in orders.orders]

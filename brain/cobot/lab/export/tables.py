@@ -5,10 +5,10 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from cobot.lab.export.encounters import Minutes
-from cobot.lab.export.events import Chronicle
+from cobot.lab.export.encounters import EncounterRows
+from cobot.lab.export.rounds_and_kills import RoundAndKillRows
 from cobot.lab.export.rows import TABLES, Row
-from cobot.lab.playback.brains import Offered, cast_of
+from cobot.lab.playback.brains import OfferedBrains, choose_brains
 from cobot.lab.playback.replay import daemon_for, exchanges
 from cobot.service.daemon_setup import Hooks
 from cobot.support.files import expanded
@@ -28,18 +28,18 @@ def read_tables(
 
 
 def rows_of(
-    file: Path, brains: Offered, unfaithful: Callable[[Path], None] = lambda file: None
+    file: Path, brains: OfferedBrains, on_mismatch: Callable[[Path], None] = lambda file: None
 ) -> Iterator[Row]:
-    """`unfaithful` is told if a brain that played is not among `brains`, or the orders are now others."""
+    """Calls `on_mismatch` if a brain that played is not among `brains`, or the replay gives other orders."""
     recording, name = Recording(file), str(file)
-    chronicle = Chronicle(name, recording.header.hello.map)
-    cast = cast_of(recording.header, brains)
+    rounds_and_kills = RoundAndKillRows(name, recording.header.hello.map)
+    chosen = choose_brains(recording.header, brains)
     with TemporaryFile() as spool:
-        minutes = Minutes(name, spool, faithful=not cast.missing)
-        with daemon_for(recording, Hooks(minutes.notes.append), make_brain=cast.make_brain) as daemon:
+        encounters = EncounterRows(name, spool, reproduced=not chosen.missing)
+        with daemon_for(recording, Hooks(encounters.notes.append), make_brain=chosen.make_brain) as daemon:
             for tick, orders, recorded in exchanges(recording, daemon):
-                yield from chronicle.rows(tick)
-                minutes.follow(tick.game.round, chronicle.players, orders, recorded)
-        yield from minutes.rows()
-    if not minutes.faithful:
-        unfaithful(file)
+                yield from rounds_and_kills.rows(tick)
+                encounters.follow(tick.game.round, rounds_and_kills.players, orders, recorded)
+        yield from encounters.rows()
+    if not encounters.reproduced:
+        on_mismatch(file)

@@ -1,1 +1,1 @@
-"""Feeds ticks to the brain in place of a bridge, and tells in words what it decides."""
+"""Feeds ticks to the brain in place of a bridge, and writes commentary on what it decides."""

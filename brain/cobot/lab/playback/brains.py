@@ -1,4 +1,7 @@
-"""Which of a user's team brains thought in a recording. It only names them: no code is loaded on its word."""
+"""Chooses the team brains with which a recording is replayed.
+
+A recording names the brain classes that played, but we import only those that the user names.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -11,26 +14,26 @@ from cobot.wire.messages import Team
 from cobot.wire.recording import Header
 from cobot.world.rules import SIDES, opponent
 
-Offered = Mapping[Team, str | None]
-"""`FILE.py:Class` for a side. In a folder of matches, a brain may have played the other side too."""
+OfferedBrains = Mapping[Team, str | None]
+"""The user's `FILE.py:Class` for each side. Each is tried for both sides, since a series swaps them."""
 
 
-class Cast(NamedTuple):
+class ChosenBrains(NamedTuple):
     make_brain: MakeBrain
-    missing: list[str]  # classes that played and were not offered; CO-Bot stands in for them
+    missing: list[str]  # classes that played but that the user did not name; CO-Bot's own mind replaces them
 
 
-def cast_of(header: Header, offered: Offered) -> Cast:
+def choose_brains(header: Header, offered: OfferedBrains) -> ChosenBrains:
     for brain in offered.values():
         if not isinstance(brain, str | None):
             raise CobotError(f'name a brain as "FILE.py:Class" or "module:Class", not {brain!r}')
     chosen = {side: _brain_of(side, header, offered) for side in SIDES}
     played = header.brains or {}
     missing = [played[side.name] for side in SIDES if side.name in played and not chosen[side]]
-    return Cast(brain_factory({side: Cobot(brain=brain) for side, brain in chosen.items()}), missing)
+    return ChosenBrains(brain_factory({side: Cobot(brain=brain) for side, brain in chosen.items()}), missing)
 
 
-def _brain_of(side: Team, header: Header, offered: Offered) -> str | None:
+def _brain_of(side: Team, header: Header, offered: OfferedBrains) -> str | None:
     if header.brains is None:
         return offered.get(side)
     candidates = filter(None, (offered.get(side), offered.get(opponent(side))))

@@ -1,7 +1,7 @@
 """Packs a recording to ship with the package: `python -m cobot.lab.playback.bundle FILE NAME`.
 
-It keeps the ticks and the atlas. The settings and the tables become the shipped ones, whatever those are
-at the time of a replay, and the orders move to an `.expected` file that can be rewritten on its own.
+It keeps the ticks and the atlas. It drops the settings and the role tables, so that a replay uses the
+package's current ones. The orders go into an `.expected` file, which can be rewritten on its own.
 """
 
 import sys

@@ -1,4 +1,4 @@
-"""Plays a recording to the brain in place of the server. The loop is open: recorded bots obey nobody."""
+"""Plays a recording to the brain in place of the server. Its orders have no effect on the next ticks."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -11,8 +11,8 @@ import msgspec
 import zstandard
 from pydantic import ValidationError
 
-from cobot.lab.playback.brains import Offered, cast_of
-from cobot.lab.playback.standin import StandIn
+from cobot.lab.playback.brains import OfferedBrains, choose_brains
+from cobot.lab.playback.fake_bridge import FakeBridge
 from cobot.mind.brain import Brain
 from cobot.mind.events import Journal
 from cobot.mind.settings import TeamSettings
@@ -30,11 +30,12 @@ from cobot.wire.recording import Header, Kind, Recording, TrustRecord, release
 EXPECTED_SUFFIX = ".expected"
 EXPECTED_FORMAT = 1  # a zstandard stream of one msgpack value: [format, [each tick's rounded orders]]
 EXPECTED_LEVEL = 12
-TOLERANCE = 1.0  # units or degrees; processors differ in the last digits, and rounding can split on those
+# Processors differ in a float's last digits, so the same order can round to neighbouring whole numbers.
+TOLERANCE = 1.0  # units or degrees
 
 
 @dataclass
-class Replayed:
+class ReplayResult:
     ticks: int = 0
     compared: bool = False
     missing_brains: list[str] = field(default_factory=list)
@@ -89,7 +90,7 @@ def daemon_for(
 
 def exchanges(recording: Recording, daemon: Daemon) -> Iterator[tuple[Tick, Orders, Orders | None]]:
     """Each tick, the orders that it gets now, and those recorded (None where the recording has none)."""
-    with StandIn(daemon, recording.header.hello) as server:
+    with FakeBridge(daemon, recording.header.hello) as server:
         pending: tuple[Tick, Orders] | None = None
         for message in recording.messages():
             if pending:
@@ -104,17 +105,20 @@ def replay(
     *,
     journal: Journal = lambda note: None,
     observer: Callable[[Tick], None] = lambda tick: None,
-    watch: MakeSpectator | None = None,
-    brains: Offered | None = None,
-) -> Replayed:
-    """Compares with the `.expected` file beside it, or else with its own orders if the same brain made it."""
+    make_spectator: MakeSpectator | None = None,
+    brains: OfferedBrains | None = None,
+) -> ReplayResult:
+    """Replays a recording, and compares the orders with the `.expected` file beside it.
+
+    Without that file they are compared with the recorded orders, if the same release and brains gave those.
+    """
     recording = Recording(path)
     beside = path.with_suffix(EXPECTED_SUFFIX)
     expected = _read_expected(beside) if beside.exists() else None
-    make_brain, missing = cast_of(recording.header, brains or {})
+    make_brain, missing = choose_brains(recording.header, brains or {})
     repeatable = recording.header.release == release() and not missing
-    result, now = Replayed(compared=expected is not None or repeatable, missing_brains=missing), 0.0
-    with daemon_for(recording, Hooks(journal, observer, watch), make_brain=make_brain) as daemon:
+    result, now = ReplayResult(compared=expected is not None or repeatable, missing_brains=missing), 0.0
+    with daemon_for(recording, Hooks(journal, observer, make_spectator), make_brain=make_brain) as daemon:
         for tick, orders, recorded in exchanges(recording, daemon):
             if expected is not None:
                 wanted: Any = next(expected, [])
@@ -123,20 +127,20 @@ def replay(
             result.ticks, now = result.ticks + 1, tick.time
             if wanted is not None and not _alike(rounded(orders), wanted):
                 result.mismatch(now)
-        for _ in expected or ():  # The recording has lost its end.
+        for _ in expected or ():  # The recording is shorter than expected.
             result.mismatch(now)
         result.tick_ms = summarise(daemon.timings.values())
     return result
 
 
-def write_expected(path: Path, brains: Offered | None = None) -> Path:
+def write_expected(path: Path, brains: OfferedBrains | None = None) -> Path:
     """Makes the orders that the brain gives now the expected ones."""
     recording = Recording(path)
     ticks = sum(kind == Kind.TICK for kind, _ in recording.raw())
     target, packer = path.with_suffix(EXPECTED_SUFFIX), msgpack.Packer()
     with (
         replacing(target) as draft,
-        daemon_for(recording, make_brain=cast_of(recording.header, brains or {}).make_brain) as daemon,
+        daemon_for(recording, make_brain=choose_brains(recording.header, brains or {}).make_brain) as daemon,
         zstandard.open(draft, "wb", zstandard.ZstdCompressor(EXPECTED_LEVEL), closefd=False) as stream,
     ):
         stream.write(packer.pack_array_header(2) + packer.pack(EXPECTED_FORMAT))

@@ -11,7 +11,7 @@ from cobot.lab.matches.contestants import Cobot, Nobody
 from cobot.lab.matches.match import MatchResult, MatchSpec, match_daemon
 from cobot.lab.matches.scoreboard import Score
 from cobot.lab.matches.user_brains import brain_factory
-from cobot.lab.playback.standin import StandIn
+from cobot.lab.playback.fake_bridge import FakeBridge
 from cobot.lab.sandbox.game import Sandbox
 from cobot.lab.sandbox.percepts import sense
 from cobot.mind.events import Journal, Note
@@ -105,7 +105,7 @@ def play_sandbox(
     began = time.process_time()
     with (
         match_daemon(spec, atlas=atlas, hooks=Hooks(keep, observer)) as daemon,
-        StandIn(daemon, Hello(map=Path(spec.map).stem, seed=spec.seed)) as server,
+        FakeBridge(daemon, Hello(map=Path(spec.map).stem, seed=spec.seed)) as server,
     ):
         while len(game.rounds) < spec.rounds:
             game.step()

@@ -1,4 +1,4 @@
-"""Where frames wait for the page: the newest of a live game, or all of a recording's."""
+"""Holds frames until the page fetches them: the newest of a live game, or all of a recording's."""
 
 import tempfile
 import threading
@@ -11,42 +11,45 @@ import zstandard
 
 from cobot.mind.events import Journal, Negotiation, Note
 from cobot.mind.team import TeamMind
-from cobot.service.radar.frames import Camera
+from cobot.service.radar.frames import FrameBuilder
 from cobot.social.society import Society
 from cobot.wire.messages import Hello, Orders, Tick
 from cobot.world.atlas import Atlas
 
-FRAME_SECONDS = 0.2  # of game time
+FRAME_SECONDS = 0.2  # of game time between frames
 PART_FRAMES = 25  # a recording's frames are stored and fetched this many at a time
-WATCHED_SECONDS = 3.0  # after the page's last request, for which a live game is still drawn
+VIEWER_TIMEOUT = 3.0  # seconds without a request from the page, after which live frames are no longer built
 
 
 class Feed(ABC):
-    """One server on one map. The daemon's thread calls `follow` and `end`, and the web server's the rest."""
+    """The frames of one server on one map.
+
+    The daemon's thread calls `journal`, `follow` and `end`. The web server's calls `summary` and `frames`.
+    """
 
     def __init__(self, hello: Hello, atlas: Atlas, society: Society, journal: Journal) -> None:
         self.map, self.atlas = hello.map, atlas
         self.journal = self._note
         self.ended = False
-        self._camera = Camera(society)
-        self._passed_on = journal
-        self._drawn = -FRAME_SECONDS
+        self._builder = FrameBuilder(society)
+        self._daemon_journal = journal
+        self._last_frame_time = -FRAME_SECONDS
 
     def follow(self, tick: Tick, orders: Orders, minds: Sequence[TeamMind]) -> None:
-        self._camera.follow(tick, orders, minds)
-        if abs(tick.time - self._drawn) > 0.9 * FRAME_SECONDS:  # ticks do not come on the dot
-            self._drawn = tick.time
-            self._draw(tick)
+        self._builder.follow(tick, orders, minds)
+        if abs(tick.time - self._last_frame_time) > 0.9 * FRAME_SECONDS:  # the gap between ticks varies
+            self._last_frame_time = tick.time
+            self._take_frame(tick)
 
     def end(self) -> None:
         self.ended = True
 
     def _note(self, note: Note) -> None:
-        self._passed_on(note)
-        self._camera.note(note)
+        self._daemon_journal(note)
+        self._builder.note(note)
 
     @abstractmethod
-    def _draw(self, tick: Tick) -> None: ...
+    def _take_frame(self, tick: Tick) -> None: ...
 
     @abstractmethod
     def summary(self) -> dict[str, Any]: ...
@@ -56,35 +59,35 @@ class Feed(ABC):
         """A JSON list, which is empty if there is nothing to show yet."""
 
 
-class Live(Feed):
-    """Draws only while a page is asking, and keeps one frame."""
+class LiveFeed(Feed):
+    """Builds frames only while a page is asking for them, and keeps only the newest."""
 
     _newest = b""
-    _watched_until = 0.0
+    _viewed_until = 0.0
 
     def summary(self) -> dict[str, Any]:
         return {"live": True}
 
     def frames(self, part: int) -> bytes:
-        self._watched_until = time.monotonic() + WATCHED_SECONDS
+        self._viewed_until = time.monotonic() + VIEWER_TIMEOUT
         return b"[%b]" % self._newest
 
-    def _draw(self, tick: Tick) -> None:
-        self._newest = self._camera.frame() if time.monotonic() < self._watched_until else b""
+    def _take_frame(self, tick: Tick) -> None:
+        self._newest = self._builder.frame() if time.monotonic() < self._viewed_until else b""
 
 
-class Reel(Feed):
+class RecordedFeed(Feed):
     """Keeps every frame in a temporary file, so that memory does not grow with the recording."""
 
     def __init__(self, hello: Hello, atlas: Atlas, society: Society, journal: Journal) -> None:
         super().__init__(hello, atlas, society, journal)
         self._file = tempfile.TemporaryFile()  # noqa: SIM115 - open until `close`
         self._lock = threading.Lock()
-        self._offsets = [0]  # where each part begins, and the last ends
+        self._offsets = [0]  # in the file: where each part begins, and where the last one ends
         self._unstored: list[bytes] = []
         self._stored = 0
         self._round = -1
-        self._marks: list[tuple[int, str]] = []  # frame, and "round", "talk" or "lie"
+        self._marks: list[tuple[int, str]] = []  # the timeline's marks: a frame, and "round", "talk" or "lie"
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -117,11 +120,11 @@ class Reel(Feed):
     def _mark(self, kind: str) -> None:
         self._marks.append((self._stored + len(self._unstored), kind))
 
-    def _draw(self, tick: Tick) -> None:
+    def _take_frame(self, tick: Tick) -> None:
         if tick.game.round != self._round:
             self._round = tick.game.round
             self._mark("round")
-        self._unstored.append(self._camera.frame())
+        self._unstored.append(self._builder.frame())
         if len(self._unstored) == PART_FRAMES:
             self._store()
 

@@ -1,4 +1,4 @@
-"""Draws one moment of one server's game, as JSON that needs no earlier frame.
+"""Builds the radar's frames. A frame is one moment of a game, as JSON that needs no earlier frame.
 
 A frame holds what the two teams know and nothing else: a player on neither team's radar has no position.
 """
@@ -15,8 +15,8 @@ from cobot.mind.intention import Intention
 from cobot.mind.talk.humans import key_of
 from cobot.mind.team import TeamMind
 from cobot.mind.team_context import TeamContext
-from cobot.service.radar.chart import whole
-from cobot.service.radar.talks import Talks
+from cobot.service.radar.map_data import rounded_list
+from cobot.service.radar.negotiations import RecentNegotiations
 from cobot.social.society import Society
 from cobot.wire.messages import (
     Body,
@@ -34,11 +34,11 @@ from cobot.wire.messages import (
 )
 from cobot.world.rules import SIDES, STEP_RANGE
 
-FAINTEST = 0.001  # expected enemies at a spot, below which it is not drawn
+LEAST_THREAT = 0.001  # a spot with fewer expected enemies than this is left out of the frame
 SHOWN_STATES = (State.HAS_BOMB, State.VIP, State.BLIND, State.FIGHTING, State.RELOADING, State.BUSY)
 
 
-def _flat(pos: Vec) -> tuple[int, int]:
+def _xy(pos: Vec) -> tuple[int, int]:
     return round(pos[0]), round(pos[1])
 
 
@@ -46,13 +46,13 @@ def _words(name: str) -> str:
     return name.lower().replace("_", " ")
 
 
-class Camera:
-    """Must be shown every note and tick, since the scoreboard and the orders come only when they change."""
+class FrameBuilder:
+    """Must be given every note and tick, since the scoreboard and the orders come only when they change."""
 
     def __init__(self, society: Society) -> None:
         self._society = society
         self._minds: Sequence[TeamMind] = ()
-        self._talks = Talks()
+        self._negotiations = RecentNegotiations()
         self._tick = Tick()
         self._players: list[Player] = []
         self._roles: dict[int, Role] = {}
@@ -65,7 +65,7 @@ class Camera:
     def note(self, note: Note) -> None:
         if isinstance(note.event, PlanAnnounced):
             self._plans[note.team] = note.event.text
-        self._talks.note(note, self._tick.game.round)
+        self._negotiations.note(note, self._tick.game.round)
 
     def follow(self, tick: Tick, orders: Orders, minds: Sequence[TeamMind]) -> None:
         self._minds = minds
@@ -98,31 +98,31 @@ class Camera:
                 "ending": self._ending,
                 "teams": {team.name: self._team(team) for team in SIDES},
                 "players": [self._player(player, bodies.get(player.slot)) for player in self._players],
-                "talks": self._talks.json(),
+                "talks": self._negotiations.json(),
             }
         )
 
     def _team(self, team: Team) -> dict[str, Any]:
         contexts = [mind.context for mind in self._minds if mind.context.team == team]
-        # A mind whose team has left the ticks is no longer revised.
+        # A mind gets no ticks once its team has no bots. Its beliefs are then out of date, so leave them out.
         contexts = [each for each in contexts if each.beliefs.now == self._tick.time]
         things = [thing for view in self._tick.views if view.team == team for thing in view.things]
         return {
             "score": self._score[team],
             "plan": self._plans.get(team, ""),
-            "heat": _heat(contexts),
+            "heat": _threat_map(contexts),
             "contacts": [
-                {"slot": seen.slot, "pos": _flat(seen.pos), "age": round(self._tick.time - seen.time, 1)}
+                {"slot": seen.slot, "pos": _xy(seen.pos), "age": round(self._tick.time - seen.time, 1)}
                 for each in contexts
                 for seen in each.beliefs.contacts.values()
             ],
-            "bombs": [_flat(each.beliefs.bomb.pos) for each in contexts if each.beliefs.bomb],
-            "hostages": [_flat(thing.pos) for thing in things if thing.kind == ThingKind.HOSTAGE],
+            "bombs": [_xy(each.beliefs.bomb.pos) for each in contexts if each.beliefs.bomb],
+            "hostages": [_xy(thing.pos) for thing in things if thing.kind == ThingKind.HOSTAGE],
             "trust": self._trust([player for player in self._players if player.team == team]),
         }
 
     def _trust(self, mates: list[Player]) -> list[tuple[int, int, float]]:
-        """Judge's slot, subject's slot and trust, for those who have had dealings."""
+        """(A bot's slot, a mate's slot, the bot's trust in that mate), for each mate that it has judged."""
         known = self._society.characters
         bots = {
             player.slot: known[player.identity]
@@ -148,42 +148,45 @@ class Camera:
             "team": player.team.name,
             "kind": _words(player.kind.name),
             "alive": bool(self._tick.alive >> slot - 1 & 1),
-            "pos": pos and _flat(pos),
+            "pos": pos and _xy(pos),
         }
         if not body:
             return shown
         path = self._paths.get(slot, Path())
         ahead = path.waypoints[body.waypoint if body.route == path.id else 0 :]
         role = self._roles.get(slot, Role.NONE)
-        mind = next((mind for mind in self._minds if _commands(mind, player)), None)
+        mind = next((mind for mind in self._minds if _controls(mind, player)), None)
         return shown | {
             "yaw": round(body.yaw),
             "health": body.health,
             "weapon": _words(body.weapon.name),
             "states": [_words(state.name) for state in SHOWN_STATES if body.state & state],
             "role": _words(role.name) if role else "",
-            "route": [_flat(waypoint.pos) for waypoint in ahead],
+            "route": [_xy(waypoint.pos) for waypoint in ahead],
             "why": mind and _why(mind, body),
         }
 
 
-def _commands(mind: TeamMind, player: Player) -> bool:
+def _controls(mind: TeamMind, player: Player) -> bool:
     return mind.context.team == player.team and player.slot in mind.agents
 
 
-def _heat(contexts: list[TeamContext]) -> list[list[int]]:
-    """Spots, and the thousandths of an enemy expected at each. Without teamwork, the living bots' mean."""
+def _threat_map(contexts: list[TeamContext]) -> list[list[int]]:
+    """Two lists: spots, and the number of enemies expected at each, in thousandths.
+
+    Without teamwork each bot has its own threat map, and this is the mean of the living bots' maps.
+    """
     masses = [each.threat.mass for each in contexts if each.beliefs.bots]
     mass = np.mean(masses, axis=0) if masses else np.zeros(0)
-    spots = np.flatnonzero(mass >= FAINTEST)
-    return [spots.tolist(), whole(mass[spots] * 1000)]
+    spots = np.flatnonzero(mass >= LEAST_THREAT)
+    return [spots.tolist(), rounded_list(mass[spots] * 1000)]
 
 
 def _why(mind: TeamMind, body: Body) -> dict[str, Any]:
-    """The evidence, the options with their priorities, and the winner."""
+    """The page's Why panel: what a bot knows, its options with their priorities, and which one it chose."""
     context, slot = mind.context, body.slot
 
-    def told(source: str, desire: Intention | None) -> dict[str, Any]:
+    def describe(source: str, desire: Intention | None) -> dict[str, Any]:
         if desire is None:
             return {"source": source}
         spot = None if desire.node is None else int(context.atlas.node_spot[desire.node])
@@ -197,7 +200,7 @@ def _why(mind: TeamMind, body: Body) -> dict[str, Any]:
 
     agent = mind.agents[slot]
     task, chosen, own = agent.task, agent.intention, agent.desires
-    options = [told("team plan", task)] + [told(_words(each.__name__), own[each]) for each in own]
+    options = [describe("team plan", task)] + [describe(_words(each.__name__), own[each]) for each in own]
     winner = next((number for number, desire in enumerate(own.values(), 1) if desire is chosen), 0)
     return {
         "at": context.place(context.beliefs.spot[slot]),

@@ -13,7 +13,7 @@ export const byId = (id) => document.getElementById(id);
 export const classes = (...names) => names.filter(Boolean).join(" ");
 export const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
-/** Gives `parent` these children by changing the ones it has, so that focus, clicks and transitions survive. */
+/** Makes these the children of `parent`. Existing nodes are updated in place, so that focus, clicks and transitions survive. */
 export function render(parent, ...children) {
   const wanted = shown(children).map((child) => (child instanceof Node ? child : new Text(child)));
   wanted.forEach((next, index) => {
@@ -36,7 +36,7 @@ function update(old, next) {
 }
 
 function set(element, name, value) {
-  if (name === "style") element.style.cssText = value; // the page's policy forbids the attribute itself
+  if (name === "style") element.style.cssText = value; // the Content-Security-Policy forbids setting the attribute
   else element.setAttribute(name, value);
 }
 

@@ -1,56 +1,56 @@
-// Keeps the page's state, follows the games, and answers the controls.
+// Keeps the page's state, polls the brain for games and frames, and handles the controls.
 
 import { byId, clock, html, render } from "./dom.js";
 import { MapView } from "./map.js";
-import { Player, fetchJson } from "./player.js";
-import { talksView } from "./talks.js";
+import { negotiationsView } from "./negotiations.js";
+import { Playback, fetchJson } from "./playback.js";
 import { scoreView, teamView, whyView } from "./teams.js";
 import { trustView } from "./trust.js";
 
 const LIVE_SECONDS = 0.2; // between requests for a live game's frame
-const LISTING_SECONDS = 1;
+const GAME_LIST_SECONDS = 1;
 const SKIP_FRAMES = 25;
 
-let player, map, frame;
+let playback, map, frame;
 let playing = true;
 let newestRequest = 0;
-const chosen = { slot: null, talk: null };
+const chosen = { slot: null, negotiation: null };
 
 function draw() {
   byId("play").textContent = playing ? "Pause" : "Play";
   document.body.classList.toggle("empty", !frame);
   if (!frame) return;
   const sides = byId("side").value ? [byId("side").value] : ["T", "CT"];
-  const talks = frame.talks.filter((talk) => sides.includes(talk.team));
-  chosen.talk = talks.find((talk) => talk.id === chosen.talk?.id) ?? chosen.talk;
+  const negotiations = frame.talks.filter((negotiation) => sides.includes(negotiation.team));
+  chosen.negotiation = negotiations.find(({ id }) => id === chosen.negotiation?.id) ?? chosen.negotiation;
   map.draw(frame, sides, chosen.slot);
   render(byId("score"), scoreView(frame));
   render(byId("teams"), sides.map((side) => teamView(frame, side, chosen.slot)));
   render(byId("why"), whyView(frame, chosen.slot));
   render(byId("trust"), sides.map((side) => trustView(frame, side, chosen.slot)));
-  render(byId("talks"), talksView(talks, chosen.talk));
+  render(byId("negotiations"), negotiationsView(negotiations, chosen.negotiation));
 }
 
 function drawTimeline() {
-  const { live, frames, frame_seconds: seconds, marks } = player.game;
+  const { live, frames, frame_seconds: seconds, marks } = playback.game;
   byId("live").hidden = !live;
-  byId("reel").hidden = live;
+  byId("recording").hidden = live;
   if (live) return;
   const last = Math.max(frames - 1, 1);
-  Object.assign(byId("scrub"), { max: last, value: player.position });
-  byId("elapsed").value = `${clock(player.position * seconds)} / ${clock(last * seconds)}`;
-  byId("next").disabled = player.nextNegotiation() === undefined;
-  if (byId("marks").dataset.of === `${player.game.id} ${last}`) return;
-  byId("marks").dataset.of = `${player.game.id} ${last}`;
+  Object.assign(byId("scrub"), { max: last, value: playback.position });
+  byId("elapsed").value = `${clock(playback.position * seconds)} / ${clock(last * seconds)}`;
+  byId("next").disabled = playback.nextNegotiation() === undefined;
+  if (byId("marks").dataset.of === `${playback.game.id} ${last}`) return;
+  byId("marks").dataset.of = `${playback.game.id} ${last}`;
   const mark = ([at, kind]) => html("i", { "data-kind": kind, style: `left: ${100 * Math.min(at / last, 1)}%` });
   render(byId("marks"), marks.map(mark));
 }
 
-/** Pieces glide to the new frame over `glide` seconds. Only the newest request is drawn. */
+/** Fetches and draws the current frame, unless a newer request overtakes it. Markers take `glide` seconds to move. */
 async function show(glide = 0) {
   const request = ++newestRequest;
   drawTimeline();
-  const next = await player.frame().catch(() => undefined); // the listing says what went wrong
+  const next = await playback.frame().catch(() => undefined); // followGames reports a failure
   if (!next || request !== newestRequest) return;
   byId("map").style.setProperty("--glide", `${next.round === frame?.round ? glide : 0}s`);
   frame = next;
@@ -58,22 +58,22 @@ async function show(glide = 0) {
 }
 
 function seek(position) {
-  if (!player || player.game.live) return;
-  player.seek(position);
+  if (!playback || playback.game.live) return;
+  playback.seek(position);
   show();
 }
 
 function setPlaying(value) {
   playing = value;
-  if (playing && player?.atEnd) seek(0);
+  if (playing && playback?.atEnd) seek(0);
   draw();
 }
 
 async function advance() {
-  const live = player?.game.live ?? true;
-  const seconds = live ? LIVE_SECONDS : player.game.frame_seconds / byId("speed").value;
-  if (player && playing && !player.atEnd && !document.hidden) {
-    if (!live && frame) player.seek(player.position + 1);
+  const live = playback?.game.live ?? true;
+  const seconds = live ? LIVE_SECONDS : playback.game.frame_seconds / byId("speed").value;
+  if (playback && playing && !playback.atEnd && !document.hidden) {
+    if (!live && frame) playback.seek(playback.position + 1);
     await show(seconds);
   }
   return seconds;
@@ -88,27 +88,27 @@ async function followGames() {
     const label = (each, index) => (games.length > 1 ? `${index + 1}: ${each.map}` : each.map);
     render(menu, games.map((each, index) => html("option", { value: each.id }, label(each, index))));
     menu.value = game?.id;
-    if (game?.id !== player?.game.id) await open(game);
-    else if (game) player.game = game;
-    if (player) drawTimeline();
+    if (game?.id !== playback?.game.id) await open(game);
+    else if (game) playback.game = game;
+    if (playback) drawTimeline();
     if (!frame) status = "Waiting for a game…";
   } catch {
     status = "The brain does not answer. Trying again…";
   }
   byId("status").textContent = status;
-  return frame ? LISTING_SECONDS : LIVE_SECONDS;
+  return frame ? GAME_LIST_SECONDS : LIVE_SECONDS;
 }
 
 async function open(game) {
-  const chart = game && (await fetchJson(`games/${game.id}/chart`));
+  const mapData = game && (await fetchJson(`games/${game.id}/chart`));
   newestRequest++;
-  [player, map, frame] = game ? [new Player(game), new MapView(chart)] : [];
-  chosen.slot = chosen.talk = null;
+  [playback, map, frame] = game ? [new Playback(game), new MapView(mapData)] : [];
+  chosen.slot = chosen.negotiation = null;
   draw();
   if (game) await show();
 }
 
-/** Runs `step` for ever, as often as the seconds that it returns, and never two at once. */
+/** Calls `step` for ever, one call at a time. Each call returns the seconds from its own start to the next call. */
 async function repeat(step) {
   for (;;) {
     const began = performance.now();
@@ -118,15 +118,18 @@ async function repeat(step) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  const { slot, talk } = target.closest("[data-slot], [data-talk]")?.dataset ?? {};
+  const { slot, negotiation } = target.closest("[data-slot], [data-negotiation]")?.dataset ?? {};
   if (slot) chosen.slot = chosen.slot === +slot ? null : +slot;
-  if (talk) chosen.talk = chosen.talk?.id === +talk ? null : frame.talks.find(({ id }) => id === +talk);
-  if (slot || talk) draw();
+  if (negotiation) {
+    const clicked = frame.talks.find(({ id }) => id === +negotiation);
+    chosen.negotiation = chosen.negotiation?.id === +negotiation ? null : clicked;
+  }
+  if (slot || negotiation) draw();
 });
 document.addEventListener("keydown", (event) => {
   if (event.target.matches("select") || event.altKey) return;
   const skip = { ArrowLeft: -SKIP_FRAMES, ArrowRight: SKIP_FRAMES }[event.key];
-  if (skip) seek(player?.position + (event.shiftKey ? Math.sign(skip) : skip));
+  if (skip) seek(playback?.position + (event.shiftKey ? Math.sign(skip) : skip));
   else if (event.key === " " && !event.target.matches("button")) setPlaying(!playing);
   else return;
   event.preventDefault();
@@ -134,12 +137,12 @@ document.addEventListener("keydown", (event) => {
 byId("play").onclick = () => setPlaying(!playing);
 byId("scrub").oninput = ({ target }) => seek(target.valueAsNumber);
 byId("next").onclick = () => {
-  chosen.talk = null;
+  chosen.negotiation = null;
   setPlaying(false);
-  seek(player.nextNegotiation());
+  seek(playback.nextNegotiation());
 };
 byId("side").onchange = () => {
-  chosen.slot = chosen.talk = null;
+  chosen.slot = chosen.negotiation = null;
   draw();
 };
 byId("games").onchange = followGames;

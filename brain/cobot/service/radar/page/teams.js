@@ -1,10 +1,10 @@
-// The score, the two line-ups, and why the chosen bot does what it does.
+// The score, each team's players, and the Why panel, which explains the selected bot's choice.
 
 import { classes, clock, html } from "./dom.js";
-import { ROLE_SIGNS } from "./map.js";
+import { ROLE_SYMBOLS } from "./map.js";
 
 const TEAM_NAMES = { T: "Terrorists", CT: "Counter-terrorists" };
-const STRONGEST_URGE = 5;
+const HIGHEST_PRIORITY = 5;
 
 export function scoreView({ teams, round, phase, planted, clock: seconds, ending }) {
   const note = ending || (planted ? "bomb planted" : phase === "freeze" ? "freeze time" : "");
@@ -26,7 +26,7 @@ export function teamView(frame, side, chosenSlot) {
       "button",
       { class: classes("player", !alive && "dead"), "data-slot": slot, "aria-pressed": slot === chosenSlot },
       html("bdi", {}, name),
-      html("span", { class: role ?? "" }, role && `${ROLE_SIGNS[role]} `, alive ? (why?.options[why.chosen].name ?? kind) : "dead"),
+      html("span", { class: role ?? "" }, role && `${ROLE_SYMBOLS[role]} `, alive ? (why?.options[why.chosen].name ?? kind) : "dead"),
       html("i", { style: `width: ${Math.min(health, 100)}%` }),
     );
   return html(
@@ -46,13 +46,13 @@ export function whyView(frame, slot) {
   const { at, earshot, sees, options, chosen } = bot.why;
   const seen = frame.players.filter((player) => sees.includes(player.slot)).map((player) => player.name);
   const idle = options.filter((option) => !option.name).map((option) => option.source);
-  const weighed = ({ source, name, place, urge, strength }, index) =>
+  const optionRow = ({ source, name, place, urge, strength }, index) =>
     name &&
     html(
       "div",
       { class: classes("option", index === chosen && "chosen") },
       html("b", {}, name, place && ` → ${place}`),
-      html("span", { class: "urge" }, "●".repeat(strength).padEnd(STRONGEST_URGE, "○")),
+      html("span", { class: "urge" }, "●".repeat(strength).padEnd(HIGHEST_PRIORITY, "○")),
       html("small", {}, source),
       html("small", {}, urge),
     );
@@ -60,7 +60,7 @@ export function whyView(frame, slot) {
     title,
     html("p", {}, [`At ${at}`, `${bot.health} health`, bot.weapon, ...bot.states].join(" · ")),
     html("p", {}, `Sees ${seen.join(", ") || "nobody"}; expects ${earshot.toFixed(1)} enemies in earshot.`),
-    options.map(weighed),
+    options.map(optionRow),
     html("p", { class: "dim" }, "The strongest urge wins.", idle.length > 0 && ` No cause to: ${idle.join(", ")}.`),
   ];
 }

@@ -1,13 +1,13 @@
-// One team's trust, as a ring of players with an arrow from each judge to each mate that it has dealt with.
+// One team's trust, as a ring of players with an arrow from each bot to each mate that it has judged.
 
 import { classes, svg } from "./dom.js";
 
 const RADIUS = 58;
-const CLEARANCE = 12; // between an arrow's end and a player's middle
+const ARROW_GAP = 12; // between an arrow's end and a player's middle
 const NEUTRAL = 0.5; // a stranger's trust
 const NAME_LETTERS = 11;
-const SPOKE_LETTERS = 6;
-const ROOMY = 8; // players, above which names are small and stand like spokes
+const CROWDED_NAME_LETTERS = 6;
+const CROWDED_ABOVE = 8; // with more players than this, names are shortened and point outwards
 
 export function trustView(frame, side, chosenSlot) {
   const players = frame.players.filter((player) => player.team === side);
@@ -22,22 +22,22 @@ export function trustView(frame, side, chosenSlot) {
     "svg",
     { viewBox: "-100 -84 200 168", role: "img", "aria-label": `Trust among ${side}` },
     svg("g", {}, bonds.map(([judge, subject, trust]) => arrow(seats.get(judge), seats.get(subject), trust))),
-    svg("g", {}, [...seats.values()].map((seat) => node(seat, seat.slot === chosenSlot, players.length > ROOMY))),
+    svg("g", {}, [...seats.values()].map((seat) => node(seat, seat.slot === chosenSlot, players.length > CROWDED_ABOVE))),
   );
 }
 
 function arrow(judge, subject, trust) {
   const [dx, dy] = [subject.x - judge.x, subject.y - judge.y];
-  const end = Math.hypot(dx, dy) - CLEARANCE;
-  const conviction = Math.abs(trust - NEUTRAL) / NEUTRAL;
+  const end = Math.hypot(dx, dy) - ARROW_GAP;
+  const strength = Math.abs(trust - NEUTRAL) / NEUTRAL;
   return svg(
     "path",
     {
       class: `bond ${trust < NEUTRAL ? "bad" : "good"}`,
-      d: `M${CLEARANCE} 2.5H${end}l-7 4`,
+      d: `M${ARROW_GAP} 2.5H${end}l-7 4`,
       transform: `translate(${judge.x} ${judge.y}) rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})`,
-      "stroke-width": 1 + 1.5 * conviction,
-      opacity: 0.3 + 0.7 * conviction,
+      "stroke-width": 1 + 1.5 * strength,
+      opacity: 0.3 + 0.7 * strength,
     },
     svg("title", {}, `${judge.name} trusts ${subject.name} ${Math.round(100 * trust)}%`),
   );
@@ -51,9 +51,9 @@ function node({ slot, team, name, x, y }, chosen, crowded) {
     : { class: "name", x: x / 5, y: y > 1 ? 16 : -15 };
   return svg(
     "g",
-    { class: classes("piece", team, chosen && "chosen"), "data-slot": slot, transform: `translate(${x} ${y})` },
+    { class: classes("marker", team, chosen && "chosen"), "data-slot": slot, transform: `translate(${x} ${y})` },
     svg("circle", { r: 6 }),
-    svg("text", label, [...name].slice(0, crowded ? SPOKE_LETTERS : NAME_LETTERS).join("")),
+    svg("text", label, [...name].slice(0, crowded ? CROWDED_NAME_LETTERS : NAME_LETTERS).join("")),
     svg("title", {}, name),
   );
 }

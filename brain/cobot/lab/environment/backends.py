@@ -1,4 +1,4 @@
-"""Where an environment's match is played. Either gives a tick, and goes on when it has the orders."""
+"""The environment's two backends: the sandbox and a real server. Each takes orders and gives a tick."""
 
 import threading
 import weakref
@@ -18,22 +18,22 @@ from cobot.service.settings import Limits
 from cobot.wire.messages import Orders, Tick
 from cobot.world.atlas import Atlas
 
-PAUSE_SECONDS = 3600
+MAX_PAUSE_SECONDS = 3600
 """The longest that the bridge waits for orders."""
 
 
-class Arena(Protocol):
+class Backend(Protocol):
     @property
     def ready(self) -> bool:
-        """Whether everyone is seated, so that the next round to begin counts."""
+        """Whether all players have joined, so that the next round can be an episode."""
 
     def advance(self, orders: Orders) -> Tick:
-        """Answers the last tick, if there was one, and gives the next."""
+        """Sends the orders for the last tick, if there was one, and returns the next tick."""
 
     def close(self) -> None: ...
 
 
-class SandboxArena:
+class SandboxBackend:
     ready = True
 
     def __init__(self, spec: MatchSpec, atlas: Atlas) -> None:
@@ -45,26 +45,26 @@ class SandboxArena:
         return sense(self._game)
 
     def close(self) -> None:
-        """It holds nothing but memory."""
+        """There is nothing to release."""
 
 
-class ServerArena:
+class ServerBackend:
     """The server runs from a thread of its own, and stands still in lock-step between calls."""
 
     def __init__(self, spec: MatchSpec, built: Built) -> None:
-        self._relay = _Relay(spec, built)
-        self._owed = False
-        self._finalizer = weakref.finalize(self, self._relay.stop)
-        self._relay.start()
+        self._thread = _ServerThread(spec, built)
+        self._orders_due = False
+        self._finalizer = weakref.finalize(self, self._thread.stop)
+        self._thread.start()
 
     @property
     def ready(self) -> bool:
-        return self._relay.seated
+        return self._thread.ready
 
     def advance(self, orders: Orders) -> Tick:
-        if self._owed:
-            self._relay.answers.put(orders)
-        tick, self._owed = self._relay.ticks.get(), True
+        if self._orders_due:
+            self._thread.answers.put(orders)
+        tick, self._orders_due = self._thread.ticks.get(), True
         if isinstance(tick, Exception):
             raise tick
         return tick
@@ -73,8 +73,8 @@ class ServerArena:
         self._finalizer()
 
 
-class _Relay(threading.Thread):
-    """The brain that the server talks to. It hands each tick over, and waits for the answer."""
+class _ServerThread(threading.Thread):
+    """Runs the server and acts as its brain: it queues each tick for `advance`, and waits for the orders."""
 
     minds = ()
 
@@ -83,12 +83,12 @@ class _Relay(threading.Thread):
         self._spec, self._built = spec, built
         self.ticks: SimpleQueue[Tick | Exception] = SimpleQueue()
         self.answers: SimpleQueue[Orders | None] = SimpleQueue()
-        self.seated = False
+        self.ready = False
 
     def think(self, tick: Tick) -> Orders:
         self.ticks.put(tick)
         if (orders := self.answers.get()) is None:
-            raise SystemExit  # which ends only this thread
+            raise SystemExit  # This ends only the current thread.
         return orders
 
     def stop(self) -> None:
@@ -100,19 +100,19 @@ class _Relay(threading.Thread):
         try:
             with (
                 suppress(SystemExit),
-                running_server(self._spec, self._built, self._daemon, PAUSE_SECONDS) as (server, _),
+                running_server(self._spec, self._built, self._daemon, MAX_PAUSE_SECONDS) as (server, _),
             ):
                 self._play(server)
         except Exception as error:
             self.ticks.put(error)
 
     def _daemon(self, address: str) -> Daemon:
-        patient = Limits(idle_seconds=PAUSE_SECONDS)
-        return Daemon(address, brains=BrainSetup(make_brain=lambda *_: self), limits=patient, fail_fast=True)
+        limits = Limits(idle_seconds=MAX_PAUSE_SECONDS)
+        return Daemon(address, brains=BrainSetup(make_brain=lambda *_: self), limits=limits, fail_fast=True)
 
     def _play(self, server: Server) -> None:
         game.start_game(server, self._spec.sides, self._spec.cvars)
-        server.advance(0.3)  # into the freeze time, where a tick more or less changes nothing
-        self.seated = True
+        server.advance(0.3)  # into the freeze time, where the exact number of ticks has no effect on play
+        self.ready = True
         while True:
             play_a_second(server)

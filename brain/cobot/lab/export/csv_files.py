@@ -1,4 +1,4 @@
-"""Writes rows as CSV files in which a player's name can only ever be text."""
+"""Writes rows as CSV files, escaped so that a spreadsheet cannot read a player's name as a formula."""
 
 import csv
 import re
@@ -10,9 +10,9 @@ from pathlib import Path
 from cobot.lab.export.rows import TABLES, Row
 from cobot.support.errors import CobotError
 
-ENCODING = "utf-8-sig"  # Excel takes a file for UTF-8 only by its byte order mark.
+ENCODING = "utf-8-sig"  # Excel recognises UTF-8 only by a byte order mark.
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_FORMULA = r"=+\-@\uff1d\uff0b\uff0d\uff20"  # what begins one
+_FORMULA = r"=+\-@\uff1d\uff0b\uff0d\uff20"  # the characters that can start a formula
 _NOT_PLAINLY_TEXT = re.compile(
     rf"""[\s\x00-\x1f{_FORMULA}'"#,($%£€]"""  # a formula, an amount or an error
     r"|[\d.](?!.*\.cobot$)"  # a number or a date
@@ -24,13 +24,13 @@ _FORMULA_WITHIN = re.compile(rf"""(?<=[;\t\r\n])(?=[ "]*[{_FORMULA}])""")
 
 
 def as_text(text: str) -> str:
-    """With an apostrophe before whatever a spreadsheet or pandas would take for something else."""
+    """Puts an apostrophe before text that a spreadsheet or pandas would read as another type."""
     text = _FORMULA_WITHIN.sub("'", text)
     return f"'{text}" if _NOT_PLAINLY_TEXT.match(text) else text
 
 
-def write_sheets(rows: Iterable[Row], folder: Path, *, replace: bool = False) -> dict[Path, int]:
-    """The files, with their numbers of rows. None appears until all are complete."""
+def write_csv_files(rows: Iterable[Row], folder: Path, *, replace: bool = False) -> dict[Path, int]:
+    """Returns each file with its number of rows. No file appears until all are complete."""
     files = {kind: folder / f"{name}.csv" for kind, name in TABLES.items()}
     if not replace and (taken := [file for file in files.values() if file.exists()]):
         raise CobotError(f"{taken[0]} exists: choose another --out, or replace it with --force")

@@ -1,4 +1,4 @@
-"""Serves the page and its data, to this machine's browser and to no other site's page."""
+"""The radar's HTTP routes. They answer only this machine, and refuse requests from other sites' pages."""
 
 import mimetypes
 from collections.abc import Callable, Mapping
@@ -16,8 +16,8 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from cobot.service.radar.chart import chart
 from cobot.service.radar.feeds import Feed
+from cobot.service.radar.map_data import map_data
 
 PAGE = Path(__file__).with_name("page")
 HEADERS = [
@@ -54,12 +54,12 @@ def application(feeds: Callable[[], Mapping[str, Feed]]) -> Starlette:
             return feed
         raise HTTPException(404, "That game has ended.")
 
-    async def listing(_: Request) -> Response:
+    async def list_games(_: Request) -> Response:
         games = [{"id": key, "map": feed.map, **feed.summary()} for key, feed in feeds().items()]
         return _json(msgspec.json.encode(games))
 
     async def map_of(request: Request) -> Response:
-        return _json(msgspec.json.encode(chart(feed_of(request).atlas)))
+        return _json(msgspec.json.encode(map_data(feed_of(request).atlas)))
 
     async def frames(request: Request) -> Response:
         return _json(feed_of(request).frames(request.path_params["part"]))
@@ -67,7 +67,7 @@ def application(feeds: Callable[[], Mapping[str, Feed]]) -> Starlette:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
     return Starlette(
         routes=[
-            Route("/games", listing),
+            Route("/games", list_games),
             Route("/games/{feed}/chart", map_of),
             Route("/games/{feed}/frames/{part:int}", frames),
             Mount("/", StaticFiles(directory=PAGE, html=True)),

@@ -9,7 +9,7 @@ import webbrowser
 from typing import Self
 
 from cobot.mind.events import Journal
-from cobot.service.radar.feeds import Feed, Live, Reel
+from cobot.service.radar.feeds import Feed, LiveFeed, RecordedFeed
 from cobot.social.society import Society
 from cobot.support.errors import CobotError, missing_extra
 from cobot.wire.messages import Hello
@@ -19,13 +19,16 @@ LOOPBACK = "127.0.0.1"
 
 
 class Radar:
-    """Give `watch` to a daemon. A `live` radar forgets a game that ends; any other keeps all its frames."""
+    """Pass `new_feed` to a daemon as its `make_spectator`.
+
+    A `live` radar shows only the present, and drops a game when it ends. Otherwise every frame is kept.
+    """
 
     def __init__(self, *, live: bool, port: int = 0) -> None:
         try:
             import uvicorn
 
-            from cobot.service.radar.web import HEADERS, application
+            from cobot.service.radar.web_app import HEADERS, application
         except ImportError:
             raise missing_extra("the radar needs starlette and uvicorn", "radar") from None
         try:
@@ -36,9 +39,10 @@ class Radar:
             ) from None
         self.url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         self._live = live
-        self._feeds: dict[str, Feed] = {}  # replaced and never changed, since the other thread reads it
+        # The web server's thread reads this dict, so it is replaced whole and never changed in place.
+        self._feeds: dict[str, Feed] = {}
         config = uvicorn.Config(
-            application(self._showing),
+            application(self._current_feeds),
             headers=HEADERS,
             ws="none",
             lifespan="off",
@@ -51,14 +55,14 @@ class Radar:
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()
 
-    def watch(self, hello: Hello, atlas: Atlas, society: Society, journal: Journal) -> Feed:
-        feed = (Live if self._live else Reel)(hello, atlas, society, journal)
+    def new_feed(self, hello: Hello, atlas: Atlas, society: Society, journal: Journal) -> Feed:
+        feed = (LiveFeed if self._live else RecordedFeed)(hello, atlas, society, journal)
         # A random key, so that a page left open over a restart does not take a new game for its old one.
-        self._feeds = self._showing() | {secrets.token_hex(4): feed}
+        self._feeds = self._current_feeds() | {secrets.token_hex(4): feed}
         return feed
 
     def open_browser(self) -> None:
-        """Not without a desktop, where a text browser would take over the terminal."""
+        """Does nothing without a desktop, since a text browser would take over the terminal."""
         if sys.platform in ("win32", "darwin") or os.environ.keys() & {
             "DISPLAY",
             "WAYLAND_DISPLAY",
@@ -70,7 +74,7 @@ class Radar:
         self._server.should_exit = True
         self._thread.join()
         for feed in self._feeds.values():
-            if isinstance(feed, Reel):
+            if isinstance(feed, RecordedFeed):
                 feed.close()
 
     def __enter__(self) -> Self:
@@ -79,5 +83,5 @@ class Radar:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _showing(self) -> dict[str, Feed]:
+    def _current_feeds(self) -> dict[str, Feed]:
         return {key: feed for key, feed in self._feeds.items() if not (self._live and feed.ended)}

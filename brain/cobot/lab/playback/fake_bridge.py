@@ -1,4 +1,4 @@
-"""Stands in for a bridge in lock-step, over a real socket to a daemon in the same thread."""
+"""A fake bridge. It sends ticks in lock-step, over a real socket, to a daemon in the same thread."""
 
 import time
 from typing import Self, TypeVar
@@ -8,11 +8,11 @@ from cobot.support.errors import CobotError
 from cobot.wire.messages import Hello, Orders, Tick, Welcome
 from cobot.wire.transport import BridgeSocket
 
-PATIENCE_SECONDS = 60.0
+TIMEOUT_SECONDS = 60.0
 Answer = TypeVar("Answer", Welcome, Orders)
 
 
-class StandIn:
+class FakeBridge:
     """The daemon must hold the map's atlas already."""
 
     def __init__(self, daemon: Daemon, hello: Hello) -> None:
@@ -23,7 +23,7 @@ class StandIn:
     def __enter__(self) -> Self:
         try:
             self._link.send(self._hello)
-            deadline = time.monotonic() + PATIENCE_SECONDS
+            deadline = time.monotonic() + TIMEOUT_SECONDS
             while not self._daemon.servers and time.monotonic() < deadline:
                 self._daemon.poll(1)
             self._expect(Welcome)
@@ -37,11 +37,11 @@ class StandIn:
 
     def ask(self, tick: Tick) -> Orders:
         self._link.send(tick)
-        self._daemon.poll(PATIENCE_SECONDS)
+        self._daemon.poll(TIMEOUT_SECONDS)
         return self._expect(Orders)
 
     def _expect(self, kind: type[Answer]) -> Answer:
-        answer = self._link.receive(PATIENCE_SECONDS)
+        answer = self._link.receive(TIMEOUT_SECONDS)
         if not isinstance(answer, kind):
             raise CobotError(f"the brain answered {answer} in place of {kind.__name__}")
         return answer

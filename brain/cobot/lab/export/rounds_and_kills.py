@@ -1,4 +1,4 @@
-"""Rounds and kills, from what the game shows every player."""
+"""The `rounds` and `kills` tables, from the events that the game shows every player."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ _WEAPONS = {int(item): item.name.lower() for item in Item if item}
 _SIDES = {int(team): team.name for team in Team if team}
 
 
-class Chronicle:
+class RoundAndKillRows:
     def __init__(self, recording: str, map_name: str) -> None:
         self.players: dict[int, Player] = {}
         self._recording, self._map = recording, map_name
@@ -33,10 +33,10 @@ class Chronicle:
                 self._planted = True
         self._planted |= tick.game.bomb_planted
 
-    def _kill(self, event: Event, number: int) -> KillRow:
+    def _kill(self, event: Event, round_number: int) -> KillRow:
         killer, victim, weapon = self._who(event.actor), self._who(event.target), _WEAPONS.get(event.value)
         time, headshot = round(event.time, 2), event.text == "headshot"
-        return KillRow(self._recording, number, time, *killer, *victim, weapon, headshot)
+        return KillRow(self._recording, round_number, time, *killer, *victim, weapon, headshot)
 
     def _who(self, slot: int) -> tuple[str | None, str | None]:
         player = self.players.get(slot) if slot else None

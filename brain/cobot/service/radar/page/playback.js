@@ -8,7 +8,7 @@ export async function fetchJson(path) {
   return response.json();
 }
 
-export class Player {
+export class Playback {
   #parts = new Map();
 
   /** `game` is an entry of /games, and is replaced as the recording grows. */
