@@ -40,7 +40,7 @@ class Agreement:
 
 
 class Agreements:
-    """One team's."""
+    """The agreements of one team's open encounters."""
 
     def __init__(
         self,

@@ -18,14 +18,14 @@ from cobot.wire.messages import EventKind, Order, Phase, PlayerKind, Role, Vec
 from cobot.world import rules
 from cobot.world.atlas import Atlas
 
-SQUAD_RADIUS = 900.0  # units from the bot who made contact within which mates join in
-FAR = 700.0  # units of mean distance from which the enemy is far away
-IN_VIEW = 0.5  # seconds since he was seen for an enemy to start an encounter
-BREAK_OFF = 3.0  # seconds without sight of an enemy that end one
-LONGEST = 20.0  # seconds after which roles are decided afresh
-NOTICE_TIME = 1.0  # seconds into an encounter before a false action shows
+SQUAD_RADIUS = 900.0  # Mates this near to the bot who made contact join its squad.
+FAR_DISTANCE = 700.0  # From this mean distance to the squad, the enemy counts as far away.
+CONTACT_SECONDS = 0.5  # Only an enemy seen this recently starts an encounter.
+BREAK_OFF_SECONDS = 3.0  # An encounter ends after this long without sight of an enemy.
+MAX_SECONDS = 20.0  # An encounter ends after this long, so that roles are decided afresh.
+NOTICE_SECONDS = 1.0  # Mates can see a false action only this long after the encounter began.
 
-Picker = Callable[[int, list[int]], list[int]]
+SquadPicker = Callable[[int, list[int]], list[int]]
 """Makes a squad of the bot who made contact and some of the mates near it, given nearest first."""
 
 
@@ -43,7 +43,7 @@ class Encounter:
     last_seen: float
     killers: set[int] = field(default_factory=set)
     kills: int = 0
-    fallen: set[int] = field(default_factory=set)
+    dead: set[int] = field(default_factory=set)
     sightlines: set[tuple[int, int]] = field(default_factory=set)
     """Pairs of seats, of which the first has been able to see what role the second plays."""
     ordered: dict[int, int] = field(default_factory=dict)
@@ -55,16 +55,16 @@ class Encounter:
         return len(self.ordered) == len(self.slots)
 
     def case(self, played: int) -> Case:
-        own = tuple(Outcome(2 * (slot not in self.fallen) + (slot in self.killers)) for slot in self.slots)
+        own = tuple(Outcome(2 * (slot not in self.dead) + (slot in self.killers)) for slot in self.slots)
         return Case(self.situation, played, self._group_outcome(), own)
 
     def note_sightlines(self, beliefs: Beliefs, atlas: Atlas) -> None:
-        if beliefs.now - self.began >= NOTICE_TIME:
+        if beliefs.now - self.began >= NOTICE_SECONDS:
             spots = {i: beliefs.spot[slot] for i, slot in enumerate(self.slots) if slot in beliefs.bots}
             self.sightlines |= {(k, i) for k, i in permutations(spots, 2) if atlas.sees[spots[k], spots[i]]}
 
     def _group_outcome(self) -> Outcome | None:
-        losses = len(self.fallen)
+        losses = len(self.dead)
         if not losses:
             return Outcome.TOTAL_WIN if self.kills else None
         if not self.kills:
@@ -82,11 +82,11 @@ def _team_names(beliefs: Beliefs) -> list[str]:
     return [p.identity for p in players if p.team == beliefs.team and p.kind == PlayerKind.COBOT]
 
 
-def _nearest(spotter: int, near: list[int]) -> list[int]:
+def _nearest_mates(spotter: int, near: list[int]) -> list[int]:
     return [spotter, *near][:MAX_SQUAD]
 
 
-def _mask(slots: list[int]) -> int:
+def _slot_mask(slots: list[int]) -> int:
     return sum(1 << slot - 1 for slot in slots)
 
 
@@ -97,7 +97,7 @@ def _level(percent: float) -> int:
 class Encounters:
     """One team's open encounters."""
 
-    def __init__(self, pick: Picker = _nearest) -> None:
+    def __init__(self, pick: SquadPicker = _nearest_mates) -> None:
         self.open: list[Encounter] = []
         self._pick = pick
         self._count = 0
@@ -106,7 +106,7 @@ class Encounters:
 
     def follow(self, beliefs: Beliefs) -> list[Encounter]:
         """Brings the open encounters up to date, and takes out and returns those that are over."""
-        over = [encounter for encounter in self.open if not self._goes_on(encounter, beliefs)]
+        over = [encounter for encounter in self.open if not self._update(encounter, beliefs)]
         if over:
             self.open = [encounter for encounter in self.open if encounter not in over]
         return over
@@ -116,7 +116,7 @@ class Encounters:
         if beliefs.game.phase != Phase.LIVE:
             return
         for contact in beliefs.contacts.values():
-            if beliefs.now - contact.time > IN_VIEW:
+            if beliefs.now - contact.time > CONTACT_SECONDS:
                 continue
             free = [slot for slot in beliefs.bots if not any(slot in busy.slots for busy in self.open)]
             spotter = next((slot for slot in free if contact.seen_by >> slot - 1 & 1), None)
@@ -125,7 +125,7 @@ class Encounters:
             here = beliefs.bots[spotter].pos
             away = {slot: dist(beliefs.bots[slot].pos, here) for slot in free if slot != spotter}
             near = sorted((slot for slot in away if away[slot] < SQUAD_RADIUS), key=away.__getitem__)
-            self.open.append(self._meet(sorted(self._pick(spotter, near)), contact, beliefs))
+            self.open.append(self._new_encounter(sorted(self._pick(spotter, near)), contact, beliefs))
             self._just_begun.append(self.open[-1])
             yield self.open[-1]
 
@@ -138,14 +138,14 @@ class Encounters:
             encounter.ordered = {seat: WIRE_ROLES.index(role) for seat, role in roles if role in WIRE_ROLES}
         self._just_begun.clear()
 
-    def _meet(self, slots: list[int], first: Contact, beliefs: Beliefs) -> Encounter:
+    def _new_encounter(self, slots: list[int], first: Contact, beliefs: Beliefs) -> Encounter:
         bodies = [beliefs.bots[slot] for slot in slots]
-        seen = [c for c in beliefs.contacts.values() if beliefs.now - c.time <= BREAK_OFF]
-        enemies = [c for c in seen if c.seen_by & _mask(slots) or dist(c.pos, first.pos) < SQUAD_RADIUS]
+        seen = [c for c in beliefs.contacts.values() if beliefs.now - c.time <= BREAK_OFF_SECONDS]
+        enemies = [c for c in seen if c.seen_by & _slot_mask(slots) or dist(c.pos, first.pos) < SQUAD_RADIUS]
         guns = {rules.reach(enemy.weapon) for enemy in enemies}
         situation = Situation(
             weapons=tuple(Reach(rules.reach(rules.best_gun(body.weapons))) for body in bodies),
-            far=fmean(dist(body.pos, first.pos) for body in bodies) >= FAR,
+            far=fmean(dist(body.pos, first.pos) for body in bodies) >= FAR_DISTANCE,
             enemy_weapon=Reach(guns.pop()) if len(guns) == 1 else Reach.MIXED,
             enemies=len(enemies),
             health=_level(fmean(body.health for body in bodies)),
@@ -165,7 +165,8 @@ class Encounters:
             last_seen=beliefs.now,
         )
 
-    def _goes_on(self, encounter: Encounter, beliefs: Beliefs) -> bool:
+    def _update(self, encounter: Encounter, beliefs: Beliefs) -> bool:
+        """Counts this tick's kills and sightings, and returns whether the encounter goes on."""
         if beliefs.new_round:
             return False
         for event in beliefs.events:
@@ -173,19 +174,19 @@ class Encounters:
                 continue
             victim = beliefs.players.get(event.target)
             if event.target in encounter.slots:
-                encounter.fallen.add(event.target)
+                encounter.dead.add(event.target)
             elif event.actor in encounter.slots and victim and victim.team != beliefs.team:
                 encounter.kills += 1
                 encounter.killers.add(event.actor)
-        squad = _mask(encounter.slots)
+        squad = _slot_mask(encounter.slots)
         for contact in beliefs.contacts.values():
             if contact.seen_by & squad and contact.time > encounter.last_seen:
                 encounter.enemies.add(contact.slot)
                 encounter.focus, encounter.last_seen = contact.pos, contact.time
         return (
             beliefs.game.phase == Phase.LIVE
-            and beliefs.now - encounter.last_seen < BREAK_OFF
-            and beliefs.now - encounter.began < LONGEST
+            and beliefs.now - encounter.last_seen < BREAK_OFF_SECONDS
+            and beliefs.now - encounter.began < MAX_SECONDS
             and not encounter.enemies.isdisjoint(beliefs.enemies)
             and any(slot in beliefs.bots for slot in encounter.slots)
         )

@@ -15,7 +15,7 @@ from cobot.social.diagrams.cells import MAX_SQUAD, ROLES, STORM, distribution_of
 from cobot.social.trust.communities import closest, form_squads
 from cobot.wire.messages import EventKind, Order, Player, Role
 
-HEEDED_TRUST = 0.45  # mean trust that a player needs for the bots to rearrange themselves round its claim
+HEEDED_TRUST = 0.45  # The squad's mean trust in a human must reach this for his claim to change its roles.
 
 
 class Squads:
@@ -38,11 +38,11 @@ class Squads:
         if self._humans.requests:
             self._humans.watch(beliefs)
         for encounter in self._encounters.follow(beliefs):
-            self._conclude(encounter)
+            self._end_encounter(encounter)
         if between_rounds(beliefs):
             self._agreements.learn()
         if beliefs.events:
-            self._listen(beliefs, orders)
+            self._handle_human_events(beliefs, orders)
         if beliefs.contacts:
             for encounter in self._encounters.begin(beliefs):
                 self._negotiate(encounter, beliefs, orders)
@@ -85,9 +85,9 @@ class Squads:
         place = self._atlas.places[self._atlas.spot_place[encounter.spot]]
         self._note(negotiation_event(encounter, place, agreement.squad, agreement.decision))
         if self._settings.talk and beliefs.mates:
-            self._ask_players(encounter, agreement.agreed, place, beliefs, orders)
+            self._ask_humans(encounter, agreement.agreed, place, beliefs, orders)
 
-    def _ask_players(
+    def _ask_humans(
         self, encounter: Encounter, agreed: list[int], place: str, beliefs: Beliefs, orders: RoleOrders
     ) -> None:
         players = self._humans.worth_asking(encounter, beliefs)
@@ -103,7 +103,7 @@ class Squads:
         line = f"{names}: {ORDERS[role]}! Enemy at {place}, {plan}."
         self._humans.speak(encounter.slots[0], line, beliefs, orders.say)
 
-    def _listen(self, beliefs: Beliefs, orders: RoleOrders) -> None:
+    def _handle_human_events(self, beliefs: Beliefs, orders: RoleOrders) -> None:
         askers = set()
         for event in beliefs.events:
             if event.kind == EventKind.TRUST_QUERY:
@@ -111,13 +111,13 @@ class Squads:
             elif event.kind in (EventKind.ANSWER, EventKind.RADIO) and (
                 claim := self._humans.hear(event, beliefs)
             ):
-                self._make_room_for(claim)
+                self._answer_claim(claim)
         for slot in sorted(askers):
             asker = beliefs.players.get(slot)
             if not slot or (asker and asker.team == self._team):
                 orders.notices.append(trust_report(asker, beliefs, self._society))
 
-    def _make_room_for(self, claim: Request) -> None:
+    def _answer_claim(self, claim: Request) -> None:
         bots = self._agreements.open[claim.encounter].bots
         key = key_of(claim.player, self._society)
         heeded = fmean(bot.bond(key).trust for bot in bots) >= HEEDED_TRUST
@@ -125,7 +125,7 @@ class Squads:
             self._agreements.make_room_for_human(claim.encounter, claim.role)
         self._note(RoleClaimed(claim.encounter.number, claim.player.slot, WIRE_ROLES[claim.role], heeded))
 
-    def _conclude(self, encounter: Encounter) -> None:
+    def _end_encounter(self, encounter: Encounter) -> None:
         agreement = self._agreements.end(encounter)
         bots = agreement.bots
         for shirker, witnesses in agreement.witnesses.items():
@@ -151,7 +151,7 @@ class Squads:
                 group=case.group,
                 own=list(case.own),
                 kills=encounter.kills,
-                losses=len(encounter.fallen),
+                losses=len(encounter.dead),
                 seconds=self._now - encounter.began,
             )
         )
