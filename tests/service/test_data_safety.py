@@ -145,6 +145,15 @@ def test_a_second_brain_is_refused_until_the_first_stops(path):
     assert names_in(path) == {"Ash"}
 
 
+@posix
+def test_a_refused_brain_leaves_the_first_ones_socket_alone(path, monkeypatch):
+    monkeypatch.chdir(path.parent)
+    with daemon_with("ipc://brain", store=Store(path)) as first:
+        with pytest.raises(CobotError, match="another brain"):
+            daemon_with("ipc://brain", store=Store(path))
+        assert complaint(first) is None
+
+
 def test_a_merge_while_the_brain_runs_is_kept_with_its_rounds(path):
     with brain(path) as daemon:
         cobot("store", "merge", RELEASED / "export.json")

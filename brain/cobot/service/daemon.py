@@ -81,11 +81,13 @@ class Daemon:
         self._sessions: dict[bytes, _Session] = {}
         self._second, self._joins = 0, 0  # the clock's current second, and the servers that joined in it
         self._garbage_waiting = False  # the brain of a session that has ended
-        self._socket = BrainSocket(bind, keyring)
+        # The store comes first: a second brain must be refused before it can take over an ipc:// address.
+        self._saver = Saver(storage.store) if storage.store else None
         try:
-            self._saver = Saver(storage.store) if storage.store else None
+            self._socket = BrainSocket(bind, keyring)
         except BaseException:
-            self._socket.close()
+            if self._saver:
+                self._saver.close()
             raise
         self.society = self._saver.society if self._saver else self._brains.society or Society.shipped()
         self.address = self._socket.address
