@@ -74,6 +74,6 @@ class ObservationBuilder:
                 values += (1, 1 - (now - seen.time) / CONTACT_MEMORY, *seen.pos, _WORTH[seen.weapon])
             else:
                 values += (slot in beliefs.enemies, *self._no_position, 0)
-        vector = (np.array(values, np.float32) - self._zero) / self._scale
+        vector = (np.fromiter(values, np.float32, len(values)) - self._zero) / self._scale
         rows: Observation = np.minimum(np.maximum(vector, self._least), self._most).take(self._feature_order)
         return rows
