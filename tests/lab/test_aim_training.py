@@ -10,14 +10,15 @@ from typer.testing import CliRunner
 from cobot.cli.main import app
 from cobot.lab.aiming import fitting
 from cobot.lab.aiming.calibration import BOUTS, calibrate
-from cobot.lab.aiming.levels import Tally
-from cobot.lab.aiming.syllabus import gather
+from cobot.lab.aiming.hit_rates import ShotCounts
+from cobot.lab.aiming.splits import split_samples
 from cobot.lab.aiming.training import train_aim
-from cobot.mind.agent.aiming.coding import INPUTS, OUTPUTS, REST, TRIGGER
+from cobot.mind.agent.aiming.features import INPUTS, OUTPUTS, REST, TRIGGER
 from cobot.mind.agent.aiming.style import FORMAT, AimStyle
 from cobot.support.errors import CobotError
 from cobot.wire.codec import decode_from_brain, encode
 from cobot.wire.messages import Duel, Item, Order, Orders, PlayerKind
+from demo_writer import duels
 from teachers import duel, record
 
 
@@ -26,9 +27,9 @@ def train(folder, *options):
     return json.loads(CliRunner().invoke(app, arguments, catch_exceptions=False).stdout)
 
 
-def syllabus_of(folder, teachers=None, names=(), test=()):
+def split_of(folder, teachers=None, names=(), test=()):
     files = sorted(folder.glob("*.cobot"))
-    return gather(files, test, teachers, names, np.random.default_rng(0), lambda *_: None)
+    return split_samples(files, test, teachers, names, np.random.default_rng(0), lambda *_: None)
 
 
 @pytest.fixture(scope="module")
@@ -99,9 +100,9 @@ def test_sparring_finds_the_even_spread_and_replays_no_bout_after_an_interruptio
 
 @pytest.mark.parametrize(("distance", "level"), [(300, "easy"), (2000, "hard")])
 def test_one_hit_rate_is_worth_more_from_afar(distance, level):
-    tally = Tally()
-    tally.count(distance, 100, 35)
-    assert tally.nearest_level == level
+    shot_counts = ShotCounts()
+    shot_counts.count(distance, 100, 35)
+    assert shot_counts.nearest_level == level
 
 
 def test_any_duel_gets_an_aim_that_the_protocol_allows(style):
@@ -118,11 +119,11 @@ def test_an_interrupted_run_goes_on_to_the_same_model(folder, tmp_path):
         if epoch == 3:
             raise KeyboardInterrupt
 
-    syllabus, whole, resumed = syllabus_of(folder), tmp_path / "whole.npz", tmp_path / "resumed.npz"
+    split, whole, resumed = split_of(folder), tmp_path / "whole.npz", tmp_path / "resumed.npz"
     with pytest.raises(KeyboardInterrupt):
-        train_aim(syllabus, resumed, 6, 0, interrupt)
+        train_aim(split, resumed, 6, 0, interrupt)
     assert not resumed.exists()
-    began = [train_aim(syllabus, out, 6, 0, lambda *_: None)["resumed_at_epoch"] for out in (whole, resumed)]
+    began = [train_aim(split, out, 6, 0, lambda *_: None)["resumed_at_epoch"] for out in (whole, resumed)]
     assert began == [0, 3]
     assert whole.read_bytes() == resumed.read_bytes()
 
@@ -132,25 +133,25 @@ def test_a_checkpoint_of_networks_of_another_size_is_not_gone_on_from(folder, tm
         if epoch == 1:
             raise KeyboardInterrupt
 
-    syllabus = syllabus_of(folder)
+    split = split_of(folder)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(fitting, "GATE_UNITS", 14)
-        train_aim(syllabus, tmp_path / "aim.npz", 2, 0, interrupt)
-    assert train_aim(syllabus, tmp_path / "aim.npz", 2, 0, lambda *_: None)["resumed_at_epoch"] == 0
+        train_aim(split, tmp_path / "aim.npz", 2, 0, interrupt)
+    assert train_aim(split, tmp_path / "aim.npz", 2, 0, lambda *_: None)["resumed_at_epoch"] == 0
 
 
 def test_people_are_preferred_as_teachers_and_others_can_be_asked_for(tmp_path):
     record(tmp_path / "one.cobot", 0, kinds=(PlayerKind.COBOT, PlayerKind.HUMAN))
-    assert syllabus_of(tmp_path).teachers == "humans"
-    assert syllabus_of(tmp_path, "cobots").teachers == syllabus_of(tmp_path, names=["COBOT"]).teachers
+    assert split_of(tmp_path).teachers == "humans"
+    assert split_of(tmp_path, "cobots").teachers == split_of(tmp_path, names=["COBOT"]).teachers
     with pytest.raises(CobotError, match="no fights of other-bots"):
-        syllabus_of(tmp_path, "other-bots")
+        split_of(tmp_path, "other-bots")
 
 
 def test_a_match_given_for_the_test_is_not_learned_from(folder):
-    syllabus = syllabus_of(folder, test=[folder / "2.cobot", folder / "3.cobot"])
-    learned = {row.tobytes() for row in syllabus.training.questions}
-    assert learned.isdisjoint(row.tobytes() for row in syllabus.test.questions)
+    split = split_of(folder, test=[folder / "2.cobot", folder / "3.cobot"])
+    learned = {row.tobytes() for row in split.training.inputs}
+    assert learned.isdisjoint(row.tobytes() for row in split.test.inputs)
 
 
 @pytest.mark.parametrize(
@@ -177,27 +178,40 @@ def test_a_model_that_does_not_fit_together_is_refused(style, name, spoil, reaso
         AimStyle.from_arrays(FORMAT.unpack(packed, "it"))
 
 
-def test_the_gradient_is_the_slope_of_the_objective():
-    rng = np.random.default_rng(0)
-    mixture = fitting.fresh_mixture(rng)
-    cases = fitting.Cases(rng.normal(size=(20, INPUTS)), rng.random((20, len(OUTPUTS))))
-    value, gradient = fitting.objective(mixture, cases)
-    for part, slope in zip(mixture.parts, gradient.parts, strict=True):
-        step = rng.normal(0, 1e-7, part.shape)
-        part += step
-        assert fitting.objective(mixture, cases)[0] - value == pytest.approx((slope * step).sum(), rel=1e-3)
-        part -= step
+def test_demos_teach_beside_recordings_and_give_the_style_a_hand_and_no_names(tmp_path):
+    record(tmp_path / "one.cobot", 0, kinds=(PlayerKind.HUMAN,))
+    duels(0).save(tmp_path / "Mine.DEM")
+    (tmp_path / "cut.dem").write_bytes(duels(0, 1).data()[:2000])
+    figures = train(tmp_path, "--epochs", 2)
+    assert (figures["teachers"], figures["demos"], figures["demo_kills"]) == ("humans", 1, 25)
+    assert figures["demos_left_out"] == [f"{tmp_path / 'cut.dem'} is cut short"]
+    assert len(figures["held_out"]) == 1
+    saved = FORMAT.load(tmp_path / "aim.npz")
+    assert AimStyle.from_arrays(saved).hand.miss == figures["hand"]["miss"] == pytest.approx(1 / 9, rel=0.1)
+    assert {name for name, array in saved.named.items() if array.dtype.kind == "U"} == {"kind", "level"}
+
+
+def test_a_recording_players_hand_is_not_given_to_another_teacher(tmp_path):
+    files = [duels(0).save(tmp_path / "alice.dem"), duels(1, 15, shooter=2).save(tmp_path / "bob.dem")]
+    test = [duels(2, 1, shooter=2).save(tmp_path / "test.dem")]
+    assert split_samples(files, test, None, ["Bob"], np.random.default_rng(0), lambda *_: None).hand is None
+
+
+def test_a_folder_of_only_unreadable_demos_gets_one_line(tmp_path):
+    (tmp_path / "a.dem").write_bytes(b"HLDEMO\0\0")
+    with pytest.raises(CobotError, match=r"a\.dem is cut short$"):
+        train(tmp_path)
 
 
 def test_the_trigger_learns_a_guns_delay_to_a_few_hundredths_of_a_second():
     rng = np.random.default_rng(0)
-    cases = fitting.Cases(rng.normal(size=(2000, INPUTS)), np.zeros((2000, len(OUTPUTS))))
-    cases.questions[:, REST] = rng.uniform(0, 1.5, 2000)
-    cases.answers[:, TRIGGER] = cases.questions[:, REST] > 0.2
-    scaling, fit = fitting.Scaling.of(cases), fitting.Descent.of(fitting.fresh_mixture(rng))
+    samples = fitting.Samples(rng.normal(size=(2000, INPUTS)), np.zeros((2000, len(OUTPUTS))))
+    samples.inputs[:, REST] = rng.uniform(0, 1.5, 2000)
+    samples.outputs[:, TRIGGER] = samples.inputs[:, REST] > 0.2
+    scaling, fit = fitting.Scaling.of(samples), fitting.Fit.of(fitting.random_mixture(rng))
     for epoch in range(100):
-        fit = fit.after(scaling.applied(cases), epoch, 100, rng)
-    questions = np.zeros((2, INPUTS))
-    questions[:, REST] = 0.17, 0.23
-    early, ready = scaling.built_into(fit.mixture).consult(questions).blend[:, TRIGGER]
+        fit = fit.after_epoch(scaling.applied(samples), epoch, 100, rng)
+    inputs = np.zeros((2, INPUTS))
+    inputs[:, REST] = 0.17, 0.23
+    early, ready = scaling.built_into(fit.mixture).predict(inputs).blend[:, TRIGGER]
     assert early < 0.25 and ready > 0.5

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from cobot.lab.aiming.fitting import fresh_mixture
+from cobot.lab.aiming.fitting import random_mixture
 from cobot.lab.matches.contestants import parse_who
 from cobot.lab.matches.match import MatchSpec, play_match
-from cobot.mind.agent.aiming.coding import TRIGGER
+from cobot.mind.agent.aiming.features import TRIGGER
 from cobot.mind.agent.aiming.style import FORMAT, AimStyle
 from cobot.wire.messages import Orders, Tick
 from cobot.wire.recording import Recording
@@ -17,9 +17,9 @@ RIFLES = {"mp_freezetime": "0", "mp_t_default_weapons_primary": "ak47", "mp_free
 
 
 def test_a_team_brains_bots_look_where_their_style_says_in_spite_of_recoil(server_dir, tmp_path):
-    sprayer = fresh_mixture(np.random.default_rng(0))
-    sprayer.experts.second[:] = 0
-    sprayer.experts.second[:, -1, TRIGGER] = 9
+    sprayer = random_mixture(np.random.default_rng(0))
+    sprayer.expert_second[:] = 0
+    sprayer.expert_second[:, -1, TRIGGER] = 9
     FORMAT.save(tmp_path / "aim.npz", AimStyle(sprayer, "expert").arrays)
     us = parse_who(f"cobot:brain={RUSH}:Rush,aim={tmp_path / 'aim.npz'}")
     them = parse_who("cobot:level=beginner")

@@ -5,20 +5,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cobot.lab.aiming.fitting import fresh_mixture
+from cobot.lab.aiming.fitting import random_mixture
 from cobot.lab.matches.contestants import parse_who
 from cobot.mind.agent.aiming.style import FORMAT, AimStyle
 from cobot.mind.settings import TeamSettings
 from cobot.service.settings import load_settings
 from cobot.support.errors import CobotError
-from cobot.wire.messages import Item, Team
+from cobot.wire.messages import Hand, Item, Team
 from mind.scene import Scene, bot
 from teachers import duel
 
 
 @pytest.fixture
 def model(tmp_path):
-    FORMAT.save(tmp_path / "aim.npz", AimStyle(fresh_mixture(np.random.default_rng(0)), "easy").arrays)
+    FORMAT.save(tmp_path / "aim.npz", AimStyle(random_mixture(np.random.default_rng(0)), "easy").arrays)
     return tmp_path / "aim.npz"
 
 
@@ -28,6 +28,13 @@ def test_every_duel_is_answered_and_only_with_a_style(model):
     styled.bots[1].duel = duel(500, 1, 2)
     assert [order.aim.target for order in styled.run(1)] == [9] * 10
     assert {order.aim for order in usual.run(1)} == {None}
+
+
+def test_every_order_carries_the_styles_hand(model):
+    hand = Hand(180, 0.9, 0.3, 0.25, 0.1, 0.9, 1.3, 1.2, 0.4)
+    FORMAT.save(model, AimStyle(random_mixture(np.random.default_rng(0)), "easy", hand=hand).arrays)
+    orders = Scene(Team.T, [bot(1, 200, 200)], aim=model).run(1)
+    assert orders and all(order.hand == hand for order in orders)
 
 
 def test_a_style_plays_at_its_nearest_level_unless_told_otherwise(model):
@@ -52,7 +59,7 @@ def test_a_released_style_aims_as_it_did():
     style = AimStyle.from_arrays(FORMAT.load(Path(__file__).parents[1] / "released/0.1.0/aim.npz"))
     rng = np.random.default_rng(0)
     aims = [style.aim(duel(*facing), rng) for facing in [(200, 0.1, 0.2), (700, 0.1, -0.2), (700, -2, 8)]]
-    assert (style.level, style.spread) == ("normal", pytest.approx(1.245316))
+    assert (style.level, style.spread, style.hand) == ("normal", pytest.approx(1.245316), None)
     assert [(aim.weapon, aim.fire) for aim in aims] == [
         (Item.GLOCK18, True),
         (Item.AK47, True),

@@ -27,14 +27,14 @@ MAX_HEADER_BYTES = 256 << 20
 FLUSH_MESSAGES = 60  # a crash loses at most this many: two or three seconds of play
 
 
-def recordings_in(*paths: Path) -> list[Path]:
+def recordings_in(*paths: Path, suffixes: tuple[str, ...] = (SUFFIX,)) -> list[Path]:
     """Each recording once, from files and folders."""
     files: dict[Path, Path] = {}
     for path in paths:
-        inside = (it for it in path.rglob("[!.]*") if it.suffix.lower() == SUFFIX)  # not macOS's ._ files
+        inside = (it for it in path.rglob("[!.]*") if it.suffix.lower() in suffixes)  # not macOS's ._ files
         found = sorted(inside) if path.is_dir() else [path]
         if not found or not path.exists():
-            raise CobotError(f"there is no {SUFFIX} recording at {path}")
+            raise CobotError(f"there is no {' or '.join(suffixes)} recording at {path}")
         files |= {file.resolve(): file for file in found}
     return list(files.values())
 

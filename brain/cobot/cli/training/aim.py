@@ -1,4 +1,4 @@
-"""`cobot train aim`: learns an aim style from recordings."""
+"""`cobot train aim`: learns an aim style from recordings and demos."""
 
 from enum import StrEnum
 from functools import partial
@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from cobot.cli.output import JsonFlag, checked_out_file, print_json
-from cobot.cli.progress import progress, resumable
+from cobot.cli.progress import progress, resumable, say
 from cobot.cli.training.options import Out, Seed, Test, require
 
 app = typer.Typer()
@@ -22,7 +22,7 @@ class Teachers(StrEnum):
 
 @app.command()
 def aim(
-    folder: Annotated[Path, typer.Argument(help="Recordings with true state.")],
+    folder: Annotated[Path, typer.Argument(help="Recordings with true state, and players' demos (.dem).")],
     out: Out = None,
     teachers: Annotated[
         Teachers | None, typer.Option(help="Whom to learn from; by default the first of these who fought.")
@@ -41,24 +41,28 @@ def aim(
     as_json: JsonFlag = False,
 ) -> None:
     """Learn weapon choice, trigger and view changes. The setting `aim` puts the result, aim.npz, in play."""
-    require("matplotlib")
+    require("autograd", "matplotlib")
 
     import numpy as np
 
     from cobot.lab.aiming.calibration import Sparring
-    from cobot.lab.aiming.syllabus import gather
+    from cobot.lab.aiming.demos.frames import SUFFIX as DEMO_SUFFIX
+    from cobot.lab.aiming.splits import split_samples
     from cobot.lab.aiming.training import train_aim
     from cobot.lab.matches.series import MatchRunner
     from cobot.mind.agent.aiming.style import FORMAT
-    from cobot.wire.recording import recordings_in
+    from cobot.wire.recording import SUFFIX, recordings_in
 
-    files, test_files = recordings_in(folder), recordings_in(test) if test else []
+    find = partial(recordings_in, suffixes=(SUFFIX, DEMO_SUFFIX))
+    files, test_files = find(folder), find(test) if test else []
     out = checked_out_file(out or folder / "aim.npz", FORMAT.kind, FORMAT.load)
-    with resumable(), progress() as show, MatchRunner(jobs=jobs) as arena:
-        bout = Sparring(arena, server, map_name, seed) if server else None
+    with resumable(), progress() as show, MatchRunner(jobs=jobs) as runner:
+        bout = Sparring(runner, server, map_name, seed) if server else None
         rng = np.random.default_rng(seed)
-        syllabus = gather(files, test_files, teachers, player or [], rng, partial(show, "Reading"))
-        figures = train_aim(syllabus, out, epochs, seed, show, bout)
+        split = split_samples(files, test_files, teachers, player or [], rng, partial(show, "Reading"))
+        for reason in split.demos.left_out:
+            say(f"Left out: {reason}")
+        figures = train_aim(split, out, epochs, seed, show, bout)
     if as_json:
         print_json(figures)
     else:
@@ -76,6 +80,7 @@ def _print_for_people(figures: dict[str, Any]) -> None:
         "To be an even match for that level, it aims {spread:.2f} times as far off as they do."
         if figures["bouts"]
         else "It may be stronger or weaker than that level: --server DIR evens them out.",
+        *(["It also moves the view as the players who recorded the demos do."] if figures["hand"] else []),
         "Wrote {model} and {plot}.",
     )
     print("\n".join(lines).format_map(figures))

@@ -1,1 +1,1 @@
-"""Learns an aim style from recordings."""
+"""Learns an aim style from recordings and demos."""

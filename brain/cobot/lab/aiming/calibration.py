@@ -1,7 +1,7 @@
 """Widens or narrows a style's misses until it is an even match for its level, by playing it on a server.
 
-A faithful copy seldom is one: each level nearly always beats the one below, and a teacher falls anywhere
-between two. Source: Robbins and Monro's stochastic approximation, on the logarithm of the spread.
+A faithful copy of a teacher is seldom an even match for any level, since his skill may lie anywhere between
+two. Source: Robbins and Monro's stochastic approximation, on the logarithm of the spread.
 """
 
 import hashlib
@@ -30,7 +30,7 @@ Bout = Callable[[AimStyle, int], float]
 class Sparring:
     """A `Bout` on a real server."""
 
-    arena: MatchRunner
+    runner: MatchRunner
     server: Path
     map: str
     seed: int
@@ -39,7 +39,7 @@ class Sparring:
         usual, styled = Cobot(style.level), Cobot(style.level, TeamSettings(aim=style))
         seed = self.seed * BOUTS + number
         template = MatchSpec(self.server, self.map, usual, styled, size=SIZE, rounds=ROUNDS, seed=seed)
-        results = self.arena.play(schedule(template, [self.map], [Team.T, Team.CT], 2))
+        results = self.runner.play(schedule(template, [self.map], [Team.T, Team.CT], 2))
         return sum(result.won for result in results) / sum(len(result.rounds) for result in results)
 
 

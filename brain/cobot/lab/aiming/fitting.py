@@ -1,31 +1,22 @@
-"""Fits a mixture, or the single network that it is compared with, by gradient descent.
+"""Fits a mixture, or the single network that it is compared with, by gradient descent with autograd.
 
 Source: Bauckhage and Thurau give two objectives, the squared error of the blend and the likelihood of the
 experts. We add them up: the first makes the blend accurate, and the second gives each expert a part of the
-views and a scatter to draw them from. The step sizes are Adam's, where theirs are SuperSAB's.
+views and a scatter to draw them from. The optimiser is Adam, where theirs is SuperSAB.
 
-What there is to learn has sharp edges, each in a few inputs: a gun fires again only after its delay. So a
-weight is charged for by its size. To charge for its square would blur the edges that a gate is there to draw.
+What there is to learn has sharp edges, each in a few inputs: a gun fires again only after its delay. So the
+weights have an L1 penalty. An L2 penalty would blur those edges.
 """
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import logsumexp
-from scipy.stats import norm
+from autograd import grad
+from autograd.scipy.special import logsumexp
 
-from cobot.mind.agent.aiming.coding import (
-    ANGLES,
-    DECISION_OF,
-    DECISIONS,
-    FLAGS,
-    INPUTS,
-    OUTPUTS,
-    REST,
-    STANCE,
-)
-from cobot.mind.agent.aiming.mixture import Floats, Mixture, Networks, softmax
+from cobot.mind.agent.aiming.features import ANGLES, DECISIONS, FLAGS, INPUTS, OUTPUTS, REST, STANCE
+from cobot.mind.agent.aiming.mixture import Floats, Mixture, Prediction
 
 EXPERTS, EXPERT_UNITS, GATE_UNITS = 3, 8, 35
 LIKELIHOOD_WEIGHT = 0.002
@@ -33,175 +24,158 @@ EVENNESS_WEIGHT = 0.002  # draws the gate towards even shares: an expert that it
 LEAST_LOG_SCATTER = -4.0  # about a third of a unit
 LEAST_DEVIATION = 0.1
 REST_UNIT = 0.07  # seconds; far under its deviation, since hundredths tell whether a gun is ready
-JITTER = 0.03, 0.2  # deviations, of the angles and of the stance, so that no one fight is learned by heart
+JITTER = 0.03, 0.2  # deviations of the noise on the angles and on the stance, against overfitting
 BATCH = 512
 RATE = 0.03
-CHARGE = 5e-5, 5e-6  # for the size of a weight in the first layer and in the second
-MEMORY = 0.9, 0.999  # Adam's, of the gradient and of its square
+L1_PENALTY = 5e-5, 5e-6  # on a weight of the first layer, and of the second
+ENOUGH_SAMPLES = 1500  # with fewer samples than about the number of weights, the penalty grows steeply
+BETAS = 0.9, 0.999  # Adam's decay rates
 
 
-class Cases(NamedTuple):
-    questions: Floats
-    answers: Floats
+class Samples(NamedTuple):
+    inputs: Floats
+    outputs: Floats
 
 
 class Scaling(NamedTuple):
-    """Brings each input to a mean of 0 and, but for REST, a deviation of 1, at which descent is quickest."""
+    """Standardises the inputs, which speeds up descent. REST alone is measured in REST_UNIT."""
 
     mean: Floats
     deviation: Floats
 
     @classmethod
-    def of(cls, cases: Cases) -> "Scaling":
-        deviation = np.maximum(cases.questions.std(axis=0), LEAST_DEVIATION)
+    def of(cls, samples: Samples) -> "Scaling":
+        deviation = np.maximum(samples.inputs.std(axis=0), LEAST_DEVIATION)
         deviation[REST] = REST_UNIT
-        return cls(cases.questions.mean(axis=0), deviation)
+        return cls(samples.inputs.mean(axis=0), deviation)
 
-    def applied(self, cases: Cases) -> Cases:
-        return Cases((cases.questions - self.mean) / self.deviation, cases.answers)
+    def applied(self, samples: Samples) -> Samples:
+        return Samples((samples.inputs - self.mean) / self.deviation, samples.outputs)
 
     def built_into(self, mixture: Mixture) -> Mixture:
-        """One that answers plain questions as this one does scaled ones."""
+        """Folds the scaling into the first layers, so that the result takes unscaled inputs."""
 
-        def folded(networks: Networks) -> Networks:
-            slopes = networks.first[:, :-1] / self.deviation[:, None]
-            biases = networks.first[:, -1:] - self.mean[None] @ slopes
-            return Networks(np.concatenate([slopes, biases], axis=1), networks.second)
+        def folded(first: Floats) -> Floats:
+            slopes = first[:, :-1] / self.deviation[:, None]
+            return np.concatenate([slopes, first[:, -1:] - self.mean[None] @ slopes], axis=1)
 
-        return Mixture(folded(mixture.experts), folded(mixture.gate), mixture.log_scatter)
-
-
-def fresh_mixture(rng: np.random.Generator) -> Mixture:
-    return _fresh(rng, EXPERTS, EXPERT_UNITS, GATE_UNITS)
+        return mixture._replace(
+            expert_first=folded(mixture.expert_first), gate_first=folded(mixture.gate_first)
+        )
 
 
-def fresh_single(rng: np.random.Generator, weights: int) -> Mixture:
+def random_mixture(rng: np.random.Generator) -> Mixture:
+    return _random(rng, EXPERTS, EXPERT_UNITS, GATE_UNITS)
+
+
+def random_single_network(rng: np.random.Generator, weights: int) -> Mixture:
     """The smallest with at least that many weights."""
     units = -((len(OUTPUTS) - weights) // (INPUTS + 1 + len(OUTPUTS)))
-    return _fresh(rng, 1, units, 0)
+    return _random(rng, 1, units, 0)
 
 
-def _fresh(rng: np.random.Generator, experts: int, units: int, gate_units: int) -> Mixture:
-    def networks(count: int, hidden: int, outputs: int) -> Networks:
-        first = rng.normal(0, (INPUTS + 1) ** -0.5, (count, INPUTS + 1, hidden))
-        first[:, REST] /= 3  # or its small unit would saturate them from the start
-        return Networks(first, rng.normal(0, (hidden + 1) ** -0.5, (count, hidden + 1, outputs)))
+def _random(rng: np.random.Generator, experts: int, units: int, gate_units: int) -> Mixture:
+    def layers(networks: int, hidden: int, outputs: int) -> tuple[Floats, Floats]:
+        first = rng.normal(0, (INPUTS + 1) ** -0.5, (networks, INPUTS + 1, hidden))
+        first[:, REST] /= 3  # That input is large in its small unit, and would saturate the hidden layer.
+        return first, rng.normal(0, (hidden + 1) ** -0.5, (networks, hidden + 1, outputs))
 
     return Mixture(
-        networks(experts, units, len(OUTPUTS)),
-        networks(1, gate_units, experts * len(DECISIONS)),
+        *layers(experts, units, len(OUTPUTS)),
+        *layers(1, gate_units, experts * len(DECISIONS)),
         np.full((experts, 1, len(OUTPUTS) - FLAGS), -1.0),
     )
 
 
-def errors(mixture: Mixture, cases: Cases) -> Floats:
+def errors(mixture: Mixture, samples: Samples) -> Floats:
     """The mean squared error of each output."""
-    each: Floats = np.square(mixture.consult(cases.questions).blend - cases.answers).mean(axis=0)
+    each: Floats = np.square(mixture.predict(samples.inputs).blend - samples.outputs).mean(axis=0)
     return each
 
 
-def with_even_scatter(single: Mixture, cases: Cases) -> Mixture:
-    """A single network learns none, so it gets the one that suits these cases best."""
-    log_scatter = np.log(errors(single, cases)[None, None, FLAGS:] + 1e-12) / 2
-    return Mixture(single.experts, single.gate, np.maximum(log_scatter, LEAST_LOG_SCATTER))
+def with_even_scatter(single: Mixture, samples: Samples) -> Mixture:
+    """A single network learns no scatter, so it gets the one that suits these samples best."""
+    log_scatter = np.log(errors(single, samples)[None, None, FLAGS:] + 1e-12) / 2
+    return single._replace(log_scatter=np.maximum(log_scatter, LEAST_LOG_SCATTER))
 
 
-def view_surprise(mixture: Mixture, cases: Cases) -> float:
+def view_log_loss(mixture: Mixture, samples: Samples) -> float:
     """The mean negative log-likelihood of the teacher's views: how unlike his the views drawn in play are."""
-    shares, answers, *_ = mixture.consult(cases.questions)
-    each = norm.logpdf(cases.answers[:, FLAGS:], answers[..., FLAGS:], np.exp(mixture.log_scatter))
-    return -float(logsumexp(each.sum(axis=2), axis=0, b=shares[..., -1]).mean())
+    return float(_view_log_loss(mixture.predict(samples.inputs), mixture.log_scatter, samples))
 
 
-def objective(mixture: Mixture, cases: Cases) -> tuple[float, Mixture]:
-    """Its mean over the cases, and its gradient. A single network is judged by its error alone."""
-    opinions = mixture.consult(cases.questions)
-    shares, answers, blend = opinions.shares, opinions.answers, opinions.blend
-    weight = LIKELIHOOD_WEIGHT if len(shares) > 1 else 0.0
-    log_scatter, view_shares = mixture.log_scatter, shares[..., -1:]
-
-    miss, strays = blend - cases.answers, (answers - cases.answers)[..., FLAGS:] / np.exp(log_scatter)
-    log_shares = np.log(shares + 1e-300)
-    joint = log_shares[..., -1:] - (strays**2 / 2 + log_scatter).sum(axis=2, keepdims=True)
-    credit = softmax(joint)  # the chance that each expert gave the teacher's view
-    likelihood = joint.max(axis=0) - np.log(credit.max(axis=0))
-    value = (miss**2).sum() / 2 - weight * likelihood.sum() - EVENNESS_WEIGHT * log_shares.sum() / len(shares)
-
-    by_answer = shares[..., DECISION_OF] * miss
-    by_score = (by_answer * (answers - blend)) @ np.eye(len(DECISIONS))[DECISION_OF]
-    by_score += EVENNESS_WEIGHT * (shares - 1 / len(shares))
-    by_score[..., -1:] += weight * (view_shares - credit)
-    by_answer[..., FLAGS:] += weight * credit * strays / np.exp(log_scatter)
-    by_answer[..., :FLAGS] *= answers[..., :FLAGS] * (1 - answers[..., :FLAGS])
-    by_scatter = weight * (credit * (1 - strays**2)).sum(axis=1, keepdims=True)
-    count = len(miss)
-    by_score = by_score.swapaxes(0, 1).reshape(1, count, -1)
-    return float(value) / count, Mixture(
-        _backward(mixture.experts, cases.questions, opinions.expert_hidden, by_answer / count),
-        _backward(mixture.gate, cases.questions, opinions.gate_hidden, by_score / count),
-        by_scatter / count,
-    )
+def _view_log_loss(prediction: Prediction, log_scatter: Floats, samples: Samples) -> Floats:
+    deviations = (prediction.outputs[..., FLAGS:] - samples.outputs[:, FLAGS:]) / np.exp(log_scatter)
+    log_densities = -(deviations**2 / 2 + log_scatter + np.log(2 * np.pi) / 2).sum(axis=2)
+    loss: Floats = -logsumexp(np.log(prediction.shares[..., -1] + 1e-300) + log_densities, axis=0).mean()
+    return loss
 
 
-def _backward(networks: Networks, inputs: Floats, hidden: Floats, by_output: Floats) -> Networks:
-    def layer(below: Floats, by_sum: Floats) -> Floats:
-        return np.concatenate([below.swapaxes(-1, -2) @ by_sum, by_sum.sum(axis=1, keepdims=True)], axis=1)
-
-    by_hidden = by_output @ networks.second[:, :-1].swapaxes(1, 2) * (1 - hidden**2)
-    return Networks(layer(inputs, by_hidden), layer(hidden, by_output))
-
-
-def _flat(mixture: Mixture) -> Floats:
-    return np.concatenate([part.ravel() for part in mixture.parts])
-
-
-def _charges(like: Mixture) -> Floats:
-    """For each weight. Biases and scatters are free."""
-    charges = Mixture.of(*map(np.zeros_like, like.parts))
-    for networks in charges.experts, charges.gate:
-        networks.first[:, :-1], networks.second[:, :-1] = CHARGE
-    return _flat(charges)
+def _loss(parts: list[Floats], batch: Samples) -> Floats:
+    """A single network has no gate and no scatter to learn."""
+    mixture = Mixture(*parts)
+    prediction = mixture.predict(batch.inputs)
+    loss: Floats = ((prediction.blend - batch.outputs) ** 2).sum(axis=1).mean() / 2
+    if len(prediction.shares) > 1:
+        loss += LIKELIHOOD_WEIGHT * _view_log_loss(prediction, mixture.log_scatter, batch)
+        loss -= EVENNESS_WEIGHT * np.log(prediction.shares + 1e-300).mean() * len(DECISIONS)
+    return loss
 
 
-def _jittered(questions: Floats, rng: np.random.Generator) -> Floats:
-    moved = questions.copy()
-    for inputs, deviation in zip((ANGLES, STANCE), JITTER, strict=True):
-        moved[:, inputs] += rng.normal(0, deviation, (len(moved), len(inputs)))
-    return moved
+_gradient = grad(_loss)
 
 
 @dataclass(frozen=True)
-class Descent:
-    """One fit in progress."""
+class Fit:
+    """One fit in progress.
+
+    Adam's update is written out here because autograd's own can neither shrink its steps nor go on from a
+    checkpoint, and starting it afresh in each epoch learns the scatters worse.
+    """
 
     like: Mixture  # gives the shapes
-    state: Floats  # (3, weights): the weights, and Adam's two running means
+    state: Floats  # (3, weights): the weights, and Adam's running means of the gradient and of its square
 
     @classmethod
-    def of(cls, mixture: Mixture) -> "Descent":
-        return cls(mixture, np.stack([_flat(mixture), *np.zeros((2, mixture.weights))]))
+    def of(cls, mixture: Mixture) -> "Fit":
+        return cls(mixture, np.stack([np.concatenate(mixture, axis=None), *np.zeros((2, mixture.weights))]))
 
     @property
     def mixture(self) -> Mixture:
         """Its parts are views of the state."""
-        ends = np.cumsum([part.size for part in self.like.parts])
-        pieces = zip(np.split(self.state[0], ends[:-1]), self.like.parts, strict=True)
-        return Mixture.of(*(piece.reshape(part.shape) for piece, part in pieces))
+        pieces = np.split(self.state[0], np.cumsum([part.size for part in self.like])[:-1])
+        return Mixture(*(piece.reshape(part.shape) for piece, part in zip(pieces, self.like, strict=True)))
 
-    def after(self, cases: Cases, epoch: int, epochs: int, rng: np.random.Generator) -> "Descent":
-        """One more pass over the scaled cases. The steps shrink to nothing by the last epoch."""
-        later = Descent(self.like, self.state.copy())
+    def after_epoch(self, samples: Samples, epoch: int, epochs: int, rng: np.random.Generator) -> "Fit":
+        """One more pass over the scaled samples. The steps shrink to nothing by the last epoch."""
+        later = Fit(self.like, self.state.copy())
         mixture, (weights, mean, square) = later.mixture, later.state
-        batches = np.array_split(rng.permutation(len(cases.answers)), -(-len(cases.answers) // BATCH))
-        rate = RATE * (1 + np.cos(np.pi * epoch / epochs)) / 2
-        questions, charges = _jittered(cases.questions, rng), _charges(mixture)
+        count = len(samples.inputs)
+        batches = np.array_split(rng.permutation(count), -(-count // BATCH))
+        rate, inputs = RATE * (1 + np.cos(np.pi * epoch / epochs)) / 2, _jittered(samples.inputs, rng)
+        penalties = _l1_penalties(mixture) * max(ENOUGH_SAMPLES / count, 1) ** 2
         for step, batch in enumerate(batches, 1 + epoch * len(batches)):
-            _, slope = objective(mixture, Cases(questions[batch], cases.answers[batch]))
-            gradient = _flat(slope) + charges * np.sign(weights)
-            mean += (1 - MEMORY[0]) * (gradient - mean)
-            square += (1 - MEMORY[1]) * (gradient**2 - square)
+            slopes = _gradient(list(mixture), Samples(inputs[batch], samples.outputs[batch]))
+            gradient = np.concatenate(slopes, axis=None) + penalties * np.sign(weights)
+            mean += (1 - BETAS[0]) * (gradient - mean)
+            square += (1 - BETAS[1]) * (gradient**2 - square)
             weights -= (
-                rate * mean / (1 - MEMORY[0] ** step) / (np.sqrt(square / (1 - MEMORY[1] ** step)) + 1e-8)
+                rate * mean / (1 - BETAS[0] ** step) / (np.sqrt(square / (1 - BETAS[1] ** step)) + 1e-8)
             )
             np.maximum(mixture.log_scatter, LEAST_LOG_SCATTER, out=mixture.log_scatter)
         return later
+
+
+def _l1_penalties(like: Mixture) -> Floats:
+    """For each weight. Biases and scatters have none."""
+    penalties = [np.zeros_like(part) for part in like]
+    for layer, penalty in zip(penalties, L1_PENALTY * 2, strict=False):
+        layer[:, :-1] = penalty
+    return np.concatenate(penalties, axis=None)
+
+
+def _jittered(inputs: Floats, rng: np.random.Generator) -> Floats:
+    moved = inputs.copy()
+    for columns, deviation in zip((ANGLES, STANCE), JITTER, strict=True):
+        moved[:, columns] += rng.normal(0, deviation, (len(moved), len(columns)))
+    return moved

@@ -86,5 +86,5 @@ class OrderWriter:
             order.buy, order.toss, order.say, order.drop = buy, toss, say, drop or order.drop
         if self._aim and (order or bot.duel):
             order = order or agent.repeat()
-            order.aim = self._aim.aim(bot.duel, self._context.rng)
+            order.aim, order.hand = self._aim.aim(bot.duel, self._context.rng), self._aim.hand
         return order

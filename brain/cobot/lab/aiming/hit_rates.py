@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-BANDS = (700.0, 1400.0)  # units; they part near, middling and far shots
+BANDS = (700.0, 1400.0)  # units; the edges between near, middling and far shots
 HIT_RATES = {
     "beginner": (0.19, 0.05, 0.02),
     "easy": (0.42, 0.11, 0.04),
@@ -16,14 +16,14 @@ HIT_RATES = {
 """In each band, five a side on de_dust against itself. `python benchmarks/aim.py` measures them again."""
 
 
-class Tally:
+class ShotCounts:
     """Shots and hits, in each band."""
 
     def __init__(self) -> None:
         self.shots, self.hits = np.zeros((2, len(BANDS) + 1))
 
     @classmethod
-    def of(cls, parts: Iterable["Tally"]) -> "Tally":
+    def of(cls, parts: Iterable["ShotCounts"]) -> "ShotCounts":
         whole = cls()
         for part in parts:
             whole.shots += part.shots

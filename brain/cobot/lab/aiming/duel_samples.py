@@ -1,26 +1,30 @@
-"""Finds, in a recording's true state, the ticks in which a player was taking an enemy on, and what he did."""
+"""Finds, in true state, the ticks in which a player was taking an enemy on, and what he did."""
 
 import math
+from array import array
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, takewhile
-from pathlib import Path
 from typing import NamedTuple
 
-from cobot.lab.aiming.levels import Tally
-from cobot.mind.agent.aiming import coding
+import numpy as np
+
+from cobot.lab.aiming.hit_rates import ShotCounts
+from cobot.mind.agent.aiming import features
+from cobot.mind.agent.aiming.mixture import Floats
 from cobot.wire.messages import Duel, Item, Player, PlayerKind, Tick, TruePlayer, Truth
-from cobot.wire.recording import Recording
 from cobot.world.rules import GUNS
 
 WHOLE_TICK = (0.08, 0.14)  # seconds; a first contact brings a shorter one
-LONGEST_GAP = 0.3  # seconds between two samples of one fight
+LONGEST_GAP = 0.3  # seconds between two ticks of one fight
+LONGEST_FIGHT = 600  # ticks; a longer one is cut in two, which bounds the memory
 LEAD_TICKS = 5  # before his first shot, at most, that belong to a fight
 AIMED_DEGREES, AIMED_UNITS = 6.0, 64.0  # off by more than both, he is aiming at something else
-BODY_UNITS = 24.0  # from the head
+BODY_UNITS = 24.0  # a crosshair this near the head is on the body
 LEAST_TURN = 3.0  # degrees
-CLOSING = 0.85  # of the gap to the target, left after a tick in which he turns to him
+CLOSING = 0.85  # he is turning to the target if a tick leaves less than this share of the gap
+
+TimedState = tuple[float, TruePlayer]
 
 
 class Step(NamedTuple):
@@ -32,51 +36,67 @@ class Step(NamedTuple):
     off: tuple[float, float]  # where his view then was, as Duel.off_pitch and Duel.off_yaw
 
 
-@dataclass
-class Lessons:
-    """What one player did."""
+class Who(NamedTuple):
+    """The name serves only to pick teachers, and goes into no model."""
 
-    questions: list[list[float]] = field(default_factory=list)
-    answers: list[list[float]] = field(default_factory=list)
-    times: list[float] = field(default_factory=list)
-    tally: Tally = field(default_factory=Tally)  # of shots with a gun, and an enemy in view
+    kind: PlayerKind
+    name: str
+
+    @classmethod
+    def of(cls, player: Player) -> "Who":
+        return cls(player.kind, player.name)
 
 
-def lessons_in(path: Path) -> dict[tuple[PlayerKind, str], Lessons]:
-    """By each player's kind and name."""
-    found: dict[tuple[PlayerKind, str], Lessons] = defaultdict(Lessons)
-    for who, samples in _fights(Recording(path)):
-        lessons = found[who.kind, who.name]
-        steps = [_step(*pair) for pair in pairwise(samples)]
+class DuelSamples:
+    """What one player did, with a row for each tick of his duels."""
+
+    def __init__(self) -> None:
+        self.times = array("d")  # when the fight of each row began
+        self.shot_counts = ShotCounts()  # of shots with a gun, and an enemy in view
+        self._rows = array("d")
+
+    @property
+    def samples(self) -> tuple[Floats, Floats]:
+        """The networks' inputs and outputs."""
+        rows = np.array(self._rows).reshape(-1, features.INPUTS + len(features.OUTPUTS))
+        return rows[:, : features.INPUTS], rows[:, features.INPUTS :]
+
+    def add_fight(self, states: list[TimedState]) -> None:
+        steps = [_step(*pair) for pair in pairwise(states)]
         for step in steps:
             if step.after.weapon in GUNS:
-                lessons.tally.count(step.duel.range, step.after.shots, step.after.hits)
+                self.shot_counts.count(step.duel.range, step.after.shots, step.after.hits)
         for step in _engaged(steps):
             duel, after, seconds, off = step
             if WHOLE_TICK[0] < seconds < WHOLE_TICK[1] and _armed(step):
-                lessons.questions.append(coding.question(duel))
-                lessons.answers.append(coding.answer(duel, after.weapon, after.shots > 0, *off))
-                lessons.times.append(samples[0][0])
+                self._rows.extend(features.inputs_of(duel))
+                self._rows.extend(features.outputs_of(duel, after.weapon, after.shots > 0, *off))
+                self.times.append(states[0][0])
+
+
+def duel_samples(messages: Iterable[object]) -> dict[Who, DuelSamples]:
+    """From the ticks and the true state of a recording or a demo."""
+    found: dict[Who, DuelSamples] = defaultdict(DuelSamples)
+    for player, states in _fights(messages):
+        if any(state.shots for _, state in states):
+            found[Who.of(player)].add_fight(states)
     return dict(found)
 
 
-Sample = tuple[float, TruePlayer]
-
-
-def _fights(recording: Recording) -> Iterator[tuple[Player, list[Sample]]]:
-    """Each run of samples in which a player has one target, with the sample after it if he lived to that."""
+def _fights(messages: Iterable[object]) -> Iterator[tuple[Player, list[TimedState]]]:
+    """Each run of ticks in which a player has one target, with the tick after it if he was still alive."""
     players: dict[int, Player] = {}
-    runs: dict[int, list[Sample]] = {}
-    for message in recording.messages(truth=True):
+    runs: dict[int, list[TimedState]] = {}
+    for message in messages:
         if isinstance(message, Tick) and message.players is not None:
-            players = {player.slot: player for player in message.players}
+            players |= {player.slot: player for player in message.players}
         elif isinstance(message, Truth):
             ended, runs = runs, {}
             for player in message.players:
                 run = ended.get(player.slot)
                 if run and 0 < message.time - run[-1][0] < LONGEST_GAP:
                     run.append((message.time, player))
-                    if _target(player) == _target(run[0][1]):
+                    if _target(player) == _target(run[0][1]) and len(run) < LONGEST_FIGHT:
                         runs[player.slot] = ended.pop(player.slot)
                         continue
                 if player.duel:
@@ -89,7 +109,7 @@ def _target(player: TruePlayer) -> int:
     return player.duel.target if player.duel else 0
 
 
-def _step(earlier: Sample, later: Sample) -> Step:
+def _step(earlier: TimedState, later: TimedState) -> Step:
     (then, before), (now, after) = earlier, later
     duel, seconds = before.duel, now - then
     assert duel is not None
@@ -104,7 +124,7 @@ def _step(earlier: Sample, later: Sample) -> Step:
 def _engaged(steps: list[Step]) -> list[Step]:
     """From when he had reacted until he turned away for good.
 
-    A bot's level sets its reaction time and the bridge picks its target, so it must learn neither.
+    A bot's level sets its reaction time and the bridge picks its target, so a style must learn neither.
     """
     shots = [index for index, step in enumerate(steps) if step.after.shots and _on_target(step)]
     if not shots:
@@ -121,7 +141,7 @@ def _on_target(step: Step) -> bool:
 
 
 def _lined_up(duel: Duel) -> bool:
-    """To wait now for the first shot is still part of his reaction."""
+    """A tick like this before the first shot is only his reaction time, and is left out."""
     return math.radians(math.hypot(duel.off_pitch, duel.off_yaw)) * duel.range < BODY_UNITS
 
 
@@ -131,4 +151,4 @@ def _closing(step: Step) -> bool:
 
 
 def _armed(step: Step) -> bool:
-    return step.after.weapon != Item.NONE and step.after.weapon in coding.arsenal(step.duel)
+    return step.after.weapon != Item.NONE and step.after.weapon in features.arsenal(step.duel)
