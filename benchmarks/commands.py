@@ -33,7 +33,9 @@ MATCH = "cobot match --matches 1 --jobs 1 "
 def import_everything() -> None:
     """Leaves the bytecode that pip writes when it installs."""
     for module in pkgutil.walk_packages(importlib.import_module("cobot").__path__, "cobot."):
-        if module.name != "cobot.social.diagrams.diagram":  # pgmpy is slow to load, and no row needs it
+        if (
+            module.name != "cobot.social.diagrams.influence_diagram"
+        ):  # pgmpy is slow to load, and no row needs it
             importlib.import_module(module.name)
     for name in ("matplotlib.figure", "matplotlib.backends.backend_agg", "rich.progress", "uvicorn"):
         importlib.import_module(name)
@@ -45,7 +47,7 @@ def fill_store(name: str) -> None:
 
     from cobot.service.storage.store import Store
     from cobot.social.diagrams.cells import CELLS, GROUP, OWN
-    from cobot.social.trust.records import Bond
+    from cobot.social.trust.records import TrustRecord
 
     rng, store = np.random.default_rng(0), Store(Path(f"{name}.db"))
     society = store.load()
@@ -57,7 +59,7 @@ def fill_store(name: str) -> None:
                 cases.add(*divmod(entry, 4), times)
     keys = [bot.key for bot in bots] + [society.human_key(str(number)) for number in range(HUMANS)]
     for bot in bots:
-        bot.traits.bonds = {key: Bond(rng.uniform(0, 4)) for key in keys if key != bot.key}
+        bot.traits.trust_records = {key: TrustRecord(rng.uniform(0, 4)) for key in keys if key != bot.key}
     store.save(society)
     store.close()
 

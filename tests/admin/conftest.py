@@ -33,7 +33,9 @@ class Folder:
             windows = linux = f"addons/metamod/dlls/{listed_name}"
             self.binary(f"addons/metamod/dlls/{real_name}")
             self.binary("addons/other/other.so")
-            self.write("addons/metamod/plugins.ini", f"{self.platform.word} addons/other/other.so\n")
+            self.write(
+                "addons/metamod/plugins.ini", f"{self.platform.plugins_ini_key} addons/other/other.so\n"
+            )
         self.write("liblist.gam", f'game "Counter-Strike"\ngamedll "{windows}"\ngamedll_linux "{linux}"\n')
 
     def write(self, name, content):

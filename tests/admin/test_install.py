@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from cobot.admin.install import CONFIG, RECEIPT, install, uninstall
-from cobot.admin.server import Server
+from cobot.admin.installation import Installation
 from cobot.admin.targets import PLATFORMS
 from cobot.cli.main import app
 from cobot.support.errors import CobotError
@@ -121,7 +121,7 @@ def test_standalone_displaces_metamod_and_gives_it_back_after_other_edits(make_s
     server = make_server()
     original = server.read("liblist.gam")
     install(server.root, server.library, standalone=True)
-    assert Server.at(server.root).metamod is None
+    assert Installation.at(server.root).metamod is None
     server.write("liblist.gam", server.read("liblist.gam") + b'secure "0"\n')
     uninstall(server.root)
     assert server.read("liblist.gam") == original + b'secure "0"\n'

@@ -89,7 +89,7 @@ def test_a_trust_rule_also_judges_false_actions():
     society, rules = Society.shipped(), CustomRules(trust=lambda before, kept_faith: before / 5)
     negotiator = Negotiator(SocialSettings(), society, np.random.default_rng(0), rules)
     negotiator.judge_conduct(society.character("Ash"), "bot:Bo", kept_word=False)
-    assert society.character("Ash").bond("bot:Bo").trust == pytest.approx(0.1)
+    assert society.character("Ash").trust_record("bot:Bo").trust == pytest.approx(0.1)
 
 
 def test_tricksters_still_drop_a_role_that_a_custom_rule_gave_them():

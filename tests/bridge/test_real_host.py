@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bridge.fakes import Brain
-from cobot.admin.server import Server as Installation
+from cobot.admin.installation import Installation
 from cobot.wire.messages import Item, Order, Tick, Truth
 from cobot.wire.recording import Recording
 from real_server import brain_address, running

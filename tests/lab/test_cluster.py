@@ -19,7 +19,7 @@ from cobot.lab.parallel import cluster
 from cobot.lab.parallel.workers import WorkError
 from cobot.lab.sandbox.match import play_sandbox
 from cobot.service.storage.store import Store
-from cobot.social.diagrams.tables import Tables
+from cobot.social.diagrams.tables import RoleTables
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Team
 from cobot.wire.recording import Recording
@@ -121,7 +121,7 @@ def test_a_wrong_address_is_one_line(monkeypatch):
 def test_a_store_that_changed_meanwhile_is_not_overwritten(tmp_path):
     spec, sent = prepare_for_worker(replace(SANDBOX, store=tmp_path / "store.sqlite"))
     with closing(Store(spec.store)) as store:
-        store.use_tables(Tables.blank())
+        store.use_tables(RoleTables.blank())
     changed = prepare_for_worker(spec)[1]
     with pytest.raises(CobotError, match="another program"):
         keep_returned_files(spec, sent, WorkerFiles(sent, {}))

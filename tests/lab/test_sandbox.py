@@ -60,9 +60,9 @@ def test_the_bomb_decides_a_round_with_no_fight(plant, defuse, outcome):
     game.step()
     assert game.phase == Phase.FREEZE
     atlas.sees = atlas.sees & False
-    spawn = game.pawns[0].pos
+    spawn = game.players[0].pos
     send(1, site, Use(UseKind.PLANT) if plant else None, until=lambda: game.explodes)
-    send(1, spawn, None, until=lambda: game.pawns[0].pos != site)
+    send(1, spawn, None, until=lambda: game.players[0].pos != site)
     send(2, site, Use(UseKind.HOLD) if defuse else None, until=lambda: False)
     assert [each.outcome for each in game.rounds] == [outcome]
 

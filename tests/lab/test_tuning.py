@@ -15,15 +15,15 @@ from cobot.lab.matches.match import MatchResult
 from cobot.lab.matches.scoreboard import Round, Score, Scoreboard
 from cobot.lab.tuning import genetics, paper
 from cobot.lab.tuning.payoffs import payoff
-from cobot.lab.tuning.problem import Plan
-from cobot.lab.tuning.run import Run
+from cobot.lab.tuning.problem import TuningPlan
+from cobot.lab.tuning.run import TuningRun
 from cobot.mind.settings import TeamSettings
 from cobot.service.settings import load_settings
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Team
 
-GENERAL = Plan("general", False, ("one", "two"), size=5, population=16, rounds=6, seed=0)
-PAPER = Plan("paper", False, ("one",), size=15, population=30, rounds=3, seed=0)
+GENERAL = TuningPlan("general", False, ("one", "two"), size=5, population=16, rounds=6, seed=0)
+PAPER = TuningPlan("paper", False, ("one",), size=15, population=30, rounds=3, seed=0)
 
 
 def result_of(spec, chance, players=()):
@@ -51,7 +51,7 @@ def scouts_kill(specs):
 
 
 def evolve(plan, folder, play, generations):
-    run = Run(plan, None, folder)
+    run = TuningRun(plan, None, folder)
     while len(run.generations) < generations:
         run.advance(play)
     return run
@@ -79,7 +79,7 @@ def test_the_best_of_parents_and_children_survive():
 def test_the_papers_chromosome_is_sixteen_guns_then_aggression_then_grenades():
     bits = np.array([bit == "1" for bit in "0" * 140 + "1" * 10 + "0" * 10 + "01" + "0" * 13 + "101"])
     style = paper.style(bits)
-    assert len(bits) == paper.Paper.bits == 178
+    assert len(bits) == paper.PaperPreset.bits == 178
     assert {gun: odds for gun, odds in style["weapons"].items() if odds} == {"ak47": 100}
     assert (style["aggression"], style["grenades"]) == (0.25, ["hegrenade", "smokegrenade"])
 
@@ -142,14 +142,14 @@ def test_another_runs_folder_is_left_alone(tmp_path):
     state = tmp_path / "run.json"
     whole = state.read_text()
     with pytest.raises(CobotError, match="preset 'general', not 'paper'"):
-        Run(PAPER, None, tmp_path)
+        TuningRun(PAPER, None, tmp_path)
     for damaged in (whole[:-9], whole.replace('"children":["', '"children":["2')):
         state.write_text(damaged)
         with pytest.raises(CobotError, match="damaged"):
-            Run(GENERAL, None, tmp_path)
+            TuningRun(GENERAL, None, tmp_path)
     state.unlink()
     with pytest.raises(CobotError, match="is not from a run"):
-        Run(GENERAL, None, tmp_path)
+        TuningRun(GENERAL, None, tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cobot.admin.build import source_folder
-from cobot.admin.server import Server as Installation
+from cobot.admin.installation import Installation
 from cobot.lab.matches import game
 from cobot.lab.matches.contestants import Cobot, Nobody
 from cobot.mind import team as team_mind

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from cobot.mind.strategy.playbook import Playbook
-from cobot.social.diagrams.diagram import InfluenceDiagram
+from cobot.social.diagrams.influence_diagram import InfluenceDiagram
 
 GUESS = np.array([[0.45, 0.7], [0.7, 0.45]])
 

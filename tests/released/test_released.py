@@ -22,8 +22,8 @@ import pytest
 import cobot
 from cobot.lab.matches.contestants import parse_who
 from cobot.lab.playback.replay import daemon_for, exchanges, replay
-from cobot.lab.tuning.problem import Plan
-from cobot.lab.tuning.run import Run
+from cobot.lab.tuning.problem import TuningPlan
+from cobot.lab.tuning.run import TuningRun
 from cobot.mind.agent.aiming.style import FORMAT as AIM_FORMAT
 from cobot.mind.agent.aiming.style import AimStyle
 from cobot.mind.settings import TeamSettings, overlaid
@@ -33,7 +33,7 @@ from cobot.service.storage.store_exchange import merge_exports, read_exports
 from cobot.social.detection.clues import INPUTS
 from cobot.social.detection.detector import Detector
 from cobot.social.diagrams.cells import CELLS
-from cobot.social.diagrams.tables import Tables
+from cobot.social.diagrams.tables import RoleTables
 from cobot.social.society import POOL, Society
 from teachers import duel
 
@@ -78,7 +78,7 @@ def test_a_store_keeps_its_characters_cases_sources_and_tables(files, release):
     assert own == (meta["source"].hex(), cases_of(POOL))
     assert list(sources) == [exported(files)["source"]]
     assert society.salt == meta["salt"]
-    assert (society.tables.worth == Tables.from_bytes((files / "roles.tables").read_bytes()).worth).all()
+    assert (society.tables.worth == RoleTables.from_bytes((files / "roles.tables").read_bytes()).worth).all()
 
 
 @pytest.mark.parametrize("release", ["0.2.0"])
@@ -151,7 +151,7 @@ def test_a_detector_believes_what_it_did(files, beliefs):
 
 @pytest.mark.parametrize(("release", "checksum"), [("0.1.0", 10606202742), ("0.2.0", 29337731147)])
 def test_role_tables_keep_each_value_in_its_cell(files, checksum):
-    tables = Tables.from_bytes((files / "roles.tables").read_bytes())
+    tables = RoleTables.from_bytes((files / "roles.tables").read_bytes())
     arrays = (tables.worth, tables.friendly_danger, tables.enemy_danger)
     assert (tables.sample, len(tables.worth)) == (40, CELLS)
     assert [round(1000 * array.ravel() @ np.arange(array.size)) for array in arrays] == [
@@ -198,7 +198,7 @@ def test_a_profile_sets_up_a_brain_and_a_match(files, preset):
 )
 def test_a_tuning_run_resumes_and_its_chromosomes_mean_the_same(files, preset, first_child):
     written = json.loads((files / preset / "run.json").read_text())
-    run = Run(msgspec.convert(written["plan"], Plan), None, files / preset)
+    run = TuningRun(msgspec.convert(written["plan"], TuningPlan), None, files / preset)
     assert [each.scores for each in run.generations] == [each["scores"] for each in written["generations"]]
     assert len(run.best) == run.problem.bits
     bits = np.array([bit == "1" for bit in run.generations[0].children[0]])

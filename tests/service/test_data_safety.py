@@ -24,7 +24,7 @@ from cobot.lab.playback.fake_bridge import FakeBridge
 from cobot.lab.playback.replay import recorded_society, replay
 from cobot.service.monitoring import health
 from cobot.service.storage.store import Store
-from cobot.social.trust.records import Bond
+from cobot.social.trust.records import TrustRecord
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Event, EventKind, Hello, Orders, PlayerKind, Tick
 from cobot.wire.recording import Recording
@@ -224,8 +224,8 @@ def record_game(path, kind):
     """Moss plays as a human or as a bot. Gives the recording, the society and the console's text."""
     with closing(Store(path)) as store:
         society = store.load()
-        for player, bond in ((PRESENT, Bond(1.0, 8.0)), (ABSENT, Bond(9.0, 10.0))):
-            society.character("Cedar").traits.bonds[society.human_key(player)] = bond
+        for player, trust_record in ((PRESENT, TrustRecord(1.0, 8.0)), (ABSENT, TrustRecord(9.0, 10.0))):
+            society.character("Cedar").traits.trust_records[society.human_key(player)] = trust_record
         store.save(society)
         options = {"atlas": GAME.header.atlas, "record": path.with_name("games")}
         with daemon_with(store=store, **options) as daemon, FakeBridge(daemon, GAME.header.hello) as server:
@@ -242,12 +242,12 @@ def test_a_recording_holds_no_salt_and_only_the_trust_in_those_who_played(path, 
     file, society, told = record_game(path, kind)
     recording = Recording(file)
     start = recorded_society(recording.header)
-    assert start.salt == b"" and start.characters["Cedar"].traits.bonds == {}
+    assert start.salt == b"" and start.characters["Cedar"].traits.trust_records == {}
     with zstandard.open(file) as stream:
         content = stream.read()
     secrets = [society.salt, *(society.human_key(player).encode() for player in (PRESENT, ABSENT))]
     assert not any(secret in content for secret in secrets)
-    assert [bond for record in recording.trust_records() for bond in record.bonds.values()] == known
+    assert [record for human in recording.trust_records() for record in human.by_bot.values()] == known
     assert ("12%  Moss" in told) == bool(known)
     replayed = replay(file)
     assert (replayed.compared, replayed.mismatches) == (True, 0)

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 from cobot.cli.training import detector as command
 from cobot.lab.detection import examples, fitting
-from cobot.lab.detection.renegotiation import KINDS, VIEW
+from cobot.lab.detection.renegotiation import KINDS, SAMPLE
 from cobot.lab.detection.scores import lying, scores, unseen
 from cobot.lab.detection.training import split, train_detector
 from cobot.lab.matches.contestants import Cobot, parse_who
@@ -88,7 +88,7 @@ def test_no_input_depends_on_personality_except_through_behaviour(kinds, rules):
 
     mimics = Squad(Mimics, rules=rules)
     for mate in mimics.bots[1:]:
-        mate.traits.candour = 1 - mate.traits.candour
+        mate.traits.honesty = 1 - mate.traits.honesty
         mate.cases.counts += 7
     mimics.meet(SLEEP + 5, (HONEST, *kinds[2:]))
     assert len(real.bots[0].traits.dossiers) == 2
@@ -116,7 +116,7 @@ def test_dossiers_change_nothing_without_a_detector_and_are_not_kept():
     plain, watching = Squad(dossiers=False), Squad()
     choices = [[d.chosen for d in s.meet(30, (HONEST, PROBING, HONEST))] for s in (plain, watching)]
     assert choices[0] == choices[1]
-    assert plain.bots[0].traits.bonds == watching.bots[0].traits.bonds
+    assert plain.bots[0].traits.trust_records == watching.bots[0].traits.trust_records
     assert not plain.bots[0].traits.dossiers
 
 
@@ -141,9 +141,9 @@ def matches(tmp_path_factory):
 @pytest.fixture(scope="module", autouse=True)
 def shorter_training():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(fitting, "SPELLS", 3)
+        patch.setattr(fitting, "CHECKPOINTS", 3)
         patch.setattr(fitting, "MOST_EXAMPLES", 3000)
-        patch.setattr(examples, "PASTS", (0, 100))
+        patch.setattr(examples, "EXPERIENCE_LEVELS", (0, 100))
         patch.setattr(examples, "TRAINING_CASTS", 32)
         patch.setattr(examples, "TEST_CASTS", 12)
         yield
@@ -168,9 +168,9 @@ def test_training_writes_a_model_that_beats_the_rules_on_a_held_out_match(matche
 
 def test_training_never_meets_the_unseen_kinds(matches):
     file, rng = min(matches.glob("*.cobot")), np.random.default_rng(0)
-    lessons = examples.training_examples(file, 2, rng)["training"]
-    assert lying(lessons).any()
-    assert not unseen(lessons).any()
+    training = examples.training_examples(file, 2, rng)["training"]
+    assert lying(training).any()
+    assert not unseen(training).any()
     assert unseen(examples.test_examples(file, 2, rng)["recast"]).any()
 
 
@@ -183,7 +183,7 @@ def test_an_interrupted_run_resumes_and_ends_with_the_same_model(matches, traine
     with pytest.raises(KeyboardInterrupt):
         train_detector(chosen, out, progress=interrupt)
     assert not out.exists()
-    assert train_detector(chosen, out)["resumed_steps"] == 3 + fitting.SPELLS - 1
+    assert train_detector(chosen, out)["resumed_steps"] == 3 + fitting.CHECKPOINTS - 1
     assert out.read_bytes() == (matches / "detector.npz").read_bytes()
 
 
@@ -209,7 +209,7 @@ def test_a_bot_is_accused_if_any_honest_mate_accuses_it():
     verdicts = [(HONEST, 0, 1), (HONEST, 0, -1), (HONEST, 1, -1), (HONEST, 1, -1), (CRUDE, 2, 1)]
     verdicts.append((LieStrategy.SUBTLE, 3, -1))
     rows = [([sign] * INPUTS, KINDS.index(kind), bot, 20, 0, 0, 0) for kind, bot, sign in verdicts]
-    found = scores(first_input, np.array(rows, VIEW))
+    found = scores(first_input, np.array(rows, SAMPLE))
     assert (found["false_accusations"], found["balanced_accuracy"]) == (0.5, 0.625)
     assert (found["seen_kinds"], found["unseen_kinds"]) == (0.875, 0.375)
 
@@ -246,8 +246,8 @@ def test_a_match_with_a_detector_replays_without_the_file_and_is_scored_as_playe
     (file,) = tmp_path.glob("*.cobot")
     replayed = replay(file)
     assert (replayed.compared, replayed.mismatches) == (True, 0)
-    views = examples.test_examples(file, 6, np.random.default_rng(0))["as_played"]
-    staged = social.detector.belief(views["inputs"][views["kind"] == KINDS.index(CRUDE)])
+    samples = examples.test_examples(file, 6, np.random.default_rng(0))["as_played"]
+    staged = social.detector.belief(samples["inputs"][samples["kind"] == KINDS.index(CRUDE)])
     assert len(staged)
     assert np.isclose(staged[:, None], np.concatenate(believed)).any(axis=1).all()
 

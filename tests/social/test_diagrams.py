@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from cobot.social.deception.casting import Member
 from cobot.social.diagrams import cells, models
 from cobot.social.diagrams.cells import GUNS, Outcome, Reach, Situation
+from cobot.social.diagrams.generalisation import generalise
 from cobot.social.diagrams.learning import Case, learn, pool_case
-from cobot.social.diagrams.tables import Cases, Tables
-from cobot.social.diagrams.tendency import generalise
+from cobot.social.diagrams.tables import CaseCounts, RoleTables
 from cobot.social.negotiation.negotiator import Negotiator
 from cobot.social.negotiation.role_choice import RoleChooser
 from cobot.social.settings import Personality, SocialSettings
@@ -102,7 +102,7 @@ def test_cooperative_utilities_agree_with_pyagrum(outcomes, tables):
 
 
 def test_an_uncertain_case_is_shared_out_by_probability(tables):
-    pool = Cases()
+    pool = CaseCounts()
     pool_case(pool, tables, Case(SITUATION, 0b101, Outcome.TOTAL_WIN, (Outcome.TOTAL_WIN,) * 3))
     shares = pool.counts[cells.strategy_cells(SITUATION)[2], Outcome.TOTAL_WIN]
     assert shares == pytest.approx(tables.danger(SITUATION))
@@ -132,7 +132,7 @@ def holding_pays(situation, played, rng):
 @pytest.mark.parametrize("model", ["personal", "cooperative"])
 def test_exploring_finds_the_roles_that_paper_rules_never_try(model):
     def last_choices(rules):
-        chooser, squad, society = seated(Tables.blank(), 2, model=model, rules=rules, explore=0.2)
+        chooser, squad, society = seated(RoleTables.blank(), 2, model=model, rules=rules, explore=0.2)
         situation, rng, choices = (
             Situation((Reach.LONG, Reach.SHORT), True, Reach.SHORT),
             np.random.default_rng(3),
@@ -147,7 +147,7 @@ def test_exploring_finds_the_roles_that_paper_rules_never_try(model):
 
 
 def test_the_tendency_of_small_squads_carries_over_to_large_ones(tables):
-    rng, pool = np.random.default_rng(0), Cases()
+    rng, pool = np.random.default_rng(0), CaseCounts()
     for _ in range(1500):
         situation = Situation(tuple(GUNS[gun] for gun in rng.integers(3, size=2)), False, Reach.SHORT)
         pool_case(pool, tables, holding_pays(situation, int(rng.integers(4)), rng))
@@ -157,8 +157,8 @@ def test_the_tendency_of_small_squads_carries_over_to_large_ones(tables):
 
 
 def test_shipped_danger_levels_are_the_diagrams(tables):
-    assert Tables.shipped().enemy_danger == pytest.approx(tables.enemy_danger, abs=1e-3)
-    assert Tables.shipped().friendly_danger == pytest.approx(tables.friendly_danger, abs=1e-3)
+    assert RoleTables.shipped().enemy_danger == pytest.approx(tables.enemy_danger, abs=1e-3)
+    assert RoleTables.shipped().friendly_danger == pytest.approx(tables.friendly_danger, abs=1e-3)
 
 
 def test_playing_does_not_import_pgmpy():
@@ -168,9 +168,9 @@ def test_playing_does_not_import_pgmpy():
 
 @pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
 def test_released_tables_are_saved_again_as_a_model_file_with_nothing_lost(release, tmp_path):
-    old = Tables.load(Path(__file__).parents[1] / "released" / release / "roles.tables")
+    old = RoleTables.load(Path(__file__).parents[1] / "released" / release / "roles.tables")
     (file := tmp_path / "roles.tables").write_bytes(old.packed)
-    new = Tables.load(file)
+    new = RoleTables.load(file)
     assert old.worth.any() and all(map(np.array_equal, astuple(old), astuple(new)))
     with np.load(file) as arrays:
         assert (arrays["kind"], arrays["version"]) == ("role tables", 2)
@@ -179,4 +179,4 @@ def test_released_tables_are_saved_again_as_a_model_file_with_nothing_lost(relea
 @pytest.mark.parametrize("change", [{"sample": 0.0}, {"worth": np.full(cells.CELLS, 2.0)}])
 def test_tables_with_impossible_values_are_refused(change):
     with pytest.raises(CobotError, match="out of range"):
-        Tables.from_bytes(replace(Tables.shipped(), **change).packed)
+        RoleTables.from_bytes(replace(RoleTables.shipped(), **change).packed)

@@ -12,7 +12,7 @@ from cobot.lab.matches.match import MatchSpec
 from cobot.lab.sandbox.match import play_sandbox
 from cobot.mind.events import EncounterEnded
 from cobot.social.diagrams.cells import role_names
-from cobot.social.diagrams.tables import Tables
+from cobot.social.diagrams.tables import RoleTables
 from cobot.support.errors import CobotError
 from cobot.wire.recording import Recording
 
@@ -70,7 +70,7 @@ def test_training_finds_the_encounters_that_were_played(tmp_path):
     assert len(found) > len(played) / 2
     result = invoke(train.app, "train", "roles", tmp_path)
     assert result["encounters"] == len(found)
-    assert Tables.from_bytes((tmp_path / "roles.tables").read_bytes()).worth.any()
+    assert RoleTables.from_bytes((tmp_path / "roles.tables").read_bytes()).worth.any()
 
 
 def test_training_needs_recordings(tmp_path):

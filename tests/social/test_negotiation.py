@@ -11,8 +11,8 @@ from cobot.cli.lab.negotiate import app
 from cobot.social.deception.lie_strategies import crude_list
 from cobot.social.negotiation.scenario import Scenario, run
 from cobot.social.negotiation.voting import Judges, limits_of, vote
-from cobot.social.settings import Procedure, Thresholds
-from cobot.social.trust.records import Bond, Ledger
+from cobot.social.settings import Thresholds, VotingRules
+from cobot.social.trust.records import TrustMatrix, TrustRecord
 from cobot.support.errors import CobotError
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "negotiation.json"
@@ -26,7 +26,9 @@ def cli(tmp_path, scenario, *options, encoding="utf-8"):
 
 
 def strangers(size):
-    return Judges(limits_of([Thresholds()] * size), Ledger.of_strangers(size, Bond()), np.zeros(size))
+    return Judges(
+        limits_of([Thresholds()] * size), TrustMatrix.of_strangers(size, TrustRecord()), np.zeros(size)
+    )
 
 
 def to_all(lists):
@@ -40,7 +42,7 @@ def test_known_answers(shared, tmp_path):
 
 def test_section_8_4_naive_mates_are_tricked_into_their_worst_choice():
     lists = np.array([[60, 53, 20, 87], [58, 51, 23, 88], crude_list(4, 2)])
-    verdict = vote(Procedure(trust=False), strangers(3), lists, to_all(lists))
+    verdict = vote(VotingRules(trust=False), strangers(3), lists, to_all(lists))
     assert verdict.final.tolist() == [18, 4, 143, 75]
     assert verdict.chosen == 2
 
@@ -99,8 +101,8 @@ def one_liar(seed, size):
 )
 def test_default_rules_do_not_depend_on_the_unit_of_utility(seed, size, unit, voting):
     own, heard = one_liar(seed, size)
-    plain = vote(Procedure(voting=voting), strangers(size), own, heard)
-    scaled = vote(Procedure(voting=voting), strangers(size), own * unit, heard * unit)
+    plain = vote(VotingRules(voting=voting), strangers(size), own, heard)
+    scaled = vote(VotingRules(voting=voting), strangers(size), own * unit, heard * unit)
     assert (plain.votes == scaled.votes).all()
     assert plain.chosen == scaled.chosen
 
@@ -109,8 +111,10 @@ def test_default_rules_do_not_depend_on_the_unit_of_utility(seed, size, unit, vo
 def test_default_rules_take_a_true_mean_whatever_the_trust(seed, size):
     own = np.tile(one_liar(seed, size)[0][0], (size, 1))
     judges = strangers(size)
-    judges.ledger.bonds[..., 0] *= np.maximum(np.eye(size), np.random.default_rng(seed).random((size, size)))
-    assert np.allclose(vote(Procedure(), judges, own, to_all(own)).revised, own)
+    judges.trust_matrix.records[..., 0] *= np.maximum(
+        np.eye(size), np.random.default_rng(seed).random((size, size))
+    )
+    assert np.allclose(vote(VotingRules(), judges, own, to_all(own)).revised, own)
 
 
 def test_a_witness_who_vouches_for_a_known_liar_loses_its_say_but_not_its_vote():
@@ -119,8 +123,8 @@ def test_a_witness_who_vouches_for_a_known_liar_loses_its_say_but_not_its_vote()
     heard[2, 0] = crude_list(8, 0)
     judges = strangers(3)
     for _ in range(10):
-        testimony = judges.ledger.trust
+        testimony = judges.trust_matrix.trust
         testimony[1, 0] = 1
-        verdict = vote(Procedure(), judges, own, heard, testimony)
-    assert judges.ledger.word[2, 1] < 0.1
+        verdict = vote(VotingRules(), judges, own, heard, testimony)
+    assert judges.trust_matrix.credibility[2, 1] < 0.1
     assert verdict.votes[2].tolist() == [False, True, True]

@@ -12,7 +12,7 @@ from cobot.mind.settings import TeamSettings
 from cobot.mind.squads import Squads
 from cobot.social.diagrams import cells
 from cobot.social.diagrams.cells import Outcome
-from cobot.social.diagrams.tables import Tables
+from cobot.social.diagrams.tables import RoleTables
 from cobot.social.settings import SocialSettings
 from cobot.social.society import Society
 from cobot.wire.messages import (
@@ -41,7 +41,7 @@ THERE = (1000.0, 0.0, 0.0)
 
 def one_stormer_is_best():
     """The group does best with exactly one stormer, and each bot does best by suppressing."""
-    tables = Tables.blank()
+    tables = RoleTables.blank()
     for row, lineup in enumerate(cells.LINEUPS):
         tables.worth[cells.GROUP[row]] = 0.6 * (sum(role == cells.STORM for _, role in lineup) == 1)
     for row, ((_, role), _) in enumerate(cells.SEATS):
@@ -100,7 +100,7 @@ class Scene:
         return opening, answered
 
     def trust(self):
-        return self.society.character("Ash").bond(self.society.human_key(ID)).trust
+        return self.society.character("Ash").trust_record(self.society.human_key(ID)).trust
 
     def noted(self, kind):
         return [note.event for note in self.notes if isinstance(note.event, kind)]
@@ -164,7 +164,9 @@ def test_a_false_action_costs_trust_only_with_those_who_saw_it(in_sight):
     opening, _ = scene.fight()
     agreed = scene.noted(Negotiation)[0]
     assert (agreed.roles[0], opening.roles[ASH]) == (Role.STORM, Role.SUPPRESS)
-    assert (scene.society.character("Bolt").bond("bot:Ash").trust < agreed.debate.trust[1][0]) == in_sight
+    assert (
+        scene.society.character("Bolt").trust_record("bot:Ash").trust < agreed.debate.trust[1][0]
+    ) == in_sight
 
 
 def test_a_trickster_too_hurried_to_play_any_role_commits_no_false_action():

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from benchmarks.drills import Drill
 from cobot.cli.admin.store import app
 from cobot.service.storage.store import Store
-from cobot.social.diagrams.tables import Cases, Tables
+from cobot.social.diagrams.tables import CaseCounts, RoleTables
 from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
 from cobot.support.errors import CobotError
@@ -63,13 +63,13 @@ def cobot_store(*arguments):
 def store_with(path, chance_of_winning, cases=60, seed=0):
     rng = np.random.default_rng(seed)
     with closing(Store(path)) as store:
-        store.use_tables(Tables.blank())
+        store.use_tables(RoleTables.blank())
         society = store.load()
         for cell in range(30):
             wins = rng.binomial(cases, chance_of_winning)
             society.pool.add(cell, 3, wins)
             society.pool.add(cell, 0, cases - wins)
-        society.character("Ash").traits.bonds[society.human_key("STEAM_0:1:7")] = (1.0, 2.0, 1.0)
+        society.character("Ash").traits.trust_records[society.human_key("STEAM_0:1:7")] = (1.0, 2.0, 1.0)
         store.save(society)
     return path
 
@@ -92,10 +92,10 @@ def test_characters_last_across_a_restart_and_in_a_snapshot(tmp_path):
 
 
 def test_damaged_cases_are_refused():
-    whole = Cases([(7, 2, 0.25), (9, 0, 3.0)]).to_bytes()
+    whole = CaseCounts([(7, 2, 0.25), (9, 0, 3.0)]).to_bytes()
     for damaged in (b"", whole[:-8], whole[:-1], whole + bytes(8), whole[:-8] + b"\xff" * 8):
         with pytest.raises(ValueError):
-            Cases.from_bytes(damaged)
+            CaseCounts.from_bytes(damaged)
 
 
 @pytest.mark.parametrize(("share", "personalities"), [(0, {"honest"}), (1, {"crude", "probing"})])
@@ -164,7 +164,7 @@ def test_each_store_salts_a_players_id_differently(tmp_path):
     keys = set()
     for name in "ab":
         with closing(Store(store_with(tmp_path / name, 0.5))) as store:
-            keys |= store.load().character("Ash").traits.bonds.keys()
+            keys |= store.load().character("Ash").traits.trust_records.keys()
         assert b"STEAM" not in (tmp_path / name).read_bytes()
     assert len(keys) == 2
 

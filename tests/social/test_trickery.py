@@ -6,14 +6,14 @@ from cobot.social.deception.probing import Probe, ProbeStage, targets
 from cobot.social.settings import Personality, SocialSettings, Thresholds
 from cobot.social.society import Society
 from cobot.social.trust.communities import form_squads
-from cobot.social.trust.records import Bond
+from cobot.social.trust.records import TrustRecord
 
 HONEST, CRUDE, PROBING = Personality
 DEFAULT, PAPER = SocialSettings(), SocialSettings(rules="paper")
 
 
 def test_section_10_2_the_lie_fills_the_thresholds():
-    probe = Probe(ProbeStage.DONE, oh=50, h1=4, size=50, welcome=True)
+    probe = Probe(ProbeStage.DONE, oh=50, h1=4, size=50, last_voted_in=True)
     sincere = np.array([80.0, 23, 15, 1])
     lie = probe.lie(sincere, targets(sincere, selfish=np.array([0.0, 0, 9, 0])), trust=0.5)
     assert lie.tolist() == [30, 23, 65, 1]
@@ -60,15 +60,17 @@ def test_allies_tell_each_other_the_truth_and_are_marked_down_for_vouching():
     liar, ally, honest, other, _ = drill.bots
     assert (last.heard[1, 0] == last.sincere[0]).all()
     assert last.verdict.excluded.tolist() == [True, True, False, False, False]
-    assert honest.bond(ally.key).word < 0.1 < 0.9 < honest.bond(other.key).word
-    assert ally.bond(liar.key).trust > 0.9
+    assert honest.trust_record(ally.key).credibility < 0.1 < 0.9 < honest.trust_record(other.key).credibility
+    assert ally.trust_record(liar.key).trust > 0.9
 
 
 def test_vouching_buys_a_prober_more_say_under_paper_rules():
     def say(alliances):
         drill = Drill(SocialSettings(rules="paper", alliances=alliances), size=4)
         debates = list(drill.run(200, [PROBING, PROBING]))
-        return np.mean([d.verdict.votes[0, 1] for d in debates]), drill.bots[0].bond(drill.bots[1].key).trust
+        return np.mean([d.verdict.votes[0, 1] for d in debates]), drill.bots[0].trust_record(
+            drill.bots[1].key
+        ).trust
 
     assert all(allied > alone for allied, alone in zip(say(True), say(False), strict=True))
 
@@ -84,7 +86,9 @@ def test_sixteen_bots_form_even_squads_that_leave_the_distrusted_together():
     bots = [society.character(f"bot {n}") for n in range(16)]
     outcasts = [0, 5, 10, 15]
     for judge in bots:
-        judge.traits.bonds = {bot.key: Bond(1 if n in outcasts else 9, 10) for n, bot in enumerate(bots)}
+        judge.traits.trust_records = {
+            bot.key: TrustRecord(1 if n in outcasts else 9, 10) for n, bot in enumerate(bots)
+        }
     squads = form_squads(bots, 5)
     assert sorted(n for squad in squads for n in squad) == list(range(16))
     assert [len(squad) for squad in squads] == [4] * 4

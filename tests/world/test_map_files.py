@@ -17,7 +17,7 @@ from cobot.service.maps.atlas_cache import AtlasCache
 from cobot.support.errors import CobotError
 from cobot.world.atlas import MAGIC, Atlas
 from cobot.world.bake.atlas_builder import bake
-from cobot.world.importers.files import MAX_BYTES, read_extra
+from cobot.world.importers.files import MAX_BYTES, read_hint_file
 from cobot.world.navigation.navigator import Navigator
 from tiny_maps import TinyMap
 from world.map_files import graph_file, nav_file, pwf_file
@@ -113,7 +113,7 @@ def test_notes_name_add_and_forbid(tmp_path, saved):
 )
 def test_bad_notes_name_the_file_and_the_fault(tmp_path, text, cause):
     with pytest.raises(CobotError, match=f"bad.toml: .*{cause}"):
-        read_extra(written(tmp_path, "bad.toml", text))
+        read_hint_file(written(tmp_path, "bad.toml", text))
 
 
 def test_an_import_reaches_the_brain_and_overwrites_nothing_unasked(tmp_path, monkeypatch):
@@ -182,7 +182,7 @@ def test_show_draws_a_picture(tmp_path, kind):
 )
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(tmp_path, data, cause):
     with pytest.raises(CobotError, match=f"bad.graph: .*{cause}"):
-        read_extra(written(tmp_path, "bad.graph", data))
+        read_hint_file(written(tmp_path, "bad.graph", data))
 
 
 def test_a_map_whose_tree_loops_is_refused():
@@ -214,8 +214,8 @@ def test_a_damaged_map_bakes_or_is_refused(data):
 @given(st.one_of(*map(damaged, FILES.values())))
 def test_damaged_waypoints_are_read_or_refused(tmp_path_factory, data):
     with contextlib.suppress(CobotError):
-        hints = read_extra(written(tmp_path_factory.getbasetemp(), "fuzzed", data)).hints
-        assert all(abs(axis) < 65536 for way in hints.ways for axis in way.start + way.end)
+        hints = read_hint_file(written(tmp_path_factory.getbasetemp(), "fuzzed", data)).hints
+        assert all(abs(axis) < 65536 for way in hints.links for axis in way.start + way.end)
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from cobot.world.bake.ground.player_moves import is_clear
 from cobot.world.bsp.reader import read_bsp
-from cobot.world.bsp.tracing import STANDING, WALL, make_space
+from cobot.world.bsp.tracing import STANDING, WALL, make_collision_map
 from cobot.world.navigation.navigator import AVOID_SECONDS, Navigator
 from tiny_maps import TinyMap, baked, bomb_map
 
@@ -43,7 +43,7 @@ def test_no_leg_of_a_route_touches_a_wall(data):
     route = Navigator(atlas).route(start, goal, 0.0)
     points = [start, *(waypoint.pos for waypoint in route.waypoints)]
     assert points[-1] == tuple(atlas.node_pos[goal])
-    space = make_space(read_bsp(bomb_map()), [])
+    space = make_collision_map(read_bsp(bomb_map()), [])
     for (ax, ay, _), (bx, by, _) in pairwise(points):
         assert is_clear(space, WALL, STANDING, (ax, ay, 1.0), (bx, by, 1.0))
 

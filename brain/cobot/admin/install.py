@@ -9,7 +9,7 @@ import msgspec
 
 from cobot.admin import lines
 from cobot.admin.build import ready_library
-from cobot.admin.server import Server, is_bridge, platform_of
+from cobot.admin.installation import Installation, is_bridge, platform_of
 from cobot.admin.settings import shipped_config
 from cobot.admin.targets import ADDON, PLATFORMS
 from cobot.support.errors import CobotError
@@ -24,6 +24,8 @@ class Edit(msgspec.Struct):
 
 
 class Receipt(msgspec.Struct):
+    """What `install` changed, so that `uninstall` can undo it."""
+
     version: Literal[1] = 1
     edits: dict[str, Edit] = {}  # by path under the game's folder
     config: str = ""  # as we wrote it
@@ -32,7 +34,7 @@ class Receipt(msgspec.Struct):
 
 @dataclass(frozen=True)
 class Installed:
-    server: Server
+    server: Installation
     library: Path
     loaded_from: Path  # plugins.ini or liblist.gam
     standalone: bool
@@ -40,7 +42,7 @@ class Installed:
 
 def install(folder: Path, library: Path | None = None, standalone: bool = False) -> Installed:
     """Installs or upgrades: under Metamod if the engine loads it, unless `standalone` takes its place."""
-    server = Server.at(folder)
+    server = Installation.at(folder)
     receipt = _receipt(server)
     file, text = _as_plugin(server) if server.metamod and not standalone else _as_game(server, standalone)
     standalone = standalone or not server.metamod
@@ -56,7 +58,7 @@ def install(folder: Path, library: Path | None = None, standalone: bool = False)
 
     for needed in (server.path(ADDON), file.parent):
         _make_folder(server, needed, receipt)
-    target = server.path(server.platform.installed)
+    target = server.path(server.platform.installed_path)
     lines.replace_file(target, library.read_bytes())
     config = server.path(CONFIG)
     if not config.exists() or config.read_bytes() == receipt.config.encode():
@@ -73,7 +75,7 @@ def install(folder: Path, library: Path | None = None, standalone: bool = False)
 
 def uninstall(folder: Path) -> list[Path]:
     """Restores the server's files. Returns the admin's own files in our folder, which are left there."""
-    server = Server.at(folder)
+    server = Installation.at(folder)
     receipt = _receipt(server)
     for name, edit in receipt.edits.items():
         file = server.game / name
@@ -88,7 +90,7 @@ def uninstall(folder: Path) -> list[Path]:
     config = server.path(CONFIG)
     if config.is_file() and config.read_bytes() in (receipt.config.encode(), shipped_config().encode()):
         config.unlink()
-    for name in (*(platform.installed for platform in PLATFORMS.values()), RECEIPT):
+    for name in (*(platform.installed_path for platform in PLATFORMS.values()), RECEIPT):
         server.path(name).unlink(missing_ok=True)
     for name in (ADDON, *reversed(receipt.folders)):
         with suppress(OSError):  # it holds something that is not ours
@@ -96,16 +98,20 @@ def uninstall(folder: Path) -> list[Path]:
     return sorted(server.path(ADDON).glob("*"))
 
 
-def _as_plugin(server: Server) -> tuple[Path, str]:
+def _as_plugin(server: Installation) -> tuple[Path, str]:
     file, platform = server.plugins_ini, server.platform
     present = lines.read(file)
-    ours = next((line for line in present if line.key == platform.word and is_bridge(line)), None)
-    if ours and ours.text.lstrip(" \t").startswith(platform.word) and ours.path == platform.installed:
+    ours = next((line for line in present if line.key == platform.plugins_ini_key and is_bridge(line)), None)
+    if (
+        ours
+        and ours.text.lstrip(" \t").startswith(platform.plugins_ini_key)
+        and ours.path == platform.installed_path
+    ):
         return file, lines.join(present)
-    return file, lines.with_line(present, f"{platform.word} {platform.installed}", ours)
+    return file, lines.with_line(present, f"{platform.plugins_ini_key} {platform.installed_path}", ours)
 
 
-def _as_game(server: Server, displace: bool) -> tuple[Path, str]:
+def _as_game(server: Installation, displace: bool) -> tuple[Path, str]:
     file, platform = server.liblist, server.platform
     present = lines.read(file)
     line = server.game_line(present)
@@ -119,7 +125,7 @@ def _as_game(server: Server, displace: bool) -> tuple[Path, str]:
     return file, lines.with_line(present, f'{platform.liblist_key} "{platform.liblist_value}"', line)
 
 
-def _remove_our_lines(server: Server, receipt: Receipt) -> None:
+def _remove_our_lines(server: Installation, receipt: Receipt) -> None:
     """For files edited since the install, and for a bridge that was unpacked by hand."""
     plugins = lines.read(server.plugins_ini)
     others = [line for line in plugins if not (line.key in ("linux", "win32") and is_bridge(line))]
@@ -134,7 +140,7 @@ def _remove_our_lines(server: Server, receipt: Receipt) -> None:
 
 
 def _check_unlinked(file: Path) -> None:
-    """To replace a link would cut it, and to write through it could change other servers."""
+    """Refuses a link: replacing it would cut it, and writing through it could change other servers."""
     if file.is_symlink():
         raise CobotError(f"{file} is a link to {file.resolve()}: edit it by hand, as docs/install.md shows")
 
@@ -144,7 +150,7 @@ def _rewrite(file: Path, text: str) -> None:
     lines.replace_file(file, text.encode(lines.ENCODING))
 
 
-def _receipt(server: Server) -> Receipt:
+def _receipt(server: Installation) -> Receipt:
     file = server.path(RECEIPT)
     if not file.exists():
         return Receipt()
@@ -163,7 +169,7 @@ def _is_inside(name: str) -> bool:
     )
 
 
-def _make_folder(server: Server, folder: Path, receipt: Receipt) -> None:
+def _make_folder(server: Installation, folder: Path, receipt: Receipt) -> None:
     if not folder.is_dir():
         _make_folder(server, folder.parent, receipt)
         folder.mkdir()
@@ -171,7 +177,7 @@ def _make_folder(server: Server, folder: Path, receipt: Receipt) -> None:
         receipt.folders.append(_name(server, folder))
 
 
-def _name(server: Server, path: Path) -> str:
+def _name(server: Installation, path: Path) -> str:
     return path.relative_to(server.game).as_posix()
 
 

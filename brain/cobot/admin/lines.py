@@ -79,7 +79,7 @@ def with_line(lines: list[Line], new: str, instead_of: Line | None = None) -> st
 
 
 def replace_file(file: Path, content: bytes) -> None:
-    """By renaming, so that a crash leaves no half file and a running server keeps its mapped library."""
+    """Renames a draft over it, so a crash leaves it whole and a running server keeps its mapped library."""
     with replacing(file) as draft:
         draft.write(content)
         if file.exists():

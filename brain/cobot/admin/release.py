@@ -45,7 +45,7 @@ def package(libraries: Mapping[Platform, Path], out: Path) -> list[Path]:
     addon = out / f"{release}-addon.zip"
     with zipfile.ZipFile(addon, "w", zipfile.ZIP_DEFLATED) as archive:
         for platform, library in libraries.items():
-            archive.write(library, platform.installed)
+            archive.write(library, platform.installed_path)
         # Under another name, so that unpacking an upgrade cannot overwrite the admin's settings.
         archive.writestr(f"{CONFIG}.example", shipped_config())
         archive.writestr(f"{ADDON}/NOTICES.txt", notices)

@@ -26,7 +26,7 @@ class Platform:
         return self.suffix.endswith(".dll")
 
     @property
-    def word(self) -> str:
+    def plugins_ini_key(self) -> str:
         """What starts this platform's lines in Metamod's plugins.ini."""
         return "win32" if self.windows else "linux"
 
@@ -40,7 +40,7 @@ class Platform:
         return f"{ADDON}/cobot.{'dll' if self.windows else 'so'}"
 
     @property
-    def installed(self) -> str:
+    def installed_path(self) -> str:
         """Where the library goes, under the game's folder."""
         return self.liblist_value if self.bits == 32 else f"{ADDON}/{self.library}"
 

@@ -27,7 +27,7 @@ from cobot.wire.messages import (
     Vec,
 )
 from cobot.wire.recording import Recording
-from cobot.world.bake.visibility import Sight
+from cobot.world.bsp.sight import LineOfSight
 from cobot.world.rules import GUNS
 
 LEAST_REACTION = 0.2  # seconds
@@ -37,16 +37,16 @@ HALF_VIEW = (53.0, 37.0)  # degrees across, and up
 CLOUD_RADIUS, CLOUD_THICKNESS = 115.0, 81.0
 EARSHOT = {SoundKind.STEP: 1100.0, SoundKind.HANDLING: 1100.0, SoundKind.SHOT: 8192.0}
 LEAST_SOUND_ERROR = 0.1  # of the distance
-DRIFT = 110.0  # units a player can be from where he was sampled, a tick apart
-MOMENTS = (0.0, 0.5, 1.0, 0.2, 0.8, 0.35, 0.65)  # between two samples
+TICK_TRAVEL = 110.0  # units a player can be from where he was sampled, a tick apart
+SAMPLE_FRACTIONS = (0.0, 0.5, 1.0, 0.2, 0.8, 0.35, 0.65)  # of the time between two samples
 BODY_HEIGHTS, BODY_WIDTHS = (
     (57, 40, 23, 14, 41, 66),
     (0, 10, -10, 15, -15),
 )  # points of a player, standing or crouched
-GRAZES = (0.25, -0.25, 0.0625, -0.0625)  # units; the larger would miss a chink between two corners
+TRACE_OFFSETS = (0.25, -0.25, 0.0625, -0.0625)  # units; the smaller ones find a slit between two corners
 SHIFTS = [
     (0, 0, 0),
-    *(tuple(by * (axis == n) for n in range(3)) for axis in range(3) for by in GRAZES),
+    *(tuple(by * (axis == n) for n in range(3)) for axis in range(3) for by in TRACE_OFFSETS),
 ]
 CLOCK_ROUNDING = 0.0005  # seconds; times travel as 32-bit floats
 ANGLE_ROUNDING = 1e-4  # degrees
@@ -77,7 +77,7 @@ def audit(recording: Path, bsp: Path) -> Findings:
     hello = opened.header.hello
     if hello.map_crc and zlib.crc32(map_bytes) != hello.map_crc:  # The sandbox has no map file.
         raise CobotError(f"{bsp} is not the map that {recording} was played on ({hello.map!r})")
-    auditor = Auditor(Sight(map_bytes))
+    auditor = Auditor(LineOfSight(map_bytes))
     for message in opened.messages(truth=True):
         if isinstance(message, Truth):
             auditor.take_truth(message)
@@ -90,14 +90,14 @@ def audit(recording: Path, bsp: Path) -> Findings:
 
 def in_order(truth: Truth) -> list[Glance | Command]:
     """A bot looks before it moves, so at one time the glance comes first."""
-    happenings: list[Glance | Command] = [*truth.glances, *truth.commands]
-    return sorted(happenings, key=lambda each: each.time)
+    entries: list[Glance | Command] = [*truth.glances, *truth.commands]
+    return sorted(entries, key=lambda each: each.time)
 
 
 class Auditor:
     """Takes a recording's messages in order."""
 
-    def __init__(self, sight: Sight) -> None:
+    def __init__(self, sight: LineOfSight) -> None:
         self.findings = Findings()
         self.has_truth = False
         self._sight = sight
@@ -105,7 +105,7 @@ class Auditor:
         self._players: dict[int, Player] = {}
         self._last_command: dict[int, tuple[Command, tuple[float, float] | None]] = {}  # with its turn rate
         self._in_view_since: dict[tuple[int, int], float] = {}
-        self._unanswered: set[tuple[int, int]] = set()
+        self._not_yet_aimed_at: set[tuple[int, int]] = set()
 
     def take_truth(self, truth: Truth) -> None:
         self.has_truth = True
@@ -143,10 +143,10 @@ class Auditor:
     def _check_glance(self, glance: Glance) -> None:
         self.findings.sightings_checked += 1
         self._in_view_since[glance.slot, glance.target] = glance.time
-        self._unanswered.add((glance.slot, glance.target))
+        self._not_yet_aimed_at.add((glance.slot, glance.target))
         faults = {
-            "from where the bot was not": not self._is_near(glance.slot, glance.eye, DRIFT + 60),
-            "where he was not": not self._is_near(glance.target, glance.point, DRIFT + 60),
+            "from where the bot was not": not self._is_near(glance.slot, glance.eye, TICK_TRAVEL + 60),
+            "where he was not": not self._is_near(glance.target, glance.point, TICK_TRAVEL + 60),
             "outside the view": not _in_view(glance),
             "through a wall": not self._clear(glance.eye, glance.point),
             "through smoke": self._smoked(glance.eye, glance.point),
@@ -194,8 +194,8 @@ class Auditor:
         pair = command.slot, command.target
         if command.target and pair not in self._in_view_since:
             self._report(command.time, command.slot, "sight", f"aimed at player {command.target}, never seen")
-        elif pair in self._unanswered:
-            self._unanswered.remove(pair)
+        elif pair in self._not_yet_aimed_at:
+            self._not_yet_aimed_at.remove(pair)
             took = command.time - self._in_view_since[pair]
             if self.findings.min_reaction is None or took < self.findings.min_reaction:
                 self.findings.min_reaction = took
@@ -222,7 +222,7 @@ class Auditor:
         for seen in view.sightings:
             self.findings.sightings_checked += 1
             observers = [slot for slot in range(1, 33) if seen.seen_by >> slot - 1 & 1]
-            if not observers or not self._is_near(seen.slot, seen.pos, DRIFT):
+            if not observers or not self._is_near(seen.slot, seen.pos, TICK_TRAVEL):
                 self._report(seen.time, 0, "knowledge", f"player {seen.slot} was reported without being seen")
             for slot in observers:
                 ours = slot in self._players and self._players[slot].team == view.team
@@ -243,7 +243,7 @@ class Auditor:
         if self._blind(slot):
             return False
         eye_heights = {eyes[0].eye_height, eyes[1].eye_height}
-        for ours, his, eye_height in product(MOMENTS, MOMENTS, eye_heights):
+        for ours, his, eye_height in product(SAMPLE_FRACTIONS, SAMPLE_FRACTIONS, eye_heights):
             x, y, z = _between(eyes[0].pos, eyes[1].pos, ours)
             east, north, up = _between(bodies[0].pos, bodies[1].pos, his)
             away = math.hypot(east - x, north - y) or 1.0
@@ -262,25 +262,25 @@ class Auditor:
             if player.slot not in self._players or self._players[player.slot].team != view.team
         ]
         for sound in view.sounds:
-            if sound.kind not in EARSHOT or not view.bodies or not self._settled():
+            if sound.kind not in EARSHOT or not view.bodies or not self._samples_are_continuous():
                 continue
             sources = [
                 min(math.dist(body.pos, enemy.pos) for body in view.bodies)
                 for enemy in enemies
-                if math.dist(enemy.pos, sound.pos) <= 1.5 * sound.error + DRIFT
+                if math.dist(enemy.pos, sound.pos) <= 1.5 * sound.error + TICK_TRAVEL
             ]
-            if not sources or min(sources) > EARSHOT[sound.kind] + DRIFT:
+            if not sources or min(sources) > EARSHOT[sound.kind] + TICK_TRAVEL:
                 self._report(
                     time, 0, "knowledge", f"heard a {sound.kind.name.lower()} that nobody in earshot made"
                 )
-            elif sound.error < LEAST_SOUND_ERROR * (min(sources) - DRIFT):
+            elif sound.error < LEAST_SOUND_ERROR * (min(sources) - TICK_TRAVEL):
                 self._report(time, 0, "knowledge", f"placed a {sound.kind.name.lower()} too exactly")
 
-    def _settled(self) -> bool:
-        """False across a death or a new round, when a sound's maker may be in neither sample."""
+    def _samples_are_continuous(self) -> bool:
+        """False across a death or a new round, when whoever made a sound may be in neither sample."""
         before = {player.slot: player.pos for player in self._before.players}
         return len(before) == len(self._truth.players) and all(
-            player.slot in before and math.dist(before[player.slot], player.pos) < DRIFT
+            player.slot in before and math.dist(before[player.slot], player.pos) < TICK_TRAVEL
             for player in self._truth.players
         )
 

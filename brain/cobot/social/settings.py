@@ -34,7 +34,7 @@ DetectorFile = Annotated[Detector, reader(FORMAT, Detector.from_arrays), writer(
 
 
 class Thresholds(Frozen):
-    """What a bot puts up with, under the thesis's names. Only the paper rules read h1, h2 and oh."""
+    """How a bot judges its mates, under the thesis's names. Only the paper rules read h1, h2 and oh."""
 
     h: float = Field(default=0.3, ge=0, le=1, description="Trust at or below which a mate is voted out")
     h1: float = Field(default=4, ge=0, description="Odd entries allowed in a fully trusted mate's list")
@@ -62,8 +62,8 @@ RULE_SETS = {
 }
 
 
-class Procedure(Frozen):
-    """The rules that a whole squad submits to."""
+class VotingRules(Frozen):
+    """How a whole squad judges lists and votes."""
 
     rules: Choice[Literal["default", "paper"]] = Field(
         default="default", description="Ours, or the thesis's as published"
@@ -81,7 +81,7 @@ class Procedure(Frozen):
         return RULE_SETS[self.rules]
 
 
-class SocialSettings(Procedure):
+class SocialSettings(VotingRules):
     model: Choice[Literal["personal", "cooperative"]] = Field(
         default="personal", description="Private diagrams and negotiation, or one shared pair of diagrams"
     )

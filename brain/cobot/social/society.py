@@ -7,39 +7,42 @@ from typing import NamedTuple, Self
 import msgspec
 
 from cobot.social.deception.probing import Probe
-from cobot.social.diagrams.tables import Cases, Tables, pack, unpack
+from cobot.social.diagrams.tables import CaseCounts, RoleTables, pack, unpack
 from cobot.social.settings import Personality
-from cobot.social.trust.records import Bond
+from cobot.social.trust.records import TrustRecord
 from cobot.support.errors import CobotError
 
 HUMAN = "human:"
 """Begins the key under which a human is remembered. A bot's key is `Character.key`."""
 POOL = "pool"
+"""The owner of the cases that all bots share."""
 CRUDE_SHARE = 0.25
-"""Of tricksters; the rest probe."""
+"""The share of tricksters who are crude. The rest are probing."""
 
-_STRANGER = Bond()
+_STRANGER = TrustRecord()
 
 
 class Traits(msgspec.Struct):
-    """A character, apart from its cases."""
+    """A character, apart from its cases. A field's `name` is its key in stores and recordings."""
 
-    candour: float
+    honesty: float = msgspec.field(name="candour")
     """From 0 to 1. Characters below the `tricksters` setting lie."""
     aggressive: bool
     encounters: int = 0
-    habit: float = 0.0
-    """The usual spread of its lists."""
-    bonds: dict[str, Bond] = {}
+    usual_spread: float = msgspec.field(default=0.0, name="habit")
+    """The usual standard deviation of the utilities in its own lists."""
+    trust_records: dict[str, TrustRecord] = msgspec.field(default_factory=dict, name="bonds")
+    """By the key of each bot or human that it has dealt with."""
     probes: dict[str, Probe] = {}
+    """As a probing trickster, what it has found out about each mate."""
     dossiers: dict[str, list[float]] = {}
     """What it has seen of each mate, kept only for a detector."""
 
     @classmethod
-    def born(cls, name: str) -> Self:
+    def for_name(cls, name: str) -> Self:
         """A name always makes the same character, so that one seed gives one match."""
         digest = hashlib.sha256(name.encode()).digest()
-        return cls(candour=int.from_bytes(digest[:4]) / 2**32, aggressive=digest[4] < 128)
+        return cls(honesty=int.from_bytes(digest[:4]) / 2**32, aggressive=digest[4] < 128)
 
     def without_humans(self) -> Self:
         about_bots = {
@@ -51,19 +54,19 @@ class Traits(msgspec.Struct):
 
 
 class Character:
-    def __init__(self, name: str, traits: Traits, cases: Cases) -> None:
+    def __init__(self, name: str, traits: Traits, cases: CaseCounts) -> None:
         self.name = name
         self.key = f"bot:{name}"
         self.traits = traits
         self.cases = cases
 
     def personality(self, tricksters: float) -> Personality:
-        if self.traits.candour >= tricksters:
+        if self.traits.honesty >= tricksters:
             return Personality.HONEST
-        return Personality.CRUDE if self.traits.candour < tricksters * CRUDE_SHARE else Personality.PROBING
+        return Personality.CRUDE if self.traits.honesty < tricksters * CRUDE_SHARE else Personality.PROBING
 
-    def bond(self, key: str) -> Bond:
-        return self.traits.bonds.get(key, _STRANGER)
+    def trust_record(self, key: str) -> TrustRecord:
+        return self.traits.trust_records.get(key, _STRANGER)
 
 
 class Changes(NamedTuple):
@@ -80,38 +83,40 @@ class _Snapshot(msgspec.Struct, array_like=True):
     salt: bytes
     """Empty, except in recordings of format 1."""
     cases: list[tuple[str, bytes]]
-    """Of each owner that has any."""
+    """By owner, for those that have any."""
     characters: dict[str, Traits]
 
 
 class Society:
     """One brain's characters, on all its servers, and the pool of all their cases."""
 
-    def __init__(self, tables: Tables, salt: bytes = b"", pool: Cases | None = None) -> None:
+    def __init__(self, tables: RoleTables, salt: bytes = b"", pool: CaseCounts | None = None) -> None:
         self.tables = tables
         self.salt = salt
-        self.pool = pool or Cases()
+        self.pool = pool or CaseCounts()
         self.characters: dict[str, Character] = {}
         self.unsaved: set[str] = set()
         """Names of the characters that have changed since the last save."""
 
     @classmethod
     def shipped(cls) -> Self:
-        return cls(Tables.shipped())
+        return cls(RoleTables.shipped())
 
     def character(self, name: str) -> Character:
         if name not in self.characters:
-            self.characters[name] = Character(name, Traits.born(name), Cases())
+            self.characters[name] = Character(name, Traits.for_name(name), CaseCounts())
             self.unsaved.add(name)
         return self.characters[name]
 
     def human_key(self, identity: str) -> str:
         return HUMAN + hmac.digest(self.salt, identity.encode(), "sha256")[:12].hex()
 
-    def bonds_with(self, key: str) -> dict[str, Bond]:
+    def trust_records_on(self, key: str) -> dict[str, TrustRecord]:
         """By the name of each character that has had dealings with this player."""
         return {
-            name: bot.traits.bonds[key] for name, bot in self.characters.items() if key in bot.traits.bonds
+            name: bot.traits.trust_records[key]
+            for name, bot in self.characters.items()
+            if key in bot.traits.trust_records
         }
 
     def take_changes(self) -> Changes:
@@ -138,10 +143,10 @@ class Society:
     def from_bytes(cls, data: bytes) -> Self:
         try:
             snapshot = msgspec.msgpack.decode(unpack(data, "the bots' saved state"), type=_Snapshot)
-            cases = {owner: Cases.from_bytes(packed) for owner, packed in snapshot.cases}
-            society = cls(Tables.from_bytes(snapshot.tables), snapshot.salt, cases.get(POOL))
+            cases = {owner: CaseCounts.from_bytes(packed) for owner, packed in snapshot.cases}
+            society = cls(RoleTables.from_bytes(snapshot.tables), snapshot.salt, cases.get(POOL))
             for name, traits in snapshot.characters.items():
-                bot = society.characters[name] = Character(name, traits, Cases())
+                bot = society.characters[name] = Character(name, traits, CaseCounts())
                 bot.cases = cases.get(bot.key, bot.cases)
         except (msgspec.DecodeError, ValueError) as error:
             raise CobotError(f"the bots' saved state is damaged: {error}") from error

@@ -47,14 +47,14 @@ class Kind(IntEnum):
     TICK = 0
     ORDERS = 1
     TRUTH = 2
-    TRUST = 3  # a TrustRecord, which is no message
+    TRUST = 3  # a RecordedTrust, which is no message
 
 
-class TrustRecord(msgspec.Struct, frozen=True):
+class RecordedTrust(msgspec.Struct, frozen=True):
     """How far the bots trusted one human when he joined a team in this recording."""
 
     key: str  # made from his id without the store's salt, so it leads to nothing outside the recording
-    bonds: dict[str, tuple[float, ...]]  # by bot's name
+    by_bot: dict[str, tuple[float, ...]] = msgspec.field(name="bonds")  # each bot's TrustRecord on him
 
 
 class Header(msgspec.Struct, frozen=True):
@@ -154,10 +154,10 @@ class Recording:
     def ticks(self) -> Iterator[Tick]:
         return (message for message in self.messages() if isinstance(message, Tick))
 
-    def trust_records(self) -> list[TrustRecord]:
+    def trust_records(self) -> list[RecordedTrust]:
         try:
             entries = (data for kind, data in self.raw() if kind == Kind.TRUST)
-            return [msgspec.msgpack.decode(data, type=TrustRecord) for data in entries]
+            return [msgspec.msgpack.decode(data, type=RecordedTrust) for data in entries]
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise self._damaged(error) from None
 

@@ -1,1 +1,1 @@
-"""The game's rules and what is known of a map."""
+"""The game's rules, and maps: `bake/` turns a .bsp into an atlas, and `navigation/` finds routes on it."""

@@ -33,9 +33,11 @@ ON_GRID = 1
 ROOMY = 2  # clear of walls and edges
 LOW = 4  # no room to stand
 ON_LADDER = 8
-AFLOAT = 16
-STAGED = 32  # a step of a fixed sequence, such as a button and then its door: no route starts here
-BRINK = 64  # beside a fall or a hazard
+IN_WATER = 16
+SCRIPTED = (
+    32  # part of a fixed sequence, such as pressing a button and passing its door; no route starts here
+)
+NEAR_EDGE = 64  # beside a fall or a hazard
 
 # Bits of Atlas.link_flags.
 BREAKS = 1  # something has to be shot out of the way
@@ -44,6 +46,8 @@ NO_HOSTAGES = 4
 
 
 class Mission(IntEnum):
+    """How a round on the map is won."""
+
     BOMB = 0
     HOSTAGE = 1
     VIP = 2
@@ -52,6 +56,8 @@ class Mission(IntEnum):
 
 
 class Goal(IntEnum):
+    """The kind of an objective."""
+
     BOMB_SITE = 0
     HOSTAGE = 1
     RESCUE = 2
@@ -64,8 +70,8 @@ class Objective:
     kind: Goal
     name: str
     nodes: Array  # safely inside the zone, from its middle outward; for hostages, within reach of one
-    spot: int  # the middle
-    approaches: Array  # spots: the ways in
+    spot: int  # in the middle of the zone
+    approaches: Array  # spots at which routes enter the area round it
 
 
 @dataclass(eq=False)
@@ -73,19 +79,19 @@ class Atlas:
     node_pos: Array  # (N, 3)
     node_flags: Array
     node_facing: Array  # on a ladder, the yaw that faces it
-    node_spot: Array
+    node_spot: Array  # the spot that each node belongs to
     link_start: Array  # (N + 1,): node n's links are link_start[n] up to link_start[n + 1]
     link_to: Array
-    link_cost: Array  # units of running that take as long, with something added for risk
+    link_cost: Array  # its time, as a running distance in units, plus a penalty for risk
     link_move: Array  # Move
     link_flags: Array
-    spot_node: Array  # (M,)
+    spot_node: Array  # (M,): the node that each spot stands on
     spot_graph: csr_array  # directed; run distance in units
     sees: Array  # (M, M): standing eye to standing head, symmetric
-    cover: Array  # 0..1: walls close round it
+    cover: Array  # 0..1: how closely walls surround the spot
     sniping: Array  # 0..1: long views from shelter
     choke: Array  # 0..1: narrow, and on the way between places that matter
-    spot_place: Array  # into places
+    spot_place: Array  # an index into `places`
     places: list[str]
     mission: Mission
     spawns: dict[Team, Array]  # spots
@@ -111,7 +117,7 @@ class Atlas:
         return np.repeat(np.arange(len(self.node_pos), dtype=np.int32), np.diff(self.link_start))
 
     def place_middles(self) -> list[tuple[str, Array]]:
-        """Where to write each place's name on a plan: the x and y of its most central spot."""
+        """Where to label each place on a drawing of the map: the x and y of its most central spot."""
         spots = ((name, self.spot_pos[self.spot_place == n, :2]) for n, name in enumerate(self.places))
         return [
             (name, own[np.linalg.norm(own - own.mean(axis=0), axis=1).argmin()])
@@ -122,7 +128,7 @@ class Atlas:
     def to_bytes(self) -> bytes:
         stored = _Stored(
             arrays={name: getattr(self, name).astype(kind).tobytes() for name, kind in _ARRAYS.items()},
-            link_hops=(self.link_to - self.link_from).astype("<i4").tobytes(),  # these pack far better
+            link_hops=(self.link_to - self.link_from).astype("<i4").tobytes(),  # differences compress better
             spot_links=[part.tolist() for part in self.spot_graph.tocoo().coords],
             spot_costs=self.spot_graph.data.astype("<f4").tobytes(),
             sees=np.packbits(self.sees).tobytes(),
@@ -218,7 +224,7 @@ def _restore(stored: _Stored) -> Atlas:
 
 
 def _check(atlas: Atlas) -> None:
-    """Compiled code trusts these, and an atlas may come from anyone's recording."""
+    """Compiled code does not check its indices, and an atlas may come from anyone's recording."""
     nodes, links, spots = len(atlas.node_pos), len(atlas.link_to), len(atlas.spot_node)
     lengths = {"node": nodes, "link": links}
     for name in _ARRAYS.keys() - {"link_start", "armoury"}:

@@ -1,4 +1,4 @@
-"""Compiles a hot loop with numba, keeping its type for the checker.
+"""Decorators that compile a hot loop with numba, and keep its signature for the type checker.
 
 numba is imported only when there is a loop to compile, since reading an atlas needs just the types here.
 """
@@ -23,21 +23,21 @@ def compiled(function: _Function, **options: bool) -> _Function:
     return cast(_Function, numba.njit(cache=True, nogil=True, **_OPTIONS, **options)(function))
 
 
-def lean(function: _Function) -> _Function:
-    """For a function that allocates nothing. Counting references to its arrays would triple its cost."""
+def compiled_without_allocation(function: _Function) -> _Function:
+    """Turns off numba's reference counting, which would triple the cost of a small function."""
     return compiled(function, _nrt=False)
 
 
-def inner(function: _Function) -> _Function:
-    """A lean function for compiled callers; Python would run it uncompiled.
+def compiled_helper(function: _Function) -> _Function:
+    """For a function that allocates nothing and that only compiled code calls. Python runs it uncompiled.
 
-    A way in from Python takes longer to compile than most of these functions do.
+    This skips numba's wrapper for Python callers, which takes longer to compile than most such functions.
     """
     from numba.extending import register_jitable
 
     return cast(_Function, register_jitable(_nrt=False, **_OPTIONS)(function))
 
 
-def plain(number: int) -> int:
+def int64_constant(number: int) -> int:
     """A constant to pass to compiled functions, which numba would compile anew for each Python integer."""
     return cast(int, np.int64(number))

@@ -43,7 +43,9 @@ def draw_atlas(atlas: Atlas, out: Path) -> None:
 
 
 def draw_hints(hints: Hints, out: Path) -> None:
-    ends = np.array([(way.start, way.end) for way in hints.ways + hints.ordered_ways]).reshape(-1, 2, 3)
+    ends = np.array([(hinted.start, hinted.end) for hinted in hints.links + hints.forced_links]).reshape(
+        -1, 2, 3
+    )
     axes = _canvas(ends[:, 0])
     boxes = [(area.low, area.high) for area in hints.floors + hints.forbidden + hints.places]
     corners = [[(a[0], a[1]), (b[0], a[1]), (b[0], b[1]), (a[0], b[1]), (a[0], a[1])] for a, b in boxes]

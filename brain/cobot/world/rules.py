@@ -9,6 +9,7 @@ from cobot.wire.messages import GUN_WORTH, Event, EventKind, Item, Team
 SIDES = (Team.T, Team.CT)
 RUN_SPEED = 225.0  # units a second, with a rifle in hand
 EYE_HEIGHT = 53.0
+STEP_HEIGHT = 18.0  # a player walks up anything this low
 PLANT_SECONDS = 3.0
 DEFUSE_SECONDS = 10.0
 KIT_DEFUSE_SECONDS = 5.0

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from cobot.admin import lines
 from cobot.admin.install import CONFIG
+from cobot.admin.installation import AUTOEXEC, Installation
 from cobot.admin.lines import Statement
-from cobot.admin.server import AUTOEXEC, Server
 
 AMXX_CONFIG = "addons/amxmodx/configs/amxx.cfg"
 
@@ -14,12 +14,12 @@ AMXX_CONFIG = "addons/amxmodx/configs/amxx.cfg"
 _UNQUOTED = re.compile(r'^(\s*\S+\s+)([^"\s].*?)(?=\s+//|\s*$)', re.ASCII)
 
 
-def run_before_loading(server: Server) -> list[Statement]:
+def run_before_loading(server: Installation) -> list[Statement]:
     """HLDS runs autoexec.cfg before it loads any library, and a dedicated Xash3D server never runs it."""
     return server.statements(AUTOEXEC)
 
 
-def run_after_loading(server: Server) -> list[Statement]:
+def run_after_loading(server: Installation) -> list[Statement]:
     """Every statement that runs once the bridge's cvars exist, in order."""
     config = server.path(CONFIG)
     found = [

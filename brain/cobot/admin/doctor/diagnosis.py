@@ -10,8 +10,8 @@ from cobot.admin import lines
 from cobot.admin.doctor import configs, loading, other_bots
 from cobot.admin.doctor.problem import Problem
 from cobot.admin.install import CONFIG
+from cobot.admin.installation import Installation
 from cobot.admin.lines import Line
-from cobot.admin.server import Server
 from cobot.admin.settings import Setting, commands, settings
 from cobot.service.monitoring import health
 from cobot.support.errors import CobotError
@@ -33,7 +33,7 @@ class Value:
 
 
 def diagnose(folder: Path, ask_brain: bool = True) -> list[Problem]:
-    server = Server.at(folder)
+    server = Installation.at(folder)
     found = list(loading.problems(server))
     config, known = server.path(CONFIG), settings()
     if misnamed := loading.misnamed(server, config):
@@ -88,7 +88,7 @@ def _conflicts(values: dict[str, Value]) -> Iterator[Problem]:
                 yield value.problem(f"{rule} stops bots from all being on one side", f"set {rule} 0")
 
 
-def _brain(server: Server, address: Value, key_file: Value, ask: bool) -> Iterator[Problem]:
+def _brain(server: Installation, address: Value, key_file: Value, ask: bool) -> Iterator[Problem]:
     keys = server.path(key_file.text)
     try:
         local = is_local(address.text)

@@ -1,4 +1,4 @@
-"""Follows the chain from the engine through Metamod to the bridge, and finds where it breaks."""
+"""Follows the chain from the engine through Metamod to the bridge, and finds what stops it loading."""
 
 import os
 import platform
@@ -8,8 +8,8 @@ from pathlib import Path
 
 from cobot.admin import lines
 from cobot.admin.doctor.problem import Problem
+from cobot.admin.installation import Installation, any_case, is_bridge, platform_of
 from cobot.admin.lines import Line
-from cobot.admin.server import Server, any_case, is_bridge, platform_of
 from cobot.admin.targets import LINUX_AMD64, LINUX_I386
 
 INSTALL = "run cobot install on this server"
@@ -17,7 +17,7 @@ VALIDATE = "run SteamCMD's app_update 90 validate, then cobot install"
 I386_LOADER = Path("/lib/ld-linux.so.2")
 
 
-def problems(server: Server) -> Iterator[Problem]:
+def problems(server: Installation) -> Iterator[Problem]:
     yield from _program(server)
     liblist, line = server.liblist, server.game_line()
     if not line:
@@ -40,7 +40,7 @@ def problems(server: Server) -> Iterator[Problem]:
         yield Problem(game, None, "the game's own library is missing, and the bridge loads it", VALIDATE)
 
 
-def _program(server: Server) -> Iterator[Problem]:
+def _program(server: Installation) -> Iterator[Problem]:
     if server.platform.windows:
         return
     if os.name == "posix" and not os.access(server.program, os.X_OK):
@@ -50,7 +50,7 @@ def _program(server: Server) -> Iterator[Problem]:
         yield Problem(server.program, None, "this system cannot run 32-bit programs", cure)
 
 
-def _unloaded(server: Server, line: Line) -> Problem:
+def _unloaded(server: Installation, line: Line) -> Problem:
     what, cure = f"the engine loads {line.value!r}, not the bridge", INSTALL
     found = sorted(server.path("addons/metamod").rglob("metamod*"))
     for library in found:
@@ -63,7 +63,7 @@ def _unloaded(server: Server, line: Line) -> Problem:
     return Problem(server.liblist, line.number, what, cure)
 
 
-def _metamod_game(server: Server) -> Iterator[Problem]:
+def _metamod_game(server: Installation) -> Iterator[Problem]:
     """Metamod's `gamedll` option names a library to load as the game."""
     if not (option := server.metamod_option("gamedll")):
         return
@@ -75,8 +75,8 @@ def _metamod_game(server: Server) -> Iterator[Problem]:
         yield from _library(server, file, line, server.path(line.path))
 
 
-def _plugins(server: Server) -> Iterator[Problem]:
-    file, word = server.plugins_ini, server.platform.word
+def _plugins(server: Installation) -> Iterator[Problem]:
+    file, word = server.plugins_ini, server.platform.plugins_ini_key
     if not file.is_file():
         yield misnamed(server, file) or Problem(file, None, "Metamod's list of plugins is missing", INSTALL)
         return
@@ -99,8 +99,8 @@ def _plugins(server: Server) -> Iterator[Problem]:
         yield _unlisted(server, file, listed)
 
 
-def _unlisted(server: Server, file: Path, listed: list[Line]) -> Problem:
-    cure = f"write {server.platform.word} {server.platform.installed}"
+def _unlisted(server: Installation, file: Path, listed: list[Line]) -> Problem:
+    cure = f"write {server.platform.plugins_ini_key} {server.platform.installed_path}"
     for line in listed:
         if "cobot" in line.text.lower():
             if not line.words or line.key.startswith((";", "#")):
@@ -109,7 +109,7 @@ def _unlisted(server: Server, file: Path, listed: list[Line]) -> Problem:
     return Problem(file, None, "the bridge is not listed", INSTALL)
 
 
-def misnamed(server: Server, wanted: Path) -> Problem | None:
+def misnamed(server: Installation, wanted: Path) -> Problem | None:
     """A missing file that is there in another letter case, or with the ending that Notepad adds."""
     for name in (str(wanted), f"{wanted}.txt"):
         if not wanted.exists() and (found := any_case(server.game, name)).is_file():
@@ -117,7 +117,7 @@ def misnamed(server: Server, wanted: Path) -> Problem | None:
     return None
 
 
-def _library(server: Server, file: Path, line: Line, library: Path) -> Iterator[Problem]:
+def _library(server: Installation, file: Path, line: Line, library: Path) -> Iterator[Problem]:
     cure = INSTALL if is_bridge(line) else "correct the line, or put the right file there"
     if not library.is_file():
         yield misnamed(server, library) or Problem(file, line.number, f"{library} does not exist", cure)

@@ -6,13 +6,13 @@ from pathlib import Path, PurePosixPath
 
 from cobot.admin import lines
 from cobot.admin.doctor.problem import Problem
+from cobot.admin.installation import Installation
 from cobot.admin.lines import Statement
-from cobot.admin.server import Server
 
 PODBOT_CONFIG = "addons/podbot/podbot.cfg"
 
 
-def problems(server: Server, configs: Sequence[Statement]) -> Iterator[Problem]:
+def problems(server: Installation, configs: Sequence[Statement]) -> Iterator[Problem]:
     """`configs` is what the server's own config files run."""
     for library in server.libraries():
         path = PurePosixPath(library.line.path)

@@ -18,7 +18,7 @@ from cobot.support.home import home
 if TYPE_CHECKING:
     from cobot.service.maps.atlas_cache import AtlasCache
     from cobot.world.atlas import Atlas
-    from cobot.world.importers.hints import Extra
+    from cobot.world.importers.hints import HintFile
 
 app = typer.Typer()
 commands = typer.Typer(no_args_is_help=True, help="Bake, describe and draw maps, and import waypoints.")
@@ -85,9 +85,9 @@ def import_(
     json: JsonFlag = False,
 ) -> None:
     """Keep a file's links, spots and place names, for every later bake of its map."""
-    from cobot.world.importers.files import SUFFIXES, read_extra
+    from cobot.world.importers.files import SUFFIXES, read_hint_file
 
-    extra, name = read_extra(file), map_name or (bsp or file).stem
+    extra, name = read_hint_file(file), map_name or (bsp or file).stem
     if Path(name).name != name:
         raise CobotError(f"{name!r} is not a map's name")
     if bsp and extra.bsp_size not in (0, bsp.stat().st_size):
@@ -159,14 +159,14 @@ def _is_atlas(file: Path) -> bool:
         return file.suffix.lower() == ".atlas" or opened.read(len(MAGIC)) == MAGIC
 
 
-def _open(file: Path) -> "Atlas | Extra":
+def _open(file: Path) -> "Atlas | HintFile":
     from cobot.world.atlas import MAX_STORED_BYTES, Atlas
-    from cobot.world.importers.files import read_extra
+    from cobot.world.importers.files import read_hint_file
 
     if file.suffix.lower() == ".bsp":
         return _atlas_of(file, afresh=False)[0]
     if not _is_atlas(file):
-        return read_extra(file)
+        return read_hint_file(file)
     with errors_naming(file):
         return Atlas.from_bytes(read_at_most(file, MAX_STORED_BYTES))
 

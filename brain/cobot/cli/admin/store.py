@@ -47,7 +47,9 @@ def show(path: StorePath = None, as_json: JsonFlag = False) -> None:
             "personality": bot.personality(tricksters),
             "aggressive": bot.traits.aggressive,
             "encounters": bot.traits.encounters,
-            "trusted": fmean([m.bond(bot.key).trust for m in bots if bot.key in m.traits.bonds] or [0.5]),
+            "trusted": fmean(
+                [m.trust_record(bot.key).trust for m in bots if bot.key in m.traits.trust_records] or [0.5]
+            ),
         }
         for bot in bots
     ]
@@ -117,9 +119,9 @@ def use(
     file: Annotated[Path, typer.Argument(help="Tables from `cobot train roles`.")], path: StorePath = None
 ) -> None:
     """Have this store's bots start from your own role tables."""
-    from cobot.social.diagrams.tables import Tables
+    from cobot.social.diagrams.tables import RoleTables
 
-    tables = Tables.load(file)
+    tables = RoleTables.load(file)
     with _open(path, create=True) as store:
         store.use_tables(tables)
     print("The bots will use these tables from the brain's next start.")

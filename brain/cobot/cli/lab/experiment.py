@@ -48,14 +48,14 @@ def experiment(
     from cobot.lab.experiments.setups import SETUPS
     from cobot.lab.matches.contestants import parse_who
     from cobot.lab.matches.series import cores
-    from cobot.social.diagrams.tables import Tables
+    from cobot.social.diagrams.tables import RoleTables
     from cobot.support.documents import as_choice
 
     names = [as_choice(name) for name in names]
     if unknown := [name for name in names if name not in (*SETUPS, "all")]:
         raise CobotError(f"there is no experiment {unknown[0]!r}: choose {', '.join(SETUPS)} or all")
     opponent = parse_who(against)
-    learned = Tables.load(tables) if tables else None
+    learned = RoleTables.load(tables) if tables else None
     conditions = Conditions(server, map_name, opponent, rounds, seed, learned, record, scheduler, jobs)
 
     found = {}

@@ -9,7 +9,7 @@ import typer
 from cobot.cli.output import JsonFlag, print_json
 
 if TYPE_CHECKING:
-    from cobot.social.negotiation.scenario import Step
+    from cobot.social.negotiation.scenario import ScenarioStep
 
 app = typer.Typer()
 
@@ -32,7 +32,7 @@ def negotiate(
             _explain(step)
 
 
-def _figures(step: "Step") -> dict[str, object]:
+def _figures(step: "ScenarioStep") -> dict[str, object]:
     return {
         "votes": step.verdict.votes.astype(int).tolist(),
         "excluded": step.verdict.excluded.nonzero()[0].tolist(),
@@ -46,7 +46,7 @@ def _row(values: Iterable[float], digits: int = 1) -> str:
     return " ".join(f"{value:7.{digits}f}" for value in values)
 
 
-def _explain(step: "Step") -> None:
+def _explain(step: "ScenarioStep") -> None:
     from cobot.social.diagrams.cells import role_names
 
     verdict, bots = step.verdict, range(len(step.own))

@@ -15,7 +15,7 @@ from cobot.support.errors import CobotError
 if TYPE_CHECKING:
     from cobot.lab.matches.match import MatchResult, MatchSpec
     from cobot.lab.matches.series import MatchRunner
-    from cobot.lab.tuning.run import Play, Run
+    from cobot.lab.tuning.run import Play, TuningRun
 
 app = typer.Typer()
 
@@ -94,10 +94,10 @@ def tune(
         )
 
     from cobot.lab.matches.series import MatchRunner
-    from cobot.lab.tuning.problem import Plan
-    from cobot.lab.tuning.run import Run
+    from cobot.lab.tuning.problem import TuningPlan
+    from cobot.lab.tuning.run import TuningRun
 
-    plan = Plan(
+    plan = TuningPlan(
         preset=preset.value,
         sandbox=server is None,
         maps=listed(maps or [usual["maps"] if server else SANDBOX_MAP]),
@@ -113,7 +113,7 @@ def tune(
         resumable(),
         MatchRunner(jobs=jobs, scheduler=scheduler, sandbox=plan.sandbox) as arena,
     ):
-        run = Run(plan, server, out)
+        run = TuningRun(plan, server, out)
         _evolve(run, arena, generations or usual["generations"])
         plot = _draw(run, out / "fitness.png")
         verdict = run.trial(_shown(arena, "Trial"), trial) if trial else None
@@ -129,7 +129,7 @@ def tune(
         print("The sandbox says nothing of real play: tune with --server.")
 
 
-def _evolve(run: "Run", arena: "MatchRunner", generations: int) -> None:
+def _evolve(run: "TuningRun", arena: "MatchRunner", generations: int) -> None:
     if run.generations:
         say(f"Resuming after generation {len(run.generations)}.")
         run.write_profile()
@@ -149,7 +149,7 @@ def _shown(arena: "MatchRunner", title: str) -> "Play":
     return play
 
 
-def _draw(run: "Run", file: Path) -> str | None:
+def _draw(run: "TuningRun", file: Path) -> str | None:
     if not can_plot():
         return None
     from cobot.lab.tuning.figure import draw

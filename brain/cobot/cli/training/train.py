@@ -29,11 +29,11 @@ def roles(
 ) -> None:
     """Learn who should storm and who suppress. `cobot store use` puts the result, roles.tables, in play."""
     from cobot.lab.experiments.role_training import train_roles
-    from cobot.social.diagrams.tables import Tables
+    from cobot.social.diagrams.tables import RoleTables
     from cobot.wire.recording import recordings_in
 
     files = recordings_in(folder)
-    out = checked_out_file(out or folder / "roles.tables", "role model", Tables.load)
+    out = checked_out_file(out or folder / "roles.tables", "role model", RoleTables.load)
     with progress() as show:
         read = count(1)
         tables, encounters = train_roles(files, lambda: show("Learning", next(read), len(files) + 1))

@@ -10,11 +10,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from cobot.lab.detection.renegotiation import Renegotiation, Views, joined
+from cobot.lab.detection.renegotiation import Renegotiation, Samples, concatenate_samples
 from cobot.lab.detection.scores import lying
 from cobot.lab.playback.replay import recorded_society, recorded_teams
 from cobot.lab.recorded_encounters import EncounterLog, Ended, read_encounters
-from cobot.social.diagrams.tables import Tables
+from cobot.social.diagrams.tables import RoleTables
 from cobot.social.settings import SocialSettings
 from cobot.social.society import Society
 from cobot.support.errors import CobotError
@@ -24,17 +24,17 @@ from cobot.wire.recording import Header, Recording
 from cobot.world.rules import SIDES
 
 TRICKSTERS = {"known": 0.25, "all": 0.4}
-"""Their share of a cast: about a server's in training, since it sets the prior, and more in a test."""
-PASTS = (0, 300, 3000)
-"""Encounters that the bots have behind them in training."""
+"""Tricksters' share of a cast. It sets the detector's prior, so training uses about a real server's."""
+EXPERIENCE_LEVELS = (0, 300, 3000)
+"""Encounters that the bots have already learned from, in different training casts."""
 STRETCH = 3.0
 SHIFT = 0.3
 """Training meets tables whose spread is up to STRETCH times less or more, and whose mean is SHIFT off."""
 TRAINING_CASTS = 180
 TEST_CASTS = 120
-"""In all, at least: the fewer the matches, the more often each is cast."""
+"""The least number of casts over all matches, so each match is cast more often when there are few."""
 LONG_ENOUGH = 35
-"""Encounters that a cast's median pair goes through. A short match starts over."""
+"""Encounters together that a cast's median pair should have. A short match is repeated to reach it."""
 MOST_REPEATS = 10
 T = TypeVar("T")
 
@@ -48,50 +48,52 @@ def _evenly(options: list[T], least: float) -> list[T]:
     return options * ceil(least / len(options))
 
 
-def training_examples(file: Path, matches: int, rng: np.random.Generator) -> dict[str, Views]:
+def training_examples(file: Path, matches: int, rng: np.random.Generator) -> dict[str, Samples]:
     """Only honest bots and the known kinds of trickster. The file is one of so many `matches`."""
     recording = Recording(file)
     log, tables = read_encounters(recording), _society(recording).tables
     parts = []
-    for settings, past in _evenly(list(product(_casts("known"), PASTS)), TRAINING_CASTS / matches):
+    for settings, past in _evenly(
+        list(product(_casts("known"), EXPERIENCE_LEVELS)), TRAINING_CASTS / matches
+    ):
         parts.append(recast(log, _distorted(tables, rng), settings, rng, past))
-    views = joined(parts)
+    samples = concatenate_samples(parts)
     # A trickster who has done nothing yet could only teach the network to suspect the innocent.
-    return {"training": views[views["offended"] == lying(views)]}
+    return {"training": samples[samples["offended"] == lying(samples)]}
 
 
-def _distorted(tables: Tables, rng: np.random.Generator) -> Tables:
+def _distorted(tables: RoleTables, rng: np.random.Generator) -> RoleTables:
     mean = tables.worth.mean()
     worth = mean + rng.uniform(-SHIFT, SHIFT) + (tables.worth - mean) * STRETCH ** rng.uniform(-1, 1)
     return replace(tables, worth=np.clip(worth, -1, 1))
 
 
-def test_examples(file: Path, matches: int, rng: np.random.Generator) -> dict[str, Views]:
+def test_examples(file: Path, matches: int, rng: np.random.Generator) -> dict[str, Samples]:
     """Fresh casts of every kind, and the match as it was played."""
     recording = Recording(file)
     log, society = read_encounters(recording), _society(recording)
     casts = _evenly(_casts("all"), TEST_CASTS / matches)
     return {
-        "recast": joined([recast(log, society.tables, settings, rng) for settings in casts]),
+        "recast": concatenate_samples([recast(log, society.tables, settings, rng) for settings in casts]),
         "as_played": _as_played(log, recording.header, society),
     }
 
 
 def recast(
-    log: EncounterLog, tables: Tables, settings: SocialSettings, rng: np.random.Generator, past: int = 0
-) -> Views:
+    log: EncounterLog, tables: RoleTables, settings: SocialSettings, rng: np.random.Generator, past: int = 0
+) -> Samples:
     """The log's encounters from some point on, met by bots who have no opinion of each other yet."""
     squads = (entry.encounter.names for entry in log if isinstance(entry, Ended))
     pairs = Counter(pair for bots in squads for pair in combinations(sorted(bots), 2))
     if not pairs:
-        return joined([])
+        return concatenate_samples([])
     renegotiation = Renegotiation(
         dict.fromkeys((Team.T, Team.CT), settings), Society(tables), int(rng.integers(1 << 32))
     )
     renegotiation.give_experience(log, past, rng)
     start, repeats = int(rng.integers(len(log))), min(MOST_REPEATS, LONG_ENOUGH / median(pairs.values()))
     renegotiation.play(islice(cycle(log), start, start + ceil(repeats * len(log))))
-    return renegotiation.views
+    return renegotiation.samples
 
 
 def _society(recording: Recording) -> Society:
@@ -99,16 +101,16 @@ def _society(recording: Recording) -> Society:
         return recorded_society(recording.header)
 
 
-def _as_played(log: EncounterLog, header: Header, society: Society) -> Views:
-    """Nothing, unless this release comes to the very roles that were ordered."""
+def _as_played(log: EncounterLog, header: Header, society: Society) -> Samples:
+    """Samples from the real negotiations. Empty if this release would agree other roles than were ordered."""
     try:
         recorded = recorded_teams(header)
         teams = {team: recorded[team] for team in SIDES}
     except (CobotError, KeyError):
-        return joined([])
+        return concatenate_samples([])
     renegotiation = Renegotiation(
         {team: chosen.social for team, chosen in teams.items()}, society, header.seed
     )
     renegotiation.play(log)
     together = all(chosen.teamwork for chosen in teams.values())
-    return renegotiation.views if renegotiation.as_ordered and together else joined([])
+    return renegotiation.samples if renegotiation.as_ordered and together else concatenate_samples([])

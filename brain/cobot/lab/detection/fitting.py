@@ -1,7 +1,7 @@
 """Fits the network.
 
-Source: the Fatality bot's training: Adam at 0.001, batches of 50, 120 epochs. Ours come in spells, each with
-a fresh optimiser, so that a run resumed between two spells ends where an unbroken one does.
+Source: the Fatality bot's training: Adam at 0.001, batches of 50, 120 epochs. We save a checkpoint every
+few epochs and restart the optimiser there, so that a resumed run ends where an unbroken one does.
 """
 
 import warnings
@@ -10,29 +10,29 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
-from cobot.lab.detection.renegotiation import Views
+from cobot.lab.detection.renegotiation import Samples
 from cobot.lab.detection.scores import lying
 from cobot.social.detection.detector import HIDDEN, Detector
 
-SPELLS = 12
+CHECKPOINTS = 12
 EPOCHS = 10
-"""In each spell."""
+"""Between checkpoints."""
 BATCH = 50
 MOST_EXAMPLES = 12_000
 DECAY = 1e-3
 
 
-def sample(views: Views, seed: int) -> Views:
-    """A pair's views from one encounter to the next are much alike, so some of them will do."""
-    return np.random.default_rng(seed).permutation(views)[:MOST_EXAMPLES]
+def subsample(samples: Samples, seed: int) -> Samples:
+    """A pair's samples from one encounter to the next are much alike, so some of them will do."""
+    return np.random.default_rng(seed).permutation(samples)[:MOST_EXAMPLES]
 
 
-def fit_spell(views: Views, start: Detector | None, seed: int) -> Detector:
+def fit_to_checkpoint(samples: Samples, start: Detector | None, seed: int) -> Detector:
     network = MLPClassifier(
         HIDDEN,
         activation="tanh",
         alpha=DECAY,
-        batch_size=min(BATCH, len(views)),
+        batch_size=min(BATCH, len(samples)),
         max_iter=1,
         n_iter_no_change=EPOCHS,
         warm_start=True,
@@ -43,11 +43,11 @@ def fit_spell(views: Views, start: Detector | None, seed: int) -> Detector:
         # scikit-learn swallows Ctrl-C, and only warns of it.
         warnings.filterwarnings("error", "Training interrupted")
         try:
-            network.fit(np.zeros((BATCH, views["inputs"].shape[1])), np.arange(BATCH) % 2 == 0)
+            network.fit(np.zeros((BATCH, samples["inputs"].shape[1])), np.arange(BATCH) % 2 == 0)
             if start:
                 network.coefs_ = [array.copy() for array in start.weights]
                 network.intercepts_ = [array.copy() for array in start.biases]
-            network.set_params(max_iter=EPOCHS).fit(views["inputs"], lying(views))
+            network.set_params(max_iter=EPOCHS).fit(samples["inputs"], lying(samples))
         except UserWarning:
             raise KeyboardInterrupt from None
     return Detector(tuple(network.coefs_), tuple(network.intercepts_))

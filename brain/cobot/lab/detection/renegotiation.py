@@ -23,30 +23,30 @@ from cobot.social.society import Character, Society
 from cobot.wire.messages import Team
 
 KINDS: list[AnyPersonality] = [*Personality, *LieStrategy]
-FOLLOWED = 40
-"""Encounters for which a pair is followed."""
+MOST_ENCOUNTERS = 40
+"""A pair gives a sample after each of its first so many encounters."""
 
-VIEW = np.dtype(
+SAMPLE = np.dtype(
     [
         ("inputs", float, INPUTS),
         ("kind", int),  # the subject's place in KINDS
         ("subject", int),  # tells bots apart, across renegotiations too
-        ("met", int),
-        ("paper", bool),  # the rules
+        ("met", int),  # encounters together so far
+        ("paper", bool),  # the thesis's rules were in force
         ("distrusted", bool),  # the judge's trust is at or below `h`
         ("offended", bool),  # the subject has lied to the judge, or dropped a role in its sight
     ]
 )
-Views = NDArray[np.void]
-"""Rows of VIEW: an honest judge's view of one mate, after one more encounter together."""
+Samples = NDArray[np.void]
+"""Rows of SAMPLE: an honest judge's view of one mate, after one more encounter together."""
 
 
-def joined(parts: Sequence[Views]) -> Views:
-    """All their rows, with subjects still apart."""
-    views = np.concatenate([np.zeros(0, VIEW), *parts])
+def concatenate_samples(parts: Sequence[Samples]) -> Samples:
+    """Renumbers the subjects, so that those of different parts stay distinct."""
+    samples = np.concatenate([np.zeros(0, SAMPLE), *parts])
     firsts = np.cumsum([0, *(part["subject"].max(initial=-1) + 1 for part in parts)])[:-1]
-    views["subject"] += np.repeat(firsts, [len(part) for part in parts])
-    return views
+    samples["subject"] += np.repeat(firsts, [len(part) for part in parts])
+    return samples
 
 
 class Renegotiation:
@@ -67,8 +67,8 @@ class Renegotiation:
         """Every role so far is the one in the recorded orders."""
 
     @property
-    def views(self) -> Views:
-        return np.array(self._rows, VIEW)
+    def samples(self) -> Samples:
+        return np.array(self._rows, SAMPLE)
 
     def give_experience(self, log: EncounterLog, encounters: int, rng: np.random.Generator) -> None:
         """Teaches the bots made-up encounters, each with one logged situation and another's outcome."""
@@ -109,9 +109,9 @@ class Renegotiation:
     def _note(self, team: Team, judge: Character, subject: Member) -> None:
         key, settings = subject.character.key, self._settings[team]
         self._met[judge.key, key] += 1
-        if (met := self._met[judge.key, key]) <= FOLLOWED:
+        if (met := self._met[judge.key, key]) <= MOST_ENCOUNTERS:
             number = self._subjects.setdefault((team, key), len(self._subjects))
             inputs = inputs_of(np.array(dossier_on(judge, key)))
-            distrusted = judge.bond(key).trust <= settings.thresholds.h
+            distrusted = judge.trust_record(key).trust <= settings.thresholds.h
             kind, offended = KINDS.index(subject.personality), (judge.key, key) in self._offended
             self._rows.append((inputs, kind, number, met, settings.rules == "paper", distrusted, offended))

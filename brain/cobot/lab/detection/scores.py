@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from cobot.lab.detection.renegotiation import KINDS, Views
+from cobot.lab.detection.renegotiation import KINDS, Samples
 from cobot.social.deception.lie_strategies import UNSEEN
 from cobot.social.detection.detector import ACCUSING, Detector
 from cobot.social.diagrams.cells import Bools
@@ -14,16 +14,16 @@ JUDGED_AFTER = 20
 """Encounters together."""
 
 
-def lying(views: Views) -> Bools:
-    return ~np.isin(views["kind"], [KINDS.index(Personality.HONEST)])
+def lying(samples: Samples) -> Bools:
+    return ~np.isin(samples["kind"], [KINDS.index(Personality.HONEST)])
 
 
-def unseen(views: Views) -> Bools:
-    return np.isin(views["kind"], [KINDS.index(kind) for kind in UNSEEN])
+def unseen(samples: Samples) -> Bools:
+    return np.isin(samples["kind"], [KINDS.index(kind) for kind in UNSEEN])
 
 
-def accused(detector: Detector, views: Views) -> Bools:
-    return detector.belief(views["inputs"]) > ACCUSING
+def accused(detector: Detector, samples: Samples) -> Bools:
+    return detector.belief(samples["inputs"]) > ACCUSING
 
 
 def share(flags: Bools) -> float | None:
@@ -35,35 +35,35 @@ def _balanced_accuracy(flagged: Bools, tricksters: Bools, honest: Bools) -> floa
     return None if caught is None or cleared is None else (caught + cleared) / 2
 
 
-def _figures(detector: Detector, views: Views) -> dict[str, Any]:
-    flagged, liars, new = accused(detector, views), lying(views), unseen(views)
-    honest = np.unique(views["subject"][~liars])
-    kinds = {kind.value: views["kind"] == number for number, kind in enumerate(KINDS)}
+def _figures(detector: Detector, samples: Samples) -> dict[str, Any]:
+    flagged, liars, new = accused(detector, samples), lying(samples), unseen(samples)
+    honest = np.unique(samples["subject"][~liars])
+    kinds = {kind.value: samples["kind"] == number for number, kind in enumerate(KINDS)}
     return {
         "balanced_accuracy": _balanced_accuracy(flagged, liars, ~liars),
-        "false_accusations": share(np.isin(honest, views["subject"][flagged])),
+        "false_accusations": share(np.isin(honest, samples["subject"][flagged])),
         "seen_kinds": _balanced_accuracy(flagged, liars & ~new, ~liars),
         "unseen_kinds": _balanced_accuracy(flagged, new, ~liars),
-        "rules_alone": _balanced_accuracy(views["distrusted"], liars, ~liars),
-        "pairs": len(views),
+        "rules_alone": _balanced_accuracy(samples["distrusted"], liars, ~liars),
+        "pairs": len(samples),
         "honest_bots": len(honest),
         "kinds": {
             kind: {
                 "pairs": int(among.sum()),
-                "offended": share(views["offended"][among]),
+                "offended": share(samples["offended"][among]),
                 "accused": share(flagged[among]),
-                "distrusted": share(views["distrusted"][among]),
+                "distrusted": share(samples["distrusted"][among]),
             }
             for kind, among in kinds.items()
         },
     }
 
 
-def scores(detector: Detector, views: Views) -> dict[str, Any]:
+def scores(detector: Detector, samples: Samples) -> dict[str, Any]:
     """Each honest judge gives one verdict on each mate. A bot is accused if any of them accuses it.
 
     A figure is None where there is nobody to measure it on.
     """
-    due = views[views["met"] == JUDGED_AFTER]
+    due = samples[samples["met"] == JUDGED_AFTER]
     by_rules = {"default": due[~due["paper"]], "paper": due[due["paper"]]}
     return _figures(detector, due) | {"rules": {k: _figures(detector, some) for k, some in by_rules.items()}}

@@ -1,4 +1,4 @@
-"""From recordings to a tested detector, in steps that are kept until the run is over."""
+"""Trains and tests a detector on recordings. Each finished step is saved, so that a run can resume."""
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from cobot.lab.detection import examples, fitting
 from cobot.lab.detection.figure import draw
-from cobot.lab.detection.renegotiation import VIEW, Views, joined
+from cobot.lab.detection.renegotiation import SAMPLE, Samples, concatenate_samples
 from cobot.lab.detection.scores import JUDGED_AFTER, lying, scores
 from cobot.social.detection.detector import FORMAT, Detector
 from cobot.support.errors import CobotError
@@ -24,7 +24,7 @@ _STEP = Format("step of a detector's training", FORMAT.version)
 
 Progress = Callable[[str, int, int], None]
 """Is told what is being done, the steps finished, and their number."""
-_Make = Callable[[Path, int, np.random.Generator], dict[str, Views]]
+_Make = Callable[[Path, int, np.random.Generator], dict[str, Samples]]
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def split(files: Sequence[Path], test: Sequence[Path], seed: int) -> Split:
     return Split(shuffled[count:], shuffled[:count])
 
 
-class _Steps:
+class _StepCache:
     """Finished steps, in a folder beside the model. Each is named after all that it depends on."""
 
     def __init__(self, model: Path, seed: int) -> None:
@@ -62,7 +62,7 @@ class _Steps:
         self._folder.mkdir(exist_ok=True)
         self.resumed = 0
 
-    def take(self, name: str, work: Callable[[], Mapping[str, ArrayLike]]) -> Arrays:
+    def cached(self, name: str, work: Callable[[], Mapping[str, ArrayLike]]) -> Arrays:
         key = hashlib.sha256(f"{release()} {self._seed} {name}".encode()).hexdigest()
         file = self._folder / f"step-{key[:24]}{SUFFIX}"
         try:
@@ -73,19 +73,21 @@ class _Steps:
         self.resumed += 1
         return kept
 
-    def views(self, file: Path, matches: int, make: _Make) -> Arrays:
+    def samples(self, file: Path, matches: int, make: _Make) -> Arrays:
         digest = _digest(file)
 
         def work() -> dict[str, ArrayLike]:
             made = make(file, matches, np.random.default_rng([self._seed, int(digest, 16)]))
-            return {name: recfunctions.structured_to_unstructured(views) for name, views in made.items()}
+            return {name: recfunctions.structured_to_unstructured(samples) for name, samples in made.items()}
 
-        return self.take(f"{make.__name__} {matches} {digest}", work)
+        return self.cached(f"{make.__name__} {matches} {digest}", work)
 
-    def spell(self, views: Views, start: Detector | None, number: int) -> Detector:
-        name = f"spell {number} {hashlib.sha256(views['inputs'].tobytes()).hexdigest()}"
+    def checkpoint(self, samples: Samples, start: Detector | None, number: int) -> Detector:
+        name = f"checkpoint {number} {hashlib.sha256(samples['inputs'].tobytes()).hexdigest()}"
         seed = int(np.random.default_rng([self._seed, number]).integers(1 << 32))
-        return Detector.from_arrays(self.take(name, lambda: fitting.fit_spell(views, start, seed).arrays))
+        return Detector.from_arrays(
+            self.cached(name, lambda: fitting.fit_to_checkpoint(samples, start, seed).arrays)
+        )
 
     def clear(self) -> None:
         for file in self._folder.glob(f"step-*{SUFFIX}"):
@@ -94,25 +96,29 @@ class _Steps:
             self._folder.rmdir()
 
 
-def _gather(steps: Sequence[Arrays], name: str) -> Views:
-    return joined([recfunctions.unstructured_to_structured(s.numbers(name, None, None), VIEW) for s in steps])
+def _gather(steps: Sequence[Arrays], name: str) -> Samples:
+    return concatenate_samples(
+        [recfunctions.unstructured_to_structured(s.numbers(name, None, None), SAMPLE) for s in steps]
+    )
 
 
 def train_detector(
     matches: Split, out: Path, seed: int = 0, progress: Progress = lambda doing, done, total: None
 ) -> dict[str, Any]:
     """Writes the model to `out` and a plot beside it, and returns the figures."""
-    steps = _Steps(out, seed)
+    steps = _StepCache(out, seed)
     parts = (matches.training, examples.training_examples), (matches.test, examples.test_examples)
     work = [(file, len(files), make) for files, make in parts for file in files]
-    total = len(work) + fitting.SPELLS
+    total = len(work) + fitting.CHECKPOINTS
     read: list[Arrays] = []
     for step in work:
         progress("Reading matches", len(read), total)
-        read.append(steps.views(*step))
-    taught, tested = read[: len(matches.training)], read[len(matches.training) :]
-    lessons, test = fitting.sample(_gather(taught, "training"), seed), _gather(tested, "recast")
-    if not all(len(np.unique(lying(views))) == 2 for views in (lessons, test[test["met"] == JUDGED_AFTER])):
+        read.append(steps.samples(*step))
+    trained_on, tested = read[: len(matches.training)], read[len(matches.training) :]
+    training, test = fitting.subsample(_gather(trained_on, "training"), seed), _gather(tested, "recast")
+    if not all(
+        len(np.unique(lying(samples))) == 2 for samples in (training, test[test["met"] == JUDGED_AFTER])
+    ):
         steps.clear()
         raise CobotError(
             "these recordings hold too few encounters that CO-Bots met together: "
@@ -120,9 +126,9 @@ def train_detector(
         )
 
     detector = None
-    for spell in range(fitting.SPELLS):
-        progress("Fitting the network", len(work) + spell, total)
-        detector = steps.spell(lessons, detector, spell)
+    for checkpoint in range(fitting.CHECKPOINTS):
+        progress("Fitting the network", len(work) + checkpoint, total)
+        detector = steps.checkpoint(training, detector, checkpoint)
     assert detector
     FORMAT.save(out, detector.arrays)
     plot = out.with_name(f"{out.name.removesuffix(SUFFIX)}.png")
@@ -131,7 +137,7 @@ def train_detector(
     return {
         "model": str(out),
         "plot": str(plot),
-        "training_matches": len(taught),
+        "training_matches": len(trained_on),
         "test_matches": len(tested),
         "resumed_steps": steps.resumed,
         **scores(detector, test),

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from cobot.lab.recorded_encounters import Ended, read_encounters
 from cobot.social.diagrams.cells import distribution_of
+from cobot.social.diagrams.generalisation import generalise
 from cobot.social.diagrams.learning import Case, pool_case
 from cobot.social.diagrams.models import compile_tables
-from cobot.social.diagrams.tables import Cases, Tables
-from cobot.social.diagrams.tendency import generalise
+from cobot.social.diagrams.tables import CaseCounts, RoleTables
 from cobot.support.errors import CobotError
 from cobot.wire.recording import Recording
 
@@ -19,9 +19,9 @@ def cases_in(recording: Recording) -> Iterator[Case]:
             yield entry.encounter.case(distribution_of(list(entry.encounter.ordered.values())))
 
 
-def train_roles(files: Sequence[Path], progress: Callable[[], None] = lambda: None) -> tuple[Tables, int]:
+def train_roles(files: Sequence[Path], progress: Callable[[], None] = lambda: None) -> tuple[RoleTables, int]:
     """The compiled tables, and how many encounters they rest on. `progress` is called after each file."""
-    pool, blank, encounters = Cases(), Tables.blank(), 0
+    pool, blank, encounters = CaseCounts(), RoleTables.blank(), 0
     for file in files:
         for case in cases_in(Recording(file)):
             pool_case(pool, blank, case)

@@ -14,14 +14,14 @@ from cobot.lab.matches.series import play_series, schedule
 from cobot.lab.sandbox.match import NAMES
 from cobot.mind.settings import TeamSettings
 from cobot.service.storage.store import Store
-from cobot.social.diagrams.tables import Tables
+from cobot.social.diagrams.tables import RoleTables
 from cobot.wire.messages import Team
 
 SIZE = 3
 BOTS = tuple(sorted(NAMES[Team.T][:SIZE]))
 """The first is the trickster, when there is one."""
 MATCH_ROUNDS = 25
-BRISK = {"mp_freezetime": "1", "mp_round_restart_delay": "1"}
+SHORT_PAUSES = {"mp_freezetime": "1", "mp_round_restart_delay": "1"}
 """Shortens the pauses, in which nothing is decided."""
 
 
@@ -33,7 +33,7 @@ class Conditions:
     against: Contestant
     rounds: int
     seed: int = 0
-    tables: Tables | None = None
+    tables: RoleTables | None = None
     """In place of the shipped ones."""
     record: Path | None = None
     scheduler: str | None = None
@@ -60,8 +60,8 @@ def play_together(
 
 
 def _plan(setup: Setup, conditions: Conditions, store: Path) -> list[MatchSpec]:
-    """Every set-up meets the same seeds. Money starts afresh with each match; trust and cases carry over."""
-    if tables := Tables.blank() if setup.blank else conditions.tables:
+    """Every set-up gets the same seeds. Money starts afresh with each match; trust and cases carry over."""
+    if tables := RoleTables.blank() if setup.blank else conditions.tables:
         with closing(Store(store)) as opened:
             opened.use_tables(tables)
     template = MatchSpec(
@@ -71,7 +71,7 @@ def _plan(setup: Setup, conditions: Conditions, store: Path) -> list[MatchSpec]:
         them=conditions.against,
         size=SIZE,
         seed=conditions.seed,
-        cvars=BRISK,
+        cvars=SHORT_PAUSES,
         store=store,
         record=conditions.record,
         journal=True,

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from cobot.admin.build import Built, build_bridge
 from cobot.admin.install import CONFIG, install, uninstall
+from cobot.admin.installation import Installation
 from cobot.admin.lines import ENCODING
-from cobot.admin.server import Server as Installation
 from cobot.admin.targets import NATIVE
 from cobot.lab.host import folder
 from cobot.lab.host.server import Server

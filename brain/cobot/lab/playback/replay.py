@@ -21,11 +21,11 @@ from cobot.service.daemon_setup import BrainSetup, Hooks, MakeBrain, MakeSpectat
 from cobot.service.monitoring.timings import summarise
 from cobot.service.settings import Limits
 from cobot.social.society import Society
-from cobot.social.trust.records import Bond
+from cobot.social.trust.records import TrustRecord
 from cobot.support.errors import CobotError
 from cobot.support.files import errors_naming, replacing
 from cobot.wire.messages import MAX_MESSAGE_BYTES, Orders, Team, Tick
-from cobot.wire.recording import Header, Kind, Recording, TrustRecord, release
+from cobot.wire.recording import Header, Kind, RecordedTrust, Recording, release
 
 EXPECTED_SUFFIX = ".expected"
 EXPECTED_FORMAT = 1  # a zstandard stream of one msgpack value: [format, [each tick's rounded orders]]
@@ -56,12 +56,14 @@ def recorded_teams(header: Header) -> dict[Team, TeamSettings]:
         raise CobotError("it holds settings that this release does not have") from None
 
 
-def recorded_society(header: Header, trust: Iterable[TrustRecord] = ()) -> Society:
+def recorded_society(header: Header, trust: Iterable[RecordedTrust] = ()) -> Society:
     society = Society.from_bytes(header.society) if header.society else Society.shipped()
     try:
-        for record in trust:
-            for name, bond in record.bonds.items():
-                society.character(name).traits.bonds[record.key] = msgspec.convert(bond, Bond)
+        for human in trust:
+            for name, numbers in human.by_bot.items():
+                society.character(name).traits.trust_records[human.key] = msgspec.convert(
+                    numbers, TrustRecord
+                )
     except msgspec.ValidationError as error:
         raise CobotError(f"a player's trust record is damaged: {error}") from None
     return society

@@ -1,11 +1,11 @@
-"""The sandbox's rules: rounds, money, sight by table, fights by rate, and the bomb."""
+"""The sandbox's rules: rounds, money and the bomb. Sight comes from the atlas, and hits at random."""
 
 import math
 import random
 from collections.abc import Collection, Sequence
 
 from cobot.lab.matches.scoreboard import Round
-from cobot.lab.sandbox.pawn import Pawn
+from cobot.lab.sandbox.player import SandboxPlayer
 from cobot.lab.sandbox.rates import Rates
 from cobot.wire.messages import Event, EventKind, Item, Orders, Phase, Team, UseKind, Vec
 from cobot.world import rules
@@ -27,15 +27,15 @@ LOSS_REWARDS = (1400, 1900, 2400, 2900, 3400)  # by losses in a row
 
 
 class Sandbox:
-    """One match. `step` moves it on by a tick; `percepts.sense` tells what the bots make of it."""
+    """One match. `step` moves it on by a tick; `percepts.sense` gives what the bots sense."""
 
     def __init__(
         self, atlas: Atlas, lineup: Sequence[tuple[Team, str]], seed: int, dummies: Collection[Team] = ()
     ) -> None:
         """The sides named in `dummies` neither sense nor can be sensed."""
         self.dummies = dummies
-        self.pawns = [Pawn(slot, team, name) for slot, (team, name) in enumerate(lineup, 1)]
-        self.living: list[Pawn] = []
+        self.players = [SandboxPlayer(slot, team, name) for slot, (team, name) in enumerate(lineup, 1)]
+        self.living: list[SandboxPlayer] = []
         self.rounds: list[Round] = []
         self.random = random.Random(seed)
         self.ticks = self.round = 0
@@ -51,13 +51,13 @@ class Sandbox:
         self._buy_zones = {team: set(spots.tolist()) for team, spots in atlas.spawns.items()}
         self._losses = {Team.T: 0, Team.CT: 0}
 
-    def may_buy(self, pawn: Pawn) -> bool:
-        return self.time < self.buy_ends and pawn.spot in self._buy_zones[pawn.team]
+    def may_buy(self, player: SandboxPlayer) -> bool:
+        return self.time < self.buy_ends and player.spot in self._buy_zones[player.team]
 
     def obey(self, orders: Orders) -> None:
         for order in orders.orders:
-            pawn = self.pawns[order.slot - 1]
-            pawn.obey(order, may_buy=bool(order.buy) and self.may_buy(pawn))
+            player = self.players[order.slot - 1]
+            player.obey(order, may_buy=bool(order.buy) and self.may_buy(player))
 
     def step(self) -> None:
         self.ticks += 1
@@ -68,7 +68,7 @@ class Sandbox:
             self._look()
             self._fight()
             self._handle_bomb()
-            self._judge()
+            self._check_round_end()
         elif self.time >= self.phase_ends and self.phase == Phase.FREEZE:
             self._enter(Phase.LIVE, Event(EventKind.ROUND_LIVE, self.time))
         elif self.time >= self.phase_ends:
@@ -80,91 +80,96 @@ class Sandbox:
 
     def _start_round(self) -> None:
         self.round += 1
-        self.bomb, self.explodes, self.living = None, None, list(self.pawns)
+        self.bomb, self.explodes, self.living = None, None, list(self.players)
         self.buy_ends = self.time + BUY_SECONDS
-        for pawn in self.pawns:
-            spot = int(self.random.choice(self.atlas.spawns[pawn.team].tolist()))
+        for player in self.players:
+            spot = int(self.random.choice(self.atlas.spawns[player.team].tolist()))
             x, y, z = self.atlas.spot_pos[spot].tolist()
-            pawn.respawn((x, y, z), spot)
-        self.random.choice([pawn for pawn in self.pawns if pawn.team == Team.T]).weapons |= 1 << Item.C4
+            player.respawn((x, y, z), spot)
+        self.random.choice([player for player in self.players if player.team == Team.T]).weapons |= (
+            1 << Item.C4
+        )
         self._enter(Phase.FREEZE, Event(EventKind.ROUND_START, self.time))
 
     def _move(self) -> None:
-        for pawn in self.living:
-            pawn.move(TICK_SECONDS)
-            if pawn.moving:
-                pawn.spot = self._navigator.spot_at(pawn.pos)
+        for player in self.living:
+            player.move(TICK_SECONDS)
+            if player.moving:
+                player.spot = self._navigator.spot_at(player.pos)
 
     def _look(self) -> None:
         if self.dummies:
             return
         sees = self.atlas.sees.data
-        enemies = {team: [pawn for pawn in self.living if pawn.team is not team] for team in SIDES}
-        for pawn in self.living:
-            pawn.in_view, spot = [], pawn.spot
-            for other in enemies[pawn.team]:
+        enemies = {team: [player for player in self.living if player.team is not team] for team in SIDES}
+        for player in self.living:
+            player.in_view, spot = [], player.spot
+            for other in enemies[player.team]:
                 in_line = sees[spot, other.spot] or spot == other.spot
-                if in_line and abs(math.remainder(pawn.bearing(other.pos) - pawn.yaw, 360)) <= HALF_VIEW:
-                    pawn.in_view.append(other)
-            if len(pawn.in_view) > 1:
-                gaps = {other: math.dist(pawn.pos, other.pos) for other in pawn.in_view}
-                pawn.in_view.sort(key=gaps.__getitem__)
+                if in_line and abs(math.remainder(player.bearing(other.pos) - player.yaw, 360)) <= HALF_VIEW:
+                    player.in_view.append(other)
+            if len(player.in_view) > 1:
+                gaps = {other: math.dist(player.pos, other.pos) for other in player.in_view}
+                player.in_view.sort(key=gaps.__getitem__)
 
     def _fight(self) -> None:
-        shooters = [pawn for pawn in self.living if pawn.in_view and not pawn.busy_for]
+        shooters = [player for player in self.living if player.in_view and not player.busy_for]
         self.random.shuffle(shooters)
-        for pawn in shooters:
-            enemy = pawn.in_view[0]
-            rate = self._rates.hits_per_second(pawn.gun, math.dist(pawn.pos, enemy.pos))
-            if pawn.health and enemy.health and self.random.expovariate(rate) < TICK_SECONDS:
-                self._hit(pawn, enemy)
+        for player in shooters:
+            enemy = player.in_view[0]
+            rate = self._rates.hits_per_second(player.gun, math.dist(player.pos, enemy.pos))
+            if player.health and enemy.health and self.random.expovariate(rate) < TICK_SECONDS:
+                self._hit(player, enemy)
 
-    def _hit(self, pawn: Pawn, enemy: Pawn) -> None:
+    def _hit(self, player: SandboxPlayer, enemy: SandboxPlayer) -> None:
         # Exponential damage of mean 100 / (n - 1) takes n hits on average to pass 100.
         damage = 1 + int(self.random.expovariate((self._rates.hits_per_kill - 1) / 100))
         enemy.health = max(0, enemy.health - damage)
-        self.events[enemy.team].append(Event(EventKind.HURT, self.time, 0, enemy.slot, damage, pawn.pos))
+        self.events[enemy.team].append(Event(EventKind.HURT, self.time, 0, enemy.slot, damage, player.pos))
         if enemy.health:
-            enemy.in_view = enemy.in_view or [pawn]  # he stops and turns
+            enemy.in_view = enemy.in_view or [player]  # he stops and turns
             return
         self.living.remove(enemy)
-        pawn.kills, enemy.deaths = pawn.kills + 1, enemy.deaths + 1
-        pawn.earn(KILL_REWARD)
-        self.events[Team.NONE].append(Event(EventKind.KILL, self.time, pawn.slot, enemy.slot, int(pawn.gun)))
+        player.kills, enemy.deaths = player.kills + 1, enemy.deaths + 1
+        player.earn(KILL_REWARD)
+        self.events[Team.NONE].append(
+            Event(EventKind.KILL, self.time, player.slot, enemy.slot, int(player.gun))
+        )
         if rules.holds(enemy.weapons, Item.C4):
             self._put_down(enemy)
 
-    def _put_down(self, carrier: Pawn) -> None:
+    def _put_down(self, carrier: SandboxPlayer) -> None:
         carrier.weapons &= ~(1 << Item.C4)
         self.bomb, self.bomb_spot = carrier.pos, carrier.spot
 
     def _handle_bomb(self) -> None:
-        for pawn in self.living:
-            pawn.busy_for = pawn.busy_for + TICK_SECONDS if self._works_on_bomb(pawn) else 0.0
-            if not (pawn.busy_for or self.bomb) or pawn.team != Team.T or self.explodes:
+        for player in self.living:
+            player.busy_for = player.busy_for + TICK_SECONDS if self._works_on_bomb(player) else 0.0
+            if not (player.busy_for or self.bomb) or player.team != Team.T or self.explodes:
                 continue
-            if pawn.busy_for >= rules.PLANT_SECONDS:
-                self._put_down(pawn)
+            if player.busy_for >= rules.PLANT_SECONDS:
+                self._put_down(player)
                 self.explodes = self.time + BOMB_SECONDS
                 self.events[Team.NONE].append(Event(EventKind.BOMB_PLANTED, self.time))
-            elif self.bomb and math.dist(pawn.pos, self.bomb) < PICK_UP_RANGE:
-                pawn.weapons |= 1 << Item.C4
+            elif self.bomb and math.dist(player.pos, self.bomb) < PICK_UP_RANGE:
+                player.weapons |= 1 << Item.C4
                 self.bomb = None
 
-    def _works_on_bomb(self, pawn: Pawn) -> bool:
-        use = pawn.order.use
-        if not use or not pawn.arrived or (pawn.in_view and not use.urgent):
+    def _works_on_bomb(self, player: SandboxPlayer) -> bool:
+        use = player.order.use
+        if not use or not player.arrived or (player.in_view and not use.urgent):
             return False
         if use.kind == UseKind.PLANT:
-            return rules.holds(pawn.weapons, Item.C4) and pawn.spot in self.site_spots
-        planted = self.bomb if self.explodes and pawn.team == Team.CT else None
-        return planted is not None and math.dist(pawn.pos, planted) < DEFUSE_RANGE
+            return rules.holds(player.weapons, Item.C4) and player.spot in self.site_spots
+        planted = self.bomb if self.explodes and player.team == Team.CT else None
+        return planted is not None and math.dist(player.pos, planted) < DEFUSE_RANGE
 
-    def _judge(self) -> None:
-        sides = {pawn.team for pawn in self.living}
+    def _check_round_end(self) -> None:
+        sides = {player.team for player in self.living}
         if self.explodes and any(
-            pawn.busy_for >= (rules.KIT_DEFUSE_SECONDS if Item.DEFUSER in pawn.gear else rules.DEFUSE_SECONDS)
-            for pawn in self.living
+            player.busy_for
+            >= (rules.KIT_DEFUSE_SECONDS if Item.DEFUSER in player.gear else rules.DEFUSE_SECONDS)
+            for player in self.living
         ):
             self._end_round(Team.CT, "Bomb_Defused")
         elif self.explodes and self.time >= self.explodes:
@@ -178,10 +183,10 @@ class Sandbox:
 
     def _end_round(self, winner: Team, outcome: str) -> None:
         loser = rules.opponent(winner)
-        consolation = LOSS_REWARDS[min(self._losses[loser], len(LOSS_REWARDS) - 1)]
+        loss_bonus = LOSS_REWARDS[min(self._losses[loser], len(LOSS_REWARDS) - 1)]
         self._losses = {winner: 0, loser: self._losses[loser] + 1}
-        for pawn in self.pawns:
-            pawn.earn(WIN_REWARD if pawn.team == winner else consolation)
-            pawn.in_view, pawn.moving, pawn.busy_for = [], False, 0.0
+        for player in self.players:
+            player.earn(WIN_REWARD if player.team == winner else loss_bonus)
+            player.in_view, player.moving, player.busy_for = [], False, 0.0
         self.rounds.append(Round(winner, outcome))
         self._enter(Phase.OVER, Event(EventKind.ROUND_END, self.time, value=int(winner), text=outcome))

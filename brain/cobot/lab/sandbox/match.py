@@ -1,4 +1,4 @@
-"""A sandbox match, played through the real daemon. It takes and gives what a real match does."""
+"""A sandbox match, played through the real daemon. Its spec and result are those of a real match."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -38,7 +38,7 @@ def _names(team: Team, given: Sequence[str]) -> list[str]:
 
 @cache
 def bundled_atlases() -> dict[str, bytes]:
-    """By map. Of two recordings on one map, the default one's counts."""
+    """By map. If two recordings share a map, the default recording's atlas is used."""
     headers = (Recording(path).header for path in sorted(bundled(), key=lambda path: path == DEFAULT))
     return {header.hello.map: header.atlas for header in headers}
 
@@ -113,7 +113,7 @@ def play_sandbox(
     return MatchResult(
         spec,
         game.rounds,
-        [Score(pawn.name, pawn.team, pawn.kills, pawn.deaths) for pawn in game.pawns],
+        [Score(player.name, player.team, player.kills, player.deaths) for player in game.players],
         notes,
         stuck_seconds=0.0,
         travelling_seconds=0.0,

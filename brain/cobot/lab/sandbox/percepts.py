@@ -3,7 +3,7 @@
 import math
 
 from cobot.lab.sandbox.game import Sandbox
-from cobot.lab.sandbox.pawn import Pawn
+from cobot.lab.sandbox.player import SandboxPlayer
 from cobot.wire import messages as wire
 from cobot.wire.messages import Item, Pace, Sound, SoundKind, State, Team, TeamView, Thing, ThingKind, Vec
 from cobot.world import rules
@@ -35,66 +35,66 @@ def sense(game: Sandbox) -> wire.Tick:
         seq=game.ticks,
         time=game.time,
         game=state,
-        players=[_player(game, pawn) for pawn in game.pawns] if game.ticks == 1 else None,
-        alive=sum(1 << pawn.slot - 1 for pawn in game.living),
+        players=[_player(game, player) for player in game.players] if game.ticks == 1 else None,
+        alive=sum(1 << player.slot - 1 for player in game.living),
         events=game.events[Team.NONE],
         views=[_view(game, team) for team in SIDES if team not in game.dummies],
     )
 
 
-def _player(game: Sandbox, pawn: Pawn) -> wire.Player:
-    kind = wire.PlayerKind.DUMMY if pawn.team in game.dummies else wire.PlayerKind.COBOT
-    return wire.Player(pawn.slot, pawn.slot, pawn.name, pawn.name, kind, pawn.team)
+def _player(game: Sandbox, player: SandboxPlayer) -> wire.Player:
+    kind = wire.PlayerKind.DUMMY if player.team in game.dummies else wire.PlayerKind.COBOT
+    return wire.Player(player.slot, player.slot, player.name, player.name, kind, player.team)
 
 
 def _view(game: Sandbox, team: Team) -> TeamView:
-    ours = [pawn for pawn in game.living if pawn.team == team]
+    ours = [player for player in game.living if player.team == team]
     sightings: dict[int, wire.Sighting] = {}
-    for pawn in ours:
-        for enemy in pawn.in_view:
+    for player in ours:
+        for enemy in player.in_view:
             if enemy.health:
                 seen = sightings.setdefault(
                     enemy.slot, wire.Sighting(enemy.slot, game.time, enemy.pos, enemy.gun)
                 )
-                seen.seen_by |= 1 << pawn.slot - 1
+                seen.seen_by |= 1 << player.slot - 1
     things = []
-    if game.bomb and (team == Team.T or any(game.atlas.sees[pawn.spot, game.bomb_spot] for pawn in ours)):
+    if game.bomb and (team == Team.T or any(game.atlas.sees[player.spot, game.bomb_spot] for player in ours)):
         things.append(
             Thing(ThingKind.PLANTED_BOMB if game.explodes else ThingKind.DROPPED_BOMB, 1, game.bomb)
         )
     sounds = _sounds(game, ours) if ours and game.ticks % LISTENING_TICKS == 0 else []
-    bodies = [_body(game, pawn) for pawn in ours]
+    bodies = [_body(game, player) for player in ours]
     return TeamView(team, bodies, [], list(sightings.values()), sounds, things, game.events[team])
 
 
-def _body(game: Sandbox, pawn: Pawn) -> wire.Body:
-    state = pawn.badges | (_FIGHTING if pawn.in_view else _TRAVELLING if pawn.moving else 0)
-    if game.may_buy(pawn):
+def _body(game: Sandbox, player: SandboxPlayer) -> wire.Body:
+    state = player.gear_state | (_FIGHTING if player.in_view else _TRAVELLING if player.moving else 0)
+    if game.may_buy(player):
         state |= _BUY_ZONE
-    if pawn.spot in game.site_spots:
+    if player.spot in game.site_spots:
         state |= _IN_SITE
-    if pawn.weapons & _C4:
+    if player.weapons & _C4:
         state |= _HAS_BOMB
-    if pawn.busy_for:
+    if player.busy_for:
         state |= _BUSY
     return wire.Body(
-        slot=pawn.slot,
-        pos=pawn.pos,
-        yaw=pawn.yaw,
-        health=pawn.health,
-        armor=pawn.armor,
-        money=pawn.money,
-        weapon=pawn.gun,
-        weapons=pawn.weapons,
+        slot=player.slot,
+        pos=player.pos,
+        yaw=player.yaw,
+        health=player.health,
+        armor=player.armor,
+        money=player.money,
+        weapon=player.gun,
+        weapons=player.weapons,
         clip=ROUNDS_IN_GUN,
         reserve=3 * ROUNDS_IN_GUN,
         state=state,
-        route=pawn.path.id,
-        waypoint=pawn.waypoint,
+        route=player.path.id,
+        waypoint=player.waypoint,
     )
 
 
-def _sounds(game: Sandbox, ours: list[Pawn]) -> list[Sound]:
+def _sounds(game: Sandbox, ours: list[SandboxPlayer]) -> list[Sound]:
     noises: list[tuple[SoundKind, Vec, float]] = []
     if game.bomb and game.explodes:
         noises.append((SoundKind.BOMB_BEEP, game.bomb, rules.STEP_RANGE))
@@ -110,7 +110,7 @@ def _sounds(game: Sandbox, ours: list[Pawn]) -> list[Sound]:
             noises.append((SoundKind.STEP, enemy.pos, rules.STEP_RANGE))
     sounds = []
     for kind, pos, carries in noises:
-        if hearers := {pawn.slot: gap for pawn in ours if (gap := math.dist(pawn.pos, pos)) < carries}:
+        if hearers := {player.slot: gap for player in ours if (gap := math.dist(player.pos, pos)) < carries}:
             error = SOUND_ERROR * min(hearers.values())
             x, y = (axis + game.random.uniform(-error, error) for axis in pos[:2])
             sounds.append(Sound(kind, (x, y, pos[2]), error, sum(1 << slot - 1 for slot in hearers)))

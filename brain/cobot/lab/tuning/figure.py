@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from cobot.lab.experiments.figures import chart
-from cobot.lab.tuning.run import Run
+from cobot.lab.tuning.run import TuningRun
 
 
-def draw(run: Run, file: Path) -> None:
+def draw(run: TuningRun, file: Path) -> None:
     numbers = range(1, len(run.generations) + 1)
     with chart(file, "Fitness by generation", "Generation", run.problem.measure) as axes:
         axes.locator_params(axis="x", integer=True)

@@ -1,4 +1,4 @@
-"""The general mode: each individual is a whole team's tactics, and its fitness is the rounds it wins."""
+"""The general preset: each individual is a whole team's tactics, and its fitness is the rounds it wins."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cobot.lab.experiments.runner import BRISK
+from cobot.lab.experiments.runner import SHORT_PAUSES
 from cobot.lab.matches.contestants import Cobot, parse_who
 from cobot.lab.matches.match import MatchResult, MatchSpec
 from cobot.lab.matches.report import score
 from cobot.lab.matches.series import schedule
 from cobot.lab.tuning.genetics import Bits, Floats, genes
-from cobot.lab.tuning.problem import Plan
+from cobot.lab.tuning.problem import TuningPlan
 from cobot.mind.settings import Tactics, TeamSettings, overlaid
 from cobot.support.errors import CobotError
 from cobot.world.rules import SIDES
@@ -46,13 +46,13 @@ SPACE: dict[str, tuple[Any, ...]] = {
 """The values tried for each setting under `tactics`, in rising order: two or four of them."""
 TRIAL_ROUNDS = 15
 
-SPREAD = 0.12
+PRIOR_DEVIATION = 0.12
 """How far individuals' true shares of rounds won are expected to differ."""
-DOUBT = 0.02
+DEFAULT_ADVANTAGE = 0.02
 """The share that leaving a default is expected to cost, before any rounds are played."""
 ROUND_VARIANCE = 0.4
-"""Above a coin's, since the rounds of a match share an economy."""
-SEED_LUCK = 0.04
+"""More than a coin toss's 0.25, since the rounds of a match share an economy."""
+SEED_DEVIATION = 0.04
 """What one generation's seeds are expected to add to, or take from, all its shares."""
 
 
@@ -60,10 +60,10 @@ def _level(value: Any, values: tuple[Any, ...]) -> int:
     return values.index(value) if value in values else -1
 
 
-class General:
+class GeneralPreset:
     measure = "Share of rounds won"
 
-    def __init__(self, plan: Plan, server: Path) -> None:
+    def __init__(self, plan: TuningPlan, server: Path) -> None:
         if unknown := [name for name in plan.only if name not in SPACE]:
             raise CobotError(f"{unknown[0]!r} cannot be tuned: choose from {', '.join(SPACE)}")
         self._plan = plan
@@ -91,7 +91,7 @@ class General:
         """All play both sides, on the same map and seeds."""
         maps = self._plan.maps
         template = replace(
-            self._template, rounds=self._plan.rounds, seed=int(rng.integers(2**32)), cvars=BRISK
+            self._template, rounds=self._plan.rounds, seed=int(rng.integers(2**32)), cvars=SHORT_PAUSES
         )
         pair = schedule(template, [maps[generation % len(maps)]], SIDES, len(SIDES))
         return [replace(spec, us=self._team(child)) for child in children for spec in pair]
@@ -101,23 +101,23 @@ class General:
         return [float(pair.mean()) for pair in shares.reshape(-1, len(SIDES))]
 
     def fitness(self, chromosomes: Bits, scores: Floats) -> Floats:
-        return self._judge(chromosomes, scores)(chromosomes)
+        return self._fit_model(chromosomes, scores)(chromosomes)
 
-    def champion(self, fittest: Bits, chromosomes: Bits, scores: Floats) -> Bits:
-        """The fittest carries settings that only came along, so each is changed while its fitness gains."""
-        judge, best = self._judge(chromosomes, scores), fittest
+    def refine_best(self, fittest: Bits, chromosomes: Bits, scores: Floats) -> Bits:
+        """Hill-climbs from the fittest on predicted fitness, since some of its genes survived by chance."""
+        predict, best = self._fit_model(chromosomes, scores), fittest
         genes_at = np.split(np.arange(self.bits), np.cumsum(self._widths)[:-1])
         flips = [()] + [chosen for at in genes_at for n in (1, 2) for chosen in combinations(at, n)]
         changes = np.array([np.isin(np.arange(self.bits), chosen) for chosen in flips])
-        while gain := int(judge(best ^ changes).argmax()):
+        while gain := int(predict(best ^ changes).argmax()):
             best = best ^ changes[gain]
         return best
 
-    def _judge(self, played: Bits, scores: Floats) -> Callable[[Bits], Floats]:
-        """A few rounds are mostly luck, so a share is judged from those of all who had like settings.
+    def _fit_model(self, played: Bits, scores: Floats) -> Callable[[Bits], Floats]:
+        """Gives a function that predicts a share of rounds won, from all individuals with similar settings.
 
-        This is a Gaussian process's mean. It expects settings to act mainly one by one, and the defaults to
-        be a little better than other values.
+        A few rounds alone are mostly luck. The prediction is the mean of a Gaussian process, which expects
+        settings to act mainly one by one, and the defaults to be a little better than other values.
         """
         steps = np.array([len(values) - 1 for values in self._space.values()])
         known = np.array([self._levels(chromosome) for chromosome in played])
@@ -127,23 +127,23 @@ class General:
                 np.exp(-2 * abs(a[:, None] - b))
                 for a, b in zip((levels / steps).T, (known / steps).T, strict=True)
             ) / len(steps)
-            return np.asarray(SPREAD**2 * (alike + alike**3 / 2))
+            return np.asarray(PRIOR_DEVIATION**2 * (alike + alike**3 / 2))
 
         def prior(levels: NDArray[np.int_]) -> Floats:
-            return np.asarray(-DOUBT * (levels != self._defaults).sum(axis=1))
+            return np.asarray(-DEFAULT_ADVANTAGE * (levels != self._defaults).sum(axis=1))
 
-        born = np.arange(len(scores)) // self._plan.population
-        luck = SEED_LUCK**2 * (born[:, None] == born)
-        luck += ROUND_VARIANCE / (len(SIDES) * self._plan.rounds) * np.eye(len(scores))
-        surprise = scores - prior(known)
-        weights = np.linalg.solve(kernel(known) + luck, surprise - surprise.mean())
+        generations = np.arange(len(scores)) // self._plan.population
+        noise = SEED_DEVIATION**2 * (generations[:, None] == generations)
+        noise += ROUND_VARIANCE / (len(SIDES) * self._plan.rounds) * np.eye(len(scores))
+        residuals = scores - prior(known)
+        weights = np.linalg.solve(kernel(known) + noise, residuals - residuals.mean())
 
-        def judge(chromosomes: Bits) -> Floats:
+        def predict(chromosomes: Bits) -> Floats:
             levels = np.array([self._levels(chromosome) for chromosome in chromosomes])
-            judged: Floats = surprise.mean() + prior(levels) + kernel(levels) @ weights
-            return judged.round(9)  # Or the last digit, which depends on the processor, would break ties.
+            predicted: Floats = residuals.mean() + prior(levels) + kernel(levels) @ weights
+            return predicted.round(9)  # The last digit depends on the processor, and must not break ties.
 
-        return judge
+        return predict
 
     def trial(self, best: Bits, first: Bits, matches: int, seed: int) -> list[MatchSpec]:
         """By the rules of `cobot match`."""

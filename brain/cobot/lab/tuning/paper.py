@@ -1,8 +1,10 @@
-"""The paper's run: each bot of one big match is an individual, and its fitness is what it earns.
+"""The paper's preset: each bot of one big match is an individual, and its fitness is what it earns.
 
 Source: Cole, Louis and Miles, section III. We depart from it in three ways, each because a few rounds
-say little of one bot: odds rise steeply with a gene, so that an individual has favourites; fitness is
-counted from the mean of the bot's side, whose wins all share; and all start with money for any gun.
+say little about one bot:
+- The odds of buying a gun rise steeply with its gene, so that an individual has clear favourites.
+- Fitness is earnings above the mean of the bot's side, since all on a side share its wins.
+- Everyone starts with enough money for any gun.
 """
 
 from collections.abc import Sequence
@@ -12,14 +14,14 @@ from typing import Any, get_args
 
 import numpy as np
 
-from cobot.lab.experiments.runner import BRISK
+from cobot.lab.experiments.runner import SHORT_PAUSES
 from cobot.lab.matches.contestants import Cobot
 from cobot.lab.matches.match import MatchResult, MatchSpec
 from cobot.lab.matches.report import mean_interval, score
 from cobot.lab.matches.series import schedule
 from cobot.lab.tuning.genetics import Bits, Floats, genes
 from cobot.lab.tuning.payoffs import payoff
-from cobot.lab.tuning.problem import Plan
+from cobot.lab.tuning.problem import TuningPlan
 from cobot.mind.settings import Grenade, TeamSettings
 from cobot.wire.messages import Team
 
@@ -29,16 +31,21 @@ GRENADES = get_args(Grenade)
 WEAPON_BITS, AGGRESSION_BITS = 10, 15
 WIDTHS = [WEAPON_BITS] * len(WEAPONS) + [AGGRESSION_BITS] + [1] * len(GRENADES)
 STEEPNESS = 8
-RULES = BRISK | {"mp_roundtime": "3", "mp_startmoney": "8000", "mp_friendlyfire": "1", "mp_tkpunish": "0"}
+RULES = SHORT_PAUSES | {
+    "mp_roundtime": "3",
+    "mp_startmoney": "8000",
+    "mp_friendlyfire": "1",
+    "mp_tkpunish": "0",
+}
 
 
 def style(chromosome: Bits) -> dict[str, Any]:
     values = genes(chromosome, WIDTHS)
-    tastes, (aggression, *grenades) = values[: len(WEAPONS)], values[len(WEAPONS) :]
+    preferences, (aggression, *grenades) = values[: len(WEAPONS)], values[len(WEAPONS) :]
     return {
         "weapons": {
-            name: round(100 * (taste / (2**WEAPON_BITS - 1)) ** STEEPNESS, 4)
-            for name, taste in zip(WEAPONS, tastes, strict=True)
+            name: round(100 * (preference / (2**WEAPON_BITS - 1)) ** STEEPNESS, 4)
+            for name, preference in zip(WEAPONS, preferences, strict=True)
         },
         "aggression": round(aggression / (2**AGGRESSION_BITS - 1), 4),
         "grenades": [name for name, used in zip(GRENADES, grenades, strict=True) if used],
@@ -58,11 +65,11 @@ def _earnings(result: MatchResult, team: Team) -> float:
     return float(np.mean([payoff(each, result.rounds) for each in result.players if each.team == team]))
 
 
-class Paper:
+class PaperPreset:
     bits = sum(WIDTHS)
     measure = "Dollars a round above the side's mean"
 
-    def __init__(self, plan: Plan, server: Path) -> None:
+    def __init__(self, plan: TuningPlan, server: Path) -> None:
         self._maps = plan.maps
         self._template = MatchSpec(server, "", Cobot(), size=plan.size, rounds=plan.rounds, cvars=RULES)
 
@@ -82,7 +89,7 @@ class Paper:
     def fitness(self, chromosomes: Bits, scores: Floats) -> Floats:
         return scores
 
-    def champion(self, fittest: Bits, chromosomes: Bits, scores: Floats) -> Bits:
+    def refine_best(self, fittest: Bits, chromosomes: Bits, scores: Floats) -> Bits:
         return fittest
 
     def trial(self, best: Bits, first: Bits, matches: int, seed: int) -> list[MatchSpec]:

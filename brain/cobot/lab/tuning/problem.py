@@ -11,7 +11,7 @@ from cobot.lab.matches.match import MatchResult, MatchSpec
 from cobot.lab.tuning.genetics import Bits, Floats
 
 
-class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class TuningPlan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """All that decides how a run goes. How long it goes on, and on which machines, is not part of it."""
 
     preset: str
@@ -25,12 +25,12 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     only: tuple[str, ...] = ()
 
 
-class Problem(Protocol):
+class TuningProblem(Protocol):
     bits: int
     measure: str
-    """What a score is, for people."""
+    """What a score measures, as a label for the plot."""
 
-    def __init__(self, plan: Plan, server: Path) -> None: ...
+    def __init__(self, plan: TuningPlan, server: Path) -> None: ...
 
     def settings(self, chromosome: Bits) -> dict[str, Any]:
         """Team settings, as nested tables."""
@@ -38,16 +38,16 @@ class Problem(Protocol):
     def matches(self, children: Bits, generation: int, rng: np.random.Generator) -> list[MatchSpec]: ...
 
     def scores(self, results: Sequence[MatchResult]) -> list[float]:
-        """Each child's, from those matches."""
+        """Each child's score, from the results of `matches`."""
 
     def fitness(self, chromosomes: Bits, scores: Floats) -> Floats:
         """Of all the individuals so far, in order of birth."""
 
-    def champion(self, fittest: Bits, chromosomes: Bits, scores: Floats) -> Bits:
-        """What the profile is made of."""
+    def refine_best(self, fittest: Bits, chromosomes: Bits, scores: Floats) -> Bits:
+        """The chromosome to write as the profile."""
 
     def trial(self, best: Bits, first: Bits, matches: int, seed: int) -> list[MatchSpec]:
-        """Matches in which a team of the best meets what it ought to beat."""
+        """Matches that test a team of the best individual against its baseline."""
 
     def verdict(self, results: Sequence[MatchResult]) -> dict[str, Any]:
         """The trial's figures, with a `summary` for people."""

@@ -10,14 +10,14 @@ import msgspec
 import numpy as np
 
 from cobot.lab.matches.match import MatchResult, MatchSpec
-from cobot.lab.tuning.general import General
+from cobot.lab.tuning.general import GeneralPreset
 from cobot.lab.tuning.genetics import Bits, breed, survivors
-from cobot.lab.tuning.paper import Paper
-from cobot.lab.tuning.problem import Plan, Problem
+from cobot.lab.tuning.paper import PaperPreset
+from cobot.lab.tuning.problem import TuningPlan, TuningProblem
 from cobot.support.errors import CobotError
 from cobot.support.files import write_whole
 
-PROBLEMS: dict[str, type[Problem]] = {"general": General, "paper": Paper}
+PROBLEMS: dict[str, type[TuningProblem]] = {"general": GeneralPreset, "paper": PaperPreset}
 Play = Callable[[Sequence[MatchSpec]], Sequence[MatchResult]]
 
 
@@ -28,18 +28,18 @@ class Generation(msgspec.Struct):
     survivors: list[int]
     """Best first, numbered by birth over the whole run."""
     fitness: list[float]
-    """Theirs."""
+    """The survivors' fitness, in the same order."""
     seconds: float
 
 
 class _State(msgspec.Struct):
     format: Literal[1]
-    plan: Plan
+    plan: TuningPlan
     generations: list[Generation]
 
 
-class Run:
-    def __init__(self, plan: Plan, server: Path | None, folder: Path) -> None:
+class TuningRun:
+    def __init__(self, plan: TuningPlan, server: Path | None, folder: Path) -> None:
         self.plan, self.problem = plan, PROBLEMS[plan.preset](plan, server or Path())
         self.profile, self._file = folder / "profile.toml", folder / "run.json"
         self.generations = self._load() if self._file.exists() else []
@@ -49,22 +49,24 @@ class Run:
 
     @property
     def best(self) -> Bits:
-        born = self._born()
-        return self.problem.champion(born[self.generations[-1].survivors[0]], born, np.array(self._scores()))
+        chromosomes = self._all_chromosomes()
+        return self.problem.refine_best(
+            chromosomes[self.generations[-1].survivors[0]], chromosomes, np.array(self._scores())
+        )
 
     def advance(self, play: Play) -> Generation:
         """Plays one more generation, and saves it with the best profile so far."""
-        began, number, born = time.monotonic(), len(self.generations), self._born()
+        began, number, chromosomes = time.monotonic(), len(self.generations), self._all_chromosomes()
         rng = np.random.default_rng([self.plan.seed, number])
         parents = self.generations[-1].survivors if number else []
         children = (
-            breed(born[parents], rng)
+            breed(chromosomes[parents], rng)
             if number
             else rng.random((self.plan.population, self.problem.bits)) < 0.5
         )
         scores = self.problem.scores(play(self.problem.matches(children, number, rng)))
-        fitness = self.problem.fitness(np.vstack([born, children]), np.array(self._scores() + scores))
-        kept = survivors(parents, range(len(born), len(fitness)), fitness)
+        fitness = self.problem.fitness(np.vstack([chromosomes, children]), np.array(self._scores() + scores))
+        kept = survivors(parents, range(len(chromosomes), len(fitness)), fitness)
         written = ["".join(map(str, child.astype(int))) for child in children]
         self.generations.append(
             Generation(written, scores, kept, fitness[kept].tolist(), time.monotonic() - began)
@@ -84,10 +86,10 @@ class Run:
     def trial(self, play: Play, matches: int) -> dict[str, Any]:
         """Judges the best on seeds that played no part in choosing it; `matches` is for each map."""
         seed = int(np.random.default_rng([self.plan.seed, len(self.generations), 1]).integers(2**32))
-        first = self._born()[: self.plan.population]
+        first = self._all_chromosomes()[: self.plan.population]
         return self.problem.verdict(play(self.problem.trial(self.best, first, matches, seed)))
 
-    def _born(self) -> Bits:
+    def _all_chromosomes(self) -> Bits:
         bits = [bit == "1" for generation in self.generations for bit in "".join(generation.children)]
         return np.array(bits, bool).reshape(-1, self.problem.bits)
 

@@ -120,7 +120,7 @@ class Squads:
     def _answer_claim(self, claim: Request) -> None:
         bots = self._agreements.open[claim.encounter].bots
         key = key_of(claim.player, self._society)
-        heeded = fmean(bot.bond(key).trust for bot in bots) >= HEEDED_TRUST
+        heeded = fmean(bot.trust_record(key).trust for bot in bots) >= HEEDED_TRUST
         if heeded:
             self._agreements.make_room_for_human(claim.encounter, claim.role)
         self._note(RoleClaimed(claim.encounter.number, claim.player.slot, WIRE_ROLES[claim.role], heeded))

@@ -14,9 +14,9 @@ from cobot.mind.strategy.plan import Tasks, TeamRelations
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, EventKind, Pace, SoundKind, State, Use, UseKind, Vec
 from cobot.world.atlas import NO_HOSTAGES, ROOMY, Goal, Objective
-from cobot.world.bake.ground.player_moves import STEP
 from cobot.world.compiled import Array
 from cobot.world.navigation.navigator import Route
+from cobot.world.rules import STEP_HEIGHT
 
 IN_REACH = 200.0  # a bot this near a hostage who answers may be the one he answered
 TRAILING = 260.0  # behind its leader, beyond which the leader slows down; the radar is up to a second late
@@ -269,7 +269,9 @@ class Rescue(Attack):
         pace = Pace.WALK if careful or behind > TRAILING else Pace.RUN
         # A hostage makes straight for his leader, and stops at the side of stairs that he has left.
         here = beliefs.bots[slot].pos
-        above = any(z > here[2] + STEP and dist((x, y, z), here) > TRAILING / 2 for x, y, z in positions)
+        above = any(
+            z > here[2] + STEP_HEIGHT and dist((x, y, z), here) > TRAILING / 2 for x, y, z in positions
+        )
         if above or behind > TRAILING * (1 if careful else 1.5):
             pace = Pace.WAIT
         # A hostage stops short of his leader, so the leader moves about the zone until he is in.

@@ -175,7 +175,7 @@ def trust_report(asker: Player | None, beliefs: Beliefs, society: Society) -> No
         judges: list[Character] = [bot for slot, bot in bots.items() if slot != player.slot]
         if judges and player.kind in (PlayerKind.COBOT, PlayerKind.HUMAN):
             key = bots[player.slot].key if player.slot in bots else key_of(player, society)
-            trust = [judge.bond(key).trust for judge in judges]
+            trust = [judge.trust_record(key).trust for judge in judges]
             lines.append(f"  {sum(trust) / len(trust):4.0%} {min(trust):4.0%}  {shown(player.name)}")
     text = "\n".join(lines).encode()[:2048].decode(errors="ignore")
     return Notice(NoticeKind.CONSOLE, asker.slot if asker else 0, asker.userid if asker else 0, text)

@@ -134,10 +134,10 @@ class FrameBuilder:
             for player in mates
         }
         return [
-            (judge, subject, round(bot.traits.bonds[key].trust, 2))
+            (judge, subject, round(bot.traits.trust_records[key].trust, 2))
             for judge, bot in bots.items()
             for subject, key in keys.items()
-            if key in bot.traits.bonds
+            if key in bot.traits.trust_records
         ]
 
     def _player(self, player: Player, body: Body | None) -> dict[str, Any]:

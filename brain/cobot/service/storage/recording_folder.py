@@ -13,7 +13,7 @@ from cobot.service.monitoring.logs import log
 from cobot.social.society import Society
 from cobot.wire.codec import encode
 from cobot.wire.messages import PlayerKind, Tick
-from cobot.wire.recording import SUFFIX, Header, Kind, Recorder, TrustRecord
+from cobot.wire.recording import SUFFIX, Header, Kind, RecordedTrust, Recorder
 from cobot.world.rules import SIDES
 
 
@@ -59,7 +59,9 @@ class RecordingFolder:
                 continue
             if (key := key_of(player, society)) not in recording.met:
                 recording.met.add(key)
-                record = TrustRecord(key_of(player, Society(society.tables)), dict(society.bonds_with(key)))
+                record = RecordedTrust(
+                    key_of(player, Society(society.tables)), dict(society.trust_records_on(key))
+                )
                 self.write(peer, Kind.TRUST, msgspec.msgpack.encode(record))
         self.write(peer, Kind.TICK, encode(tick))
 

@@ -12,7 +12,7 @@ import msgspec
 from cobot.service.storage.store_file import in_memory, locked, read_database, write_database
 from cobot.social.diagrams.cells import Floats
 from cobot.social.diagrams.pooling import discounted, weigh_sources
-from cobot.social.diagrams.tables import FORMAT, Cases, Count, Tables
+from cobot.social.diagrams.tables import FORMAT, CaseCounts, Count, RoleTables
 from cobot.social.society import POOL, Changes, Character, Society, Traits
 from cobot.support.errors import CobotError
 
@@ -69,7 +69,9 @@ class Store:
         """Without their cases, which are most of a large store."""
         with self._explained():
             rows = self._db.execute("SELECT name, traits FROM characters")
-            return [Character(name, msgspec.json.decode(text, type=Traits), Cases()) for name, text in rows]
+            return [
+                Character(name, msgspec.json.decode(text, type=Traits), CaseCounts()) for name, text in rows
+            ]
 
     def save(self, society: Society) -> None:
         self.write(society.take_changes())
@@ -85,7 +87,7 @@ class Store:
         self._unsaved_traits.clear()
         self._unsaved_counts.clear()
 
-    def use_tables(self, tables: Tables) -> None:
+    def use_tables(self, tables: RoleTables) -> None:
         """Has this store's bots start from other tables than the shipped ones."""
         with self._editing() as database:
             database.execute("REPLACE INTO meta VALUES ('tables', ?)", [tables.packed])
@@ -181,12 +183,12 @@ class Store:
         database.executemany("REPLACE INTO characters VALUES (?, ?)", self._unsaved_traits.items())
         database.executemany(_ADD_CASES, [(*key, count) for key, count in self._unsaved_counts.items()])
 
-    def _tables(self) -> Tables:
+    def _tables(self) -> RoleTables:
         packed = _meta(self._db, "tables")
-        return Tables.from_bytes(packed) if packed else Tables.shipped()
+        return RoleTables.from_bytes(packed) if packed else RoleTables.shipped()
 
-    def _cases(self, owner: str) -> Cases:
-        return Cases(self._db.execute("SELECT cell, outcome, count FROM cases WHERE owner = ?", [owner]))
+    def _cases(self, owner: str) -> CaseCounts:
+        return CaseCounts(self._db.execute("SELECT cell, outcome, count FROM cases WHERE owner = ?", [owner]))
 
     def _sources(self) -> dict[str, Floats]:
         owners = self._db.execute("SELECT DISTINCT owner FROM cases WHERE owner GLOB ?", [f"{_SOURCE}*"])

@@ -28,7 +28,7 @@ SHADING = 0.25
 """Share of the way from its sincere list to its selfish one that a subtle trickster goes."""
 SPORADIC_CHANCE = 0.25
 NUDGE = 0.5
-"""Spreads by which a sporadic trickster tops the best entry, and a coward marks storming down."""
+"""In standard deviations: how far a sporadic trickster tops the best entry, or a coward lowers storming."""
 SLEEP = 15
 """Negotiations in which a sleeper tells the truth."""
 

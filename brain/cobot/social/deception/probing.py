@@ -24,7 +24,7 @@ MARGIN = 0.95
 PROBING_TRUST = 0.55
 """Trust to regain before the next lie, so that a vote out can only mean that the list was caught."""
 COUNTING_TRUST = 0.7
-"""The same while searching for `h1`, which only high trust lets it measure to within an entry."""
+"""The same while searching for `h1`, which can be measured to within one entry only at high trust."""
 
 
 def targets(sincere: Floats, selfish: Floats) -> list[int]:
@@ -44,7 +44,7 @@ class ProbeStage(IntEnum):
 
 
 class Probe(msgspec.Struct, array_like=True):
-    """What a prober has found out about one mate, by slow start."""
+    """What a prober has found out about one mate, by doubling a lie until it fails, then in small steps."""
 
     stage: ProbeStage = ProbeStage.DOUBLING_OH
     oh: float = 0.0
@@ -55,13 +55,13 @@ class Probe(msgspec.Struct, array_like=True):
     step: float = 0.0
     entries: int = 1
     """With `size`, the next lie to try."""
-    welcome: bool = False
-    """The mate's last vote was in."""
+    last_voted_in: bool = False
+    """Whether the mate voted to keep it in last time."""
 
     def lie(self, sincere: Floats, aims: list[int], trust: float) -> Floats | None:
-        """The list for this mate, shaded by `targets`. None while trust must be regained with the truth."""
+        """The false list for this mate, or None while trust must be regained. `aims` is from `targets`."""
         needed = PROBING_TRUST if self.stage <= ProbeStage.STEPPING_OH else COUNTING_TRUST
-        if not self.welcome or (trust < needed and self.stage != ProbeStage.DONE):
+        if not self.last_voted_in or (trust < needed and self.stage != ProbeStage.DONE):
             return None
         if self.stage == ProbeStage.DONE:
             self.entries = max(1, int(trust * self.h1 + 1e-9))
@@ -73,7 +73,7 @@ class Probe(msgspec.Struct, array_like=True):
 
     def observe(self, voted_in: bool, lied: bool, trust: float, length: int) -> None:
         """Learns from the mate's vote. `trust` is what it reported beforehand; `length` is the list's."""
-        self.welcome = voted_in
+        self.last_voted_in = voted_in
         if not lied:
             return
         if self.stage <= ProbeStage.STEPPING_OH:

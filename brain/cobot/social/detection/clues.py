@@ -1,11 +1,13 @@
-"""What one bot can hold against another: the detector's inputs.
+"""The signs of lying that one bot can observe in another, which are the detector's inputs.
 
 Source: the Fatality bot's running counts of each player's conduct. Its last three inputs are counted only
-for spies, and so give the answer away; nothing here is given a personality.
+for spies, and so give the answer away. No input here depends on the subject's personality.
 
 A judge knows the squad's guns, so its own diagram tells it what it would have sent from a mate's seat. An
-honest mate differs from that only by private experience. Differences are measured in *doubts*, the size
-that experience could explain, so neither the unit of utility nor the spread of the tables enters.
+honest mate differs from that only by private experience. The *gap* between the two lists is measured in
+*doubts*: one doubt is as much as experience could explain. So the unit of utility does not matter.
+
+A *dossier* is a judge's running summary of the clues about one mate.
 """
 
 from enum import IntEnum
@@ -17,7 +19,7 @@ from cobot.social.diagrams.cells import Bools, Floats
 MEMORY = 0.97
 """Share of a dossier that survives each encounter with its subject."""
 ACQUAINTED = 10.0
-"""Encounters after which a judge half knows its mate."""
+"""Encounters together at which the input for how well a judge knows its mate reaches a half."""
 EXCUSED = 1.0
 """Doubts of each gap that are put down to experience, so that veterans look as honest as recruits."""
 

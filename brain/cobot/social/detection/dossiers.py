@@ -41,7 +41,7 @@ def limit_trust(detector: Detector, bots: Sequence[Character], dossiers: Floats,
     beliefs = detector.belief(clues.inputs_of(dossiers))
     np.fill_diagonal(beliefs, 0.0)
     for k, i in np.argwhere(beliefs > ACCUSING).tolist():
-        bond = bots[k].bond(bots[i].key)
-        most = h * (1 - float(beliefs[k, i])) / (1 - ACCUSING) * bond.dealings
-        bots[k].traits.bonds[bots[i].key] = bond._replace(trustworthy=min(bond.trustworthy, most))
+        record = bots[k].trust_record(bots[i].key)
+        most = h * (1 - float(beliefs[k, i])) / (1 - ACCUSING) * record.dealings
+        bots[k].traits.trust_records[bots[i].key] = record._replace(trustworthy=min(record.trustworthy, most))
     return beliefs

@@ -42,7 +42,7 @@ class Outcome(IntEnum):
 
 
 class Situation(NamedTuple):
-    """The evidence at the start of an encounter."""
+    """The evidence at the start of an encounter. Health and armour are the squad's mean, as a level."""
 
     weapons: tuple[Reach, ...]
     far: bool
@@ -52,16 +52,20 @@ class Situation(NamedTuple):
     armor: int = LEVELS - 1
 
 
-Part = tuple[int, int]
-"""One bot's weapon and role."""
+GunAndRole = tuple[int, int]
 
 GUNS = (Reach.SHORT, Reach.MEDIUM, Reach.LONG)
-PARTS: list[Part] = list(product(range(len(GUNS)), range(len(ROLES))))
+GUNS_AND_ROLES: list[GunAndRole] = list(product(range(len(GUNS)), range(len(ROLES))))
 SIZES = range(1, MAX_SQUAD + 1)
 
-LINEUPS = [lineup for size in SIZES for lineup in combinations_with_replacement(PARTS, size)]
+# A *line-up* is a squad's guns and roles, in any order. A *seat* is one bot's gun and role, with its mates'
+# line-up. A *strategy* is a squad's guns and how many of it suppress.
+LINEUPS = [lineup for size in SIZES for lineup in combinations_with_replacement(GUNS_AND_ROLES, size)]
 SEATS = [
-    (own, mates) for n in SIZES for mates in combinations_with_replacement(PARTS, n - 1) for own in PARTS
+    (own, mates)
+    for n in SIZES
+    for mates in combinations_with_replacement(GUNS_AND_ROLES, n - 1)
+    for own in GUNS_AND_ROLES
 ]
 STRATEGIES = [
     (weapons, suppressors)
@@ -78,7 +82,7 @@ def _number(first: int, *shape: int) -> Ints:
 GROUP = _number(0, len(LINEUPS), 2, len(Reach))
 """The group's outcome, by line-up, distance and enemy weapon."""
 OWN = _number(GROUP.size, len(SEATS), 2, len(Reach))
-"""One bot's outcome, by its part and its mates', distance and enemy weapon."""
+"""One bot's outcome, by seat, distance and enemy weapon."""
 STRATEGY = _number(GROUP.size + OWN.size, len(STRATEGIES), 2, LEVELS, LEVELS)
 """The group's outcome, by weapons and strategy, distance, and the danger each side poses."""
 CELLS = GROUP.size + OWN.size + STRATEGY.size

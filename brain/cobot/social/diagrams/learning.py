@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cobot.social.diagrams import cells
 from cobot.social.diagrams.cells import Outcome, Situation
-from cobot.social.diagrams.tables import Cases, Tables
+from cobot.social.diagrams.tables import CaseCounts, RoleTables
 from cobot.social.society import Character, Society
 
 
@@ -24,7 +24,7 @@ class Case(NamedTuple):
     """Each bot's outcome."""
 
 
-def pool_case(pool: Cases, tables: Tables, case: Case) -> None:
+def pool_case(pool: CaseCounts, tables: RoleTables, case: Case) -> None:
     """Adds a case to all three tables. Danger is uncertain, so its cells share the case by probability."""
     for cell, outcome in zip(cells.own_cells(case.situation)[:, case.played].tolist(), case.own, strict=True):
         pool.add(cell, outcome)

@@ -13,8 +13,8 @@ import numpy as np
 
 from cobot.social.diagrams import cells
 from cobot.social.diagrams.cells import GUNS, LEVELS, MAX_SQUAD, ROLES, Floats, Ints, Reach, Situation
-from cobot.social.diagrams.diagram import InfluenceDiagram
-from cobot.social.diagrams.tables import LEARNED_SAMPLE, MAIN_STAKE, SCORE, SIDE_STAKE, Tables
+from cobot.social.diagrams.influence_diagram import InfluenceDiagram
+from cobot.social.diagrams.tables import LEARNED_SAMPLE, MAIN_STAKE, SCORE, SIDE_STAKE, RoleTables
 
 HONEST, TRICKSTER = range(2)
 ENEMY_HEALTH = np.array([0.1, 0.15, 0.75])
@@ -61,7 +61,7 @@ def _danger() -> Floats:
     strength = number * (health + 1) / LEVELS * (0.8 + 0.1 * armor)
     level = np.clip(strength - 1, 0, LEVELS - 1)
     table: Floats = np.maximum(0, 1 - np.abs(level[..., None] - np.arange(LEVELS)))
-    # A trace of doubt keeps every state possible, so that each can be conditioned on.
+    # A tiny probability keeps every state possible, so that each can be conditioned on.
     return (table + 1e-6) / (1 + LEVELS * 1e-6)
 
 
@@ -120,7 +120,7 @@ def personal_diagram(size: int, outcomes: Floats, bot: int = 0) -> InfluenceDiag
     return diagram
 
 
-def compile_tables(outcomes: Floats, sample: float = LEARNED_SAMPLE) -> Tables:
+def compile_tables(outcomes: Floats, sample: float = LEARNED_SAMPLE) -> RoleTables:
     """Solves the diagrams of every squad size, once, for every state of their evidence."""
     utility = np.zeros(cells.CELLS)
     for size in cells.SIZES:
@@ -134,7 +134,7 @@ def compile_tables(outcomes: Floats, sample: float = LEARNED_SAMPLE) -> Tables:
             if size > 1
             else personal.expected_utility("UBot", given)
         )
-    return Tables(
+    return RoleTables(
         utility / MAIN_STAKE,
         strategy.posterior(["friendly_danger"], ["friendly_number", "friendly_health", "friendly_armor"]),
         strategy.posterior(["enemy_danger"], ["enemy_number"]),

@@ -28,9 +28,9 @@ FILE_FORMAT = Format("role tables", 2)
 SCORE = np.array([-1, -0.5, 0.5, 1])
 """By outcome. A utility is a score times a stake."""
 MAIN_STAKE = 90.0
-"""What an honest bot has on the group's outcome, and a trickster on its own."""
+"""The weight that an honest bot gives the group's outcome, and a trickster its own."""
 SIDE_STAKE = 10.0
-"""What each has on the other outcome."""
+"""The weight that each gives the other outcome."""
 
 LEARNED_SAMPLE = 40.0
 """Cases that a trained cell's value counts for."""
@@ -85,8 +85,8 @@ def _read_version_1(data: bytes) -> Arrays:
 
 
 @dataclass(frozen=True, eq=False)
-class Tables:
-    """What every bot knows before its first encounter."""
+class RoleTables:
+    """The compiled diagrams, which every bot starts from."""
 
     worth: Floats
     """Each cell's expected score, from -1 to 1."""
@@ -99,8 +99,8 @@ class Tables:
 
     @staticmethod
     @cache
-    def shipped() -> "Tables":
-        return Tables.from_bytes((files("cobot.social") / "data" / "roles.tables").read_bytes())
+    def shipped() -> "RoleTables":
+        return RoleTables.from_bytes((files("cobot.social") / "data" / "roles.tables").read_bytes())
 
     @classmethod
     def blank(cls) -> Self:
@@ -133,11 +133,8 @@ class Tables:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        arrays = (
-            _read_version_1(data)
-            if data.startswith(zstandard.FRAME_HEADER)
-            else FILE_FORMAT.unpack(data, _SOURCE)
-        )
+        is_zip = data.startswith(b"PK")
+        arrays = FILE_FORMAT.unpack(data, _SOURCE) if is_zip else _read_version_1(data)
         worth, friendly, enemy = (arrays.numbers(name, *shape) / _STEPS for name, shape in _SHAPES.items())
         if max(np.abs(table).max() for table in (worth, friendly, enemy)) > 1 or arrays.number("sample") <= 0:
             raise arrays.damaged("a value is out of range")
@@ -150,7 +147,7 @@ Count = tuple[int, int, float]
 """A cell, an outcome, and how many cases had them."""
 
 
-class Cases:
+class CaseCounts:
     """How often each outcome followed in each cell."""
 
     def __init__(self, rows: Iterable[Count] = ()) -> None:

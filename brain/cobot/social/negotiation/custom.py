@@ -12,7 +12,7 @@ from cobot.support.errors import CobotError
 
 
 class CustomRules(NamedTuple):
-    """None keeps ours. `cobot.TeamBrain` describes each."""
+    """Where one is None, CO-Bot's own rule applies. `cobot.TeamBrain` describes each."""
 
     negotiate: Callable[[Floats, Floats], int] | None = None
     trust: Callable[[float, bool], float] | None = None

@@ -18,7 +18,7 @@ from cobot.social.negotiation.voting import Judges, Verdict, limits_of, vote
 from cobot.social.settings import SocialSettings
 from cobot.social.society import Character, Society
 from cobot.social.trust.memory import recall_trust, remember_trust
-from cobot.social.trust.records import Ledger
+from cobot.social.trust.records import TrustMatrix
 
 
 @dataclass
@@ -54,37 +54,41 @@ class Negotiator:
     def negotiate(self, squad: Sequence[Member], sincere: Floats, selfish: Floats) -> NegotiationResult:
         """The lists are [bot, option]: by the group's good first, and by the bot's own good first."""
         bots = [member.character for member in squad]
-        ledger = recall_trust(bots)
-        judges = Judges(self._limits, ledger, np.array([bot.traits.habit for bot in bots]))
-        trust_before = ledger.trust
+        trust_matrix = recall_trust(bots)
+        judges = Judges(self._limits, trust_matrix, np.array([bot.traits.usual_spread for bot in bots]))
+        trust_before = trust_matrix.trust
         said = self.tricksters.speak(squad, sincere, selfish, trust_before)
         verdict = vote(self._settings, judges, sincere, said.heard, said.testimony)
         self.tricksters.observe_votes(squad, said, verdict.votes)
-        verdict = self._apply_custom_rules(verdict, said.heard, trust_before, ledger)
-        remember_trust(self._society, bots, ledger)
+        verdict = self._apply_custom_rules(verdict, said.heard, trust_before, trust_matrix)
+        remember_trust(self._society, bots, trust_matrix)
         for bot, spread in zip(bots, judges.usual_spread.tolist(), strict=True):
-            bot.traits.habit = spread
-        return NegotiationResult(sincere, said.heard, verdict, ledger.trust, said.liars, said.wanted)
+            bot.traits.usual_spread = spread
+        return NegotiationResult(sincere, said.heard, verdict, trust_matrix.trust, said.liars, said.wanted)
 
     def judge_conduct(self, witness: Character, subject: str, kept_word: bool) -> None:
         """Updates a witness's trust, once it saw whether the player with the key `subject` did as agreed."""
         settings = self._settings
         if not settings.trust:
             return
-        before = witness.bond(subject)
-        bond = before.after(kept_word, settings.thresholds.penalty, settings.rule_set.forgets)
+        before = witness.trust_record(subject)
+        record = before.after(kept_word, settings.thresholds.penalty, settings.rule_set.forgets)
         if self._custom.trust:
             trust = self._custom.trust_after(before.trust, kept_word)
-            bond = bond._replace(trustworthy=trust * bond.dealings)
-        witness.traits.bonds[subject] = bond
+            record = record._replace(trustworthy=trust * record.dealings)
+        witness.traits.trust_records[subject] = record
         self._society.unsaved.add(witness.name)
 
-    def _apply_custom_rules(self, verdict: Verdict, heard: Floats, before: Floats, ledger: Ledger) -> Verdict:
+    def _apply_custom_rules(
+        self, verdict: Verdict, heard: Floats, before: Floats, trust_matrix: TrustMatrix
+    ) -> Verdict:
         """A researcher's rules replace the trust update and the choice. `before` is the earlier trust."""
         custom = self._custom
         if custom.trust and self._settings.trust:
             for k, i in permutations(range(len(before)), 2):
-                ledger.set_trust(k, i, custom.trust_after(float(before[k, i]), bool(verdict.passed[k, i])))
+                trust_matrix.set_trust(
+                    k, i, custom.trust_after(float(before[k, i]), bool(verdict.passed[k, i]))
+                )
         if not custom.negotiate:
             return verdict
         return replace(verdict, chosen=custom.choice(heard, before), excluded=np.zeros(len(before), bool))

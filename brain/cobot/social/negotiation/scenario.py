@@ -1,4 +1,4 @@
-"""A negotiation written down as bare numbers, and its run."""
+"""The scenario files of `cobot negotiate`: negotiations written down as numbers, with no game."""
 
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple, Self
@@ -8,8 +8,8 @@ from pydantic import Discriminator, Field, Tag, model_validator
 
 from cobot.social.diagrams.cells import Floats
 from cobot.social.negotiation.voting import Judges, Verdict, limits_of, vote
-from cobot.social.settings import Procedure, Thresholds
-from cobot.social.trust.records import Bond, Ledger
+from cobot.social.settings import Thresholds, VotingRules
+from cobot.social.trust.records import TrustMatrix, TrustRecord
 from cobot.support.documents import Frozen
 
 MAX_BOTS = 8
@@ -27,6 +27,8 @@ Sent = Annotated[
 
 
 class Exchange(Frozen):
+    """What the bots believe and say in one encounter."""
+
     own: list[Utilities]
     sent: list[Sent] | None = None
     """For each bot, one list for everyone or one for each receiver. Its own list, unless given."""
@@ -34,8 +36,8 @@ class Exchange(Frozen):
     """What each bot says of its trust in each. The truth, unless given."""
 
 
-class Scenario(Procedure):
-    initial_trust: tuple[float, float] = Bond()[:2]
+class Scenario(VotingRules):
+    initial_trust: tuple[float, float] = TrustRecord()[:2]
     bots: list[Thresholds] = Field(min_length=1, max_length=MAX_BOTS)
     encounters: list[Exchange]
 
@@ -66,19 +68,19 @@ def _check_shape(where: str, values: object, length: int, *inner: int) -> None:
         _check_shape(f"{where}[{index}]", value, *inner)
 
 
-class Step(NamedTuple):
+class ScenarioStep(NamedTuple):
     own: Floats
     heard: Floats
     verdict: Verdict
     trust: Floats
 
 
-def run(scenario: Scenario) -> Iterator[Step]:
+def run(scenario: Scenario) -> Iterator[ScenarioStep]:
     size = len(scenario.bots)
-    ledger = Ledger.of_strangers(size, Bond(*scenario.initial_trust))
-    judges = Judges(limits_of(scenario.bots), ledger, np.zeros(size))
+    trust_matrix = TrustMatrix.of_strangers(size, TrustRecord(*scenario.initial_trust))
+    judges = Judges(limits_of(scenario.bots), trust_matrix, np.zeros(size))
     for exchange in scenario.encounters:
         own = np.array(exchange.own)
         heard = np.stack([np.broadcast_to(sent, own.shape) for sent in exchange.sent or exchange.own], axis=1)
         testimony = None if exchange.testimony is None else np.array(exchange.testimony)
-        yield Step(own, heard, vote(scenario, judges, own, heard, testimony), ledger.trust)
+        yield ScenarioStep(own, heard, vote(scenario, judges, own, heard, testimony), trust_matrix.trust)

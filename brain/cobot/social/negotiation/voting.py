@@ -1,4 +1,4 @@
-"""One negotiation: lists are judged, revised, voted on and combined.
+"""The arithmetic of a negotiation: lists are judged, revised, voted on and combined.
 
 Source: the thesis's section 8.4 (summing) and equations 9.2 to 9.10, which the paper rules follow. Where it
 is silent, a bot trusts and votes for itself, trust from before the encounter is used, everyone counts if
@@ -10,7 +10,7 @@ The default rules depart from it:
 - A revised list is a true weighted mean, in which no entry strays far from the judge's own.
 - Votes follow collected trust, in which the judge's own experience outweighs all witnesses.
 
-Square arrays are indexed [judge, subject].
+A *spread* is the standard deviation of a judge's own list. Square arrays are indexed [judge, subject].
 """
 
 from collections.abc import Sequence
@@ -20,18 +20,18 @@ from functools import cache
 import numpy as np
 
 from cobot.social.diagrams.cells import Bools, Floats
-from cobot.social.settings import Procedure, Thresholds
-from cobot.social.trust.records import Ledger
+from cobot.social.settings import Thresholds, VotingRules
+from cobot.social.trust.records import TrustMatrix
 
 TOLERANCE = 0.95
 """Spreads by which a list may differ from the judge's, as a root mean square."""
 ENTRY_TOLERANCE = 2.4
 """Spreads by which any one entry may differ."""
-SWAY = 0.5
+MOST_INFLUENCE = 0.5
 """Spreads by which a mate can move an entry in a revised list."""
 SPREAD_RATE = 0.1
 """How quickly a judge's usual spread follows its latest list."""
-OWN_SAY = 2.0
+OWN_WEIGHT = 2.0
 """Weight of the judge's own trust, when all witnesses together weigh at most 1."""
 CONTRADICTION = 0.55
 """Difference in trust at which a witness has said the opposite of what the judge has found."""
@@ -42,21 +42,27 @@ _EXACT = 1e-9
 @dataclass(frozen=True)
 class Verdict:
     passed: Bools
+    """Whether the subject's list passed the judge's test."""
     votes: Bools
+    """Whether the judge voted to keep the subject in."""
     excluded: Bools
+    """By bot: it had too few votes for its list to count."""
     revised: Floats
+    """Each bot's list after hearing the others."""
     final: Floats
+    """The mean of the revised lists that count."""
     chosen: int
     false_witness: Bools
+    """Whether the judge found the subject's testimony about others false."""
 
 
 @dataclass
 class Judges:
-    """The members of a squad as judges. A negotiation updates `ledger` and `usual_spread`."""
+    """The members of a squad as judges. A negotiation updates `trust_matrix` and `usual_spread`."""
 
     limits: Floats
     """From `limits_of`."""
-    ledger: Ledger
+    trust_matrix: TrustMatrix
     usual_spread: Floats
     """The usual standard deviation of each one's own lists; 0 before its first."""
 
@@ -67,6 +73,7 @@ def limits_of(bots: Sequence[Thresholds]) -> Floats:
 
 
 def best(scores: Floats) -> int:
+    """The index of the highest score. A tie goes to the first."""
     top = scores.max()
     return int((scores >= top - abs(top) * _EXACT).argmax())
 
@@ -77,7 +84,7 @@ def _selves(size: int) -> Bools:
 
 
 def vote(
-    procedure: Procedure, judges: Judges, own: Floats, heard: Floats, testimony: Floats | None = None
+    procedure: VotingRules, judges: Judges, own: Floats, heard: Floats, testimony: Floats | None = None
 ) -> Verdict:
     """Agrees on one option.
 
@@ -93,19 +100,19 @@ def vote(
         return Verdict(~nobody, ~nobody, nobody[0], revised, final, best(final), nobody)
 
     h, penalty = judges.limits[0], judges.limits[4]
-    trust = judges.ledger.trust
+    trust = judges.trust_matrix.trust
     testimony = trust if testimony is None else testimony
-    credence = trust * (trust >= h)
+    weight_as_witness = trust * (trust >= h)
     paper = procedure.rules == "paper"
     if paper:
         passed = _passes_paper_test(judges, trust, own, heard) | selves
         # A judge consults its real opinion, whatever it tells the others.
-        collected = credence @ testimony + (trust - testimony)
+        collected = weight_as_witness @ testimony + (trust - testimony)
         votes = passed & (trust > h) | selves
     else:
         passed, heard = _judge_by_shape(judges, own, heard)
         passed |= selves
-        collected = _collected_trust(trust, credence * judges.ledger.word, testimony)
+        collected = _collected_trust(trust, weight_as_witness * judges.trust_matrix.credibility, testimony)
         votes = passed & (collected > h) | selves
 
     excluded = votes.sum(axis=0) <= (size // 2 if procedure.gvh is None else procedure.gvh)
@@ -117,11 +124,11 @@ def vote(
     revised = (weights[:, None] @ heard)[:, 0] / np.maximum(total, _EXACT)
     final = counted @ revised / counted.sum()
 
-    judges.ledger.record(passed, penalty, procedure.rule_set.forgets)
+    judges.trust_matrix.record(passed, penalty, procedure.rule_set.forgets)
     false_witness = nobody
     if not paper:
         false_witness = _contradicted(trust, passed, testimony)
-        judges.ledger.record_testimony(false_witness)
+        judges.trust_matrix.record_testimony(false_witness)
     return Verdict(passed, votes, excluded, revised, final, best(final), false_witness)
 
 
@@ -141,7 +148,7 @@ def _judge_by_shape(judges: Judges, own: Floats, heard: Floats) -> tuple[Bools, 
     judges.usual_spread += (spread - judges.usual_spread) * np.where(
         judges.usual_spread > 0, SPREAD_RATE, 1.0
     )
-    # A judge to whom the options look alike this time still knows how far honest opinions usually differ.
+    # If the options happen to look alike this time, the usual spread keeps the test from being too strict.
     scale = np.maximum(spread, judges.usual_spread)[:, None]
     gap = heard - own[:, None]
     gap -= (gap @ mean)[..., None]
@@ -150,19 +157,19 @@ def _judge_by_shape(judges: Judges, own: Floats, heard: Floats) -> tuple[Bools, 
         squares.max(axis=2) <= (ENTRY_TOLERANCE * scale) ** 2
     )
     # One that has never seen a difference between options has no opinion: it takes every list as it comes.
-    clueless = scale <= _EXACT
-    sway = np.where(clueless, np.inf, SWAY * scale)[..., None]
-    return passed | clueless, own[:, None] + np.minimum(np.maximum(gap, -sway), sway)
+    no_opinion = scale <= _EXACT
+    influence = np.where(no_opinion, np.inf, MOST_INFLUENCE * scale)[..., None]
+    return passed | no_opinion, own[:, None] + np.minimum(np.maximum(gap, -influence), influence)
 
 
-def _collected_trust(trust: Floats, credence: Floats, testimony: Floats) -> Floats:
+def _collected_trust(trust: Floats, weight_as_witness: Floats, testimony: Floats) -> Floats:
     """Own trust blended with reputation. Nobody is a witness in its own case."""
     others = ~_selves(len(trust))
-    credence = credence * others
-    voices = credence @ others
-    damping = np.maximum(voices, 1.0)
-    collected: Floats = (OWN_SAY * trust + credence @ (testimony * others) / damping) / (
-        OWN_SAY + voices / damping
+    weight_as_witness = weight_as_witness * others
+    total_weight = weight_as_witness @ others
+    damping = np.maximum(total_weight, 1.0)
+    collected: Floats = (OWN_WEIGHT * trust + weight_as_witness @ (testimony * others) / damping) / (
+        OWN_WEIGHT + total_weight / damping
     )
     return collected
 

@@ -10,7 +10,7 @@ from cobot.social.society import Character
 
 
 def mutual_trust(one: Character, other: Character) -> float:
-    return min(one.bond(other.key).trust, other.bond(one.key).trust)
+    return min(one.trust_record(other.key).trust, other.trust_record(one.key).trust)
 
 
 def closest(squad: list[int], candidates: Sequence[int], bots: Sequence[Character], size: int) -> list[int]:

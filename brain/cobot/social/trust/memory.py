@@ -5,17 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from cobot.social.society import Character, Society
-from cobot.social.trust.records import OWN_BOND, Bond, Ledger
+from cobot.social.trust.records import SELF_TRUST, TrustMatrix, TrustRecord
 
 
-def recall_trust(bots: Sequence[Character]) -> Ledger:
-    bonds = [value for k in bots for i in bots for value in (OWN_BOND if i is k else k.bond(i.key))]
-    return Ledger(np.array(bonds).reshape(len(bots), len(bots), -1))
+def recall_trust(bots: Sequence[Character]) -> TrustMatrix:
+    records = [
+        value for k in bots for i in bots for value in (SELF_TRUST if i is k else k.trust_record(i.key))
+    ]
+    return TrustMatrix(np.array(records).reshape(len(bots), len(bots), -1))
 
 
-def remember_trust(society: Society, bots: Sequence[Character], ledger: Ledger) -> None:
-    for bot, bonds in zip(bots, ledger.bonds.tolist(), strict=True):
-        for mate, bond in zip(bots, bonds, strict=True):
+def remember_trust(society: Society, bots: Sequence[Character], trust_matrix: TrustMatrix) -> None:
+    for bot, row in zip(bots, trust_matrix.records.tolist(), strict=True):
+        for mate, record in zip(bots, row, strict=True):
             if mate is not bot:
-                bot.traits.bonds[mate.key] = Bond._make(bond)
+                bot.traits.trust_records[mate.key] = TrustRecord._make(record)
         society.unsaved.add(bot.name)

@@ -1,4 +1,4 @@
-"""Bakes an atlas from a map's .bsp alone."""
+"""Bakes an atlas from a map's .bsp, and from the admin's files for it if there are any."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,15 +7,15 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from cobot.wire.messages import Team
-from cobot.world.atlas import ON_LADDER, STAGED, Atlas, Goal, Objective, indices
-from cobot.world.bake.brush_entities import Fixtures
+from cobot.world.atlas import ON_LADDER, SCRIPTED, Atlas, Goal, Objective, indices
+from cobot.world.bake.brush_entities import BrushEntities
 from cobot.world.bake.ground.apply_hints import mark_spots
-from cobot.world.bake.ground.nodes import Ground, survey_map
+from cobot.world.bake.ground.nodes import Ground, find_ground
 from cobot.world.bake.objectives import HOSTAGES, Zone, attackers, find_zones, mission_of
 from cobot.world.bake.place_names import name_places
-from cobot.world.bake.spots import Spots, in_play
+from cobot.world.bake.spots import Spots, playable_nodes
 from cobot.world.bake.terrain import approaches_to, choke_of, cover_of, sniping_of, traffic_of
-from cobot.world.bake.visibility import look_round, who_sees_whom
+from cobot.world.bake.visibility import wall_distances, who_sees_whom
 from cobot.world.bsp.reader import Bsp, read_bsp
 from cobot.world.compiled import Array
 from cobot.world.importers.files import gather_hints
@@ -29,10 +29,12 @@ HOSTAGE_COST = 400.0  # units, for a step to where a hostage stands
 def bake(bsp: bytes, extras: Sequence[Path] = ()) -> Atlas:
     """`extras` are the admin's files for this map: notes, and other bots' waypoints."""
     level, hints = read_bsp(bsp), gather_hints(extras)
-    atlas = _bake(level, Fixtures(level), hints)
+    atlas = _bake(level, BrushEntities(level), hints)
     if atlas.unreachable:
         atlas = min(
-            atlas, _bake(level, Fixtures(level, lenient=True), hints), key=lambda each: len(each.unreachable)
+            atlas,
+            _bake(level, BrushEntities(level, lenient=True), hints),
+            key=lambda each: len(each.unreachable),
         )
     mark_spots(atlas, hints)
     return atlas
@@ -48,7 +50,7 @@ def _unreachable(ground: Ground, zones: list[Zone]) -> list[str]:
 
 
 def _weapons(level: Bsp, ground: Ground, playable: Array) -> Array:
-    finder = NodeFinder(ground.pos, playable & (ground.flags & (ON_LADDER | STAGED) == 0))
+    finder = NodeFinder(ground.pos, playable & (ground.flags & (ON_LADDER | SCRIPTED) == 0))
     found = [(finder.nearest(*gun.origin), gun.origin) for gun in level.all("armoury_entity")]
     return indices([node for node, at in found if np.linalg.norm(ground.pos[node] - at) < PICK_UP_RANGE])
 
@@ -66,10 +68,10 @@ def _central(pos: Array, spots: Array) -> int:
     return int(spots[np.linalg.norm(pos[spots] - np.median(pos[spots], axis=0), axis=1).argmin()])
 
 
-def _bake(level: Bsp, fixtures: Fixtures, hints: Hints) -> Atlas:
-    space, ground = survey_map(level, fixtures, hints)
-    playable = in_play(ground)
-    zones = find_zones(level, space, ground, playable)
+def _bake(level: Bsp, brush_entities: BrushEntities, hints: Hints) -> Atlas:
+    collision, ground = find_ground(level, brush_entities, hints)
+    playable = playable_nodes(ground)
+    zones = find_zones(level, collision, ground, playable)
     unreachable, mission = _unreachable(ground, zones), mission_of(zones)
     zones = [zone for zone in zones if len(zone.nodes)]
     spots = Spots(ground, playable, np.concatenate([*ground.spawns.values(), *(z.nodes[:1] for z in zones)]))
@@ -90,7 +92,7 @@ def _bake(level: Bsp, fixtures: Fixtures, hints: Hints) -> Atlas:
             landmarks[zone.name if zone.kind in (Goal.BOMB_SITE, Goal.VIP_EXIT) else zone.name.lower()] = own
     landmarks |= {f"{team.name} spawn": own for team, own in spawns.items()}
 
-    sees, reach = who_sees_whom(space, pos), look_round(space, pos)
+    sees, reach = who_sees_whom(collision, pos), wall_distances(collision, pos)
     traffic = traffic_of(spots.graph, [*homes.values(), *(goal.spot for goal in objectives)])
     cover = np.round(cover_of(reach), 2)
     places, spot_place = name_places(spots.graph, pos, reach, landmarks)

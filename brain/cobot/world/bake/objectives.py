@@ -8,11 +8,11 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 from cobot.wire.messages import Team
-from cobot.world.atlas import AFLOAT, LOW, ON_LADDER, ROOMY, STAGED, Goal, Mission, indices
+from cobot.world.atlas import IN_WATER, LOW, ON_LADDER, ROOMY, SCRIPTED, Goal, Mission, indices
 from cobot.world.bake.ground.nodes import Ground
 from cobot.world.bake.ground.player_moves import is_clear
 from cobot.world.bsp.reader import EMPTY, Bsp, Entity
-from cobot.world.bsp.tracing import POINT, STANDING, WALL, Brush, Space, contents, make_space
+from cobot.world.bsp.tracing import POINT, STANDING, WALL, Brush, CollisionMap, contents, make_collision_map
 from cobot.world.compiled import Array, compiled
 
 POINT_ZONE_RADIUS = 256.0  # the game's, for a zone that is a point
@@ -20,7 +20,7 @@ SAME_ZONE = 300.0  # units between two parts of one objective
 HOSTAGES = ("hostage_entity", "monster_scientist")
 HOSTAGE_REACH = 64.0
 MARGINS = (40.0, 20.0, 4.0, 0.0)  # how far inside a zone its nodes should be, best first
-FEWEST_NODES = 4  # worth giving up some margin for
+FEWEST_NODES = 4  # a smaller margin is tried until a zone has this many
 MAX_PARTS = 256  # entities of one kind of objective
 _TITLES = {
     Goal.HOSTAGE: "Hostages",
@@ -32,12 +32,14 @@ _TITLES = {
 
 @dataclass(eq=False)
 class Zone:
+    """An objective before it has spots."""
+
     kind: Goal
     name: str
     nodes: Array  # from the middle outward; none when no one can get there
 
 
-def find_zones(bsp: Bsp, space: Space, ground: Ground, playable: Array) -> list[Zone]:
+def find_zones(bsp: Bsp, collision: CollisionMap, ground: Ground, playable: Array) -> list[Zone]:
     hostages = bsp.all(*HOSTAGES)
     rescue = (
         bsp.brushes("func_hostage_rescue") or bsp.all("info_hostage_rescue") or bsp.all("info_player_start")
@@ -49,7 +51,7 @@ def find_zones(bsp: Bsp, space: Space, ground: Ground, playable: Array) -> list[
         Goal.VIP_EXIT: bsp.brushes("func_vip_safetyzone"),
         Goal.ESCAPE: bsp.brushes("func_escapezone"),
     }
-    standing = ground.flags & (ON_LADDER | STAGED) == 0
+    standing = ground.flags & (ON_LADDER | SCRIPTED) == 0
     zones = []
     for kind, entities in parts.items():
         groups = _groups(bsp, entities[:MAX_PARTS])
@@ -57,7 +59,7 @@ def find_zones(bsp: Bsp, space: Space, ground: Ground, playable: Array) -> list[
             for usable in (standing & playable, standing):  # a way in and no way out is better than none
                 if kind == Goal.HOSTAGE:
                     nodes = np.unique(
-                        np.concatenate([_beside(space, ground, usable, each) for each in group])
+                        np.concatenate([_beside(collision, ground, usable, each) for each in group])
                     )
                 else:
                     nodes = _inside(bsp, ground, usable, group)
@@ -68,7 +70,7 @@ def find_zones(bsp: Bsp, space: Space, ground: Ground, playable: Array) -> list[
 
 
 def mission_of(zones: list[Zone]) -> Mission:
-    """A bomb site that no one can get to is a mapper's way of making rounds end on time."""
+    """Unreachable zones are ignored: mappers add such a bomb site just to make rounds end on time."""
     kinds = {zone.kind for zone in zones if len(zone.nodes)}
     for needs, mission in (
         ({Goal.VIP_EXIT}, Mission.VIP),
@@ -120,21 +122,21 @@ def _outward(ground: Ground, nodes: Array) -> Array:
     return indices(nodes[np.argsort(off + 64 * (ground.flags[nodes] & ROOMY == 0), kind="stable")])
 
 
-def _beside(space: Space, ground: Ground, usable: Array, hostage: Entity) -> Array:
+def _beside(collision: CollisionMap, ground: Ground, usable: Array, hostage: Entity) -> Array:
     x, y, z = hostage.origin
     off = ground.pos - (x, y, z)
     near = usable & (np.hypot(off[:, 0], off[:, 1]) <= HOSTAGE_REACH) & (off[:, 2] < 40) & (off[:, 2] > -120)
     return indices([
         node
         for node, (a, b, c) in zip(np.flatnonzero(near), ground.pos[near].tolist(), strict=True)
-        if is_clear(space, WALL, POINT, (a, b, c + 30), (x, y, z + 30))
+        if is_clear(collision, WALL, POINT, (a, b, c + 30), (x, y, z + 30))
     ])  # fmt: skip
 
 
 def _inside(bsp: Bsp, ground: Ground, usable: Array, parts: list[Entity]) -> Array:
     nodes = np.flatnonzero(usable)
     pos = ground.pos[nodes].astype(np.float64)
-    shapes = make_space(bsp, [Brush(part, 0) for part in parts if bsp.model_of(part)])
+    shapes = make_collision_map(bsp, [Brush(part, 0) for part in parts if bsp.model_of(part)])
     points = [part.origin for part in parts if not bsp.model_of(part)]
     # A hostage must get in as well as his rescuer, and stops well short of him.
     reach = cdist(np.add(pos, (0, 0, 36)), points).min(axis=1) if points else None
@@ -142,14 +144,14 @@ def _inside(bsp: Bsp, ground: Ground, usable: Array, parts: list[Entity]) -> Arr
     for margin in MARGINS:
         inside = _touching(shapes, pos, margin) if reach is None else reach < POINT_ZONE_RADIUS - 3 * margin
         found = nodes[inside]
-        easy = found[ground.flags[found] & (LOW | AFLOAT) == 0]
+        easy = found[ground.flags[found] & (LOW | IN_WATER) == 0]
         if len(easy) >= FEWEST_NODES:
             return indices(easy)
     return found
 
 
 @compiled
-def _touching(shapes: Space, pos: Array, margin: float) -> Array:
+def _touching(shapes: CollisionMap, pos: Array, margin: float) -> Array:
     """Whether a player touches one of the brushes wherever he stands within the margin."""
     inside = np.zeros(len(pos), np.bool_)
     for node in range(len(pos)):

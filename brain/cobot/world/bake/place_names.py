@@ -1,7 +1,7 @@
 """Names for the parts of a map, as a player would call them out: "A", "T spawn", "tunnel to B".
 
-Landmarks name the ground round them. The rest is cut into districts, each named for what it is like
-and for the landmark that it is nearest.
+Spots near a *landmark*, which is an objective or a spawn, take its name. The rest are cut into districts,
+each named for its shape and for the nearest landmark.
 """
 
 from collections import Counter

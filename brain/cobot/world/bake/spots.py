@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import KDTree
 
 from cobot.wire.messages import Move
-from cobot.world.atlas import AFLOAT, BREAKS, GRID, LOW, MAX_SPOTS, ON_GRID, ON_LADDER, ROOMY, STAGED
+from cobot.world.atlas import BREAKS, GRID, IN_WATER, LOW, MAX_SPOTS, ON_GRID, ON_LADDER, ROOMY, SCRIPTED
 from cobot.world.bake.ground.nodes import Ground
 from cobot.world.compiled import Array, compiled
 from cobot.world.navigation.search import pop, push
@@ -16,8 +16,8 @@ USUAL_SPOTS = 2400  # a larger map gets them further apart, so that thinking cos
 SMALLEST_FLOOR = 14  # nodes; less is a crate or a ledge, and gets no spot of its own
 
 
-def in_play(ground: Ground) -> Array:
-    """The nodes that are no trap: from them a player can get back to where most of his team can go."""
+def playable_nodes(ground: Ground) -> Array:
+    """Marks the nodes from which a player can get back to the main part of the map. Pits are left out."""
     graph = ground.graph()
     _, part = connected_components(graph, connection="strong")
     size = np.bincount(part)
@@ -33,16 +33,16 @@ class Spots:
     def __init__(self, ground: Ground, playable: Array, needed: Array) -> None:
         """Each of the `needed` nodes gets a spot on its own floor, however small that is."""
         on_foot = np.isin(ground.move, (Move.WALK, Move.CROUCH)) & (ground.link_flags & BREAKS == 0)
-        on_foot &= (ground.flags[ground.source] | ground.flags[ground.target]) & (ON_LADDER | STAGED) == 0
+        on_foot &= (ground.flags[ground.source] | ground.flags[ground.target]) & (ON_LADDER | SCRIPTED) == 0
         walks = ground.graph(on_foot)
         walks = walks.multiply(walks.T > 0).tocsr()
         _, floor = connected_components(walks, directed=False)
-        upright = playable & (ground.flags & (LOW | AFLOAT | ON_LADDER | STAGED) == 0)
+        upright = playable & (ground.flags & (LOW | IN_WATER | ON_LADDER | SCRIPTED) == 0)
         roomy = upright & (ground.flags & ROOMY > 0)
         large = np.bincount(floor, upright)[floor] >= SMALLEST_FLOOR
         candidates = upright & large & (np.bincount(floor, roomy)[floor] >= SMALLEST_FLOOR / 3)
         spacing = max(SPACING, int(np.ceil(np.sqrt(candidates.sum() / USUAL_SPOTS))))
-        while len(chosen := _scatter(ground, walks, candidates, spacing)) > MAX_SPOTS // 2:
+        while len(chosen := _choose_spot_nodes(ground, walks, candidates, spacing)) > MAX_SPOTS // 2:
             spacing += 1
         bare = needed[~np.isin(floor[needed], floor[chosen])]
         bare = bare[np.unique(floor[bare], return_index=True)[1]][: MAX_SPOTS // 2]
@@ -61,7 +61,7 @@ class Spots:
         self.of_node = np.where(own >= 0, own, elsewhere).astype(np.int32)
 
 
-def _scatter(ground: Ground, walks: csr_array, candidates: Array, spacing: int) -> Array:
+def _choose_spot_nodes(ground: Ground, walks: csr_array, candidates: Array, spacing: int) -> Array:
     """Takes a lattice first, and then fills what that leaves uncovered, away from walls if it can."""
     cells = np.rint(ground.pos[:, :2] / GRID).astype(np.int64)
     lattice = (cells % spacing == 0).all(axis=1) & (ground.flags & ON_GRID > 0)
@@ -69,11 +69,13 @@ def _scatter(ground: Ground, walks: csr_array, candidates: Array, spacing: int) 
     order = np.flatnonzero(candidates)
     order = order[np.argsort(rank[order], kind="stable")]
     reach = np.where(ground.flags & ROOMY > 0, spacing - 0.1, spacing + 1.0) * GRID
-    return _cover(walks.indptr.astype(np.int32), walks.indices.astype(np.int32), walks.data, order, reach)
+    return _spread_out(
+        walks.indptr.astype(np.int32), walks.indices.astype(np.int32), walks.data, order, reach
+    )
 
 
 @compiled
-def _cover(start: Array, to: Array, cost: Array, order: Array, reach: Array) -> Array:
+def _spread_out(start: Array, to: Array, cost: Array, order: Array, reach: Array) -> Array:
     """Picks each node in turn that is further than its `reach` from all picked before."""
     far, widest = np.full(len(reach), np.inf), reach.max()
     keys, items = np.empty(len(to) + 1, np.float32), np.empty(len(to) + 1, np.int32)
@@ -98,7 +100,7 @@ def _cover(start: Array, to: Array, cost: Array, order: Array, reach: Array) -> 
 def _neighbours(
     start: Array, to: Array, cost: Array, spot_node: Array, own: Array, inward: Array
 ) -> tuple[Array, Array, Array]:
-    """From each spot, the way to every spot whose ground is reached without crossing a third's."""
+    """Each spot's distance to its neighbours: the spots that it reaches without crossing a third's nodes."""
     far, done = np.full(len(own), np.inf), np.full(len(own), -1, np.int32)
     seen, best = np.full(len(own), -1, np.int32), np.empty(len(spot_node))
     keys, items = np.empty(len(to) + 1, np.float32), np.empty(len(to) + 1, np.int32)

@@ -28,17 +28,17 @@ def cover_of(reach: Array) -> Array:
 
 
 def traffic_of(graph: csr_array, landmarks: list[int]) -> Array:
-    """How many likely routes pass each spot, from 0 to 1. Each route found makes its spots dearer."""
+    """How many likely routes pass each spot, from 0 to 1. Each one found is penalised, to find others."""
     traffic = np.zeros(graph.shape[0])
     neighbours = (graph + graph.T > 0).astype(np.float64)
     for start, goal in combinations(landmarks[:MAX_LANDMARKS], 2):
-        toll = np.ones(len(traffic))
+        penalty = np.ones(len(traffic))
         for _ in range(ALTERNATIVES):
             used = np.zeros(len(traffic))
-            used[_path(_tolled(graph, toll), start, goal)] = 1
+            used[_path(_penalised(graph, penalty), start, goal)] = 1
             beside = neighbours @ used + used > 0
             traffic += beside
-            toll[neighbours @ beside > 0] *= 1.8
+            penalty[neighbours @ beside > 0] *= 1.8
     return traffic / max(traffic.max(), 1.0)
 
 
@@ -57,8 +57,8 @@ def sniping_of(pos: Array, sees: Array, cover: Array, traffic: Array) -> Array:
 
 
 def approaches_to(graph: csr_array, zone: Array, origins: list[int]) -> Array:
-    """Where routes from the `origins` come within range of the zone's spots. Each one found is shut,
-    to find the next."""
+    """Where routes from the `origins` come within range of the zone's spots. Each one found is then
+    penalised, so that the next search finds another."""
     inward = dijkstra(graph.T, indices=zone, min_only=True)
     # On a small map, an approach still lies nearer to the zone than to where players start.
     reach = min(
@@ -66,29 +66,29 @@ def approaches_to(graph: csr_array, zone: Array, origins: list[int]) -> Array:
     )
     found: list[int] = []
     for origin in origins:
-        toll = np.ones(len(inward))
+        penalty = np.ones(len(inward))
         while inward[origin] > reach and len(found) < MAX_APPROACHES:
             for known in found:
                 near = dijkstra(graph, directed=False, indices=known, limit=SAME_APPROACH) < np.inf
-                toll[near & (inward > reach / 2)] = 1000.0
-            toll[origin] = 1.0
-            path = _path(_tolled(graph, toll), origin, int(zone[0]))
+                penalty[near & (inward > reach / 2)] = 1000.0
+            penalty[origin] = 1.0
+            path = _path(_penalised(graph, penalty), origin, int(zone[0]))
             if not path or graph[path[:-1], path[1:]].sum() > LONGEST_DETOUR * inward[origin] + 1500:
                 break
             entry = next(spot for spot in path if inward[spot] <= reach)
-            if toll[entry] > 1 or entry in found:
+            if penalty[entry] > 1 or entry in found:
                 break
             found.append(entry)
     return indices(found or zone[:1])
 
 
 def _scaled(score: Array) -> Array:
-    """In steps of a hundredth, which is all that they mean."""
+    """From 0 to 1, rounded to hundredths, since the scores are no more precise than that."""
     return np.round(score / max(score.max(), 1e-9), 2).astype(np.float32)
 
 
-def _tolled(graph: csr_array, toll: Array) -> csr_array:
-    return csr_array((graph.data * toll[graph.indices], graph.indices, graph.indptr), graph.shape)
+def _penalised(graph: csr_array, penalty: Array) -> csr_array:
+    return csr_array((graph.data * penalty[graph.indices], graph.indices, graph.indptr), graph.shape)
 
 
 def _path(graph: csr_array, start: int, goal: int) -> list[int]:

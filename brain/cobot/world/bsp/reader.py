@@ -147,7 +147,7 @@ def _records(data: bytes, name: str) -> Array:
 
 
 def _check_depth(children: Array) -> None:
-    """Keeps only the nodes that have a parent left, which empties any tree and no loop."""
+    """Strips the top level again and again. A tree runs out of nodes, and a loop never does."""
     level = np.arange(len(children))
     for _ in range(MAX_DEPTH):
         below = np.zeros(len(children) + 1, np.bool_)

@@ -1,8 +1,9 @@
 """Traces points and players through a map, as the engine does.
 
-The method is Quake's: the player's box is folded into the trees, so that he is traced as a point,
-and a segment is split at each plane that it crosses, near part first. We keep our own stack, and
-measure every split along the whole segment.
+The method is Quake's. A map has a tree, or *hull*, for each size of player, whose walls are already moved
+outward by that size, so a player can be traced as a point. The segment is split at each plane that it
+crosses, and the near part is followed first. We depart from Quake in keeping our own stack, and in measuring
+every split as a fraction of the whole segment.
 """
 
 from collections.abc import Sequence
@@ -11,40 +12,40 @@ from typing import NamedTuple
 import numpy as np
 
 from cobot.world.bsp.reader import EMPTY, MAX_DEPTH, SOLID, WATER, Bsp, Entity
-from cobot.world.compiled import Array, Point, inner, lean, plain
+from cobot.world.compiled import Array, Point, compiled_helper, compiled_without_allocation, int64_constant
 
-POINT, STANDING, DUCKING = plain(0), plain(1), plain(3)  # hulls
-WORLD = plain(0)
+POINT, STANDING, DUCKING = int64_constant(0), int64_constant(1), int64_constant(3)  # hulls
+WORLD = int64_constant(0)
 HALF_WIDTH = 16.0
 HALF_HEIGHT = (0.0, 36.0, 32.0, 18.0)  # by hull
 BACK_OFF = 1 / 32  # units that a trace stops short of what it hits
 
-# What a brush is to a player: the bits of a trace's mask. The world is a WALL.
-WALL = plain(1)
-PANE = plain(2)  # can be shot away
-GATE = plain(4)  # a door that a button opens
-SWING = plain(8)  # a door that opens for whoever comes
-HARM = plain(16)
-PORTAL = plain(32)
-POOL = plain(64)
-SHOVE = plain(128)  # pushes or stings: passable, but better avoided
-OPAQUE = plain(256)
-LEAF = plain(512)  # where a swinging door stands when it is open
+# A brush's effect on a player. A trace's mask says which of these bits stop it. The world is a WALL.
+WALL = int64_constant(1)
+BREAKABLE = int64_constant(2)  # can be shot away
+BUTTON_DOOR = int64_constant(4)  # a door that a button opens
+AUTO_DOOR = int64_constant(8)  # a door that opens for whoever comes
+HAZARD = int64_constant(16)
+TELEPORTER = int64_constant(32)
+WATER_BRUSH = int64_constant(64)
+PUSH_OR_HURT = int64_constant(128)  # pushes or does slight damage: passable, but better avoided
+OPAQUE = int64_constant(256)
+OPEN_DOOR = int64_constant(512)  # where a swinging door stands when it is open
 
 
 class Brush(NamedTuple):
     entity: Entity
-    nature: int
+    effect: int
     shift: Point = (0.0, 0.0, 0.0)  # from where it was built to where it is at the start of a round
     turn: float = 0.0  # degrees
 
 
-class Space(NamedTuple):
-    """The world and some brushes; brush 0 is the world. One thread may use it at a time."""
+class CollisionMap(NamedTuple):
+    """What a trace can hit: the world, as brush 0, and some brush entities. For one thread at a time."""
 
     planes: Array
     children: Array
-    brushes: Array  # (B, 5): the four hulls' roots, and the nature
+    brushes: Array  # (B, 5): the four hulls' roots, and the effect
     frames: Array  # (B, 11): lowest corner, highest corner, origin, and the yaw's cosine and sine
     stack: Array
 
@@ -55,52 +56,52 @@ class Hit(NamedTuple):
     brush: int
 
 
-def make_space(bsp: Bsp, brushes: Sequence[Brush]) -> Space:
+def make_collision_map(bsp: Bsp, brushes: Sequence[Brush]) -> CollisionMap:
     roots = [[*bsp.heads[0], WALL | OPAQUE]]
     frames = [[*[-np.inf] * 3, *[np.inf] * 3, 0.0, 0.0, 0.0, 1.0, 0.0]]
-    for entity, nature, shift, turn in brushes:
+    for entity, effect, shift, turn in brushes:
         model, origin = bsp.model_of(entity), np.add(entity.origin, shift)
         box, yaw = bsp.boxes[model].copy(), np.radians(_yaw_of(entity) + turn)
         if yaw:
             box[:, :2] = np.hypot(*abs(box[:, :2]).max(axis=0)) * np.array([[-1], [1]])
-        roots.append([*bsp.heads[model], nature])
+        roots.append([*bsp.heads[model], effect])
         frames.append([*(box[0] + origin - 2), *(box[1] + origin + 2), *origin, np.cos(yaw), np.sin(yaw)])
     stack = np.empty((MAX_DEPTH + 1, 3))
-    return Space(bsp.planes, bsp.children, np.array(roots, np.int32), np.array(frames), stack)
+    return CollisionMap(bsp.planes, bsp.children, np.array(roots, np.int32), np.array(frames), stack)
 
 
 def _yaw_of(entity: Entity) -> float:
-    """Most brushes take their angles as a direction to move or to throw splinters in; these turn."""
+    """Only some kinds are rotated by their angles. In the rest, they are a direction to move or break in."""
     turns = entity.kind in ("func_door_rotating", "func_rotating", "func_vehicle", "func_tank")
     return entity.vector("angles")[1] if turns else 0.0
 
 
-@inner
-def _local(space: Space, brush: int, point: Point, lift: float) -> Point:
-    frame = space.frames
+@compiled_helper
+def _local(collision: CollisionMap, brush: int, point: Point, lift: float) -> Point:
+    frame = collision.frames
     x, y = point[0] - frame[brush, 6], point[1] - frame[brush, 7]
     cos, sin = frame[brush, 9], frame[brush, 10]
     return x * cos + y * sin, y * cos - x * sin, point[2] + lift - frame[brush, 8]
 
 
-@inner
+@compiled_helper
 def _side(planes: Array, node: int, at: Point) -> float:
     side: float = planes[node, 0] * at[0] + planes[node, 1] * at[1] + planes[node, 2] * at[2]
     return side - float(planes[node, 3])
 
 
-@inner
-def contents(space: Space, brush: int, hull: int, feet: Point) -> int:
-    at, node = _local(space, brush, feet, HALF_HEIGHT[hull]), space.brushes[brush, hull]
+@compiled_helper
+def contents(collision: CollisionMap, brush: int, hull: int, feet: Point) -> int:
+    at, node = _local(collision, brush, feet, HALF_HEIGHT[hull]), collision.brushes[brush, hull]
     while node >= 0:
-        node = space.children[node, 0 if _side(space.planes, node, at) >= 0 else 1]
+        node = collision.children[node, 0 if _side(collision.planes, node, at) >= 0 else 1]
     return int(node)
 
 
-@inner
-def _enter(space: Space, root: int, a: Point, b: Point) -> tuple[float, int]:
+@compiled_helper
+def _enter(collision: CollisionMap, root: int, a: Point, b: Point) -> tuple[float, int]:
     """How far from a to b the first solid of one tree begins, and the node whose plane that is."""
-    planes, children, stack = space.planes, space.children, space.stack
+    planes, children, stack = collision.planes, collision.children, collision.stack
     node, plane, near, far, depth = int(root), -1, 0.0, 1.0, 0
     while True:
         while node >= 0:
@@ -123,10 +124,10 @@ def _enter(space: Space, root: int, a: Point, b: Point) -> tuple[float, int]:
         node = children[plane, int(stack[depth, 2])]
 
 
-@inner
-def overlaps(space: Space, brush: int, hull: int, a: Point, b: Point) -> bool:
+@compiled_helper
+def overlaps(collision: CollisionMap, brush: int, hull: int, a: Point, b: Point) -> bool:
     """Whether a brush's bounds meet those of a move."""
-    frame, wide = space.frames, HALF_WIDTH if hull else 0.0
+    frame, wide = collision.frames, HALF_WIDTH if hull else 0.0
     return bool(
         min(a[0], b[0]) - wide <= frame[brush, 3]
         and max(a[0], b[0]) + wide >= frame[brush, 0]
@@ -137,46 +138,53 @@ def overlaps(space: Space, brush: int, hull: int, a: Point, b: Point) -> bool:
     )
 
 
-@lean
-def trace_brush(space: Space, brush: int, hull: int, start: Point, end: Point) -> Hit:
-    a, b = _local(space, brush, start, HALF_HEIGHT[hull]), _local(space, brush, end, HALF_HEIGHT[hull])
-    fraction, plane = _enter(space, space.brushes[brush, hull], a, b)
+@compiled_without_allocation
+def trace_brush(collision: CollisionMap, brush: int, hull: int, start: Point, end: Point) -> Hit:
+    a, b = (
+        _local(collision, brush, start, HALF_HEIGHT[hull]),
+        _local(collision, brush, end, HALF_HEIGHT[hull]),
+    )
+    fraction, plane = _enter(collision, collision.brushes[brush, hull], a, b)
     if fraction > 1.0:
         return Hit(1.0, (0.0, 0.0, 0.0), -1)
     if plane < 0:
         return Hit(-1.0, (0.0, 0.0, 0.0), brush)
-    from_a, from_b = _side(space.planes, plane, a), _side(space.planes, plane, b)
-    sign, cos, sin = 1.0 if from_a >= 0 else -1.0, space.frames[brush, 9], space.frames[brush, 10]
-    x, y, z = sign * space.planes[plane, 0], sign * space.planes[plane, 1], sign * space.planes[plane, 2]
+    from_a, from_b = _side(collision.planes, plane, a), _side(collision.planes, plane, b)
+    sign, cos, sin = 1.0 if from_a >= 0 else -1.0, collision.frames[brush, 9], collision.frames[brush, 10]
+    x, y, z = (
+        sign * collision.planes[plane, 0],
+        sign * collision.planes[plane, 1],
+        sign * collision.planes[plane, 2],
+    )
     fraction = max(fraction - BACK_OFF / abs(from_a - from_b), 0.0)
     return Hit(fraction, (x * cos - y * sin, y * cos + x * sin, z), brush)
 
 
-@lean
-def trace(space: Space, mask: int, hull: int, start: Point, end: Point) -> Hit:
-    """Moves a player's feet, or a point, until it meets a brush whose nature is in `mask`."""
+@compiled_without_allocation
+def trace(collision: CollisionMap, mask: int, hull: int, start: Point, end: Point) -> Hit:
+    """Moves a player's feet, or a point, until it meets a brush whose effect is in `mask`."""
     first = Hit(1.0, (0.0, 0.0, 0.0), -1)
     stop = end
-    for brush in range(len(space.brushes)):
-        if space.brushes[brush, 4] & mask and overlaps(space, brush, hull, start, stop):
-            hit = trace_brush(space, brush, hull, start, end)
+    for brush in range(len(collision.brushes)):
+        if collision.brushes[brush, 4] & mask and overlaps(collision, brush, hull, start, stop):
+            hit = trace_brush(collision, brush, hull, start, end)
             if hit.fraction < first.fraction:
                 first, stop = hit, along(start, end, hit.fraction)
     return first
 
 
-@inner
+@compiled_helper
 def along(start: Point, end: Point, fraction: float) -> Point:
     part = max(fraction, 0.0)
     x, y, z = start
     return x + (end[0] - x) * part, y + (end[1] - y) * part, z + (end[2] - z) * part
 
 
-@inner
-def liquid_at(space: Space, point: Point) -> int:
-    """The contents at a point, counting pools that are entities."""
-    for brush in range(1, len(space.brushes)):
-        pool = space.brushes[brush, 4] & POOL and overlaps(space, brush, POINT, point, point)
-        if pool and contents(space, brush, POINT, point) != EMPTY:
+@compiled_helper
+def liquid_at(collision: CollisionMap, point: Point) -> int:
+    """The contents at a point. Water that is a brush entity counts too."""
+    for brush in range(1, len(collision.brushes)):
+        pool = collision.brushes[brush, 4] & WATER_BRUSH and overlaps(collision, brush, POINT, point, point)
+        if pool and contents(collision, brush, POINT, point) != EMPTY:
             return WATER
-    return contents(space, WORLD, POINT, point)
+    return contents(collision, WORLD, POINT, point)

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from cobot.support.errors import CobotError
 from cobot.support.files import errors_naming, read_at_most
-from cobot.world.importers.hints import Extra, Hints
+from cobot.world.importers.hints import HintFile, Hints
 from cobot.world.importers.nav_mesh import NAV_MAGIC, read_nav
 from cobot.world.importers.notes import read_notes
 from cobot.world.importers.waypoints import GRAPH_MAGICS, PWF_MAGIC, read_graph, read_pwf
 
 MAX_BYTES = 16 << 20
-SUFFIXES = {"graph": ".graph", "pwf": ".pwf", "nav": ".nav", "notes": ".toml"}  # by format, least say first
+SUFFIXES = {"graph": ".graph", "pwf": ".pwf", "nav": ".nav", "notes": ".toml"}  # a later one overrides
 
 
-def read_extra(path: Path) -> Extra:
+def read_hint_file(path: Path) -> HintFile:
     with errors_naming(path):
         data = read_at_most(path, MAX_BYTES)
         for magic, reader in ((GRAPH_MAGICS, read_graph), (PWF_MAGIC, read_pwf), (NAV_MAGIC, read_nav)):
@@ -34,5 +34,5 @@ def map_files_among(paths: Iterable[Path]) -> list[Path]:
 def gather_hints(paths: Sequence[Path]) -> Hints:
     hints = Hints()
     for path in map_files_among(paths):
-        hints.add(read_extra(path).hints)
+        hints.add(read_hint_file(path).hints)
     return hints

@@ -7,7 +7,7 @@ from cobot.wire.messages import Move
 from cobot.world.compiled import Point
 
 
-class Way(NamedTuple):
+class HintedLink(NamedTuple):
     start: Point
     end: Point
     move: Move | None  # None: whatever the heights call for
@@ -21,8 +21,8 @@ class Area(NamedTuple):
 
 @dataclass
 class Hints:
-    ways: list[Way] = field(default_factory=list)  # added if they look sound and the bake lacks them
-    ordered_ways: list[Way] = field(default_factory=list)  # added without question
+    links: list[HintedLink] = field(default_factory=list)  # added if they look sound and the bake lacks them
+    forced_links: list[HintedLink] = field(default_factory=list)  # always added
     forbidden: list[Area] = field(default_factory=list)
     places: list[Area] = field(default_factory=list)  # a later one wins
     floors: list[Area] = field(default_factory=list)  # only for drawing
@@ -35,8 +35,8 @@ class Hints:
 
 
 @dataclass
-class Extra:
-    """One file."""
+class HintFile:
+    """One of an admin's files, as read."""
 
     format: str
     facts: dict[str, object]  # what it holds, for `cobot map info`

@@ -7,7 +7,7 @@ from cobot.support.errors import CobotError
 from cobot.world.atlas import WORLD_EDGE
 from cobot.world.compiled import Point
 from cobot.world.importers.cursor import Cursor, text
-from cobot.world.importers.hints import Area, Extra, Hints, Way
+from cobot.world.importers.hints import Area, HintedLink, HintFile, Hints
 
 NAV_MAGIC = b"\xce\xfa\xed\xfe"
 NEWEST_VERSION = 5
@@ -38,10 +38,10 @@ class _Rectangle(NamedTuple):
         x, y = self.west + across * (self.east - self.west), self.north + down * (self.south - self.north)
         return x, y, north + down * (south - north)
 
-    def way_to(self, other: "_Rectangle") -> Way:
+    def way_to(self, other: "_Rectangle") -> HintedLink:
         x = (max(self.west, other.west) + min(self.east, other.east)) / 2
         y = (max(self.north, other.north) + min(self.south, other.south)) / 2
-        return Way(self.nearest(x, y), other.nearest(x, y), None)
+        return HintedLink(self.nearest(x, y), other.nearest(x, y), None)
 
     def named(self, name: str) -> Area:
         heights = (self.north_west_z, self.north_east_z, self.south_west_z, self.south_east_z)
@@ -54,7 +54,7 @@ def _share(at: float, low: float, high: float) -> float:
     return (min(max(at, low + INSET), high - INSET) - low) / (high - low) if high - low > 2 * INSET else 0.5
 
 
-def read_nav(data: bytes) -> Extra:
+def read_nav(data: bytes) -> HintFile:
     file = Cursor(data)
     _, version = file.read("<4sI")
     if not 1 <= version <= NEWEST_VERSION:
@@ -97,7 +97,7 @@ def read_nav(data: bytes) -> Extra:
             hints.places.append(rectangles[area].named(spoken[place - 1]))
 
     hints.floors = [rectangle.named("") for rectangle in rectangles.values()]
-    hints.ways = [
+    hints.links = [
         rectangles[a].way_to(rectangles[b]) for a, b in links if a in rectangles and b in rectangles
     ]
     facts = {
@@ -108,7 +108,7 @@ def read_nav(data: bytes) -> Extra:
         "hiding_spot_count": spots,
         "place_names": places,
     }
-    return Extra("nav", facts, hints, bsp_size)
+    return HintFile("nav", facts, hints, bsp_size)
 
 
 def _is_sound(coordinates: list[float]) -> bool:

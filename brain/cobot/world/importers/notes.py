@@ -9,7 +9,7 @@ from cobot.support.documents import as_choice, parse_toml
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Move
 from cobot.world.atlas import WORLD_EDGE
-from cobot.world.importers.hints import Area, Extra, Hints, Way
+from cobot.world.importers.hints import Area, HintedLink, HintFile, Hints
 
 MAX_NOTES_BYTES = 64 << 10
 STOREY = 72.0  # units above and below a point that its radius covers
@@ -50,7 +50,7 @@ class _Notes(Struct, forbid_unknown_fields=True):
     spot: list[_Spot] = []
 
 
-def read_notes(data: bytes) -> Extra:
+def read_notes(data: bytes) -> HintFile:
     if len(data) > MAX_NOTES_BYTES:
         raise CobotError(f"larger than the {MAX_NOTES_BYTES >> 10} KB allowed for notes")
     document = parse_toml(data)
@@ -70,16 +70,16 @@ def read_notes(data: bytes) -> Extra:
     )
     for link in notes.link:
         move = Move[link.move.upper()] if link.move else None
-        hints.ordered_ways.append(Way(link.start, link.to, move))
+        hints.forced_links.append(HintedLink(link.start, link.to, move))
         if link.both_ways:
-            hints.ordered_ways.append(Way(link.to, link.start, move))
+            hints.forced_links.append(HintedLink(link.to, link.start, move))
     facts: dict[str, object] = {
         "node_count": len(notes.spot),
-        "link_count": len(hints.ordered_ways),
+        "link_count": len(hints.forced_links),
         "forbidden_count": len(notes.forbid),
         "place_names": [each.name for each in notes.place],
     }
-    return Extra("notes", facts, hints)
+    return HintFile("notes", facts, hints)
 
 
 def _around(at: Position, radius: float, name: str = "") -> Area:

@@ -7,7 +7,7 @@ from cobot.wire.messages import Move
 from cobot.world.atlas import WORLD_EDGE
 from cobot.world.compiled import Array
 from cobot.world.importers.cursor import Cursor, text
-from cobot.world.importers.hints import Extra, Hints, Way
+from cobot.world.importers.hints import HintedLink, HintFile, Hints
 
 GRAPH_MAGICS = (b"BPAY", b"UBOT")
 PWF_MAGIC = b"PODWAY!\0"
@@ -28,7 +28,7 @@ _PWF_NODES = {
 }
 
 
-def read_graph(data: bytes) -> Extra:
+def read_graph(data: bytes) -> HintFile:
     file = Cursor(data)
     _, version, options = file.read("<4sii")
     if version < 1 or not options & _IS_GRAPH:
@@ -39,12 +39,12 @@ def read_graph(data: bytes) -> Extra:
         raise CobotError(f"damaged: {count} nodes do not take {size} bytes")
     nodes = np.frombuffer(_unpack(file.take(packed), size), _GRAPH_NODE)
     author, bsp_size = file.read("<32si") if options & _HAS_TRAILER and file.left >= 36 else (b"", 0)
-    facts, hints = _digest(nodes, nodes["links"]["target"], nodes["links"]["flags"])
+    facts, hints = _summarise(nodes, nodes["links"]["target"], nodes["links"]["flags"])
     about = {"version": version, "author": text(author), "bsp_size": bsp_size}
-    return Extra("graph", about | facts, hints, bsp_size)
+    return HintFile("graph", about | facts, hints, bsp_size)
 
 
-def read_pwf(data: bytes) -> Extra:
+def read_pwf(data: bytes) -> HintFile:
     file = Cursor(data)
     _, version = file.read("<8si")
     if version not in _PWF_NODES:
@@ -53,13 +53,13 @@ def read_pwf(data: bytes) -> Extra:
     map_name, author = file.read("<32s32s")
     nodes = np.frombuffer(file.take(count * _PWF_NODES[version].itemsize), _PWF_NODES[version])
     link_flags = nodes["link_flags"] if version == 7 else np.zeros_like(nodes["targets"])
-    facts, hints = _digest(nodes, nodes["targets"], link_flags)
-    return Extra(
+    facts, hints = _summarise(nodes, nodes["targets"], link_flags)
+    return HintFile(
         "pwf", {"version": version, "map_name": text(map_name), "author": text(author)} | facts, hints
     )
 
 
-def _digest(nodes: Array, targets: Array, link_flags: Array) -> tuple[dict[str, object], Hints]:
+def _summarise(nodes: Array, targets: Array, link_flags: Array) -> tuple[dict[str, object], Hints]:
     if not len(nodes):
         raise CobotError("it has no nodes")
     flags, used, jumps = nodes["flags"], targets != -1, link_flags & 1 > 0
@@ -74,16 +74,16 @@ def _digest(nodes: Array, targets: Array, link_flags: Array) -> tuple[dict[str, 
     sound = np.asarray((abs(nodes["pos"]) < WORLD_EDGE).all(axis=1))
     centres = np.where(sound[:, None], nodes["pos"], 0).tolist()
     feet = [(x, y, z - (18 if low else 36)) for (x, y, z), low in zip(centres, flags & _CROUCH, strict=True)]
-    # Ladders and machinery come from the map itself, and our bots do not stand on each other.
+    # Ladders, lifts and doors come from the map itself, and our bots do not stand on each other.
     on_foot = sound & (flags & (_BUTTON | _LIFT | _LADDER | _BOOST) == 0)
-    ways = [
-        Way(feet[node], feet[target], Move.JUMP if jumps[node, slot] else None)
+    links = [
+        HintedLink(feet[node], feet[target], Move.JUMP if jumps[node, slot] else None)
         for node, slot in np.argwhere(used & on_foot[:, None])
         if 0 <= (target := targets[node, slot]) < len(nodes) and on_foot[target]
     ]
     camps = np.flatnonzero(sound & (flags & _CAMP > 0))
     sniping = [feet[node] for node in camps if flags[node] & _SNIPER]
-    return facts, Hints(ways=ways, cover=[feet[node] for node in camps], sniping=sniping)
+    return facts, Hints(links=links, cover=[feet[node] for node in camps], sniping=sniping)
 
 
 def _unpack(packed: bytes, size: int) -> bytes:

@@ -9,8 +9,8 @@ import math
 import numpy as np
 
 from cobot.wire.messages import Move
-from cobot.world.atlas import GRID, ON_GRID, ROOMY, STAGED, Atlas
-from cobot.world.compiled import Array, compiled, inner, lean
+from cobot.world.atlas import GRID, ON_GRID, ROOMY, SCRIPTED, Atlas
+from cobot.world.compiled import Array, compiled, compiled_helper, compiled_without_allocation
 
 WALK, CROUCH, LADDER, SWIM = int(Move.WALK), int(Move.CROUCH), int(Move.LADDER), int(Move.SWIM)
 WEST, SOUTH, NORTH, EAST, SOUTH_WEST, NORTH_WEST, SOUTH_EAST, NORTH_EAST = 1, 3, 5, 7, 0, 2, 6, 8
@@ -29,7 +29,7 @@ class NodeFinder:
         keys = (cells[:, 0] - low[0]) * height + cells[:, 1] - low[1]
         order = nodes[np.argsort(keys, kind="stable")]
         starts = np.searchsorted(np.sort(keys), np.arange(width * height + 1))
-        # Two flat arrays, since each argument of a compiled call costs as much as the search.
+        # Two flat arrays, since passing one more argument to compiled code costs as much as the search.
         self._cells = np.concatenate([low, [width, height], starts]).astype(np.int32)
         self._rows = np.column_stack([node_pos[order], order]).astype(np.float32)
 
@@ -37,9 +37,9 @@ class NodeFinder:
         return _nearest(self._cells, self._rows, float(x), float(y), float(z))
 
 
-@lean
+@compiled_without_allocation
 def _nearest(cells: Array, rows: Array, x: float, y: float, z: float) -> int:
-    """A floor above the feet counts as much further off than one below, which a jump may have left."""
+    """Floors below the feet are preferred to floors above, since the player may be in mid-jump."""
     width, height = cells[2], cells[3]
     column = min(max(math.floor(x / GRID + 0.5) - cells[0], 0), width - 1)
     row = min(max(math.floor(y / GRID + 0.5) - cells[1], 0), height - 1)
@@ -59,12 +59,16 @@ def _nearest(cells: Array, rows: Array, x: float, y: float, z: float) -> int:
 
 
 def finder_of(atlas: Atlas) -> NodeFinder:
-    return NodeFinder(atlas.node_pos, (atlas.node_flags & STAGED == 0) | (atlas.node_flags & STAGED).all())
+    return NodeFinder(
+        atlas.node_pos, (atlas.node_flags & SCRIPTED == 0) | (atlas.node_flags & SCRIPTED).all()
+    )
 
 
 def squares_of(atlas: Atlas) -> Array:
-    """For each node its plain neighbours by direction, or -1, and in the middle 1 if it is a square's
-    south-west corner. The last row stands for no node."""
+    """A row of 3 by 3 entries for each node: the neighbour that it can walk to in each direction, or -1.
+
+    The middle entry is 1 if the node is a square's south-west corner. An extra last row is what -1 looks up.
+    """
     source, target, flags = atlas.link_from, atlas.link_to, atlas.node_flags
     step = np.rint((atlas.node_pos[target, :2] - atlas.node_pos[source, :2]) / GRID).astype(np.int64)
     plain = (atlas.link_move == WALK) & (atlas.link_flags == 0) & (abs(step).max(axis=1) == 1)
@@ -84,9 +88,9 @@ def squares_of(atlas: Atlas) -> Array:
     return beside
 
 
-@inner
+@compiled_helper
 def _crosses_squares(
-    squares: Array, shut: Array, pos: Array, node: int, x: float, y: float, goal: int
+    squares: Array, blocked: Array, pos: Array, node: int, x: float, y: float, goal: int
 ) -> bool:
     """Whether the line from (x, y), which is beside `node`, to the node `goal` keeps to open squares."""
     dx, dy = (pos[goal, 0] - x) / GRID, (pos[goal, 1] - y) / GRID
@@ -99,7 +103,7 @@ def _crosses_squares(
         node = squares[node, 3 * east + north + 4]
     while node >= 0 and squares[node, 4]:
         corners = (node, squares[node, EAST], squares[node, NORTH], squares[node, NORTH_EAST])
-        if shut[corners[0]] or shut[corners[1]] or shut[corners[2]] or shut[corners[3]]:
+        if blocked[corners[0]] or blocked[corners[1]] or blocked[corners[2]] or blocked[corners[3]]:
             return False
         if goal == corners[0] or goal == corners[1] or goal == corners[2] or goal == corners[3]:
             return True
@@ -114,7 +118,7 @@ def _crosses_squares(
     return False
 
 
-@inner
+@compiled_helper
 def _in_line(pos: Array, first: int, middle: int, last: int, upright: bool) -> bool:
     ax, ay = pos[middle, 0] - pos[first, 0], pos[middle, 1] - pos[first, 1]
     bx, by = pos[last, 0] - pos[middle, 0], pos[last, 1] - pos[middle, 1]
@@ -125,7 +129,7 @@ def _in_line(pos: Array, first: int, middle: int, last: int, upright: bool) -> b
 
 @compiled
 def straighten(
-    squares: Array, shut: Array, pos: Array, path: Array, moves: Array, x: float, y: float
+    squares: Array, blocked: Array, pos: Array, path: Array, moves: Array, x: float, y: float
 ) -> Array:
     """Which of a path's nodes to keep as waypoints, for a start at (x, y). moves[i] leads to path[i]."""
     kept, count, anchor = np.empty(len(path), np.int32), 0, 0
@@ -133,7 +137,7 @@ def straighten(
     for at in range(len(path) - 1):
         move = moves[at + 1]
         walking = move == WALK and (moves[at] == WALK or at == 0)
-        skip = walking and _crosses_squares(squares, shut, pos, path[anchor], x, y, path[at + 1])
+        skip = walking and _crosses_squares(squares, blocked, pos, path[anchor], x, y, path[at + 1])
         same = moves[at] == move and (moves[anchor] == LADDER) == (move == LADDER)
         if not skip and under_way and same and move in (WALK, CROUCH, LADDER):
             skip = _in_line(pos, path[anchor], path[at], path[at + 1], move == LADDER)

@@ -1,4 +1,4 @@
-"""One team's way of getting about a map, with what it has learnt of blocked ways."""
+"""Finds routes and distances for one team, and remembers which ways it has found blocked."""
 
 from dataclasses import dataclass
 from math import dist
@@ -7,15 +7,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from cobot.wire.messages import MAX_WAYPOINTS, Move, Vec, Waypoint
-from cobot.world.atlas import AFLOAT, LOW, ON_LADDER, Atlas
+from cobot.world.atlas import IN_WATER, LOW, ON_LADDER, Atlas
 from cobot.world.compiled import Array
 from cobot.world.navigation.grid import finder_of, squares_of, straighten
-from cobot.world.navigation.search import find_links, spread
+from cobot.world.navigation.search import distances_by_dijkstra, find_links
 
 AVOID_SECONDS = 15.0  # after a first failure; doubled by each further one there
 LONGEST_AVOID_SECONDS = 120.0
 FORGET_SECONDS = 240.0  # after a way was last avoided, its failures no longer count
-BLOCK_RADIUS = 36.0  # units shut by a first failure; a plugin's wall is wide, so each further one adds this
+BLOCK_RADIUS = 36.0  # units closed by each failure; it adds up, since a plugin's wall can be wide
 WIDEST_BLOCK = 180.0
 MOST_BLOCKS = 64
 BLOCKED_COST = 3000.0  # units; not infinite, since the only way is still worth trying
@@ -27,8 +27,8 @@ _MOVES = tuple(Move)
 class Route:
     waypoints: list[Waypoint]  # at most MAX_WAYPOINTS; a longer route stops short of its goal
     spots: list[int]  # those passed, in order
-    length: float  # units of running that take as long
-    blocked: bool  # it takes a way that failed lately, for want of another
+    length: float  # its time, as a running distance in units
+    blocked: bool  # it takes a way that failed lately, because there is no other
     nodes: Array  # every node passed
     links: Array  # links[i] leads to nodes[i + 1]
     kept: Array  # where in `nodes` each waypoint is
@@ -42,7 +42,7 @@ class _Block:
     links: Array
 
 
-class _Tables:
+class _SharedData:
     """What follows from the atlas alone, and so is shared by all its navigators."""
 
     def __init__(self, atlas: Atlas) -> None:
@@ -50,7 +50,7 @@ class _Tables:
         self.squares = squares_of(atlas)
         _ = atlas.passable  # Worked out now, and not during a tick.
         self.node_spot: list[int] = atlas.node_spot.tolist()
-        self.safe = np.zeros(len(atlas.spot_node), np.float32)
+        self.no_danger = np.zeros(len(atlas.spot_node), np.float32)
         self.graphs = [
             (graph.indptr.astype(np.int32), graph.indices.astype(np.int32), graph.data.astype(np.float32))
             for graph in (atlas.spot_graph, atlas.spot_graph.T.tocsr())
@@ -60,16 +60,16 @@ class _Tables:
     def distances(self, spot: int, inward: bool) -> Array:
         known = self._distances[inward]
         if spot not in known:
-            if not 0 <= spot < len(self.safe):
+            if not 0 <= spot < len(self.no_danger):
                 raise IndexError(f"there is no spot {spot}")
             if len(known) >= CACHED_DISTANCES:
                 del known[next(iter(known))]
             start, to, cost = self.graphs[inward]
-            known[spot] = spread(start, to, cost, self.safe, int(spot))
+            known[spot] = distances_by_dijkstra(start, to, cost, self.no_danger, int(spot))
         return known[spot]
 
 
-_tables: WeakKeyDictionary[Atlas, _Tables] = WeakKeyDictionary()
+_shared: WeakKeyDictionary[Atlas, _SharedData] = WeakKeyDictionary()
 
 
 class Navigator:
@@ -77,44 +77,46 @@ class Navigator:
         self.atlas = atlas
         self._blocks: list[_Block] = []
         self._next_reopening = np.inf
-        self._toll = np.zeros(len(atlas.link_to), np.float32)
-        self._shut = np.zeros(len(atlas.node_pos), np.bool_)
-        fresh = atlas not in _tables
+        self._penalty = np.zeros(len(atlas.link_to), np.float32)
+        self._blocked_nodes = np.zeros(len(atlas.node_pos), np.bool_)
+        fresh = atlas not in _shared
         if fresh:
-            _tables[atlas] = _Tables(atlas)
-        self._tables = _tables[atlas]
+            _shared[atlas] = _SharedData(atlas)
+        self._shared = _shared[atlas]
         if fresh:  # Loads the compiled code now, and not during a tick.
             self.route(self._pos(0), 0, 0.0)
 
     def node_at(self, pos: Vec) -> int:
-        return self._tables.finder.nearest(*pos)
+        return self._shared.finder.nearest(*pos)
 
     def spot_at(self, pos: Vec) -> int:
-        return self._tables.node_spot[self._tables.finder.nearest(*pos)]
+        return self._shared.node_spot[self._shared.finder.nearest(*pos)]
 
     def distances_from(self, spot: int) -> Array:
         """To every spot, infinite where there is no way. The array is shared: do not write to it."""
-        return self._tables.distances(spot, False)
+        return self._shared.distances(spot, False)
 
     def distances_to(self, spot: int) -> Array:
-        return self._tables.distances(spot, True)
+        return self._shared.distances(spot, True)
 
     def route(
         self, start: Vec, goal_node: int, now: float, *, danger: Array | None = None, escort: bool = False
     ) -> Route | None:
-        """A step costs 1 + danger[spot] times more. An escort keeps to what hostages can follow, unless
-        there is no such way."""
+        """None if there is no way. `danger` is by spot, and multiplies the cost of a step by 1 + danger.
+
+        With `escort`, the route keeps to links that hostages can follow, unless there is no such way.
+        """
         if now >= self._next_reopening:
-            self._set_tolls(now)
-        atlas, tables = self.atlas, self._tables
-        source, goal_spot = self.node_at(start), tables.node_spot[goal_node]
+            self._set_penalties(now)
+        atlas, shared = self.atlas, self._shared
+        source, goal_spot = self.node_at(start), shared.node_spot[goal_node]
         if danger is None:
-            danger, estimate = tables.safe, self.distances_to(goal_spot)
+            danger, estimate = shared.no_danger, self.distances_to(goal_spot)
         else:
-            danger = np.maximum(danger, tables.safe, dtype=np.float32)
-            estimate = spread(*tables.graphs[True], danger, goal_spot)
+            danger = np.maximum(danger, shared.no_danger, dtype=np.float32)
+            estimate = distances_by_dijkstra(*shared.graphs[True], danger, goal_spot)
         found, links = find_links(
-            (atlas.link_start, atlas.link_to, atlas.link_cost, atlas.link_flags, self._toll),
+            (atlas.link_start, atlas.link_to, atlas.link_cost, atlas.link_flags, self._penalty),
             (atlas.node_flags, atlas.node_spot),
             estimate,
             danger,
@@ -141,22 +143,22 @@ class Navigator:
         radius = min(BLOCK_RADIUS * failures, WIDEST_BLOCK)
         near = abs(atlas.node_pos[:, 0] - ahead[0]) <= radius
         near[near] = np.linalg.norm(atlas.node_pos[near] - ahead, axis=1) <= radius
-        # Only ways in are shut, so that whoever stands there can leave; and a failed jump says
-        # nothing against walking to the same place.
+        # Only links into the area are blocked, so that whoever stands there can leave. They must also be
+        # of the move that failed: a missed jump does not show that walking there would fail.
         links = np.flatnonzero(near.take(atlas.link_to))
         links = links[atlas.link_move[links] == atlas.link_move[link]]
         heading = atlas.node_pos[atlas.link_to[link]] - atlas.node_pos[atlas.link_from[link]]
         steps = atlas.node_pos[atlas.link_to[links]] - atlas.node_pos[atlas.link_from[links]]
         seconds = min(AVOID_SECONDS * 2.0 ** min(failures - 1, 16), LONGEST_AVOID_SECONDS)
         self._blocks.append(_Block(ahead, failures, now + seconds, links[steps @ heading >= 0]))
-        self._set_tolls(now)
+        self._set_penalties(now)
 
-    def _set_tolls(self, now: float) -> None:
-        self._toll[:], self._shut[:] = 0.0, False
+    def _set_penalties(self, now: float) -> None:
+        self._penalty[:], self._blocked_nodes[:] = 0.0, False
         standing = [block for block in self._blocks if now < block.until]
         for block in standing:
-            self._toll[block.links] = BLOCKED_COST
-            self._shut[self.atlas.link_to[block.links]] = True
+            self._penalty[block.links] = BLOCKED_COST
+            self._blocked_nodes[self.atlas.link_to[block.links]] = True
         self._next_reopening = min((block.until for block in standing), default=np.inf)
 
     def _pos(self, node: int) -> Vec:
@@ -167,9 +169,15 @@ class Navigator:
         atlas = self.atlas
         nodes, moves = np.empty(len(links) + 1, np.int32), np.empty(len(links) + 1, np.uint8)
         nodes[0], nodes[1:] = source, atlas.link_to[links]
-        moves[0], moves[1:] = _way_of_standing(int(atlas.node_flags[source])), atlas.link_move[links]
+        moves[0], moves[1:] = _move_at(int(atlas.node_flags[source])), atlas.link_move[links]
         kept = straighten(
-            self._tables.squares, self._shut, atlas.node_pos, nodes, moves, float(start[0]), float(start[1])
+            self._shared.squares,
+            self._blocked_nodes,
+            atlas.node_pos,
+            nodes,
+            moves,
+            float(start[0]),
+            float(start[1]),
         )[:MAX_WAYPOINTS]
         stops = nodes[kept]
         waypoints = [
@@ -182,13 +190,13 @@ class Navigator:
             )
         ]
         spots = list(dict.fromkeys(atlas.node_spot[nodes].tolist()))
-        blocked = self._next_reopening < np.inf and bool(self._toll[links].any())
+        blocked = self._next_reopening < np.inf and bool(self._penalty[links].any())
         return Route(waypoints, spots, float(atlas.link_cost[links].sum()), blocked, nodes, links, kept)
 
 
-def _way_of_standing(node_flags: int) -> Move:
+def _move_at(node_flags: int) -> Move:
     if node_flags & ON_LADDER:
         return Move.LADDER
-    if node_flags & AFLOAT:
+    if node_flags & IN_WATER:
         return Move.SWIM
     return Move.CROUCH if node_flags & LOW else Move.WALK

@@ -1,21 +1,21 @@
 """Shortest paths: Dijkstra (1959) among spots, and A* (Hart, Nilsson and Raphael, 1968) among nodes.
 
-The A* is steered by the spots' distances, which can overestimate a little. That trades a few per
-cent of length for looking at little more than the nodes beside the route.
+The A* is steered by the spots' distances, which can overestimate a little. Routes may then be a few
+per cent longer, but the search visits little more than the nodes beside the route.
 """
 
 import numpy as np
 
 from cobot.world.atlas import NO_HOSTAGES, ROOMY
-from cobot.world.compiled import Array, compiled, inner
+from cobot.world.compiled import Array, compiled, compiled_helper
 
 CRAMPED_COST = 1.6  # factor on a step that ends beside a wall or an edge
 ESCORT_CRAMPED_COST = 4.0  # hostages cut corners, and get caught on them
 LOSES_HOSTAGES_COST = 40000.0  # units; far more than waiting out a blocked way
-GREED = 1.1  # factor on the estimate
+HEURISTIC_WEIGHT = 1.1  # factor on the estimate
 
 
-@inner
+@compiled_helper
 def push(keys: Array, items: Array, size: int, key: float, item: int) -> int:
     """Adds to a binary heap and returns its new size."""
     at = size
@@ -27,7 +27,7 @@ def push(keys: Array, items: Array, size: int, key: float, item: int) -> int:
     return size + 1
 
 
-@inner
+@compiled_helper
 def pop(keys: Array, items: Array, size: int) -> int:
     """Removes the heap's first item and returns its new size."""
     size -= 1
@@ -45,8 +45,8 @@ def pop(keys: Array, items: Array, size: int) -> int:
 
 
 @compiled
-def spread(start: Array, to: Array, cost: Array, danger: Array, source: int) -> Array:
-    """Distances from `source` in a graph of compressed rows; leaving n costs 1 + danger[n] times more."""
+def distances_by_dijkstra(start: Array, to: Array, cost: Array, danger: Array, source: int) -> Array:
+    """Distances from `source` in a CSR graph. The cost of leaving n is multiplied by 1 + danger[n]."""
     far = np.full(len(start) - 1, np.inf, np.float32)
     done = np.zeros(len(far), np.bool_)
     keys, items = np.empty(len(to) + 1, np.float32), np.empty(len(to) + 1, np.int32)
@@ -76,7 +76,7 @@ def find_links(
     escort: bool,
 ) -> tuple[bool, Array]:
     """Whether there is a way from node `source` to `goal`, and its links in order."""
-    start, to, cost, link_flags, toll = links
+    start, to, cost, link_flags, penalty = links
     node_flags, node_spot = nodes
     far = np.full(len(node_spot), np.inf, np.float32)
     done = np.zeros(len(far), np.bool_)
@@ -93,12 +93,14 @@ def find_links(
         for link in range(start[here], start[here + 1]):
             there = to[link]
             step = cost[link] * (1.0 + danger[node_spot[there]])
-            total = far[here] + toll[link] + (step if node_flags[there] & ROOMY else step * cramped)
+            total = far[here] + penalty[link] + (step if node_flags[there] & ROOMY else step * cramped)
             if escort and link_flags[link] & NO_HOSTAGES:
                 total += LOSES_HOSTAGES_COST
             if total < far[there] and not done[there]:
                 far[there], by_link[there], by_node[there] = total, link, here
-                size = push(keys, items, size, total + GREED * min(estimate[node_spot[there]], 1e6), there)
+                size = push(
+                    keys, items, size, total + HEURISTIC_WEIGHT * min(estimate[node_spot[there]], 1e6), there
+                )
     count, here = 0, goal
     while size and here != source:
         items[count] = by_link[here]

@@ -1,4 +1,4 @@
-"""Works an admin's hints into a bake."""
+"""Applies an admin's hints to a bake: extra links, forbidden areas, place names and spots."""
 
 from math import dist
 
@@ -8,27 +8,28 @@ from scipy.sparse.csgraph import dijkstra
 
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Move
-from cobot.world.atlas import ON_LADDER, STAGED, Atlas
-from cobot.world.bake.ground.flood_fill import survey
+from cobot.world.atlas import ON_LADDER, SCRIPTED, Atlas
+from cobot.world.bake.ground.flood_fill import flood_fill
 from cobot.world.bake.ground.graph_builder import (
     FLAGS,
     SOLIDS,
     SOURCE,
     TARGET,
-    Web,
+    GraphBuilder,
     add_link,
-    arrival,
     connect,
     found_links,
     found_nodes,
     graph_of,
+    landing_node,
     point_of,
 )
-from cobot.world.bake.ground.player_moves import DUCK_JUMP_HEIGHT, LONGEST_FALL, STEP, above, is_clear
-from cobot.world.bsp.tracing import DUCKING, WALL, Space
+from cobot.world.bake.ground.player_moves import DUCK_JUMP_HEIGHT, LONGEST_FALL, above, is_clear
+from cobot.world.bsp.tracing import DUCKING, WALL, CollisionMap
 from cobot.world.compiled import Array, Point
-from cobot.world.importers.hints import Area, Hints, Way
+from cobot.world.importers.hints import Area, HintedLink, Hints
 from cobot.world.navigation.grid import NodeFinder, finder_of
+from cobot.world.rules import STEP_HEIGHT
 
 SAME_PLACE = 34.0  # units between a hint's position and a node that serves for it
 LONGEST_IMPORTED = 200.0  # units, level; longer ones take a run-up that our bots do not make
@@ -36,44 +37,48 @@ WORTH_ADDING = 500.0  # units of running that an imported link must save
 NEAR_SPOT = 100.0
 
 
-def add_ways(space: Space, web: Web, hints: Hints) -> None:
-    if not hints.ways and not hints.ordered_ways:
+def add_hinted_links(collision: CollisionMap, builder: GraphBuilder, hints: Hints) -> None:
+    if not hints.links and not hints.forced_links:
         return
-    pos, nodes = found_nodes(web)
+    pos, nodes = found_nodes(builder)
     finder, graph = (
-        NodeFinder(pos, nodes[:, FLAGS] & (ON_LADDER | STAGED) == 0),
-        graph_of(web, found_links(web)),
+        NodeFinder(pos, nodes[:, FLAGS] & (ON_LADDER | SCRIPTED) == 0),
+        graph_of(builder, found_links(builder)),
     )
 
     def node_near(at: Point) -> int:
         node = finder.nearest(*at)
-        return node if dist(point_of(web, node), at) < SAME_PLACE else arrival(space, web, at)
+        return (
+            node if dist(point_of(builder, node), at) < SAME_PLACE else landing_node(collision, builder, at)
+        )
 
-    for way in hints.ordered_ways:
-        ends = [arrival(space, web, at) for at in (way.start, way.end)]
+    for hinted in hints.forced_links:
+        ends = [landing_node(collision, builder, at) for at in (hinted.start, hinted.end)]
         if min(ends) < 0:
-            raise CobotError(f"a link in the notes has an end where no one can stand: {way[ends.index(-1)]}")
-        add_link(web, ends[0], ends[1], int(_move_for(web, way, *ends)))
-    for way in hints.ways:
-        rise = way.end[2] - way.start[2]
+            raise CobotError(
+                f"a link in the notes has an end where no one can stand: {hinted[ends.index(-1)]}"
+            )
+        add_link(builder, ends[0], ends[1], int(_move_for(builder, hinted, *ends)))
+    for hinted in hints.links:
+        rise = hinted.end[2] - hinted.start[2]
         if (
-            dist(way.start[:2], way.end[:2]) <= LONGEST_IMPORTED
+            dist(hinted.start[:2], hinted.end[:2]) <= LONGEST_IMPORTED
             and -LONGEST_FALL < rise <= DUCK_JUMP_HEIGHT + 4
         ):
-            source, target = node_near(way.start), node_near(way.end)
+            source, target = node_near(hinted.start), node_near(hinted.end)
             if min(source, target) >= 0 and _is_new(graph, source, target):
-                move = _move_for(web, way, source, target)
-                start, end = point_of(web, source), point_of(web, target)
-                if _is_open(space, start, end, move):
-                    connect(space, web, source, target, end, int(move), SOLIDS)
-    survey(space, web)
+                move = _move_for(builder, hinted, source, target)
+                start, end = point_of(builder, source), point_of(builder, target)
+                if _is_open(collision, start, end, move):
+                    connect(collision, builder, source, target, end, int(move), SOLIDS)
+    flood_fill(collision, builder)
 
 
-def _move_for(web: Web, way: Way, source: int, target: int) -> Move:
-    rise = web.pos[target, 2] - web.pos[source, 2]
-    if way.move is not None:
-        return way.move
-    return Move.JUMP if rise > STEP else Move.DROP if rise < -STEP else Move.WALK
+def _move_for(builder: GraphBuilder, hinted: HintedLink, source: int, target: int) -> Move:
+    rise = builder.pos[target, 2] - builder.pos[source, 2]
+    if hinted.move is not None:
+        return hinted.move
+    return Move.JUMP if rise > STEP_HEIGHT else Move.DROP if rise < -STEP_HEIGHT else Move.WALK
 
 
 def _is_new(graph: csr_array, source: int, target: int) -> bool:
@@ -82,12 +87,12 @@ def _is_new(graph: csr_array, source: int, target: int) -> bool:
     return bool(np.isinf(dijkstra(graph, indices=source, limit=WORTH_ADDING)[target]))
 
 
-def _is_open(space: Space, start: Point, end: Point, move: Move) -> bool:
+def _is_open(collision: CollisionMap, start: Point, end: Point, move: Move) -> bool:
     """A file made for another build of the map has links through walls."""
-    height = max(start[2] + (STEP if move == Move.JUMP else 1.0), end[2] + 1.0)
+    height = max(start[2] + (STEP_HEIGHT if move == Move.JUMP else 1.0), end[2] + 1.0)
     top = above(start, height - start[2])
-    return is_clear(space, WALL, DUCKING, start, top) and is_clear(
-        space, WALL, DUCKING, top, (*end[:2], height)
+    return is_clear(collision, WALL, DUCKING, start, top) and is_clear(
+        collision, WALL, DUCKING, top, (*end[:2], height)
     )
 
 
@@ -95,9 +100,9 @@ def _within(pos: Array, area: Area) -> Array:
     return np.asarray(((pos >= area.low) & (pos <= area.high)).all(axis=1))
 
 
-def allowed_links(web: Web, hints: Hints) -> Array:
-    """The web's links, without those that lead into a forbidden area."""
-    pos, links = found_nodes(web)[0], found_links(web)
+def allowed_links(builder: GraphBuilder, hints: Hints) -> Array:
+    """The links found, without those that lead into a forbidden area."""
+    pos, links = found_nodes(builder)[0], found_links(builder)
     banned = np.zeros(len(pos), np.bool_)
     for area in hints.forbidden:
         banned |= _within(pos, area)

@@ -14,12 +14,12 @@ SPEEDS = {
     Pace.CROUCH: rules.RUN_SPEED / 3,
     Pace.WAIT: 0.0,
 }
-BADGES = {Item.VESTHELM: State.HELMET, Item.DEFUSER: State.KIT}
+GEAR_STATES = {Item.VESTHELM: State.HELMET, Item.DEFUSER: State.KIT}
 PISTOLS = {Team.T: Item.GLOCK18, Team.CT: Item.USP}
 
 
 @dataclass(slots=True, eq=False)
-class Pawn:
+class SandboxPlayer:
     slot: int
     team: Team
     name: str
@@ -31,7 +31,7 @@ class Pawn:
     gun: Item = Item.KNIFE
     gear: set[Item] = field(default_factory=set)
     armor: int = 0
-    badges: int = 0  # the bits of Body.state that tell of gear
+    gear_state: int = 0  # the bits of Body.state that tell of gear
     pos: Vec = (0.0, 0.0, 0.0)
     spot: int = 0
     yaw: float = 0.0
@@ -39,7 +39,7 @@ class Pawn:
     path: Path = field(default_factory=Path)
     waypoint: int = 0
     moving: bool = False
-    in_view: list["Pawn"] = field(default_factory=list)  # enemies, nearest first
+    in_view: list["SandboxPlayer"] = field(default_factory=list)  # enemies, nearest first
     busy_for: float = 0.0  # seconds spent on the plant or the defuse
 
     @property
@@ -49,7 +49,7 @@ class Pawn:
     def respawn(self, pos: Vec, spot: int) -> None:
         """A survivor keeps what he carries."""
         if not self.health:
-            self.weapons, self.gear, self.armor, self.badges = 1 << Item.KNIFE, set(), 0, 0
+            self.weapons, self.gear, self.armor, self.gear_state = 1 << Item.KNIFE, set(), 0, 0
             self._take(PISTOLS[self.team])
         self.weapons &= ~(1 << Item.C4)
         self.health, self.pos, self.spot, self.busy_for = 100, pos, spot, 0.0
@@ -107,7 +107,7 @@ class Pawn:
         if item >= Item.VEST:
             self.gear.add(item)
             self.armor = 100 if item in (Item.VEST, Item.VESTHELM) else self.armor
-            self.badges |= BADGES.get(item, 0)
+            self.gear_state |= GEAR_STATES.get(item, 0)
             return
         for gun, facts in rules.GUNS.items() if item in rules.GUNS else ():
             if facts.primary == rules.GUNS[item].primary:

@@ -43,7 +43,7 @@ def is_bridge(line: Line) -> bool:
 
 
 @dataclass(frozen=True)
-class Server:
+class Installation:
     program: Path
     platform: Platform
     game: Path
@@ -135,7 +135,11 @@ class Server:
         if self.metamod:
             found += filter(None, [self.metamod_option("gamedll")])
             file = self.plugins_ini
-            found += [Statement(file, line) for line in lines.read(file) if line.key == self.platform.word]
+            found += [
+                Statement(file, line)
+                for line in lines.read(file)
+                if line.key == self.platform.plugins_ini_key
+            ]
         return found
 
     def statements(self, name: str) -> list[Statement]:

@@ -1,4 +1,4 @@
-"""Fills the cells that play seldom reaches, from the tendency of all cases.
+"""Generalises from the cases played to the cells that play seldom reaches.
 
 Source: section 7.3, which inflates a thousand rounds "through a huge number of similar cases" without
 saying how. We fit a ridge-penalised ordered logit to the cases, and let it stand for generated cases.
@@ -11,10 +11,19 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from cobot.social.diagrams import cells
-from cobot.social.diagrams.cells import LEVELS, MAX_SQUAD, PARTS, SUPPRESS, Floats, Outcome, Part, Reach
+from cobot.social.diagrams.cells import (
+    GUNS_AND_ROLES,
+    LEVELS,
+    MAX_SQUAD,
+    SUPPRESS,
+    Floats,
+    GunAndRole,
+    Outcome,
+    Reach,
+)
 
 GENERATED_CASES = 300.0
-"""Cases that the tendency counts for in each cell, beside the cell's real ones."""
+"""Cases that the fitted model counts for in each cell, beside the cell's real ones."""
 RIDGE = 8.0
 """Precision of the prior on each weight, in log-odds."""
 
@@ -23,7 +32,7 @@ def _one_hot(index: int, size: int) -> list[float]:
     return [float(index == state) for state in range(size)]
 
 
-def _parts(parts: Iterable[Part], far: int, enemy: int) -> Floats:
+def _parts(parts: Iterable[GunAndRole], far: int, enemy: int) -> Floats:
     """What guns and roles add: a role's effect, and its departures by gun, distance and enemy weapon."""
     total = np.zeros(4 * len(cells.GUNS) + 3 + len(Reach))
     for weapon, role in parts:
@@ -36,18 +45,18 @@ def _parts(parts: Iterable[Part], far: int, enemy: int) -> Floats:
 
 
 def _context(size: int, far: int, enemy: int) -> Floats:
-    """A feature scaled up is penalised less: these matter more than any one role's effect."""
+    """These features matter more than any one role's effect, so they are scaled up to be penalised less."""
     return np.array([3 * x for x in (*_one_hot(size - 1, MAX_SQUAD), far, *_one_hot(enemy, len(Reach)))])
 
 
-def _group_features(lineup: tuple[Part, ...], far: int, enemy: int) -> Floats:
+def _group_features(lineup: tuple[GunAndRole, ...], far: int, enemy: int) -> Floats:
     mixed = len({role for _, role in lineup}) > 1
     return np.concatenate(
         [_context(len(lineup), far, enemy), _parts(lineup, far, enemy) / len(lineup), [mixed]]
     )
 
 
-def _own_features(own: Part, mates: tuple[Part, ...], far: int, enemy: int) -> Floats:
+def _own_features(own: GunAndRole, mates: tuple[GunAndRole, ...], far: int, enemy: int) -> Floats:
     theirs = _parts(mates, far, enemy) / max(1, len(mates))
     # Hanging back may be safe only while somebody else draws the fire.
     screened = own[1] == SUPPRESS and any(role != SUPPRESS for _, role in mates)
@@ -60,7 +69,7 @@ def _strategy_features(
     weapons: tuple[int, ...], suppressors: int, far: int, ours: int, theirs: int
 ) -> Floats:
     share = suppressors / len(weapons)
-    guns = np.bincount(weapons, minlength=len(PARTS) // 2) / len(weapons)
+    guns = np.bincount(weapons, minlength=len(GUNS_AND_ROLES) // 2) / len(weapons)
     sides = np.concatenate([guns, _one_hot(far, 2), _one_hot(ours, LEVELS), _one_hot(theirs, LEVELS)])
     size = _one_hot(len(weapons) - 1, MAX_SQUAD)
     return np.concatenate([size, 3 * sides, sides * (share - 0.5), [2 * share - 1, 0 < share < 1]])
