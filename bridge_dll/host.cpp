@@ -41,8 +41,9 @@ struct Bridge {
     Loader loader;
     Roster roster;
     Talk talk;
+    Menus menus;
     Link link{obey};
-    Commands commands{roster, talk, link.status()};
+    Commands commands{roster, talk, menus, link.status()};
     Ticker ticker{link};
     PlaySettings play_settings;
     Applied applied;
@@ -67,14 +68,23 @@ bool differs(Value& applied, const Value& current) {
     return std::exchange(applied, current) != current;
 }
 
+void show(const wire::Notice& notice) {
+    const game::Player& reader = game::player(notice.slot);
+    const bool human = reader.in_game && reader.kind == wire::PlayerKind::human && reader.userid == notice.userid;
+    if (notice.kind == wire::NoticeKind::console && (human || notice.slot == 0))
+        bridge->talk.print(notice.slot, notice.text);
+    if (notice.kind == wire::NoticeKind::menu && human) bridge->menus.show(notice.slot, game::Menu::role, notice.text);
+}
+
 void obey(wire::Orders& orders, double sensed_at) {
     for (wire::Order& order : orders.orders) {
         const game::Player& it = game::player(order.slot);
         if (it.kind != wire::PlayerKind::cobot || it.userid != order.userid || !game::alive(order.slot)) continue;
         Talk::say(order.slot, order.say);
+        Talk::radio(order.slot, order.radio);
         bridge->bodies->obey(std::move(order), sensed_at);
     }
-    for (const wire::Notice& notice : orders.notices) bridge->talk.show(notice);
+    for (const wire::Notice& notice : orders.notices) show(notice);
 }
 
 void reseed() {
@@ -160,12 +170,16 @@ void tick() {
     bridge->ticker.send(*bridge->bodies, bridge->play_settings);
     bridge->awaits_aim = bridge->link.ready() && bridge->bodies->duelling();
     bridge->talk.flush();
+    bridge->menus.flush();
 }
+
+// After a command of ours, which may have changed the quota or a setting.
+void hasten_chores() { bridge->next_chores = std::min(bridge->next_chores, engine::now + kChoresAfterTick); }
 
 bool run_command(int caller) {
     if (caller == 0) settings::read();
     if (!bridge->commands.run(caller)) return false;
-    bridge->next_chores = std::min(bridge->next_chores, engine::now + kChoresAfterTick);
+    hasten_chores();
     return true;
 }
 
@@ -218,7 +232,7 @@ void on_map_start() {
     engine::world = engine::api.pfnPEntityOfEntOffset(0);
     engine::now = engine::globals->time;
     user_messages::learn_ids(bridge->loader.message_id);
-    bridge->talk = Talk(bridge->loader.message_id("ShowMenu"));
+    bridge->menus = Menus(bridge->loader.message_id("ShowMenu"));
     learn_events();
     game::begin_freeze();
     settings::read();
@@ -235,6 +249,7 @@ void on_map_end() {
     bridge->bodies.reset();
     bridge->awaits_aim = false;
     bridge->talk = Talk();
+    bridge->menus = Menus();
     game::state = {};
     engine::world = nullptr;
 }
@@ -276,6 +291,7 @@ void on_disconnect(edict_t* client) {
     if (slot == 0) return;
     bridge->roster.on_disconnect(slot);
     bridge->talk.forget(slot);
+    bridge->menus.forget(slot);
     game::leave(slot);
 }
 
@@ -293,6 +309,12 @@ bool on_client_command(edict_t* client) {
     const int slot = engine::slot_of(client);
     const game::Player& it = game::player(slot);
     return slot != 0 && it.in_game && it.kind == wire::PlayerKind::human && run_command(slot);
+}
+
+bool after_client_command(edict_t* client, bool taken_by_plugin) {
+    if (!playing() || !bridge->commands.answer_menu(engine::slot_of(client), taken_by_plugin)) return false;
+    hasten_chores();
+    return true;
 }
 
 // HLDS gives every bot's command the seed 0, which would send each shot's spread the same way.

@@ -32,6 +32,7 @@ void on_event(const edict_t* source, unsigned short id, const float* origin, int
 
 // These return true when the game's own function is not to be called.
 bool on_client_command(edict_t* client);
+bool after_client_command(edict_t* client, bool taken_by_plugin);
 bool on_command_start(const edict_t* player, const usercmd_s* command, unsigned int seed);
 
 void report_fault(const char* what) noexcept;

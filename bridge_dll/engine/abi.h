@@ -24,6 +24,7 @@ using cobot::layout::entvars_t;
 using cobot::layout::globalvars_t;
 using cobot::layout::KeyValueData;
 using cobot::layout::NEW_DLL_FUNCTIONS;
+using cobot::layout::print_center;
 using cobot::layout::print_console;
 using cobot::layout::PRINT_TYPE;
 using cobot::layout::string_t;

@@ -9,17 +9,25 @@ void log(std::string_view line) {
     api.pfnServerPrint(("[CO-Bot] " + text::clean(line, kLongestLine) + "\n").c_str());
 }
 
-void client_command(edict_t* bot, std::initializer_list<std::string_view> words) {
+void client_command(edict_t* player, std::initializer_list<std::string_view> words) {
     fake_command.words.assign(words.begin(), words.end());
     fake_command.rest = text::joined(fake_command.words, 1);
     // Not through Metamod: other plugins would read the engine's last real command in place of ours.
-    game_api.pfnClientCommand(bot);
+    game_api.pfnClientCommand(player);
     fake_command.words.clear();
 }
 
 std::string_view user_info(int slot, std::string key) {
     const char* value = api.pfnInfoKeyValue(api.pfnGetInfoKeyBuffer(edict(slot)), key.data());
     return value != nullptr ? value : "";
+}
+
+void set_user_info(int slot, std::string key, std::string value) {
+    api.pfnSetClientKeyValue(slot, api.pfnGetInfoKeyBuffer(edict(slot)), key.data(), value.data());
+}
+
+void print_on_screen(int slot, const std::string& line) {
+    api.pfnClientPrintf(edict(slot), print_center, (line + "\n").c_str());
 }
 
 void server_command(std::string line) {

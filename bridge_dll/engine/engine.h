@@ -14,8 +14,9 @@ namespace cobot::engine {
 constexpr int kMaxSlots = 32;
 
 inline enginefuncs_t api{};
-inline DLL_FUNCTIONS game_api{};    // The game's own functions
-inline DLL_FUNCTIONS public_api{};  // The same by way of Metamod, so that other plugins see the call
+inline const enginefuncs_t* public_engine = &api;  // The same by way of Metamod, so that other plugins see the call
+inline DLL_FUNCTIONS game_api{};                   // The game's own functions
+inline DLL_FUNCTIONS public_api{};                 // The same by way of Metamod
 inline globalvars_t* globals = nullptr;
 inline edict_t* world = nullptr;  // The first of the map's edicts; null between maps.
 
@@ -58,8 +59,8 @@ private:
 // One line on the server's console.
 void log(std::string_view line);
 
-// As if the bot had typed it: client_command(bot, {"weapon_ak47"}). Words are never split or parsed.
-void client_command(edict_t* bot, std::initializer_list<std::string_view> words);
+// As if that player had typed it: client_command(bot, {"weapon_ak47"}). Words are never split or parsed.
+void client_command(edict_t* player, std::initializer_list<std::string_view> words);
 
 // The command that the game is being asked to run; `words` is empty at all other times.
 struct FakeCommand {
@@ -70,6 +71,10 @@ inline FakeCommand fake_command;
 
 // A value from a client's user info, such as "name"; empty if it has none.
 std::string_view user_info(int slot, std::string key);
+void set_user_info(int slot, std::string key, std::string value);
+
+// A short line of our own making, in the middle of a player's screen.
+void print_on_screen(int slot, const std::string& line);
 
 // Queues a line of our own making for the server's console. Never pass it text from a player or the brain.
 void server_command(std::string line);

@@ -25,8 +25,12 @@ struct Damage {
     wire::Vec from{};  // The true place of whatever did it. A player is only shown the direction.
 };
 
-// Whose menu a human has open. The game says nothing of that when he answers.
-enum class Menu { none, admin, brain };
+// Whose menu a human has open. `admin` and `role` are ours; `plugin` is a guess, as we cannot see other plugins' menus.
+enum class Menu { none, game, plugin, admin, role };
+constexpr double kUnseenMenuSeconds = 30;  // How long a menu is taken to stay open, if we will not see it close
+
+// Why the game last refused a player a side.
+enum class JoinRefusal { none, no_spawn_point, uneven_teams };
 
 struct Player {
     bool connected = false;  // Holds a slot, perhaps still loading
@@ -44,13 +48,20 @@ struct Player {
     double bar_until = kNever;  // When the plant or the defusal on its progress bar is done
     Flash flash;
     Damage damage;
-    Menu menu = Menu::none;
+    Menu menu = Menu::none;  // Use open_menu()
+    double menu_closes = kNever;
+    JoinRefusal refusal = JoinRefusal::none;
 
     bool ours() const { return kind == wire::PlayerKind::cobot || kind == wire::PlayerKind::dummy; }
     int clip() const { return clips[static_cast<std::size_t>(weapon)]; }
     // Spare rounds for a gun, or how many of a grenade it holds.
     int reserve(wire::Item item) const;
     bool busy() const { return engine::now < bar_until; }
+    Menu open_menu() const { return engine::now <= menu_closes ? menu : Menu::none; }
+    void set_menu(Menu whose, double seconds) {
+        menu = whose;
+        menu_closes = engine::now + seconds;
+    }
 };
 
 struct Round {

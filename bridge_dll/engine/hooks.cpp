@@ -40,6 +40,14 @@ void event(int /*flags*/, const edict_t* source, unsigned short id, float /*dela
     host::on_event(source, id, origin, second_int, first_bool != 0, second_bool != 0);
 }
 
+// Stand-alone there is no other plugin to wait for, so a key pressed in our menu is acted on at once.
+bool client_command(edict_t* client) {
+    return host::on_client_command(client) || (!under_metamod && host::after_client_command(client, false));
+}
+
+// Metamod's status is the strongest result that any plugin gave, whatever their order in plugins.ini.
+void client_command_done(edict_t* client) { host::after_client_command(client, meta->status > MetaGlobals::kIgnored); }
+
 }  // namespace
 
 void hook_engine(enginefuncs_t& table) {
@@ -66,13 +74,14 @@ void hook_game(DLL_FUNCTIONS& table) {
     hook<&Table::pfnStartFrame, host::on_frame>(table);
     hook<&Table::pfnClientPutInServer, host::on_put_in_server>(table);
     hook<&Table::pfnServerDeactivate, host::on_map_end>(table);
-    hook<&Table::pfnClientCommand, host::on_client_command, When::instead>(table);
+    hook<&Table::pfnClientCommand, client_command, When::instead>(table);
     hook<&Table::pfnCmdStart, host::on_command_start, When::instead>(table);
 }
 
 void hook_game_after(DLL_FUNCTIONS& table) {
     hook<&DLL_FUNCTIONS::pfnServerActivate, host::on_map_start, When::after>(table);
     hook<&DLL_FUNCTIONS::pfnClientDisconnect, host::on_disconnect, When::after>(table);
+    if (under_metamod) hook<&DLL_FUNCTIONS::pfnClientCommand, client_command_done, When::after>(table);
 }
 
 void hook_extras(NEW_DLL_FUNCTIONS& table) { hook<&NEW_DLL_FUNCTIONS::pfnGameShutdown, host::stop>(table); }

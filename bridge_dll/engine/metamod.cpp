@@ -74,9 +74,11 @@ COBOT_EXPORT int Meta_Attach(int when, Getters* getters, MetaGlobals* globals, c
     getters->extras = getter<NEW_DLL_FUNCTIONS, hook_extras>;
     getters->engine = getter<enginefuncs_t, hook_engine>;
     engine::game_api = *tables->game;
-    DLL_FUNCTIONS* hooked = nullptr;
-    utilities->hook_tables(&info, nullptr, &hooked, nullptr);
-    engine::public_api = *hooked;
+    enginefuncs_t* hooked_engine = nullptr;
+    DLL_FUNCTIONS* hooked_game = nullptr;
+    utilities->hook_tables(&info, &hooked_engine, &hooked_game, nullptr);
+    engine::public_engine = hooked_engine;
+    engine::public_api = *hooked_game;
     host::guarded([&] {
         host::start({"as a Metamod plugin", message_id, call_game_entity, when != PluginInfo::kAtStartup});
     });

@@ -38,7 +38,7 @@ void read_file() {
     int number = 0;
     for (const std::string_view line : text::lines(file)) {
         ++number;
-        if (line.empty() || text::starts_with(line, "//")) continue;
+        if (line.empty() || text::is_comment(line)) continue;
         const std::string name = text::lower(line.substr(0, line.find_first_of(" \t")));
         const auto* found = std::find_if(kAll.begin(), kAll.end(), [&](Setting* it) { return it->name() == name; });
         if (found != kAll.end()) {

@@ -80,6 +80,10 @@ std::vector<std::string_view> lines(std::string_view file) {
     return result;
 }
 
+bool is_comment(std::string_view line) {
+    return starts_with(line, "//") || starts_with(line, "#") || starts_with(line, ";");
+}
+
 std::optional<double> number(std::string_view raw) {
     const std::string digits(trim(raw));
     char* end = nullptr;

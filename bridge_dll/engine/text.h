@@ -25,6 +25,9 @@ std::string joined(const std::vector<std::string>& words, std::size_t first = 0)
 // Each line, trimmed and with empty ones kept, of a file that may begin with a byte-order mark.
 std::vector<std::string_view> lines(std::string_view file);
 
+// Whether a trimmed line of a file begins with //, or with # or ; as comments do in other bots' files.
+bool is_comment(std::string_view line);
+
 std::optional<double> number(std::string_view raw);
 
 // The place of `word` among the space-separated `choices`. It may be given in any case, or as that place.

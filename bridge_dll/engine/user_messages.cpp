@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/game.h"
+#include "engine/radio.h"
 #include "engine/text.h"
 
 namespace cobot::user_messages {
@@ -111,7 +112,7 @@ void round_result(const Message& it) {
         {"#Terrorists_Not_Escaped", Team::ct},
     }};
     for (const auto& [token, winner] : kWinners) {
-        if (it.to != 0 || it.text != token) continue;
+        if (it.text != token) continue;
         state.round.phase = wire::Phase::over;
         state.round.began = engine::now;
         state.round.ends = engine::now + restart_delay.value();
@@ -119,39 +120,26 @@ void round_result(const Message& it) {
     }
 }
 
+void text_message(const Message& it) {
+    if (it.to == 0) {
+        round_result(it);
+    } else if (it.text == "#Terrorists_Full" || it.text == "#CTs_Full" || it.text == "#All_Teams_Full") {
+        it.player().refusal = game::JoinRefusal::no_spawn_point;
+    } else if (it.text == "#Too_Many_Terrorists" || it.text == "#Too_Many_CTs") {
+        it.player().refusal = game::JoinRefusal::uneven_teams;
+    }
+}
+
 void audio(const Message& it) {
-    static constexpr std::array<std::pair<std::string_view, const char*>, 22> kRadio{{
-        {"COVERME", "coverme"},
-        {"TAKEPOINT", "takepoint"},
-        {"POSITION", "holdpos"},
-        {"REGROUP", "regroup"},
-        {"FOLLOWME", "followme"},
-        {"HITASSIST", "takingfire"},
-        {"GO", "go"},
-        {"FALLBACK", "fallback"},
-        {"GETINPOS", "getinpos"},
-        {"STICKTOG", "sticktog"},
-        {"STORMFRONT", "stormfront"},
-        {"REPORTIN", "report"},
-        {"AFFIRM", "roger"},
-        {"ROGER", "roger"},
-        {"ENEMYSPOT", "enemyspot"},
-        {"BACKUP", "needbackup"},
-        {"CLEAR", "sectorclear"},
-        {"REPRTINGIN", "reportingin"},
-        {"INPOS", "inposition"},
-        {"BLOW", "getout"},
-        {"NEGATIVE", "negative"},
-        {"ENEMYDOWN", "enemydown"},
-    }};
     constexpr std::string_view kPrefix = "%!MRAD_";
     if (!text::starts_with(it.text, kPrefix)) return;
     const std::string_view code = std::string_view(it.text).substr(kPrefix.size());
     if (code == "rescued") game::announce({EventKind::hostage_rescued});
     // Each listener gets a copy; the speaker's own stands for them all.
     if (it.slot(0) != it.to || it.player().kind != wire::PlayerKind::human || it.player().team == Team::none) return;
-    for (const auto& [heard, command] : kRadio) {
-        if (code == heard) game::announce({EventKind::radio, 0, it.to, 0, 0, {}, command}, it.player().team);
+    for (const auto& [sound, command] : game::kRadioCalls) {
+        if (code == sound)
+            game::announce({EventKind::radio, 0, it.to, 0, 0, {}, std::string(command)}, it.player().team);
     }
 }
 
@@ -206,7 +194,13 @@ void hostage_gone(const Message& it) {
     if (known != state.radar.hostages.end()) state.radar.hostages.erase(known);
 }
 
-void other_menu(const Message& it) { it.player().menu = game::Menu::none; }
+// Its numbers are the keys that it takes, of which none means "close", and its seconds, or -1 for no limit.
+void text_menu(const Message& it) {
+    constexpr double kNoLimit = 1e9;
+    it.player().set_menu(it.at(0) != 0 ? game::Menu::game : game::Menu::none, it.at(1) > 0 ? it.at(1) : kNoLimit);
+}
+
+void graphical_menu(const Message& it) { it.player().set_menu(game::Menu::game, game::kUnseenMenuSeconds); }
 
 void bar_time(const Message& it) {
     constexpr double kLag = 0.2;  // The bomb looks at its defuser every 0.12 s, and a jump before then undoes it all.
@@ -222,15 +216,15 @@ constexpr std::array<std::pair<const char*, Reader>, 22> kReaders{{
     {"StatusIcon", status_icon},
     {"ScreenFade", screen_fade},
     {"Damage", damage},
-    {"TextMsg", round_result},
+    {"TextMsg", text_message},
     {"SendAudio", audio},
     {"HLTV", new_round},
     {"RoundTime", round_time},
     {"BombDrop", bomb_down},
     {"HostagePos", hostage_position},
     {"HostageK", hostage_gone},
-    {"ShowMenu", other_menu},
-    {"VGUIMenu", other_menu},
+    {"ShowMenu", text_menu},
+    {"VGUIMenu", graphical_menu},
     {"BombPickup", [](const Message&) { state.radar.bomb = game::Radar::Bomb::unseen; }},
     {"Money", [](const Message& it) { it.player().money = std::max(0, it.at(0)); }},
     {"ArmorType", [](const Message& it) { it.player().helmet = it.at(0) != 0; }},

@@ -123,7 +123,8 @@ enum class EventKind : std::int32_t {
 };
 inline bool valid(EventKind it) { return among(static_cast<int>(it), 0x3ffULL); }
 
-// Where a notice is shown. A menu's keys 1 to 9 come back as `answer` events.
+// Where a notice is shown. A menu opens only for a player who has turned it on, and only if he has no other
+// menu open; its keys 1 to 9 come back as `answer` events.
 enum class NoticeKind : std::int32_t {
     console = 0, menu = 1
 };
@@ -529,7 +530,7 @@ inline bool valid([[maybe_unused]] const Hand& it) {
            within(it.pitch_share, -1000000000.0, 1000000000.0);
 }
 
-// One bot's orders. Path, buy, drop, toss and say happen once; the rest stand until the next order.
+// One bot's orders. Path, buy, drop, toss, say and radio happen once; the rest stand until the next order.
 struct Order {
     Slot slot{};
     Count userid{};  // The order is dropped unless this is the slot's occupant
@@ -548,7 +549,8 @@ struct Order {
     Real skill_offset{};  // Added to its level's skill of 0 to 100, within 10 either way; not to inhuman's
     bool alert{};  // An enemy is known to be at `look`, or about to show there: it looks nowhere else
     std::optional<Vec> fire_at{};  // A point to fire bursts at, through any cover, while no enemy is in its view
-    MSGPACK_DEFINE_ARRAY(slot, userid, role, pace, look, weapon, use, path, buy, drop, toss, say, aim, hand, skill_offset, alert, fire_at)
+    Name radio{};  // A radio call to make, by its command, such as coverme; or empty
+    MSGPACK_DEFINE_ARRAY(slot, userid, role, pace, look, weapon, use, path, buy, drop, toss, say, aim, hand, skill_offset, alert, fire_at, radio)
 };
 inline bool valid([[maybe_unused]] const Order& it) {
     return within(it.slot, 0, 32) &&
@@ -566,7 +568,8 @@ inline bool valid([[maybe_unused]] const Order& it) {
            (!it.aim || valid(*it.aim)) &&
            (!it.hand || valid(*it.hand)) &&
            within(it.skill_offset, -1000000000.0, 1000000000.0) &&
-           (!it.fire_at || valid(*it.fire_at));
+           (!it.fire_at || valid(*it.fire_at)) &&
+           it.radio.size() <= 128;
 }
 
 // Text for one human.

@@ -51,16 +51,15 @@ bool Commands::run(int caller) {
     Words words;
     for (int i = 1; i < engine::api.pfnCmd_Argc(); ++i) words.emplace_back(engine::api.pfnCmd_Argv(i));
 
-    if (name == "menuselect") return answer_menu(text::choice(joined(words), "- 1 2 3 4 5 6 7 8 9 10").value_or(0));
-    if ((name == "say" || name == "say_team") && text::lower(joined(words)) == "/trust") {
-        trust(words);
-        return true;
-    }
+    const std::string argument = text::lower(joined(words));
+    const bool in_chat = (name == "say" || name == "say_team") && text::starts_with(argument, "/");
     for (const Entry& entry : entries()) {
-        if (name != entry.name) continue;
-        if (entry.run == &Commands::trust || may_administer()) (this->*entry.run)(words);
+        const bool for_anybody = entry.run == &Commands::trust || entry.run == &Commands::rolemenu;
+        if (entry.name != (in_chat && for_anybody ? "cobot_" + argument.substr(1) : name)) continue;
+        if (for_anybody || may_administer()) (this->*entry.run)(words);
         return true;
     }
+    menus_.before_command(caller, name, argument);
     return false;
 }
 
@@ -142,10 +141,19 @@ void Commands::status(const Words& /*words*/) {
     reply(std::to_string(roster_.count()) + " bots, quota " + settings::quota.text() + " (" +
           chosen(settings::quota_mode) + "), difficulty " + chosen(settings::difficulty) + ", weapons " +
           chosen(settings::weapon_mode));
+    reply(roster_.join_problem());
     reply(brain_status_.empty() ? "looking for the brain at " + settings::brain.text() : brain_status_);
 }
 
 void Commands::trust(const Words& /*words*/) { talk_.ask_trust(caller_); }
+
+void Commands::rolemenu(const Words& /*words*/) {
+    if (caller_ == 0) {
+        reply("each player chooses that for himself, by saying /rolemenu");
+    } else {
+        Menus::toggle_role_menu(caller_);
+    }
+}
 
 void Commands::help(const Words& /*words*/) {
     for (const Entry& entry : entries()) reply(entry.name + (" " + std::string(entry.arguments)) + "  " + entry.help);
@@ -156,16 +164,24 @@ void Commands::menu(const Words& /*words*/) {
         reply("the menu opens from a player's console: see cobot_password");
         return;
     }
-    talk_.show_menu(caller_, game::Menu::admin,
-                    "\\yCO-Bot\\w\n\n1. Add a bot\n2. Add a terrorist\n3. Add a counter-terrorist\n4. Kick a bot\n"
-                    "5. Kick all bots\n6. Kill all bots\n7. Difficulty: " +
-                        chosen(settings::difficulty) + "\n8. Weapons: " + chosen(settings::weapon_mode) +
-                        "\n\n0. Close");
+    menus_.show(caller_, game::Menu::admin,
+                "\\yCO-Bot\\w\n\n1. Add a bot\n2. Add a terrorist\n3. Add a counter-terrorist\n4. Kick a bot\n"
+                "5. Kick all bots\n6. Kill all bots\n7. Difficulty: " +
+                    chosen(settings::difficulty) + "\n8. Weapons: " + chosen(settings::weapon_mode) + "\n\n0. Close");
 }
 
-bool Commands::answer_menu(int key) {
-    const game::Menu open = talk_.take_answer(caller_, key);
-    if (open != game::Menu::admin || !may_administer()) return open != game::Menu::none;
+bool Commands::answer_menu(int caller, bool taken_by_plugin) {
+    caller_ = caller;
+    const auto [open, key] = menus_.after_command(taken_by_plugin);
+    const Team team = game::player(caller).team;
+    if (open == game::Menu::role && key >= 1 && key <= 9 && team != Team::none) {
+        game::announce({wire::EventKind::answer, 0, caller, 0, key}, team);
+    }
+    if (open == game::Menu::admin && may_administer()) answer_admin_menu(key);
+    return open != game::Menu::none;
+}
+
+void Commands::answer_admin_menu(int key) {
     switch (key) {
         case 1: add({}); break;
         case 2: add_t({}); break;
@@ -175,10 +191,9 @@ bool Commands::answer_menu(int key) {
         case 6: kill({}); break;
         case 7: choose_next(settings::difficulty); break;
         case 8: choose_next(settings::weapon_mode); break;
-        default: return true;
+        default: return;
     }
     menu({});
-    return true;
 }
 
 }  // namespace cobot

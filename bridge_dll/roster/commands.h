@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "roster/menus.h"
 #include "roster/roster.h"
 #include "roster/talk.h"
 
@@ -11,13 +12,16 @@ namespace cobot {
 
 class Commands {
 public:
-    Commands(Roster& roster, Talk& talk, const std::string& brain_status)
-        : roster_(roster), talk_(talk), brain_status_(brain_status) {}
+    Commands(Roster& roster, Talk& talk, Menus& menus, const std::string& brain_status)
+        : roster_(roster), talk_(talk), menus_(menus), brain_status_(brain_status) {}
 
     static void create(void (*run_from_console)());
 
     // Runs the command that the engine holds, for a slot or for the console (0). False if it is not for us.
     bool run(int caller);
+
+    // After a command that was not for us. True if it was a key in a menu of ours, which has now been acted on.
+    bool answer_menu(int caller, bool taken_by_plugin);
 
 private:
     using Words = std::vector<std::string>;
@@ -29,7 +33,7 @@ private:
     struct Entry;
     static const std::vector<Entry>& entries();
 
-    bool answer_menu(int key);
+    void answer_admin_menu(int key);
     void enlist(const Words& words, wire::Team team);
     std::vector<int> select(const Words& words);
     bool may_administer();
@@ -37,6 +41,7 @@ private:
 
     Roster& roster_;
     Talk& talk_;
+    Menus& menus_;
     const std::string& brain_status_;
     int caller_ = 0;
 };

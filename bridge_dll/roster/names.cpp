@@ -37,7 +37,7 @@ Pool load() {
     };
     const std::string file = engine::read_text("addons/cobot/names.txt");
     for (const std::string_view line : text::lines(file)) {
-        if (!text::starts_with(line, "//")) keep(pool.listed, line);
+        if (!text::is_comment(line)) keep(pool.listed, line);
     }
     for (const std::string_view name : text::words(kOurs)) keep(pool.spare, name);
     return pool;

@@ -1,6 +1,7 @@
 #include "roster/roster.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "engine/settings.h"
@@ -15,7 +16,6 @@ enum QuotaMode { kNormal, kFill, kMatch };
 
 constexpr double kFirstJoin = 0.15;    // Seconds for the game to offer the team menu
 constexpr double kJoinRetry = 0.5;     // Seconds
-constexpr double kPauseOnFailure = 5;  // Seconds
 constexpr int kAttemptsAtOneSide = 4;  // After which a bot with no wish of its own takes either
 constexpr int kMostAttempts = 8;
 
@@ -44,13 +44,21 @@ Team wished_team(const Member& member) {
     return member.team != Team::none ? member.team : static_cast<Team>(settings::join_team.whole());
 }
 
+std::string why_no_side(game::JoinRefusal refusal) {
+    switch (refusal) {
+        case game::JoinRefusal::no_spawn_point: return "the map has no spawn point left for it";
+        case game::JoinRefusal::uneven_teams: return "mp_limitteams forbids it";
+        default: return "the game or a plugin refused";
+    }
+}
+
 }  // namespace
 
 void Roster::begin_map(std::uint32_t seed) {
     random_.seed(seed);
     names_ = names::load();
     map_began_ = humans_last_alive_ = engine::now;
-    paused_until_ = 0;
+    backoff_ = {};
 }
 
 void Roster::end_map() {
@@ -65,6 +73,7 @@ void Roster::end_map() {
 
 void Roster::on_disconnect(int slot) {
     std::optional<Seat>& seat = seat_at(slot);
+    if (present_human(slot, game::player(slot))) backoff_.retry_now();  // He may have made room on a full side.
     if (!seat) return;
     if (!seat->leaving) dropped_.push_back(std::move(*seat));
     seat.reset();
@@ -77,6 +86,9 @@ void Roster::bury(Bodies& bodies) {
         if (((unburied_ >> slot) & 1U) != 0) bodies.remove(slot);
     }
     unburied_ = 0;
+    for (const Seat& seat : dropped_) {
+        backoff_.fail(seat.join_began, "a bot was kicked by an admin, the game or another plugin");
+    }
     dropped_.clear();
 }
 
@@ -130,6 +142,16 @@ int Roster::least_needed() const {
     return choice;
 }
 
+std::string Roster::join_problem() const {
+    if (backoff_.reason().empty()) return "";
+    const int playing =
+        count_players([&](int slot, const game::Player& it) { return at(slot) != nullptr && it.team != Team::none; });
+    if (playing >= wanted()) return "";
+    const auto seconds = static_cast<int>(std::ceil(backoff_.seconds_to_wait()));
+    return std::to_string(wanted() - playing) + " short of the quota: " + backoff_.reason() + "; next try in " +
+           std::to_string(seconds) + " s";
+}
+
 bool Roster::tend(Bodies& bodies) {
     bool busy = false;
     for (int slot = 1; slot <= engine::max_slots(); ++slot) {
@@ -141,7 +163,7 @@ bool Roster::tend(Bodies& bodies) {
     end_round_without_humans();
     const int surplus = count() - wanted();
     for (int i = 0; i < surplus; ++i) kick(least_needed());
-    if (surplus >= 0 || engine::now < paused_until_) return busy || anyone_leaving();
+    if (surplus >= 0 || backoff_.seconds_to_wait() > 0) return busy || anyone_leaving();
     if (asked_ || engine::now >= map_began_ + settings::join_delay.number()) create(bodies);
     return true;
 }
@@ -171,12 +193,13 @@ void Roster::create(Bodies& bodies) {
     edict_t* entity = engine::api.pfnCreateFakeClient(shown.c_str());
     const int slot = engine::slot_of(entity);
     if (slot == 0) {
-        give_up("cannot add a bot: the server is full");
+        backoff_.fail(engine::now, "cannot add a bot: the server is full");
         return;
     }
     if (!waiting_.empty()) waiting_.pop_front();
+    backoff_.note_join();
 
-    Seat seat{member, wished_team(member), ++arrivals_, 0, engine::now + kFirstJoin};
+    Seat seat{member, wished_team(member), ++arrivals_, 0, engine::now + kFirstJoin, engine::now};
     if (seat.joining == Team::none) seat.joining = side_size(Team::t) < side_size(Team::ct) ? Team::t : Team::ct;
     seat_at(slot) = seat;
     game::leave(slot);
@@ -188,7 +211,7 @@ void Roster::create(Bodies& bodies) {
         bodies.add(slot, member.level, member.dummy);
     } else {
         kick(slot);
-        give_up("cannot add a bot: the game or a plugin refused it");
+        backoff_.fail(engine::now, "cannot add a bot: the game or a plugin refused it");
     }
 }
 
@@ -203,10 +226,9 @@ bool Roster::connect(edict_t* entity, const std::string& name) const {
     if (!construct_("player", &entity->v)) return false;
 
     // Text menus, no hints, and the mark by which other plugins know a bot.
-    for (auto [key, value] : {std::pair<std::string, std::string>{"_vgui_menus", "0"}, {"_ah", "0"}, {"*bot", "1"}}) {
-        engine::api.pfnSetClientKeyValue(engine::index_of(entity), engine::api.pfnGetInfoKeyBuffer(entity), key.data(),
-                                         value.data());
-    }
+    engine::set_user_info(engine::index_of(entity), "_vgui_menus", "0");
+    engine::set_user_info(engine::index_of(entity), "_ah", "0");
+    engine::set_user_info(engine::index_of(entity), "*bot", "1");
     std::array<char, 128> reason{};
     if (engine::public_api.pfnClientConnect(entity, name.c_str(), "127.0.0.1", reason.data()) == 0) return false;
     engine::public_api.pfnClientPutInServer(entity);
@@ -216,6 +238,11 @@ bool Roster::connect(edict_t* entity, const std::string& name) const {
 
 void Roster::join(int slot) {
     Seat& seat = *seat_at(slot);
+    if (seat.settled) {  // It had a side, and has lost it.
+        backoff_.fail(seat.join_began, "a bot was moved off its side by an admin or another plugin");
+        seat.settled = false;
+        seat.next_attempt = seat.join_began = engine::now + backoff_.seconds_to_wait();
+    }
     // The game offers its menu on a bot's second command, and a class chosen sooner leaves the bot dead for good.
     // After one slow frame, kFirstJoin has passed with only the first sent.
     if (!std::exchange(seat.waited, true) || engine::now < seat.next_attempt) return;
@@ -223,10 +250,9 @@ void Roster::join(int slot) {
     seat.settled = game::player(slot).team != Team::none;
     if (seat.settled) {
         seat.attempts = 0;
-        last_failure_.clear();
     } else if (++seat.attempts > kMostAttempts) {
+        backoff_.fail(seat.join_began, "a bot could not join a side: " + why_no_side(game::player(slot).refusal));
         kick(slot);
-        give_up("a bot could not join a side: it is full, mp_limitteams forbids it, or a plugin refused");
         return;
     } else {
         const bool either = seat.attempts > kAttemptsAtOneSide && wished_team(seat.member) == Team::none;
@@ -234,12 +260,6 @@ void Roster::join(int slot) {
     }
     // Once more after the side is confirmed, in case a plugin put the bot there; the game ignores one too many.
     engine::client_command(engine::edict(slot), {"joinclass", std::to_string(1 + seat.order % 4)});
-}
-
-void Roster::give_up(const std::string& why) {
-    if (why != last_failure_) engine::log(why);
-    last_failure_ = why;
-    paused_until_ = engine::now + kPauseOnFailure;
 }
 
 void Roster::kick(int slot) {
@@ -266,7 +286,7 @@ std::string Roster::add(Member member) {
     if (waiting_.size() >= engine::kMaxSlots) waiting_.pop_front();
     waiting_.push_back(std::move(member));
     asked_ = true;
-    paused_until_ = 0;
+    backoff_.retry_now();
     if (engine::world == nullptr || wanted() > count()) return "";
     return "the bot will join once there is room: see cobot_autovacate and cobot_join_after_player";
 }

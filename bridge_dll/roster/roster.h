@@ -9,6 +9,7 @@
 
 #include "bodies.h"
 #include "engine/game.h"
+#include "roster/backoff.h"
 #include "roster/names.h"
 
 namespace cobot {
@@ -47,8 +48,9 @@ public:
 
     const Member* at(int slot) const;  // Null unless one of ours is there, and staying
     int count() const;
-    bool empty() const;        // Not even one that is leaving
-    int least_needed() const;  // From the fuller side; 0 if there are no bots
+    bool empty() const;                // Not even one that is leaving
+    int least_needed() const;          // From the fuller side; 0 if there are no bots
+    std::string join_problem() const;  // What keeps bots from joining, for the admin; empty if nothing does
 
 private:
     struct Seat {
@@ -56,7 +58,7 @@ private:
         wire::Team joining = wire::Team::none;
         int order = 0;  // Of arrival
         int attempts = 0;
-        double next_attempt = 0;
+        double next_attempt = 0, join_began = 0;
         bool waited = false, settled = false, leaving = false;
     };
 
@@ -72,7 +74,6 @@ private:
     bool connect(edict_t* entity, const std::string& name) const;
     void join(int slot);
     void kick(int slot);
-    void give_up(const std::string& why);
     void end_round_without_humans();
 
     Construct construct_;
@@ -83,9 +84,9 @@ private:
     names::Pool names_;
     std::mt19937 random_;
     int arrivals_ = 0;
-    double map_began_ = 0, paused_until_ = 0, humans_last_alive_ = 0;
+    double map_began_ = 0, humans_last_alive_ = 0;
     bool asked_ = false;  // An admin's add does not wait for cobot_join_delay.
-    std::string last_failure_;
+    JoinBackoff backoff_;
 };
 
 }  // namespace cobot

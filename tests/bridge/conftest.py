@@ -62,11 +62,11 @@ def address(stack):
 def start(build, stack, address, tmp_path_factory):
     """Starts a server on its first map. Keywords are cobot_* cvars; there are no bots unless asked for."""
 
-    def started(files=None, leaks=False, **cvars):
+    def started(files=None, leaks=False, metamod=False, **cvars):
         cvars = {"brain": address, "quota": 0, "join_delay": 0, "seed": 1, **cvars}
         config = "".join(f'cobot_{name} "{value}"\n' for name, value in cvars.items())
         files = {"addons/cobot/cobot.cfg": config.encode(), **(files or {})}
-        engine = stack.enter_context(Engine(build, tmp_path_factory.mktemp("server"), files, leaks))
+        engine = stack.enter_context(Engine(build, tmp_path_factory.mktemp("server"), files, leaks, metamod))
         engine.do("map one")
         return engine
 

@@ -34,7 +34,7 @@ class Client(NamedTuple):
 class Engine:
     """One fake server. Leaving it as a context fails the test if a sanitizer spoke."""
 
-    def __init__(self, build, folder, files, leaks):
+    def __init__(self, build, folder, files, leaks, metamod=False):
         self.lines = []
         for name, content in {"maps/one.bsp": MAP, "maps/two.bsp": MAP[::-1], **files}.items():
             (folder / "cstrike" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -44,7 +44,7 @@ class Engine:
         self._errors = folder / "stderr.txt"
         with self._errors.open("wb") as errors:
             self._process = subprocess.Popen(
-                [build / "fake_engine", build / "bridge/cobot.so"],
+                [build / "fake_engine", build / ("fake_metamod.so" if metamod else "bridge/cobot.so")],
                 cwd=folder,
                 env=sanitizer_options(leaks),
                 stdin=subprocess.PIPE,

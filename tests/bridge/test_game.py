@@ -7,6 +7,7 @@ from cobot.wire.messages import (
     Item,
     Notice,
     NoticeKind,
+    Order,
     Phase,
     PlayerKind,
     State,
@@ -93,25 +94,18 @@ def test_the_scoreboard_tells_who_moves_each_player(engine, brain):
     assert (players[2].name, players[2].identity, players[2].team) == ("Ann", "STEAM_0:1:42", Team.CT)
 
 
-def test_a_humans_radio_and_answers_reach_only_his_team(engine, brain):
+def test_a_humans_radio_reaches_only_his_team(engine, brain):
     human = engine.human(Team.CT)
-    brain.order(notices=[Notice(NoticeKind.MENU, human, 3, "Storm?\n1. Yes\n2. No")])
-    assert f"ShowMenu {human} {0b1000000011} 6 0 Storm?|1. Yes|2. No|" in engine.run(0.5)
-    assert engine.do(f"as {human} menuselect 2") == []
     after(engine, brain, *(f"SendAudio {to} {human} %!MRAD_AFFIRM 100" for to in (2, human)))
-    assert [(it.kind, it.actor, it.value, it.text) for it in brain.events(Team.CT)] == [
-        (EventKind.ANSWER, human, 2, ""),
-        (EventKind.RADIO, human, 0, "roger"),
+    assert [(it.kind, it.actor, it.text) for it in brain.events(Team.CT)] == [
+        (EventKind.RADIO, human, "roger")
     ]
     assert brain.events(Team.T) == brain.events() == []
 
 
-@pytest.mark.parametrize("meanwhile", ["frames 700 100", "message VGUIMenu 3 2 0"])
-def test_a_key_goes_to_the_game_once_our_menu_has_gone(engine, brain, meanwhile):
-    human = engine.human(Team.CT)
-    brain.order(notices=[Notice(NoticeKind.MENU, human, 3, "1. " + "long " * 400)])
-    engine.run(0.5)
-    assert engine.do(meanwhile, f"as {human} menuselect 1") == [f"command {human} [menuselect] [1]"]
+def test_a_bot_makes_radio_calls_and_runs_no_other_command(engine, brain):
+    brain.order(Order(1, 1, radio="takepoint"), Order(2, 2, radio="kill"))
+    assert engine.run(0.5) == ["command 1 [takepoint]"]
 
 
 def test_trust_queries_are_rationed_and_answered_in_the_askers_console(engine, brain):

@@ -101,7 +101,7 @@ def test_names_are_the_same_after_ten_map_changes(start):
 
 
 def test_listed_names_come_through_intact_once_each_and_run_nothing(start, brain):
-    listed = ["Ab | Cd", "ab | cd", "// a comment", "", "Ж" * 20, 'x";quit;%s']
+    listed = ["Ab | Cd", "ab | cd", "// a comment", "# POD-Bot's", " ; YaPB's", "", "Ж" * 20, 'x";quit;%s']
     file = "\ufeff".encode() + "\r\n".join(listed).encode() + b"\r\nbad\xff\xed\xa0\x80"
     engine = start({NAMES: file}, quota=4, lockstep=1)
     engine.human(name="odd\udcc3")
@@ -124,6 +124,42 @@ def test_a_swallowed_join_is_retried_and_then_reported_once(start):
     engine.do("swallow_joins 0")
     engine.run(7)
     assert [bot.alive for bot in engine.bots()] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("undo", "why"),
+    [
+        ("kick #{0.userid}", "a bot was kicked by"),
+        ("message TeamInfo 0 {0.slot} SPECTATOR", "a bot was moved off its side"),
+    ],
+)
+def test_a_join_that_is_always_undone_backs_off_and_the_status_says_why(start, undo, why):
+    engine = start(quota=3)
+    for _ in range(300):
+        engine.run(1, fps=10)
+        engine.do(*(undo.format(bot) for bot in engine.bots() if bot.team != Team.NONE))
+    engine.run(0.1)
+    assert 7 <= sum("[jointeam]" in line for line in engine.lines) <= 30
+    assert engine.said(why) == 1
+    assert f"3 short of the quota: {why}" in engine.do("cobot_status")[2]
+    engine.run(400, fps=10)
+    assert sum(sides(engine)) == 3
+    assert not any("short of" in line for line in engine.do("cobot_status"))
+
+
+def test_a_full_side_is_tried_ever_less_often_but_at_once_when_a_human_leaves(start):
+    engine = start(quota=4)
+    human = engine.human(Team.T)
+    engine.do("swallow_joins 100000")
+    for _ in range(100):
+        engine.run(2, fps=10)
+        engine.do(*(f"message TextMsg {bot.slot} 4 #CTs_Full" for bot in engine.bots()))
+    assert engine.lines.count("disconnected") <= 4 + 4 + 5
+    why = "4 short of the quota: a bot could not join a side: the map has no spawn point left for it"
+    assert why in engine.do("cobot_status")[2]
+    engine.do("swallow_joins 0", f"drop {human}")
+    engine.run(2)
+    assert sum(sides(engine)) == 1
 
 
 def test_on_slow_frames_a_bot_still_waits_for_the_team_menu(start):

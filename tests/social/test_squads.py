@@ -180,9 +180,10 @@ def test_a_trickster_too_hurried_to_play_any_role_commits_no_false_action():
     assert not any(isinstance(event, FalseAction) for event in events)
 
 
-def test_a_player_is_told_the_place_and_a_role_and_gets_a_menu():
+def test_a_player_is_told_the_place_and_a_role_by_chat_and_radio():
     orders = Scene().tick(enemy=True)
-    assert orders.say == {ASH: "Sam?: hold and cover us! Enemy at Long A, 1 of us storm."}
+    assert orders.say == {ASH: "Sam?: hold and cover us! Enemy at Long A, 1 of us storm. Answer by radio."}
+    assert orders.radio == {ASH: "coverme"}
     (notice,) = orders.notices
     assert (notice.kind, notice.slot, notice.userid) == (NoticeKind.MENU, HUMAN, 13)
     assert "1. Roger" in notice.text

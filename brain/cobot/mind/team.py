@@ -80,4 +80,5 @@ class TeamMind:
         if self.overrule:
             task, role = self.overrule(bot, task, role)
         pace, toss = self._entries.pace(slot), self._entries.throw(slot)
-        return Assignment(task, role, role_orders.focus.get(slot), pace, toss, role_orders.say.get(slot, ""))
+        say, radio = role_orders.say.get(slot, ""), role_orders.radio.get(slot, "")
+        return Assignment(task, role, role_orders.focus.get(slot), pace, toss, say, radio)

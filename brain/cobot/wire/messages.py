@@ -200,7 +200,9 @@ class EventKind(IntEnum):
 
 
 class NoticeKind(IntEnum):
-    """Where a notice is shown. A menu's keys 1 to 9 come back as `answer` events."""
+    """Where a notice is shown. A menu opens only for a player who has turned it on, and only if he has
+    no other menu open; its keys 1 to 9 come back as `answer` events.
+    """
 
     CONSOLE = 0
     MENU = 1
@@ -431,7 +433,9 @@ class Hand(Struct, array_like=True, gc=False):
 
 
 class Order(Struct, array_like=True, gc=False):
-    """One bot's orders. Path, buy, drop, toss and say happen once; the rest stand until the next order."""
+    """One bot's orders. Path, buy, drop, toss, say and radio happen once; the rest stand until the next
+    order.
+    """
 
     slot: Slot = 0
     userid: Count = 0
@@ -450,6 +454,7 @@ class Order(Struct, array_like=True, gc=False):
     skill_offset: Real = 0.0
     alert: bool = False
     fire_at: Vec | None = None
+    radio: Name = ""
 
 
 class Notice(Struct, array_like=True, gc=False):

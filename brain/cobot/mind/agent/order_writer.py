@@ -24,6 +24,7 @@ class Assignment(NamedTuple):
     pace: Pace | None = None  # to keep it in step with mates
     toss: Throw | None = None
     say: str = ""
+    radio: str = ""
 
 
 class OrderWriter:
@@ -73,7 +74,7 @@ class OrderWriter:
 
     def _order(self, bot: Body, assignment: Assignment, agents: list[Agent]) -> Order | None:
         game, agent = self._context.beliefs.game, self.agents[bot.slot]
-        task, role, focus, pace, toss, say = assignment
+        task, role, focus, pace, toss, say, radio = assignment
         if game.phase == Phase.FREEZE:
             agent.receiver = self._economy.look(bot.slot)
         elif agent.receiver:
@@ -81,9 +82,10 @@ class OrderWriter:
         order = agent.think(bot, task, role, focus, agents, pace)
         buy, drop = self._economy.shop(bot) if game.can_buy else ([], Item.NONE)
         toss = toss or self._grenades.throw(bot, agent)
-        if buy or toss or say:
+        if buy or toss or say or radio:
             order = order or agent.repeat()
             order.buy, order.toss, order.say, order.drop = buy, toss, say, drop or order.drop
+            order.radio = radio
         if self._aim and (order or bot.duel):
             order = order or agent.repeat()
             order.aim, order.hand = self._aim.aim(bot.duel, self._context.rng), self._aim.hand

@@ -16,5 +16,7 @@ class RoleOrders:
     """By slot: where the enemy of the bot's encounter was last seen."""
     say: dict[int, str] = field(default_factory=dict)
     """By slot: a line of team chat."""
+    radio: dict[int, str] = field(default_factory=dict)
+    """By slot: a radio call, named by the game's command for it."""
     notices: list[Notice] = field(default_factory=list)
     """Menus and console text for human players."""

@@ -10,7 +10,7 @@ from cobot.mind.squads.agreements import Agreements
 from cobot.mind.squads.encounters import Encounter, Encounters, between_rounds
 from cobot.mind.squads.negotiation_record import negotiation_event
 from cobot.mind.squads.role_orders import WIRE_ROLES, RoleOrders
-from cobot.mind.talk.humans import ORDERS, Humans, Request, key_of, shown, trust_report
+from cobot.mind.talk.humans import Humans, Request, key_of, shown, trust_report
 from cobot.social.diagrams.cells import MAX_SQUAD, ROLES, STORM, distribution_of
 from cobot.social.trust.communities import closest, form_squads
 from cobot.wire.messages import EventKind, Order, Player, Role
@@ -94,14 +94,9 @@ class Squads:
         if not players or not self._humans.may_speak(beliefs):
             return
         role = self._agreements.chooser.role_for_human(encounter.situation, agreed)
-        orders.notices += [
-            self._humans.ask(player, encounter, role, place, beliefs.now) for player in players
-        ]
         stormers = agreed.count(STORM)
         plan = f"{stormers} of us storm" if 0 < stormers < len(agreed) else f"we {ROLES[agreed[0]]}"
-        names = ", ".join(shown(player.name) for player in players[:2])
-        line = f"{names}: {ORDERS[role]}! Enemy at {place}, {plan}."
-        self._humans.speak(encounter.slots[0], line, beliefs, orders.say)
+        self._humans.ask(players, encounter, role, f"Enemy at {shown(place)}, {plan}.", beliefs, orders)
 
     def _handle_human_events(self, beliefs: Beliefs, orders: RoleOrders) -> None:
         askers = set()

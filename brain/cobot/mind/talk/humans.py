@@ -2,6 +2,9 @@
 
 Source: the thesis's sections 8.1 and 11.2. A player is judged only on a role it has accepted or claimed,
 and only by what the radar shows of it. What players type never reaches the brain.
+
+The bots ask by chat and radio, and a player answers by radio. They also send a menu, which the bridge shows
+only to a player who has turned it on: an open menu takes the keys that choose weapons.
 """
 
 from dataclasses import dataclass
@@ -9,6 +12,7 @@ from math import dist
 
 from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.squads.encounters import SQUAD_RADIUS, Encounter
+from cobot.mind.squads.role_orders import RoleOrders
 from cobot.social.diagrams.cells import STORM, SUPPRESS
 from cobot.social.society import Character, Society
 from cobot.wire.messages import Event, EventKind, Notice, NoticeKind, Player, PlayerKind, Vec
@@ -16,6 +20,7 @@ from cobot.wire.messages import Event, EventKind, Notice, NoticeKind, Player, Pl
 CHAT_GAP = 8.0  # seconds between the team's lines
 PLAN_REPEAT = 45.0  # seconds before the same plan is said again
 ASK_GAP = 25.0  # seconds between requests to one player
+MOST_ASKED = 2  # players at once: as many as one line of chat can name
 ADVANCE = 150.0  # units towards the enemy that make a storm
 LEEWAY = 300.0  # units that a suppressor may shift
 TIME_TO_ACT = 2.0  # seconds after answering before a player can be faulted for not having stormed
@@ -30,7 +35,9 @@ RADIO: dict[str, int | str] = {
     **dict.fromkeys(("coverme", "followme", "go", "stormfront"), STORM),
     **dict.fromkeys(("takepoint", "holdpos", "inposition"), SUPPRESS),
 }
-ORDERS = ("storm them", "hold and cover us")
+ORDERS = ("storm them", "hold and cover us")  # by role
+RADIO_ORDERS = ("takepoint", "coverme")  # by role: "You take the point" and "Cover me"
+MENU_CHOICES = "1. Roger\n2. I'll storm\n3. I'll cover\n4. Negative\n5. Stop asking me"
 _SHARED_IDS = ("_LAN", "_PENDING", "UNKNOWN")
 
 
@@ -116,16 +123,27 @@ class Humans:
             and player.slot not in self.requests
             and beliefs.now - self._asked.get(player.userid, -1e9) >= ASK_GAP
             and any(dist(mate.pos, bot) < SQUAD_RADIUS for bot in bots)
-        ]
+        ][:MOST_ASKED]
 
-    def ask(self, player: Player, encounter: Encounter, role: int, place: str, now: float) -> Notice:
-        self._asked[player.userid] = now
-        self.requests[player.slot] = Request(player, encounter, role)
-        text = (
-            f"Enemy at {shown(place)}: {ORDERS[role]}?\n\n"
-            "1. Roger\n2. I'll storm\n3. I'll cover\n4. Negative\n5. Stop asking me"
-        )
-        return Notice(NoticeKind.MENU, player.slot, player.userid, text)
+    def ask(
+        self,
+        players: list[Player],
+        encounter: Encounter,
+        role: int,
+        why: str,
+        beliefs: Beliefs,
+        orders: RoleOrders,
+    ) -> None:
+        """Has the squad's first bot offer these players a role. `why` is a sentence about the fight."""
+        names = ", ".join(shown(player.name) for player in players)
+        hint = "" if all(player.userid in self._asked for player in players) else " Answer by radio."
+        self.speak(encounter.slots[0], f"{names}: {ORDERS[role]}! {why}{hint}", beliefs, orders.say)
+        orders.radio[encounter.slots[0]] = RADIO_ORDERS[role]
+        menu = f"{why}\n{ORDERS[role].capitalize()}?\n\n{MENU_CHOICES}"
+        for player in players:
+            self._asked[player.userid] = beliefs.now
+            self.requests[player.slot] = Request(player, encounter, role)
+            orders.notices.append(Notice(NoticeKind.MENU, player.slot, player.userid, menu))
 
     def hear(self, event: Event, beliefs: Beliefs) -> Request | None:
         """Takes in a menu key or a radio call. Returns the request if the player claimed the other role."""
