@@ -6,7 +6,7 @@ byte. Past the end of the data they read as 0, which ends every loop here; the c
 read too far.
 """
 
-from cobot.world.compiled import Array, inner, lean
+from cobot.world.compiled import Array, compiled_helper, compiled_without_allocation
 
 FLOAT, ANGLE, SHORT_TIME, LONG_TIME, STRING, SIGNED = 4, 16, 32, 64, 128, 1 << 31  # bits of a field's type
 TYPE, WIDTH, MULTIPLIER, COLUMN = range(4)
@@ -16,7 +16,7 @@ MAX_FIELDS = 56  # the seven bytes of a delta's mask
 PRESENT = 0  # the column of a player's row that says whether the packet holds him
 
 
-@inner
+@compiled_helper
 def _bits(data: bytes, at: int, count: int) -> int:
     """Up to 56 of them."""
     value = 0
@@ -25,7 +25,7 @@ def _bits(data: bytes, at: int, count: int) -> int:
     return value >> (at & 7) & (1 << count) - 1
 
 
-@lean
+@compiled_without_allocation
 def read_delta(data: bytes, at: int, table: Array, record: Array) -> int:
     """Changes `record`, and returns the bit after the delta."""
     mask_bits = 8 * _bits(data, at, 3)
@@ -50,7 +50,7 @@ def read_delta(data: bytes, at: int, table: Array, record: Array) -> int:
     return at
 
 
-@lean
+@compiled_without_allocation
 def read_entities(
     data: bytes,
     at: int,
@@ -98,7 +98,7 @@ def read_entities(
     return at + 16
 
 
-@inner
+@compiled_helper
 def _start_player(players: Array, slot: int, baselines: Array, places_back: int) -> None:
     source = slot
     while places_back and source:
