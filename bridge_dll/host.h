@@ -7,7 +7,7 @@
 
 namespace cobot::host {
 
-constexpr const char* kVersion = "0.2.0";
+constexpr const char* kVersion = "0.3.0";
 
 // What differs between the two ways of loading.
 struct Loader {

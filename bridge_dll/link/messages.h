@@ -66,11 +66,12 @@ enum class Item : std::int32_t {
 };
 inline bool valid(Item it) { return among(static_cast<int>(it), 0x1f7ffffffbULL); }
 
-// A bot's part in a fight. A stormer closes in between bursts; a suppressor stays put and keeps firing.
+// A bot's part in a play. In a fight a stormer closes in between bursts, and a suppressor stays put and keeps
+// firing; the others fight as a bot with no role does.
 enum class Role : std::int32_t {
-    none = 0, storm = 1, suppress = 2
+    none = 0, storm = 1, suppress = 2, trade = 3, flank = 4, anchor = 5, peek = 6
 };
-inline bool valid(Role it) { return among(static_cast<int>(it), 0x7ULL); }
+inline bool valid(Role it) { return among(static_cast<int>(it), 0x7fULL); }
 
 // Walking is silent, a crouching bot stays down once it has arrived, and a waiting one keeps its route.
 enum class Pace : std::int32_t {

@@ -82,6 +82,10 @@ def custom_mind(kind: type[TeamBrain], setup: MindSetup) -> TeamMind:
     if _overrides(kind, "command"):  # The tables would be taught roles that nobody played.
         social = settings.social.model_copy(update={"learn": False})
         settings = settings.model_copy(update={"social": social})
+    if (rules.negotiate or rules.lie) and "menu" not in settings.social.model_fields_set:
+        settings = settings.model_copy(
+            update={"social": settings.social.model_copy(update={"menu": "thesis"})}
+        )
     mind = TeamMind(replace(setup, settings=settings, rules=rules))
     brain.beliefs, brain.atlas, brain.rng = mind.context.beliefs, atlas, setup.rng.spawn(1)[0]
     brain.destinations = destination_names(atlas)

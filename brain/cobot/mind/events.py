@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from cobot.social.diagrams.cells import Outcome, Reach
+from cobot.social.diagrams.plays.facts import Moment, PlayCase
 from cobot.wire.messages import Item, Role, Team
 
 
@@ -21,6 +22,24 @@ class _Event(Struct, frozen=True, tag_field="event"):
 
 class PlanAnnounced(_Event, frozen=True, tag="plan"):
     text: str
+
+
+class PlayCalled(_Event, frozen=True, tag="play"):
+    number: int  # counts up within one team's mind
+    moment: Moment
+    play: str
+    slots: list[int]  # by rank
+    roles: list[Role]
+    place: str
+
+
+class PlayEnded(_Event, frozen=True, tag="play_outcome"):
+    number: int
+    case: PlayCase
+
+
+class RoundDecided(_Event, frozen=True, tag="round"):
+    won: bool
 
 
 class SpendingChosen(_Event, frozen=True, tag="spending"):
@@ -141,6 +160,9 @@ class BotFault(_Event, frozen=True, tag="fault"):
 
 PlayEvent = (
     PlanAnnounced
+    | PlayCalled
+    | PlayEnded
+    | RoundDecided
     | SpendingChosen
     | GunGiven
     | GrenadeThrown

@@ -24,6 +24,12 @@ class Activity(Enum):
     # Tasks that the team's plan hands out.
     WAIT = auto()
     ATTACK = auto()
+    FAKE = auto()
+    LURK = auto()
+    GATHER = auto()
+    ROTATE = auto()
+    FALL_BACK = auto()
+    SAVE = auto()
     HUNT = auto()
     RETAKE = auto()
     GUARD = auto()
@@ -51,6 +57,8 @@ class Activity(Enum):
     TAKE_COVER = auto()
     RECOVER = auto()
     JOIN_FIGHT = auto()
+    TRADE = auto()
+    AMBUSH = auto()
     MAKE_WAY = auto()
     # Commands from a team brain or the environment.
     STAY = auto()
@@ -81,6 +89,7 @@ class Intention:
     end: Vec | None = None  # an exact place to go on to from the node
     escort: bool = False  # hostages follow
     detours: Array | None = field(default=None, compare=False)  # added cost by spot, to shape the route
+    rushing: bool = False  # It stops for no entry.
     place: str = ""  # the name of where it goes, if a command gave one
 
     @property

@@ -26,7 +26,7 @@ class PlayStyle(Frozen):
         Field(
             default={},
             description="Odds of buying each gun that it can afford, such as `{ak47 = 3, awp = 1}`. "
-            "With none of them in reach, it buys as usual.",
+            "With none of them in reach, it buys as usual. If empty, each character has its own favourites.",
         )
     )
     aggression: float = Field(
@@ -58,7 +58,7 @@ class Tactics(Frozen):
         0.05, ge=0, le=32, description="Bots walk when this many unseen enemies are likely to be in earshot."
     )
     spacing: float = Field(
-        600, ge=100, le=2000, description="How far a bot may get ahead of its group before it waits."
+        200, ge=100, le=2000, description="How far a bot may get ahead of its group before it waits."
     )
     post_radius: float = Field(
         750, ge=200, le=2000, description="How far from what it guards a bot may take its post."
@@ -78,13 +78,16 @@ class Tactics(Frozen):
         False, description="Whether a bot keeps back the price of a vest from its gun."
     )
     cheap_rifles: bool = Field(False, description="Whether bots short of money buy a Galil or a FAMAS.")
-    stacking: float = Field(
-        0,
+    stacking: float | None = Field(
+        None,
         ge=0,
         le=1,
-        description="How readily all guard one objective: 0 is never, 1 always.",
+        description="How readily all guard one objective: 0 is never, 1 always. Unset, the squads choose.",
     )
     splitting: bool = Field(True, description="Whether attackers may go by two lanes at once.")
+    plays: tuple[str, ...] = Field(
+        (), description="If any of these [plays](play.md#plays) fits a moment, no other is called."
+    )
     style: PlayStyle = PlayStyle()
     styles: dict[str, PlayStyle] = Field(
         default={}, description="By a bot's name: its own, in place of `style`."

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from cobot.mind.agent.agent import Agent
-from cobot.mind.agent.entries import Entries
 from cobot.mind.agent.options import AGGRESSIVE, CAUTIOUS
 from cobot.mind.agent.order_writer import Assignment, OrderWriter
 from cobot.mind.intention import IDLE, Intention
@@ -12,6 +11,7 @@ from cobot.mind.mind_setup import MindSetup
 from cobot.mind.squads import RoleOrders, Squads
 from cobot.mind.strategy.missions import plan_for
 from cobot.mind.strategy.plan import Tasks
+from cobot.mind.tactics.entries import Entries
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, EventKind, Notice, Order, Role, Team, TeamView, Tick
 
@@ -25,11 +25,11 @@ class TeamMind:
         self.context = TeamContext(setup.team, setup.atlas, settings.tactics, setup.rng, setup.journal)
         self.overrule: Callable[[Body, Intention, Role], tuple[Intention, Role]] | None = None
         """Has the last word on each bot's task and role."""
-        self._teamwork = settings.teamwork
-        self._squads = Squads(setup)
+        self._teamwork, self._thesis_menu = settings.teamwork, settings.social.menu == "thesis"
+        self._squads = Squads(setup, self.context)
         self._plan = plan_for(self.context, self._squads)
         self._writer = OrderWriter(self.context, self._new_agent, settings.aim)
-        self._entries = Entries(self.context)
+        self._entries = Entries(self.context, self._squads)
         self._tasks: Tasks = {}
         self._planned = False
         self._next_review = 0.0
@@ -44,10 +44,14 @@ class TeamMind:
         beliefs = self.context.beliefs
         beliefs.revise(tick, view)
         self.context.threat.revise()
+        self._squads.plays.follow()
         self._review_plan()
         self._writer.follow_roster()
         role_orders = self._squads.update(beliefs) if self._teamwork else RoleOrders()
-        self._entries.update(self.agents)
+        self._entries.update(self._tasks, self._plan.can_turn_back)
+        if self._entries.turned_back:
+            self._plan.turn_back()
+            self._tasks = self._plan.tasks()
         orders = self._writer.write(partial(self._assign, role_orders), SEARCHES_PER_TICK, tick.seq)
         self._squads.note_orders(orders)
         return orders, role_orders.notices
@@ -76,9 +80,10 @@ class TeamMind:
 
     def _assign(self, role_orders: RoleOrders, bot: Body) -> Assignment:
         slot = bot.slot
-        task, role = self._tasks.get(slot, IDLE), role_orders.roles.get(slot, Role.NONE)
+        task = self._entries.task(slot, self._tasks.get(slot, IDLE))
+        role = (role_orders.roles if self._thesis_menu else self.context.roles).get(slot, Role.NONE)
         if self.overrule:
             task, role = self.overrule(bot, task, role)
-        pace, toss = self._entries.pace(slot), self._entries.throw(slot)
+        toss = self._entries.throw(slot)
         say, radio = role_orders.say.get(slot, ""), role_orders.radio.get(slot, "")
-        return Assignment(task, role, role_orders.focus.get(slot), pace, toss, say, radio)
+        return Assignment(task, role, role_orders.focus.get(slot), toss, say, radio)

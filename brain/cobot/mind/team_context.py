@@ -6,16 +6,19 @@ from math import atan2, degrees, remainder
 import numpy as np
 
 from cobot.mind.events import Journal, JournalEvent, Note
+from cobot.mind.habits import Habits, habits_of
 from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.perception.threat import Threat
 from cobot.mind.perception.threat_loops import HALF_VIEW_DEGREES
 from cobot.mind.settings import PlayStyle, Tactics
-from cobot.wire.messages import Body, State, Team, Vec
+from cobot.wire.messages import Body, Role, State, Team, Vec
 from cobot.world.atlas import Atlas, Goal, Objective
+from cobot.world.compiled import Array
 from cobot.world.navigation.navigator import Navigator
 from cobot.world.rules import RUN_SPEED
 
 CLAIM_SECONDS = 7.0
+_NO_SPOTS = np.zeros(0, np.int64)
 
 
 class TeamContext:
@@ -30,6 +33,11 @@ class TeamContext:
         self.blocked: dict[int, int | None] = {}  # by slot: the node it has found no open way to
         self.setbacks = Counter[int]()  # by slot: how often it has found a way blocked this round
         self.commanded: set[int] = set()  # the slots whose task is a team brain's, not the plan's
+        self.attacking = False  # whether this side has to go for an objective
+        self.progress = 0.0  # of the attackers, as in RoundState
+        self.roles: dict[int, Role] = {}  # by slot: its role in the latest play that it was called for
+        self.ranks: dict[int, int] = {}  # the same for its place in the order; 0 goes first
+        self.routes: dict[int, Array] = {}  # by slot: the spots of the route that it follows
         self._claims: dict[int, tuple[int, float]] = {}  # by thing: who went for it, and when
         self._journal = journal
 
@@ -37,6 +45,8 @@ class TeamContext:
         self.blocked.clear()
         self.setbacks.clear()
         self._claims.clear()
+        self.roles, self.ranks, self.routes = {}, {}, {}
+        self.progress = 0.0
 
     def claim(self, thing: int, slot: int) -> bool:
         """Only one bot goes for a thing, and only for a while: it may be gone, or out of reach."""
@@ -48,6 +58,9 @@ class TeamContext:
     def style(self, slot: int) -> PlayStyle:
         player = self.beliefs.players.get(slot)
         return self.tactics.styles.get(player.identity if player else "", self.tactics.style)
+
+    def habits(self, slot: int) -> Habits:
+        return habits_of(self.beliefs.players[slot].identity)
 
     def note(self, event: JournalEvent) -> None:
         self._journal(Note(self.beliefs.now, self.team, event))
@@ -68,6 +81,19 @@ class TeamContext:
     def way(self, slot: int, spot: int) -> float:
         """How far one of the team has to run to a spot."""
         return float(self.navigator.distances_to(spot)[self.beliefs.spot[slot]])
+
+    def route_ahead(self, slot: int, count: int) -> Array:
+        """The spot of its route that a bot is at, and so many after it."""
+        spots = self.routes.get(slot, _NO_SPOTS)
+        if not len(spots):
+            return spots
+        here = self.navigator.distances_from(self.beliefs.spot[slot])[spots].argmin()
+        return spots[here : here + count + 1]
+
+    def spawn(self, team: Team) -> int:
+        """A spot in the middle of where a side starts."""
+        spawns = self.atlas.spawns[team]
+        return int(spawns[len(spawns) // 2]) if len(spawns) else 0
 
     def in_view(self, bot: Body, spot: int) -> bool:
         """Whether a bot faces a spot, and has a line to someone who stands there."""

@@ -1,11 +1,12 @@
 """How a team negotiates, and who on it lies."""
 
 from enum import StrEnum
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from cobot.social.detection.detector import FORMAT, Detector
+from cobot.social.diagrams.plays.tables import FILE_FORMAT, PlayTables
 from cobot.support.documents import Choice, Frozen
 from cobot.support.model_setting import reader, writer
 
@@ -31,6 +32,9 @@ AnyPersonality = Personality | LieStrategy
 
 
 DetectorFile = Annotated[Detector, reader(FORMAT, Detector.from_arrays), writer(FORMAT)]
+
+
+PlayTablesFile = Annotated[PlayTables, reader(FILE_FORMAT, PlayTables.from_arrays), writer(FILE_FORMAT)]
 
 
 class Thresholds(Frozen):
@@ -85,9 +89,17 @@ class SocialSettings(VotingRules):
     model: Choice[Literal["personal", "cooperative"]] = Field(
         default="personal", description="Private diagrams and negotiation, or one shared pair of diagrams"
     )
-    roles: Choice[Literal["learned", "random", "storm", "suppress"]] = Field(
+    roles: Choice[Literal["learned", "fixed", "captain", "random", "storm", "suppress"]] = Field(
         default="learned",
         description="Anything but `learned` overrides the model, for training and comparison",
+    )
+    menu: Choice[Literal["plays", "thesis"]] = Field(
+        default="plays",
+        description="What squads negotiate: plays before a fight, or the thesis's two roles on contact. "
+        "The paper's rules, the cooperative model, `storm` and `suppress` make `thesis` the default",
+    )
+    plays: PlayTablesFile | None = Field(
+        default=None, description="A diagram from `cobot train plays`, in place of the shipped one"
     )
     thresholds: Thresholds = Thresholds()
     tricksters: float = Field(default=0.2, ge=0, le=1, description="Share of characters who are tricksters")
@@ -114,3 +126,12 @@ class SocialSettings(VotingRules):
         description="Share of encounters played with random roles; default rules only",
     )
     talk: bool = Field(default=True, description="Tell human team-mates the plan and ask them to take roles")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _thesis_settings_get_its_menu(cls, given: Any) -> Any:
+        if isinstance(given, dict) and "menu" not in given:
+            chosen = {str(given.get(name, "")).strip().lower() for name in ("rules", "model", "roles")}
+            if chosen & {"paper", "cooperative", "storm", "suppress"}:
+                return given | {"menu": "thesis"}
+        return given

@@ -14,6 +14,8 @@ from cobot.support.errors import CobotError
 
 HUMAN = "human:"
 """Begins the key under which a human is remembered. A bot's key is `Character.key`."""
+PLAYS = "plays"
+"""The owner of the cases of called plays, which all bots share too."""
 POOL = "pool"
 """The owner of the cases that all bots share."""
 CRUDE_SHARE = 0.25
@@ -75,7 +77,7 @@ class Changes(NamedTuple):
     traits: list[tuple[str, str]]
     """Names, with traits in JSON."""
     cases: list[tuple[str, int, int, float]]
-    """New counts, each led by its owner: POOL or a character's key."""
+    """New counts, each led by its owner: POOL, PLAYS or a character's key."""
 
 
 class _Snapshot(msgspec.Struct, array_like=True):
@@ -94,6 +96,7 @@ class Society:
         self.tables = tables
         self.salt = salt
         self.pool = pool or CaseCounts()
+        self.play_cases = CaseCounts()
         self.characters: dict[str, Character] = {}
         self.unsaved: set[str] = set()
         """Names of the characters that have changed since the last save."""
@@ -122,7 +125,7 @@ class Society:
     def take_changes(self) -> Changes:
         """Everything new since the last call."""
         changed = [self.characters[name] for name in sorted(self.unsaved)]
-        owners = {POOL: self.pool} | {bot.key: bot.cases for bot in changed}
+        owners = {POOL: self.pool, PLAYS: self.play_cases} | {bot.key: bot.cases for bot in changed}
         changes = Changes(
             [(bot.name, msgspec.json.encode(bot.traits).decode()) for bot in changed],
             [(owner, *key, count) for owner, cases in owners.items() for key, count in cases.unsaved.items()],
@@ -134,7 +137,9 @@ class Society:
 
     def to_bytes(self) -> bytes:
         """For a recording, which may be passed on: it leaves out the salt and all that concerns humans."""
-        owners = {POOL: self.pool} | {bot.key: bot.cases for bot in self.characters.values()}
+        owners = {POOL: self.pool, PLAYS: self.play_cases} | {
+            bot.key: bot.cases for bot in self.characters.values()
+        }
         cases = [(owner, each.to_bytes()) for owner, each in owners.items() if each.counts.any()]
         traits = {name: bot.traits.without_humans() for name, bot in self.characters.items()}
         return pack(_Snapshot(self.tables.packed, b"", cases, traits))
@@ -145,6 +150,7 @@ class Society:
             snapshot = msgspec.msgpack.decode(unpack(data, "the bots' saved state"), type=_Snapshot)
             cases = {owner: CaseCounts.from_bytes(packed) for owner, packed in snapshot.cases}
             society = cls(RoleTables.from_bytes(snapshot.tables), snapshot.salt, cases.get(POOL))
+            society.play_cases = cases.get(PLAYS, society.play_cases)
             for name, traits in snapshot.characters.items():
                 bot = society.characters[name] = Character(name, traits, CaseCounts())
                 bot.cases = cases.get(bot.key, bot.cases)

@@ -90,13 +90,17 @@ class Item(IntEnum):
 
 
 class Role(IntEnum):
-    """A bot's part in a fight. A stormer closes in between bursts; a suppressor stays put and keeps
-    firing.
+    """A bot's part in a play. In a fight a stormer closes in between bursts, and a suppressor stays put
+    and keeps firing; the others fight as a bot with no role does.
     """
 
     NONE = 0
     STORM = 1
     SUPPRESS = 2
+    TRADE = 3
+    FLANK = 4
+    ANCHOR = 5
+    PEEK = 6
 
 
 class Pace(IntEnum):

@@ -51,6 +51,9 @@ def match(
     ] = None,
     store: Annotated[Path | None, typer.Option(help="Start from this store, and learn into it.")] = None,
     cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Change a rule.")] = None,
+    even_money: Annotated[
+        bool, typer.Option("--even-money", help="Start every round with the same full-buy budget.")
+    ] = False,
     standalone: Annotated[bool, typer.Option("--standalone", help="Load without Metamod.")] = False,
     hlsdk: Annotated[Path | None, typer.Option(help="Build against this Half-Life SDK.")] = None,
     as_json: JsonFlag = False,
@@ -78,6 +81,7 @@ def match(
         record=record,
         store=store,
         cvars={name: value for name, _, value in (each.partition("=") for each in cvar or [])},
+        even_money=even_money,
         standalone=standalone,
         hlsdk=hlsdk,
     )

@@ -8,7 +8,7 @@ import typer
 
 from cobot.cli.output import JsonFlag, checked_out_file, print_json
 from cobot.cli.progress import progress
-from cobot.cli.training import aim, detector
+from cobot.cli.training import aim, detector, plays
 from cobot.cli.training.options import Out
 from cobot.support.files import write_whole
 
@@ -17,6 +17,7 @@ train_app = typer.Typer(no_args_is_help=True, help="Learn from a folder of recor
 app.add_typer(train_app, name="train")
 train_app.add_typer(aim.app)
 train_app.add_typer(detector.app)
+train_app.add_typer(plays.app)
 
 
 @train_app.command()

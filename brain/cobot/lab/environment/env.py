@@ -83,7 +83,7 @@ class Environment(ParallelEnv):  # type: ignore[misc]
 
     metadata: ClassVar[dict[str, Any]] = {"name": "cobot_v0", "render_modes": []}
     render_mode = None
-    roles = tuple(Role)
+    roles = (Role.NONE, Role.STORM, Role.SUPPRESS)
 
     def __init__(
         self,

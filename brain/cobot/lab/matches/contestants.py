@@ -69,7 +69,7 @@ _WITHOUT_OPTIONS: dict[str, Contestant] = {
 }
 _SHORT_FOR = {"solo": "teamwork=false"}
 _SETTING_FOR = {"roles": "social.roles", "detector": "social.detector"}
-_LISTS = ("social.cast", "tactics.style.grenades")
+_LISTS = ("social.cast", "tactics.plays", "tactics.style.grenades")
 
 
 def parse_who(who: str) -> Contestant:

@@ -31,6 +31,8 @@ from cobot.world.rules import opponent
 STUCK_AFTER_SECONDS = 3.0
 LONGEST_ROUND_SECONDS = 900.0
 """A round that takes longer has hung: this exceeds the longest round clock and bomb timer together."""
+EVEN_MONEY = 7000
+"""Dollars: enough for any rifle or an AWP, with armour and grenades."""
 GOODBYE_SECONDS = 5.0
 
 
@@ -49,6 +51,8 @@ class MatchSpec:
     seed: int = 0
     cvars: Mapping[str, str] = field(default_factory=dict)
     """Set after game.RULES, so they override those."""
+    even_money: bool = False
+    """The game restarts after each round, so that every round begins with EVEN_MONEY and no guns."""
     record: Path | None = None
     store: Path | None = None
     """Without one, the brain starts from the shipped tables and forgets what it learns."""
@@ -151,7 +155,8 @@ def play_match(
     brain = partial(match_daemon, spec, hooks=Hooks(journal, meter.observe)) if spec.needs_brain else None
     with running_server(spec, built or prepare(spec), brain) as (server, daemon):
         game_began, server_began, brain_began = server.seconds, server.cpu_seconds(), time.process_time()
-        board = game.start_game(server, spec.sides, spec.cvars)
+        budget = {"mp_startmoney": str(EVEN_MONEY)} if spec.even_money else {}
+        board = game.start_game(server, spec.sides, {**budget, **spec.cvars})
         first_frame = len(server.frame_costs())
         _play_rounds(server, board, spec, progress)
         frames = server.frame_costs()["cpu_ns"][first_frame:]
@@ -258,6 +263,9 @@ def _play_rounds(server: Server, board: Scoreboard, spec: MatchSpec, progress: C
         if any(board.head_count(team) != count for team, (_, count) in spec.sides.items()):
             raise server.failure("did not keep the teams as they were")
         if len(board.rounds) > played:
+            if spec.even_money and len(board.rounds) < spec.rounds:
+                board.keep_through_restarts = True
+                server.send("sv_restart 1")
             deadline = server.seconds + LONGEST_ROUND_SECONDS
         elif server.seconds > deadline:
             raise server.failure(f"ended no round in {LONGEST_ROUND_SECONDS:g} game seconds")

@@ -41,6 +41,7 @@ class Scoreboard:
     players: dict[int, Score] = field(default_factory=dict)
     """By user id."""
     rounds: list[Round] = field(default_factory=list)
+    keep_through_restarts: bool = False
 
     def read(self, console: Iterable[str]) -> None:
         for line in console:
@@ -59,7 +60,7 @@ class Scoreboard:
             self._note_death(int(found[4]), killer_id=int(found[2]))
         elif found := _SUICIDE.match(entry):
             self._note_death(int(found[2]), killer_id=int(found[2]))
-        elif _RESTART.match(entry):
+        elif _RESTART.match(entry) and not self.keep_through_restarts:
             self.rounds.clear()
             for player in self.players.values():
                 player.kills = player.deaths = player.team_kills = 0

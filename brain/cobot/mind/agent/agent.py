@@ -20,6 +20,7 @@ from cobot.world.rules import STEP_RANGE
 
 REVIEW_SECONDS = 0.95  # between reviews of its intention when nothing has happened
 GLANCE_SECONDS = 0.29  # between choices of where to look
+ALERT = 0.25  # enemies expected to show soon, from which a bot no longer glances about
 HAMPERED = State.RELOADING | State.BLIND
 NO_POINTS = np.zeros((0, 3))
 
@@ -30,6 +31,7 @@ class Agent:
     def __init__(self, context: TeamContext, slot: int, options: tuple[Option, ...]) -> None:
         self._context, self._slot, self._options = context, slot, options
         self._userid = context.beliefs.players[slot].userid
+        self._skill_offset = context.habits(slot).skill_offset
         self.intention = IDLE
         self.angle = NO_ANGLE
         self.task, self._role = IDLE, Role.NONE
@@ -48,9 +50,8 @@ class Agent:
         role: Role,
         focus: Vec | None,
         others: list["Agent"],
-        pace: Pace | None,
     ) -> Order | None:
-        """The bot's next order, or None if the last one stands. `pace` keeps it in step with mates."""
+        """The bot's next order, or None if the last one stands."""
         beliefs = self._context.beliefs
         changed = task is not self.task and task != self.task
         hampered = body.state & HAMPERED
@@ -70,8 +71,8 @@ class Agent:
             role if intention.priority <= Priority.ROLE and intention.activity != Activity.ARM else Role.NONE
         )
         look = self.receiver or intention.look or self.angle.point
-        if pace is None:
-            pace = intention.pace if intention.pace is not None else Pace.WALK if self._stealthy else Pace.RUN
+        pace = intention.pace if intention.pace is not None else Pace.WALK if self._stealthy else Pace.RUN
+        alert = self.angle.danger >= ALERT or intention.look is not None
         drop = Item.NONE
         if (
             intention.drop
@@ -82,20 +83,23 @@ class Agent:
             drop, self._dropped = intention.drop, True
         if (
             not (path or drop)
-            and (role, pace, look, intention.use) == (sent.role, sent.pace, sent.look, sent.use)
+            and (role, pace, look, intention.use, alert)
+            == (sent.role, sent.pace, sent.look, sent.use, sent.alert)
             and sent.slot
         ):
             return None
-        self._sent = self._standing_order(role, pace, look)
+        self._sent = self._standing_order(role, pace, look, alert)
         self._sent.path, self._sent.drop = path, drop
         return self._sent
 
-    def _standing_order(self, role: Role, pace: Pace, look: Vec | None) -> Order:
-        return Order(self._slot, self._userid, role, pace, look, Item.NONE, self.intention.use)
+    def _standing_order(self, role: Role, pace: Pace, look: Vec | None, alert: bool) -> Order:
+        order = Order(self._slot, self._userid, role, pace, look, Item.NONE, self.intention.use)
+        order.alert, order.skill_offset = alert, self._skill_offset
+        return order
 
     def repeat(self) -> Order:
         """The standing order again, to carry a purchase, a throw or a line of chat."""
-        return self._standing_order(self._sent.role, self._sent.pace, self._sent.look)
+        return self._standing_order(self._sent.role, self._sent.pace, self._sent.look, self._sent.alert)
 
     def _deliberate(self, body: Body, focus: Vec | None) -> None:
         """Options, then the filter: the strongest desire wins, and the team's task wins a tie."""

@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cobot.mind.agent.attention import HEAD_HEIGHT
 from cobot.mind.agent.route_follower import DISPLACED
+from cobot.mind.habits import FAVOURITE_ODDS
 from cobot.mind.intention import Activity, Intention, Priority
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Item, Pace, Role, State, Vec
@@ -23,6 +25,11 @@ WORTH_SWAPPING = 10
 POOR_GUN = 20  # worth
 COVER_RANGE = 450.0
 BADLY_HURT = 25
+TRADE_SECONDS = 1.5
+TRADE_RANGE = 450.0
+GUARD_TRADE_RANGE = 0.0
+AMBUSH_RANGE = 900.0
+AMBUSH_SECONDS = 1.5  # after his last step
 TOUCHING = 64.0
 JAM_SECONDS = 0.9
 PASSING_RANGE = 600.0  # how far a bot goes to let a mate by
@@ -117,6 +124,8 @@ def take_better_gun(bot: BotContext) -> Intention | None:
         away = dist(thing.pos, body.pos)
         if away > LOOT_RANGE or thing.item not in GUNS or worth(thing.item) < worth(held) + WORTH_SWAPPING:
             continue
+        if context.habits(body.slot).guns.get(held, 0.0) >= FAVOURITE_ODDS:
+            continue
         if not beliefs.game.allowed >> thing.item & 1 or not context.claim(thing.id, body.slot):
             continue
         node = context.navigator.node_at(thing.pos)
@@ -172,6 +181,38 @@ def join_fight(bot: BotContext) -> Intention | None:
     )
 
 
+def trade(bot: BotContext) -> Intention | None:
+    """Steps out on an enemy who is busy with a team-mate, or has only just killed him."""
+    context, beliefs = bot.context, bot.context.beliefs
+    if not beliefs.contacts or bot.body.state & State.VIP or len(beliefs.last_spot) < 2:
+        return None
+    busy = [each for each in beliefs.contacts.values() if beliefs.now - each.time < TRADE_SECONDS]
+    if not busy or all(each.seen_by == 1 << bot.body.slot - 1 for each in busy):
+        return None
+    contact = min(busy, key=lambda contact: dist(contact.pos, bot.body.pos))
+    limit = GUARD_TRADE_RANGE if bot.task.activity.at_post else TRADE_RANGE
+    intention = _firing_position(bot, Activity.TRADE, Priority.ROLE, contact.spot, limit) if limit else None
+    if intention:
+        x, y, z = contact.pos
+        intention.pace, intention.look = Pace.RUN, (x, y, z + HEAD_HEIGHT)
+        if (
+            intention.node is None
+        ):  # It has a line by the atlas and sees nobody, so a few more steps are needed.
+            intention.node = context.node(contact.spot) if not bot.task.activity.at_post else None
+    return intention
+
+
+def ambush(bot: BotContext) -> Intention | None:
+    """Stands still for an enemy who is heard running nearby: the one who walks round a corner aims worse."""
+    context, beliefs = bot.context, bot.context.beliefs
+    if bot.task.activity.at_post or bot.task.priority > Priority.DUTY:
+        return None
+    for time, spot in context.threat.footsteps.values():
+        if beliefs.now - time < AMBUSH_SECONDS and context.way(bot.body.slot, spot) < AMBUSH_RANGE:
+            return replace(bot.task, activity=Activity.AMBUSH, priority=Priority.CHANCE, pace=Pace.WAIT)
+    return None
+
+
 def make_way(bot: BotContext) -> Intention | None:
     """Where a step aside is not enough, one of two backs out to where the other can pass."""
     body, context = bot.body, bot.context
@@ -191,6 +232,6 @@ def make_way(bot: BotContext) -> Intention | None:
     return None
 
 
-_SHARED: tuple[Option, ...] = (play_role, close_in, make_way, take_better_gun, recover)
+_SHARED: tuple[Option, ...] = (play_role, close_in, make_way, take_better_gun, recover, trade, ambush)
 AGGRESSIVE = (*_SHARED, join_fight)
 CAUTIOUS = (*_SHARED, fall_back_when_hurt)

@@ -10,7 +10,7 @@ from cobot.mind.events import BotFault
 from cobot.mind.intention import Intention
 from cobot.mind.strategy.economy import Economy
 from cobot.mind.team_context import TeamContext
-from cobot.wire.messages import Body, Item, Order, Pace, Phase, Role, Throw, Vec
+from cobot.wire.messages import Body, Item, Order, Phase, Role, Throw, Vec
 
 PAUSE_SECONDS = 5.0  # without orders, for a bot whose thinking raised an exception
 
@@ -21,7 +21,6 @@ class Assignment(NamedTuple):
     task: Intention
     role: Role = Role.NONE
     focus: Vec | None = None  # the enemy that the role is about
-    pace: Pace | None = None  # to keep it in step with mates
     toss: Throw | None = None
     say: str = ""
     radio: str = ""
@@ -74,12 +73,12 @@ class OrderWriter:
 
     def _order(self, bot: Body, assignment: Assignment, agents: list[Agent]) -> Order | None:
         game, agent = self._context.beliefs.game, self.agents[bot.slot]
-        task, role, focus, pace, toss, say, radio = assignment
+        task, role, focus, toss, say, radio = assignment
         if game.phase == Phase.FREEZE:
             agent.receiver = self._economy.look(bot.slot)
         elif agent.receiver:
             agent.receiver = None
-        order = agent.think(bot, task, role, focus, agents, pace)
+        order = agent.think(bot, task, role, focus, agents)
         buy, drop = self._economy.shop(bot) if game.can_buy else ([], Item.NONE)
         toss = toss or self._grenades.throw(bot, agent)
         if buy or toss or say or radio:

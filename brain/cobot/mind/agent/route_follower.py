@@ -7,7 +7,6 @@ import numpy as np
 from cobot.mind.intention import Intention
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import MAX_WAYPOINTS, Body, Move, Path, State, Vec, Waypoint
-from cobot.world.compiled import Array
 from cobot.world.navigation.navigator import Route
 
 LAG_SECONDS = 0.6  # after which a route that the body does not report is taken as lost
@@ -17,7 +16,6 @@ DISPLACED = 90.0  # A bot this far from its post, as after a fight, goes back to
 FALLEN = 31.0  # So does one this far below it, as after falling off a crate.
 SHIFT = 70.0  # A goal that moves less than this keeps its route.
 EXACT_RANGE = 90.0  # from its node, within which an intention's exact end is walked to
-NOWHERE = np.zeros(0, np.int64)
 
 
 class RouteFollower:
@@ -83,6 +81,10 @@ class RouteFollower:
         """Takes these waypoints, however they were found, as the way to that node."""
         self._waypoints, self._route, self.goal = waypoints, route if waypoints else None, goal
         self.routed_at, self._stalled_at_routing = self._context.beliefs.now, body.stalled
+        if route:
+            self._context.routes[self._slot] = np.array(route.spots)
+        else:
+            self._context.routes.pop(self._slot, None)
         self._route_id = max(self._route_id, body.route) % 1_000_000 + 1
         return Path(self._route_id, waypoints)
 
@@ -90,14 +92,6 @@ class RouteFollower:
         """The next waypoint, until it has arrived."""
         index = body.waypoint if body.route == self._route_id else 0
         return self._waypoints[index].pos if index < len(self._waypoints) else None
-
-    def ahead(self, body: Body, count: int) -> Array:
-        """The spot of its route that it is at, and the next ones. Empty once it has arrived."""
-        if self._route is None or self.heading(body) is None:
-            return NOWHERE
-        context, spots = self._context, np.array(self._route.spots)
-        here = context.navigator.distances_from(context.beliefs.spot[self._slot])[spots].argmin()
-        return spots[here : here + count + 1]
 
     def _as_good_as(self, node: int | None, body: Body) -> bool:
         """A far goal that shifts a little, as a hostage or an enemy does, is no reason for a new route."""

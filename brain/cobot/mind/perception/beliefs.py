@@ -23,7 +23,7 @@ from cobot.wire.messages import (
     Vec,
 )
 from cobot.world.navigation.navigator import Navigator
-from cobot.world.rules import opponent
+from cobot.world.rules import has_primary, opponent
 
 CONTACT_MEMORY = 8.0  # seconds after which a sighting says nothing about where he is
 FRESH_CONTACT = 1.0  # seconds unseen after which seeing him again is news
@@ -73,6 +73,8 @@ class Beliefs:
         self.contacts: dict[int, Contact] = {}  # living enemies seen lately
         self.events: list[Event] = []  # this tick's, public and the team's
         self.sounds: list[Sound] = []  # this tick's
+        self.heard_alone: dict[int, tuple[float, Vec]] = {}  # by slot: the last sound that no other bot heard
+        self.guns_carry = True  # whether those who lived through the last round kept their guns
         self.bomb: Bomb | None = None
         self.defuse_heard = -1e9
         self.hostages: dict[int, Vec] = {}
@@ -102,6 +104,8 @@ class Beliefs:
         if tick.players is not None or tick.alive != self._alive:
             self._read_scoreboard(tick)
 
+        if self.new_round:
+            self._check_guns(view.bodies)
         spot_at = self._navigator.spot_at
         self.bots = {body.slot: body for body in view.bodies if body.slot in self.players}
         self.mates = {mate.slot: mate for mate in view.mates if mate.slot in self.players}
@@ -122,6 +126,14 @@ class Beliefs:
         self.loot.clear()
         self.smokes.clear()
         self.bomb = None
+
+    def _check_guns(self, bodies: list[Body]) -> None:
+        """Some servers take all guns away between rounds, and there it is no use saving one."""
+        armed = [
+            body for body in bodies if body.slot in self.bots and has_primary(self.bots[body.slot].weapons)
+        ]
+        if armed:
+            self.guns_carry = any(has_primary(body.weapons) for body in armed)
 
     def _read_scoreboard(self, tick: Tick) -> None:
         self.news = True
@@ -186,6 +198,8 @@ class Beliefs:
     def _hear(self, sounds: list[Sound]) -> None:
         self.sounds = sounds
         for sound in sounds:
+            if sound.heard_by.bit_count() == 1:
+                self.heard_alone[sound.heard_by.bit_length()] = self.now, sound.pos
             if sound.kind == SoundKind.DEFUSING:
                 self.defuse_heard, self.news = self.now, True
             elif sound.kind == SoundKind.BOMB_BEEP and (self.bomb is None or self.bomb.error):

@@ -31,6 +31,7 @@ class Threat:
         spots = len(atlas.spot_node)
         self.mass = np.zeros(spots, np.float32)  # the expected number of enemies at each spot
         self.located: dict[int, tuple[float, int]] = {}  # by enemy: when and at which spot he last showed
+        self.footsteps: dict[int, tuple[float, int]] = {}  # the same for when he was last heard running
         self._fields = np.zeros((MAX_PLAYERS + 1, spots), np.float32)
         self._unseen = np.ones(spots, np.float32)
         self._traffic = self._natural_traffic()
@@ -47,6 +48,7 @@ class Threat:
             self._prior = self._traffic * (1 + np.minimum(self._habit, 3))
             self._enemies = []
             self.located.clear()
+            self.footsteps.clear()
         changed = beliefs.enemies != self._enemies
         if changed:
             self._recount()
@@ -97,6 +99,7 @@ class Threat:
         self._enemies = beliefs.enemies
         self._rows = np.array(beliefs.enemies, np.int64)
         self.located = {slot: fix for slot, fix in self.located.items() if slot in beliefs.enemies}
+        self.footsteps = {slot: fix for slot, fix in self.footsteps.items() if slot in beliefs.enemies}
 
     def _take_evidence(self) -> bool:
         beliefs, found = self._beliefs, False
@@ -139,6 +142,9 @@ class Threat:
         )
         if spot >= 0:
             self.located[slot] = (self._beliefs.now, spot)
+            if sound.kind == SoundKind.STEP:
+                self._beliefs.news |= self._beliefs.now - self.footsteps.get(slot, (0.0, 0))[0] > 1
+                self.footsteps[slot] = self.located[slot]
         return slot
 
     def _step(self) -> None:

@@ -140,26 +140,6 @@ def best_angle(
 
 
 @compiled
-def first_held(
-    way: Array, sees: Array, pos: Array, mass: Array, radius: float, enough: float
-) -> tuple[int, int]:
-    """The index of the first spot of a way that `enough` enemies within the radius have in view, and the
-    likeliest spot of theirs. Both are -1 if there is none."""
-    for index, spot in enumerate(way):
-        total, top, holder = 0.0, 0.0, -1
-        for other in range(len(mass)):
-            if sees[spot, other]:
-                dx, dy = pos[other, 0] - pos[spot, 0], pos[other, 1] - pos[spot, 1]
-                if dx * dx + dy * dy < radius * radius:
-                    total += mass[other]
-                    if mass[other] > top:
-                        top, holder = mass[other], other
-        if total >= enough:
-            return index, holder
-    return -1, -1
-
-
-@compiled
 def rate_posts(candidates: Array, ways: Array, flow: Array, sees: Array, pos: Array, liked: float) -> Array:
     """For each candidate: the share of the enemy's `flow` along `ways` that it meets at about the `liked`
     range, and how nearly all of what it sees of that lies in one direction."""

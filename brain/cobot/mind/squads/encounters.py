@@ -77,7 +77,7 @@ def between_rounds(beliefs: Beliefs) -> bool:
     return beliefs.new_round or beliefs.game.phase != Phase.LIVE
 
 
-def _team_names(beliefs: Beliefs) -> list[str]:
+def team_names(beliefs: Beliefs) -> list[str]:
     players = beliefs.players.values()
     return [p.identity for p in players if p.team == beliefs.team and p.kind == PlayerKind.COBOT]
 
@@ -156,7 +156,7 @@ class Encounters:
             number=self._count,
             slots=slots,
             names=[beliefs.players[slot].identity for slot in slots],
-            team_names=_team_names(beliefs),
+            team_names=team_names(beliefs),
             situation=situation,
             began=beliefs.now,
             focus=first.pos,

@@ -9,8 +9,10 @@ from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.squads.agreements import Agreements
 from cobot.mind.squads.encounters import Encounter, Encounters, between_rounds
 from cobot.mind.squads.negotiation_record import negotiation_event
+from cobot.mind.squads.play_calls import PlayCalls
 from cobot.mind.squads.role_orders import WIRE_ROLES, RoleOrders
 from cobot.mind.talk.humans import Humans, Request, key_of, shown, trust_report
+from cobot.mind.team_context import TeamContext
 from cobot.social.diagrams.cells import MAX_SQUAD, ROLES, STORM, distribution_of
 from cobot.social.trust.communities import closest, form_squads
 from cobot.wire.messages import EventKind, Order, Player, Role
@@ -19,7 +21,7 @@ HEEDED_TRUST = 0.45  # The squad's mean trust in a human must reach this for his
 
 
 class Squads:
-    def __init__(self, setup: MindSetup) -> None:
+    def __init__(self, setup: MindSetup, context: TeamContext) -> None:
         self._team = setup.team
         self._atlas = setup.atlas
         self._settings = setup.settings.social
@@ -27,6 +29,8 @@ class Squads:
         self._journal = setup.journal
         # A generator of its own, so that negotiating does not shift the rest of the mind's random draws.
         self._agreements = Agreements(self._settings, setup.society, setup.rng.spawn(1)[0], setup.rules)
+        self.plays = PlayCalls(setup, context)
+        self.call = self.plays.call
         self._encounters = Encounters(self._pick_squad)
         self._humans = Humans()
         self._players: dict[int, Player] = {}
@@ -43,7 +47,7 @@ class Squads:
             self._agreements.learn()
         if beliefs.events:
             self._handle_human_events(beliefs, orders)
-        if beliefs.contacts:
+        if beliefs.contacts and self._settings.menu == "thesis":
             for encounter in self._encounters.begin(beliefs):
                 self._negotiate(encounter, beliefs, orders)
         for encounter, agreement in self._agreements.open.items():

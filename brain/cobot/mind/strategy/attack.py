@@ -3,79 +3,91 @@
 import numpy as np
 
 from cobot.mind.intention import Activity
+from cobot.mind.strategy.openings import OpeningRun
 from cobot.mind.strategy.plan import MOST_OBJECTIVES, Plan, Tasks, TeamRelations
 from cobot.mind.strategy.playbook import Playbook
 from cobot.mind.tactics.lanes import Advance, Lane, find_lanes
+from cobot.mind.tactics.plays import OPENINGS, Flank, Opening
 from cobot.mind.team_context import TeamContext
+from cobot.wire.messages import Role
 from cobot.world.atlas import Objective
 from cobot.world.rules import RUN_SPEED, opponent
 
 ARRIVED = 450.0  # from the objective's middle
 SLACK_SECONDS = 25.0  # kept in hand for fights on the way
-SPLIT_FROM = 4  # bots needed to attack by two lanes
+SWITCH_SECONDS = 60.0  # on the clock, without which there is no time to go for another objective
 
 
 class Attack(Plan):
     def __init__(self, context: TeamContext, relations: TeamRelations, objectives: list[Objective]) -> None:
         super().__init__(context, relations)
-        self.objectives = objectives[:MOST_OBJECTIVES]
-        spawns = context.atlas.spawns[context.team]
-        self._start = int(spawns[len(spawns) // 2]) if len(spawns) else 0
-        self._lanes = [find_lanes(context, self._start, goal.spot) for goal in self.objectives]
-        # A play is an objective, a main lane, and whether a second group takes another lane.
-        self._plays = [
-            (target, lane, split)
-            for target, lanes in enumerate(self._lanes)
-            for lane, split in [*((lane, False) for lane in range(len(lanes))), (0, True)]
-            if lanes and (not split or len(lanes) > 1)
-        ] or [(0, 0, False)]
+        self.objectives, context.attacking = objectives[:MOST_OBJECTIVES], True
+        self._lanes = [
+            find_lanes(context, context.spawn(context.team), goal.spot) for goal in self.objectives
+        ]
+        self._ways = [
+            (target, lane) for target, lanes in enumerate(self._lanes) for lane in range(len(lanes))
+        ] or [(0, 0)]
         # One playbook picks the objective, so that one with many lanes is not picked more often.
-        self._targets = sorted({target for target, _, _ in self._plays})
-        meeting = np.eye(len(self.objectives))[self._targets]
-        self._where = Playbook(0.7 - 0.25 * meeting)
-        self._how = Playbook(np.full((len(self._plays), 1), 0.6))
-        self._play = 0
+        self._targets = sorted({target for target, _ in self._ways})
+        self._where = Playbook(0.7 - 0.25 * np.eye(len(self.objectives))[self._targets])
+        self._which_way = Playbook(np.full((len(self._ways), 1), 0.6))
+        self._way = 0
         self._met: dict[int, int] = {}  # by enemy: the objective he was first seen at
+        self._openings: list[OpeningRun] = []
+        self._switched = False
         self.target = self.objectives[0]
         self.advance = Advance(context, Activity.ATTACK, self.target.spot, {})
 
     def begin(self) -> None:
         super().begin()
+        context, self._switched = self.context, False
         self._met.clear()
-        rng = self.context.rng
-        target = self._targets[self._where.draw(rng)]
-        can_split = self.context.tactics.splitting and len(self.beliefs.bots) >= SPLIT_FROM
-        fitting = [play[0] == target and (can_split or not play[2]) for play in self._plays]
-        self._play = self._how.draw(rng, np.array(fitting))
-        _, main, split = self._plays[self._play]
+        target = self._targets[self._where.draw(context.rng)]
+        self._way = self._which_way.draw(context.rng, np.array([way[0] == target for way in self._ways]))
         self.target, choices = self.objectives[target], self._lanes[target]
         lanes: dict[int, Lane] = {}
+        self._openings = []
         if choices:
-            size = (len(self.beliefs.bots) + 1) // 2 if split else len(self.beliefs.bots)
-            second = choices[1 + int(rng.integers(len(choices) - 1))] if split else choices[main]
-            for rank, slot in enumerate(self.split(size)):
-                lanes[slot] = choices[main] if rank < size else second
-        self.advance = Advance(self.context, Activity.ATTACK, self.target.spot, lanes)
+            main = choices[self._ways[self._way][1]]
+            flanks = self._flank_lanes(target, main)
+            fitting = [play for play in OPENINGS if self._fits(play, flanks)]
+            for squad in self.squads():
+                call = self.call(fitting, squad, self.target.spot)
+                flank = flanks[call.play.flank] if call.play.flank else main
+                together = call.play.flank == Flank.SECOND_LANE
+                lanes |= {s: flank if together and call.roles[s] == Role.FLANK else main for s in squad}
+                self._openings.append(OpeningRun(context, call, main, flank))
+        self.advance = Advance(context, Activity.ATTACK, self.target.spot, lanes)
         through = dict.fromkeys(
-            self.context.place(lane.spots[len(lane.spots) * 2 // 3]) for lane in lanes.values()
+            context.place(lane.spots[len(lane.spots) * 2 // 3]) for lane in lanes.values()
         )
         self.announce(f"Go {self.target.name}" + (f" through {' and '.join(through)}" if through else ""))
 
     def end(self, won: bool) -> None:
-        target = self._plays[self._play][0]
+        target = self._ways[self._way][0]
         met = np.bincount(list(self._met.values()), minlength=len(self.objectives)).astype(float)
         if len(met) > 1 and self._met:  # Those we never met were elsewhere.
-            unmet = max(
-                sum(player.team == opponent(self.context.team) for player in self.beliefs.players.values())
-                - met.sum(),
-                0,
-            )
-            met += (np.arange(len(met)) != target) * unmet / (len(met) - 1)
+            enemies = sum(each.team == opponent(self.context.team) for each in self.beliefs.players.values())
+            met += (np.arange(len(met)) != target) * max(enemies - met.sum(), 0) / (len(met) - 1)
         self._where.learn(self._targets.index(target), met.tolist(), won)
-        self._how.learn(self._play, [1.0], won)
+        self._which_way.learn(self._way, [1.0], won)
+
+    @property
+    def can_turn_back(self) -> bool:
+        game = self.beliefs.game
+        has_time = game.time_left > SWITCH_SECONDS and not game.bomb_planted
+        return len(self._targets) > 1 and has_time and not self._switched
+
+    def turn_back(self) -> None:
+        others = [self.objectives[each] for each in self._targets if self.objectives[each] is not self.target]
+        self._switched = True
+        self.retarget(
+            min(others, key=lambda goal: self.context.threat.near(self.context.pos(goal.spot), 800.0))
+        )
 
     def retarget(self, target: Objective) -> None:
-        self.target = target
+        self.target, self._openings = target, []
         self.advance = Advance(self.context, Activity.ATTACK, target.spot, {})
         self.announce(f"Change of plan: go {target.name}")
 
@@ -87,9 +99,16 @@ class Attack(Plan):
                 if found is not None:
                     self._met[contact.slot] = found
         there = [slot for slot in slots if self.arrived(slot)]
-        coming = [slot for slot in slots if slot not in there]
-        hurry = any(self.late(slot, needed) for slot in coming)
-        tasks = self.advance.tasks(coming, hurry, rear)
+        if there:
+            self.context.progress = max(self.context.progress, 0.5)
+        hurry = any(self.late(slot, needed) for slot in slots if slot not in there)
+        tasks: Tasks = {}
+        for opening in [] if hurry else self._openings:
+            tasks |= opening.tasks(site_reached=bool(there))
+        coming = [slot for slot in slots if slot not in there and slot not in tasks]
+        tasks |= self.advance.tasks(coming, hurry, rear)
+        for opening in self._openings:
+            opening.set_pace(tasks)
         return tasks | self.guard(Activity.HOLD, self.target.spot).tasks(there) if there else tasks
 
     def arrived(self, slot: int) -> bool:
@@ -101,3 +120,19 @@ class Attack(Plan):
     def late(self, slot: int, needed: float) -> bool:
         spare = self.beliefs.game.time_left - needed - self.advance.remaining(slot) / RUN_SPEED
         return self.beliefs.on_the_clock and spare < SLACK_SECONDS
+
+    def _flank_lanes(self, target: int, main: Lane) -> dict[Flank, Lane]:
+        """The lane for each kind of flank that this map allows."""
+        found = {}
+        if others := [lane for lane in self._lanes[target] if lane is not main]:
+            found[Flank.SECOND_LANE] = min(others, key=lambda lane: np.mean(main.detours[lane.spots] == 0))
+        if decoys := [self._lanes[each][0] for each in self._targets if each != target]:
+            found[Flank.FAKE] = found[Flank.LURK] = decoys[self.context.rng.integers(len(decoys))]
+        elif others:
+            found[Flank.LURK] = found[Flank.SECOND_LANE]
+        return found
+
+    def _fits(self, play: Opening, flanks: dict[Flank, Lane]) -> bool:
+        if play.flank == Flank.SECOND_LANE and not self.context.tactics.splitting:
+            return False
+        return play.flank is None or play.flank in flanks

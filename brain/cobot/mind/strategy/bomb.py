@@ -10,8 +10,10 @@ from cobot.mind.strategy.attack import Attack
 from cobot.mind.strategy.defence import Defence
 from cobot.mind.strategy.plan import Tasks
 from cobot.mind.tactics.lanes import Advance
+from cobot.mind.tactics.plays import RETAKES
 from cobot.mind.tactics.posts import Stance
 from cobot.mind.team_context import TeamContext
+from cobot.social.diagrams.cells import MAX_SQUAD
 from cobot.wire.messages import Pace, Phase, State, Use, UseKind
 from cobot.world.atlas import Objective
 from cobot.world.rules import BLAST_RANGE, DEFUSE_SECONDS, KIT_DEFUSE_SECONDS, PLANT_SECONDS, RUN_SPEED
@@ -155,7 +157,7 @@ class BombDefence(Defence):
         self._ruled_out: set[int] = set()
         self._listening: dict[int, float] = {}  # by site: since when a bot has been in earshot of it
         self._retake: Advance | None = None
-        self._defuser = 0
+        self._defuser, self._play = 0, RETAKES[0]
         self._stand: tuple[Bomb, int] | None = None
         self._fleeing: Tasks = {}
 
@@ -171,20 +173,23 @@ class BombDefence(Defence):
         spot = self._bomb_spot(bomb)
         if self._retake is None or self.context.navigator.distances_to(spot)[self._retake.goal] > AT_THE_BOMB:
             self._retake = Advance(self.context, Activity.RETAKE, spot, {})
+            self._call_retake(spot)
             self.announce(f"Retake {self.context.place(spot)}")
         spare = {slot: self._spare(slot, spot) for slot in slots}
         busy = [slot for slot in slots if beliefs.bots[slot].state & State.BUSY]
         # A bomb that is only heard may be nearer than it seems, as behind the wall it seems to be behind.
         doubt = 4 * bomb.error / RUN_SPEED if bomb else np.inf
-        too_late = self._fleeing or max(spare.values()) + doubt < -1.5
-        if bomb and too_late and not busy and beliefs.game.phase == Phase.LIVE:
-            return flee(self.context, bomb, self._fleeing)
+        too_late = self._fleeing or self._play.save or max(spare.values()) + doubt < -1.5
+        if (bomb or self._play.save) and too_late and not busy and beliefs.game.phase == Phase.LIVE:
+            return flee(self.context, bomb or Bomb(self.context.pos(spot), 0.0), self._fleeing)
 
         cover = self.guard(Activity.COVER, self._retake.goal)
         near = max(self.context.tactics.post_radius, AT_THE_BOMB)
         there = [slot for slot in slots if bomb and (self.context.way(slot, spot) < near or cover.has(slot))]
         hurry = bomb is None or max(spare.values()) < URGENT_SECONDS or not beliefs.enemies
-        tasks = self._retake.tasks([slot for slot in slots if slot not in there], hurry)
+        tasks = self._retake.tasks(
+            [slot for slot in slots if slot not in there], hurry or not self._play.gather
+        )
         if hurry:
             for task in tasks.values():
                 task.priority = Priority.OBJECTIVE
@@ -194,6 +199,13 @@ class BombDefence(Defence):
             if self._defuser:
                 tasks[self._defuser] = self._defuse(bomb, spare[self._defuser], self._defuser in busy)
         return tasks
+
+    def _call_retake(self, spot: int) -> None:
+        """One call serves the whole team: squads that did not retake together would gain nothing by it."""
+        slots = sorted(self.beliefs.bots, key=lambda slot: self.context.way(slot, spot))
+        outnumbered = len(self.beliefs.enemies) > len(self.beliefs.spot)
+        plays = [play for play in RETAKES if outnumbered or not play.save]
+        self._play = self.call(plays, slots[:MAX_SQUAD], spot).play
 
     def _spare(self, slot: int, spot: int) -> float:
         takes = KIT_DEFUSE_SECONDS if self.beliefs.bots[slot].state & State.KIT else DEFUSE_SECONDS

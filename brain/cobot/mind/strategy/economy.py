@@ -22,6 +22,7 @@ LEAST_INCOME = 1400
 HELMET_PRICE = GEAR_PRICES[Item.VESTHELM] - GEAR_PRICES[Item.VEST]
 WORTH_UPGRADING = 15  # for a bot that could afford to lose the new gun at once
 SAVED_FOR_RIFLE = 600  # towards the next rifle, kept back from grenades
+RICH = 5500  # from which a bot buys the gun that it likes, and not just the best for the money
 RETRY_SECONDS = 1.0  # after which a purchase should have arrived
 MOST_TRIES = 5
 REFUSAL_ROUNDS = 5  # after which a plugin may have changed its mind
@@ -146,6 +147,8 @@ class Economy:
         taste = {
             PRIMARIES[name]: odds for name, odds in self._context.style(bot.slot).weapons.items() if odds
         }
+        if not taste and not held and bot.money >= RICH:
+            taste = self._context.habits(bot.slot).guns
         budget -= self._full_buy_price() if held else 0  # Only a rich bot gives up a gun it has.
         fitting = [gun for gun in taste if gun == held or (self._on_sale(gun) and GUNS[gun].price <= budget)]
         if not fitting:
@@ -210,4 +213,6 @@ class Economy:
         money -= SAVED_FOR_RIFLE
         for grenade in grenades:
             take(grenade, GEAR_PRICES[grenade])
+        if Item.FLASHBANG in basket:  # The game lets a player carry two.
+            take(Item.FLASHBANG, GEAR_PRICES[Item.FLASHBANG])
         return basket

@@ -105,6 +105,7 @@ class Rescue(Attack):
             if ways and min(ways.values()) < IN_REACH:
                 self._hostages[speaker].follow(min(ways, key=ways.__getitem__), beliefs.now)
                 answered = self._taken = True
+                self.context.progress = 1.0
         return answered
 
     def tasks(self) -> Tasks:
@@ -291,6 +292,8 @@ class HostageDefence(Defence):
         beliefs, before = self.beliefs, self._taken
         self._taken |= any(event.kind == EventKind.HOSTAGE_RESCUED for event in beliefs.events)
         self._taken |= any(sound.kind == SoundKind.HOSTAGE for sound in beliefs.sounds)
+        if self._taken:
+            self.context.progress = 1.0
         return self._taken != before
 
     def tasks(self) -> Tasks:

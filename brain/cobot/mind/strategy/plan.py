@@ -1,13 +1,16 @@
 """What all team plans have in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Protocol
 
 from cobot.mind.events import PlanAnnounced
 from cobot.mind.intention import Activity, Intention
 from cobot.mind.perception.beliefs import Beliefs
+from cobot.mind.tactics.plays import AnyPlay, Call, PlayCaller
 from cobot.mind.tactics.posts import Guard, Stance
 from cobot.mind.team_context import TeamContext
+from cobot.social.diagrams.cells import MAX_SQUAD
 from cobot.world.atlas import Objective
 
 Tasks = dict[int, Intention]  # by slot
@@ -15,7 +18,7 @@ MOST_OBJECTIVES = 6  # that a plan chooses among
 NEAR_OBJECTIVE = 1600.0  # an enemy within this much running is taken to be there for it
 
 
-class TeamRelations(Protocol):
+class TeamRelations(PlayCaller, Protocol):
     """What a plan needs of the team's social life."""
 
     def communities(self, beliefs: Beliefs, size: int) -> list[list[int]]: ...
@@ -25,6 +28,7 @@ class TeamRelations(Protocol):
 class Plan(ABC):
     def __init__(self, context: TeamContext, relations: TeamRelations) -> None:
         self.context, self.beliefs, self._relations = context, context.beliefs, relations
+        self.objectives: list[Objective] = []
         self._guards: dict[tuple[Activity, int], Guard] = {}
 
     def begin(self) -> None:
@@ -42,16 +46,27 @@ class Plan(ABC):
     def end(self, won: bool) -> None:  # noqa: B027 - a plan need not learn
         """The round is decided."""
 
-    def guard(self, activity: Activity, centre: int, stance: Stance = Stance.SPREAD) -> Guard:
+    @property
+    def can_turn_back(self) -> bool:
+        """Whether there is another objective to go for, and time to do so."""
+        return False
+
+    def turn_back(self) -> None:  # noqa: B027 - called only if `can_turn_back`
+        """Gives this objective up for another."""
+
+    def guard(
+        self, activity: Activity, centre: int, stance: Stance = Stance.SPREAD, radius: float | None = None
+    ) -> Guard:
         if (activity, centre) not in self._guards:
-            self._guards[activity, centre] = Guard(self.context, activity, centre, stance)
+            self._guards[activity, centre] = Guard(self.context, activity, centre, stance, radius)
         return self._guards[activity, centre]
 
-    def split(self, size: int) -> list[int]:
-        """Our living bots, ordered so that each run of `size` are mates who trust each other."""
-        groups = self._relations.communities(self.beliefs, max(size, 1))
-        ordered = [slot for group in groups for slot in group if slot in self.beliefs.bots]
-        return ordered + [slot for slot in self.beliefs.bots if slot not in ordered]
+    def call(self, plays: Sequence[AnyPlay], slots: list[int], spot: int) -> Call[AnyPlay]:
+        return self._relations.call(plays, slots, spot, wide=len(self.objectives) > 1)
+
+    def squads(self) -> list[list[int]]:
+        """Our living bots' slots, in groups that each call their own play."""
+        return self._relations.communities(self.beliefs, MAX_SQUAD)
 
     def announce(self, text: str) -> None:
         self.context.note(PlanAnnounced(text))

@@ -17,6 +17,7 @@ MOST_SHARED = 0.72  # of a lane's spots, with any one other
 WIDTH = 220.0  # units either side that count as the lane
 OFF_LANE = 3.0  # added cost of a step outside it
 STAGING = 1300.0  # from the goal: where groups on different lanes wait for each other
+RANK_GAP = 60.0  # between one bot and the next in the order of a play
 RUSH = 1000.0  # the lead that the most aggressive bot may take beyond the usual
 PATIENCE = 6.0  # seconds a bot waits for others who come no nearer
 
@@ -28,8 +29,11 @@ class Lane:
     detours: Array  # by spot: the added cost of a step there
     remaining: Array  # by spot: the way to the goal along this lane
 
+    def spot_before_end(self, way: float) -> int:
+        return next(spot for spot in self.spots if self.remaining[spot] <= way)
 
-def find_lanes(context: TeamContext, start: int, goal: int) -> list[Lane]:
+
+def find_lanes(context: TeamContext, start: int, goal: int, most: int = MOST_LANES) -> list[Lane]:
     """Shortest first. Each search is pushed away from the lanes before it (the penalty method)."""
     lanes: list[Lane] = []
     worn = np.zeros(len(context.atlas.spot_node), np.float32)
@@ -37,7 +41,7 @@ def find_lanes(context: TeamContext, start: int, goal: int) -> list[Lane]:
         route = context.navigator.route(
             context.pos(start), context.node(goal), context.beliefs.now, danger=worn
         )
-        if route is None or len(lanes) == MOST_LANES or (lanes and route.blocked):
+        if route is None or len(lanes) == most or (lanes and route.blocked):
             break
         lane = lane_along(context, route.spots)
         shared = max((float(np.mean(other.detours[route.spots] == 0)) for other in lanes), default=0.0)
@@ -80,7 +84,7 @@ class Advance:
         if not slots:
             return {}
         context, spacing = self._context, self._context.tactics.spacing
-        left = {slot: self.remaining(slot) for slot in slots}
+        left = {slot: self.remaining(slot) - RANK_GAP * context.ranks.get(slot, 0) for slot in slots}
         groups: dict[Lane | None, list[float]] = {}
         for slot in slots:
             groups.setdefault(self._lanes.get(slot), []).append(left[slot])
@@ -88,6 +92,7 @@ class Advance:
         middles = {lane: -median_low(-way for way in ways) for lane, ways in groups.items()}
         slowest = max(middles.values())
         patient = self._still_coming(sum(left.values()) / len(left))
+        patient &= not any(context.beliefs.bots[slot].state & State.FIGHTING for slot in slots)
 
         tasks = {}
         for slot in slots:
@@ -95,7 +100,7 @@ class Advance:
             lead = (slowest if left[slot] < STAGING else middles[lane]) - left[slot]
             if slot == rear and len(slots) > 1:
                 lead = max(
-                    lead, min(way for other, way in left.items() if other != slot) - left[slot] + spacing
+                    lead, min(way for other, way in left.items() if other != slot) - left[slot] + spacing / 2
                 )
             aggression = context.style(slot).aggression
             lead = lead - RUSH * (2 * aggression - 1) if aggression > 0.5 else lead * (2 - 2 * aggression)

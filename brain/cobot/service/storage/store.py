@@ -13,7 +13,7 @@ from cobot.service.storage.store_file import in_memory, locked, read_database, w
 from cobot.social.diagrams.cells import Floats
 from cobot.social.diagrams.pooling import discounted, weigh_sources
 from cobot.social.diagrams.tables import FORMAT, CaseCounts, Count, RoleTables
-from cobot.social.society import POOL, Changes, Character, Society, Traits
+from cobot.social.society import PLAYS, POOL, Changes, Character, Society, Traits
 from cobot.support.errors import CobotError
 
 _APPLICATION = int.from_bytes(b"COBT")
@@ -58,6 +58,7 @@ class Store:
     def load(self) -> Society:
         with self._explained():
             society = Society(self._tables(), _meta(self._db, "salt") or b"", self._cases(POOL))
+            society.play_cases = self._cases(PLAYS)
             if sources := self._sources():
                 society.pool.counts = discounted(society.tables, society.pool.counts, sources)
             for character in self.characters():

@@ -1,0 +1,129 @@
+"""Has a squad choose its play and who goes first, and learns from how that went."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from cobot.mind.events import PlayCalled, PlayEnded, RoundDecided
+from cobot.mind.mind_setup import MindSetup
+from cobot.mind.squads.encounters import between_rounds, team_names
+from cobot.mind.squads.play_facts import PLACE_RADIUS, private_facts, round_state
+from cobot.mind.squads.play_outcomes import OpenPlay
+from cobot.mind.tactics.plays import AnyPlay, Call
+from cobot.mind.team_context import TeamContext
+from cobot.social.deception.casting import Casting
+from cobot.social.diagrams.plays.facts import USUALLY_MANY, Facts, Moment, PlayCase
+from cobot.social.diagrams.plays.tables import MenuOption
+from cobot.social.diagrams.tables import SCORE
+from cobot.social.negotiation.negotiator import Negotiator
+from cobot.social.negotiation.play_choice import PlayChooser
+from cobot.wire.messages import EventKind, Role, State, Team
+from cobot.world.rules import Reach, best_gun, reach
+
+HABIT_RATE = 0.25  # the weight of the latest play in what is usual of the enemy, and in a bot's form
+_PROTECTED = State.HAS_BOMB | State.VIP
+
+
+class PlayCalls:
+    def __init__(self, setup: MindSetup, context: TeamContext) -> None:
+        self._context, self._settings, self._society = context, setup.settings.social, setup.society
+        rng = setup.rng.spawn(1)[0]
+        self._casting = Casting(self._settings, setup.society, rng)
+        self._chooser = PlayChooser(
+            self._settings, setup.society, rng, Negotiator(self._settings, setup.society, rng, setup.rules)
+        )
+        self._open: list[OpenPlay] = []
+        self._unlearned: list[tuple[list[str], PlayCase]] = []
+        self._usual = {moment: np.array([USUALLY_MANY[moment] - 0.01, 0.49]) for moment in Moment}
+        self._form: defaultdict[int, float] = defaultdict(float)  # by slot
+        self._count = 0
+
+    def call(self, plays: Sequence[AnyPlay], slots: list[int], spot: int, wide: bool) -> Call[AnyPlay]:
+        context, beliefs = self._context, self._context.beliefs
+        plays = [play for play in plays if play.least <= len(slots)] or plays[:1]
+        plays = [play for play in plays if play.name in context.tactics.plays] or plays
+        slots = sorted(slots, key=lambda slot: (self._snipes(slot), context.way(slot, spot)))
+        calls = [call for play in plays for call in self._orders_for(play, slots)]
+        menu = [
+            MenuOption(
+                each.play.name, slots.index(each.order[0]), tuple(each.roles[s].name.lower() for s in slots)
+            )
+            for each in calls
+        ]
+        moment = plays[0].moment
+        at_start = moment in (Moment.OPENING, Moment.POSTS)
+        expected = 0.0 if at_start else context.threat.near(context.pos(spot), PLACE_RADIUS)
+        count, running = self._usual[moment].tolist()
+        facts = Facts(moment, round_state(context), len(slots), float(expected), wide, count, running)
+        far = wide and moment == Moment.ENTRY
+        private = [private_facts(context, beliefs.bots[slot], spot, far, self._form[slot]) for slot in slots]
+        names = [beliefs.players[slot].identity for slot in slots]
+        squad = [self._casting.member(name, team_names(beliefs)) for name in names]
+        decision = self._chooser.decide(squad, facts, menu, private, [beliefs.bots[s].health for s in slots])
+
+        call = calls[decision.chosen]
+        context.roles |= call.roles if len(slots) > 1 else {slots[0]: Role.NONE}
+        context.ranks |= {slot: rank for rank, slot in enumerate(call.order)}
+        self._count += 1
+        roles = [call.roles[slot] for slot in call.order]
+        context.note(PlayCalled(self._count, moment, call.play.name, call.order, roles, context.place(spot)))
+        by_rank = [private[slots.index(slot)] for slot in call.order]
+        role_names = [role.name.lower() for role in roles]
+        self._open.append(
+            OpenPlay(
+                self._count,
+                call.play.name,
+                facts,
+                call.order,
+                role_names,
+                by_rank,
+                beliefs.now,
+                None if at_start else spot,
+            )
+        )
+        return call
+
+    def follow(self) -> None:
+        """Call it once a tick, before any play is called on that tick."""
+        context, beliefs = self._context, self._context.beliefs
+        if beliefs.new_round:
+            self._open.clear()
+        for play in list(self._open):
+            if case := play.follow(context):
+                self._open.remove(play)
+                self._conclude(play, case)
+        for event in beliefs.events:
+            if event.kind == EventKind.ROUND_END and event.value != Team.NONE:
+                context.note(RoundDecided(event.value == beliefs.team))
+        if self._unlearned and between_rounds(beliefs):  # Both teams share the cases: no live round may leak.
+            for names, case in self._unlearned:
+                self._chooser.learn(names, case)
+            self._unlearned.clear()
+
+    def _snipes(self, slot: int) -> bool:
+        return reach(best_gun(self._context.beliefs.bots[slot].weapons)) == Reach.LONG
+
+    def _orders_for(self, play: AnyPlay, slots: list[int]) -> list[Call[AnyPlay]]:
+        """One call for each bot who may go first. The others follow in turn, so each can have each rank."""
+        bots, roles = self._context.beliefs.bots, play.roles_for(len(slots))
+        free = [slot for slot in slots if not bots[slot].state & _PROTECTED]
+        calls = []
+        for first in range(max(len(free), 1)):
+            order = free[first:] + free[:first]
+            for slot in slots:
+                if slot not in free:  # He goes last of those who make straight for the objective.
+                    order.insert(len(slots) - roles.count(Role.FLANK) - 1, slot)
+            calls.append(Call(play, order, dict(zip(order, roles, strict=True))))
+        return calls
+
+    def _conclude(self, play: OpenPlay, case: PlayCase) -> None:
+        self._context.note(PlayEnded(play.number, case))
+        if case.enemies_met:
+            found = np.array([case.enemies_met, case.enemies_running / case.enemies_met])
+            self._usual[case.facts.moment] += HABIT_RATE * (found - self._usual[case.facts.moment])
+        for slot, own in zip(play.order, case.own, strict=True):
+            self._form[slot] += HABIT_RATE * (float(SCORE[own]) - self._form[slot])
+        if self._settings.learn:
+            players = self._context.beliefs.players
+            self._unlearned.append(([players[slot].identity for slot in play.order if slot in players], case))

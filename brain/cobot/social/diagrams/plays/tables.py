@@ -1,0 +1,179 @@
+"""The compiled diagram of plays: each bot's list for a menu, and learning from a finished play.
+
+Cases revise the tables by the thesis's fractional updating (section 3.5). What was hidden at the call shares
+the case by its probability.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cobot.social.diagrams.cells import CELLS, Floats, Ints
+from cobot.social.diagrams.plays.facts import MOMENTS, ROLES, SITUATION, STATES, Facts, PlayCase, Private
+from cobot.social.diagrams.plays.win_chance import FEATURES, rifle_worth, swing
+from cobot.social.diagrams.tables import SCORE, CaseCounts
+from cobot.support.model_files import Arrays, Format
+
+FILE_FORMAT = Format("play tables", 1)
+SAMPLE = 40.0
+"""Cases that a shipped value counts for."""
+POINTS = 100.0
+"""A list is in percentage points of the chance to win the round."""
+HONEST_STAKE = 0.8
+"""Points that an honest bot gives for one unit of its own outcome, which runs from -1 to 1. Going first costs
+it about half a unit, so it accepts that whenever the team gains half a point."""
+TRICKSTER_STAKE = 40.0
+"""The same for a trickster, who gives the team's chance a tenth of an honest bot's weight."""
+
+
+def _sizes(*nodes: str) -> tuple[int, ...]:
+    return tuple(len(STATES[node]) for node in nodes)
+
+
+GROUP_SHAPE = _sizes(*SITUATION, "enemies_there", "enemy_pace")
+OWN_SHAPE = (len(ROLES), *_sizes("fitness"))
+_GROUP_CELLS, _OWN_CELLS = int(np.prod(GROUP_SHAPE)), int(np.prod(OWN_SHAPE))
+MOST_PLAYS = CELLS // (_GROUP_CELLS + _OWN_CELLS) - 1
+
+
+class MenuOption(NamedTuple):
+    play: str
+    first: int  # a seat in the squad
+    roles: tuple[str, ...]  # by seat
+
+
+@dataclass(frozen=True, eq=False)
+class PlayTables:
+    plays: tuple[str, ...]
+    """Saved cases are numbered by this order, so a new play goes at the end."""
+    weights: Floats
+    """Of the chance to win."""
+    enemies_there: Floats
+    """P(enemies_there | moment, signs, usual_count, heard)."""
+    enemy_pace: Floats
+    """P(enemy_pace | moment, usual_pace)."""
+    group: Floats
+    """The expected swing, by play, SITUATION, enemies_there and enemy_pace."""
+    own: Floats
+    """A bot's expected score, by play, role and fitness."""
+    survival: Floats
+    """P(it lives), by play and role."""
+    first: Floats
+    """What the fitness of the bot who goes first adds to the swing, by moment and fitness."""
+    average: Floats
+    """Each play's mean swing over all situations."""
+
+    @staticmethod
+    @cache
+    def shipped() -> "PlayTables":
+        data = (files("cobot.social") / "data" / "plays.npz").read_bytes()
+        return PlayTables.from_arrays(FILE_FORMAT.unpack(data, "the shipped play tables"))
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        plays = tuple(arrays.text("plays").split("\n"))
+        if len(plays) > MOST_PLAYS:
+            raise arrays.damaged(f"it has more than {MOST_PLAYS} plays")
+        moments = len(MOMENTS)
+        return cls(
+            plays,
+            arrays.numbers("weights", FEATURES),
+            arrays.numbers(
+                "enemies_there", moments, *_sizes("signs", "usual_count", "heard", "enemies_there")
+            ),
+            arrays.numbers("enemy_pace", moments, *_sizes("usual_pace", "enemy_pace")),
+            arrays.numbers("group", len(plays), *GROUP_SHAPE),
+            arrays.numbers("own", len(plays), *OWN_SHAPE),
+            arrays.numbers("survival", len(plays), len(ROLES)),
+            arrays.numbers("first", moments, *_sizes("fitness")),
+            arrays.numbers("average", len(plays)),
+        )
+
+    @property
+    def arrays(self) -> dict[str, ArrayLike]:
+        """Values are rounded, so that they are the same on any CPU."""
+        tables = {
+            name: np.round(table, 4) for name, table in vars(self).items() if isinstance(table, np.ndarray)
+        }
+        return {"plays": "\n".join(self.plays), **tables}
+
+    def mean_swing(self, play: str) -> float:
+        """0 for a play that the tables have not learned."""
+        return float(self.average[self.plays.index(play)]) if play in self.plays else 0.0
+
+    def beliefs(self, facts: Facts, heard: Sequence[bool]) -> Floats:
+        """For each bot, P(enemies_there, enemy_pace | what it knows)."""
+        known, moment = facts.states(), MOMENTS.index(facts.moment)
+        there = self.enemies_there[moment, known["signs"], known["usual_count"], np.array(heard, np.intp)]
+        return np.asarray(np.multiply.outer(there, self.enemy_pace[moment, known["usual_pace"]]))
+
+    def lists(
+        self, cases: CaseCounts, facts: Facts, menu: Sequence[MenuOption], private: Sequence[Private]
+    ) -> tuple[Floats, Floats]:
+        """[bot, option]: each one's utilities as an honest bot, and as a trickster."""
+        plays = np.array([self._numbers.get(option.play, -1) for option in menu])
+        roles = np.array([[ROLES.index(role) for role in option.roles] for option in menu]).T
+        fitness = np.array([each.fitness_state for each in private])
+        worth, group_cells, own_cells = self._cells
+        situation = tuple(facts.states()[node] for node in SITUATION)
+
+        def revised(cells: Ints) -> Floats:
+            counts = cases.counts[cells]
+            scores: Floats = (SAMPLE * worth[cells] + counts @ SCORE) / (SAMPLE + counts.sum(axis=-1))
+            return scores
+
+        beliefs = self.beliefs(facts, [each.heard for each in private])
+        group = np.einsum("bij,oij->bo", beliefs, revised(group_cells[(plays, *situation)]))
+        # Only a bot itself knows how fit it is, and how badly it needs its gun. Lists are averaged, so each
+        # counts its own share as many times as there are bots.
+        goes_first = np.array([option.first for option in menu]) == np.arange(len(private))[:, None]
+        mine = goes_first * self.first[MOMENTS.index(facts.moment), fitness][:, None]
+        needs_gun = np.array([each.needs_gun for each in private])[:, None]
+        mine += needs_gun * self._rifle_worth * (self.survival[plays, roles] * (plays >= 0) - 0.5)
+        group = POINTS * (group + len(private) * mine)
+        own = revised(own_cells[plays, roles, fitness[:, None]])
+        return group + HONEST_STAKE * own, group / 10 + TRICKSTER_STAKE * own
+
+    def learn(self, cases: CaseCounts, case: PlayCase) -> None:
+        if case.play not in self._numbers:
+            return
+        play, (_, group_cells, own_cells) = self._numbers[case.play], self._cells
+        situation = tuple(case.facts.states()[node] for node in SITUATION)
+        beliefs = self.beliefs(case.facts, [any(each.heard for each in case.private)])
+        outcomes = outcome_shares(swing(self.weights, case)).tolist()
+        for cell, share in zip(
+            group_cells[(play, *situation)].ravel().tolist(), beliefs.ravel().tolist(), strict=True
+        ):
+            for outcome, part in enumerate(outcomes):
+                if part:
+                    cases.add(cell, outcome, share * part)
+        for role, known, own in zip(case.roles, case.private, case.own, strict=True):
+            cases.add(int(own_cells[play, ROLES.index(role), known.fitness_state]), own)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {play: number for number, play in enumerate(self.plays)}
+
+    @cached_property
+    def _rifle_worth(self) -> float:
+        return rifle_worth(self.weights)
+
+    @cached_property
+    def _cells(self) -> tuple[Floats, Ints, Ints]:
+        """Each cell's value, and the cells' numbers by play. A last row, of zeros, is for an unknown play."""
+        count = len(self.plays)
+        worth = np.zeros((count + 1, _GROUP_CELLS + _OWN_CELLS))
+        worth[:count] = np.hstack([self.group.reshape(count, -1), self.own.reshape(count, -1)])
+        numbers = np.arange(worth.size, dtype=np.intp).reshape(worth.shape)
+        group, own = np.split(numbers, [_GROUP_CELLS], axis=1)
+        return worth.ravel(), group.reshape(-1, *GROUP_SHAPE), own.reshape(-1, *OWN_SHAPE)
+
+
+def outcome_shares(score: float) -> Floats:
+    """Splits a score from -1 to 1 between the two outcomes on either side of it, so that its mean is kept."""
+    return np.array([np.interp(score, SCORE, corner) for corner in np.eye(len(SCORE))])
