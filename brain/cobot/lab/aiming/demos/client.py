@@ -191,7 +191,8 @@ class Client:
             packet.take(21)
         self.own_slot = own_index + 1
         self.players, self._baselines = np.zeros((2, slots + 1, COLUMNS))
-        self._earlier_players.clear()
+        for of_the_last_map in self._earlier_players, self._guns, self._weapon_models, self._hit_sounds:
+            of_the_last_map.clear()
 
     def _player_info(self, packet: Packet) -> None:
         slot, words = packet.take(5)[0] + 1, packet.string().split(b"\\")
