@@ -24,7 +24,7 @@ if(NOT MSVC)
     target_compile_options(cobot_headers INTERFACE -Wall -Wextra -Wshadow -fno-math-errno)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp combat/*.cpp engine/*.cpp link/*.cpp movement/*.cpp roster/*.cpp senses/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp combat/*.cpp combat/aim/*.cpp engine/*.cpp link/*.cpp movement/*.cpp roster/*.cpp senses/*.cpp)
 add_library(cobot MODULE ${sources})
 # A game library binds to any symbol of ours that it can see, so only the entry points are exported.
 set_target_properties(cobot PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -6,14 +6,14 @@
 #include "senses/duels.h"
 #include "senses/hearing.h"
 #include "senses/objects.h"
+#include "senses/shot_counter.h"
 
 namespace cobot {
 namespace {
 
 using wire::Team;
 
-constexpr double kFreshContact =
-    1;  // Seconds without an enemy in a team's sight, after which the next is a first contact
+constexpr double kFreshContact = 1;       // Seconds with no enemy in a team's sight that make the next a first contact
 constexpr double kSearchInterval = 0.15;  // Seconds between searches for flashbangs
 
 template <class T>
@@ -31,6 +31,7 @@ struct Bodies::Impl {
     FrameState shared;
     Hearing hearing;
     Objects objects;
+    ShotCounter shot_counter;
     TruthObserver truth_observer;
     bool duelling = false;
     BySlot<wire::Sighting> sightings{};  // Of the player in that slot, by the other team, since the last tick
@@ -42,10 +43,28 @@ struct Bodies::Impl {
 
     void list_living() {
         shared.living = {};
+        shared.humans = 0;
+        shared.ours = ours;
         for (int slot = 1; slot <= engine::max_slots(); ++slot) {
             if ((dummies & bit(slot)) != 0 || !game::alive(slot)) continue;
             shared.living[static_cast<std::size_t>(game::player(slot).team)] |= bit(slot);
+            shot_counter.note_health(slot);
+            if (game::player(slot).kind == wire::PlayerKind::human) shared.humans |= bit(slot);
         }
+    }
+
+    void count_shot(int slot) {
+        static engine::Cvar free_for_all("mp_freeforall");
+        game::Player& shooter = game::player(slot);
+        const std::uint32_t mates = free_for_all.value() != 0 ? shared.of(shooter.team) & ~bit(slot) : 0;
+        const std::uint32_t enemies = shared.against(shooter.team) | mates;
+        const bool hit = shot_counter.hit(slot, enemies);
+        if (shared.play_settings.truth) truth_observer.on_shot(slot, hit);
+        if (shooter.weapon == wire::Item::knife) return;
+        const bool known = (ours & bit(slot)) != 0;  // Our bots have looked already.
+        if (!hit && !(known ? bot(slot).sees_enemy() : ShotCounter::sees_any(slot, enemies, shared.smoke))) return;
+        shooter.accuracy.shots += 1;
+        shooter.accuracy.hits += hit ? 1 : 0;
     }
 
     void expire_smoke(double now) {
@@ -70,7 +89,7 @@ struct Bodies::Impl {
         for_slots(living, [&](int slot) {
             bot(slot).notice_spawn(shared);
             due[static_cast<std::size_t>(slot)] = bot(slot).due();
-            view.bodies.push_back(bot(slot).describe());
+            view.bodies.push_back(bot(slot).describe(shared));
             duelling = duelling || view.bodies.back().duel;
             if (auto hurt = bot(slot).take_hurt()) view.events.push_back(std::move(*hurt));
         });
@@ -89,6 +108,10 @@ struct Bodies::Impl {
             if (sighting.seen_by != 0) view.sightings.push_back(sighting);
         });
         hearing.report(living, view);
+        for (const wire::Sound& sound : view.sounds) {
+            if (sound.kind == wire::SoundKind::bomb_beep || sound.kind == wire::SoundKind::hostage) continue;
+            for_slots(sound.heard_by, [&](int slot) { bot(slot).hear(shared, V3(sound.pos)); });
+        }
         objects.report(living, shared.smoke, view);
     }
 };
@@ -121,7 +144,7 @@ void Bodies::on_event(const edict_t* source, std::string_view name, const float*
     if (name == "events/createsmoke.sc") {
         if (second_int == 1 && origin != nullptr) impl_->shared.smoke.pop(V3(origin), engine::now);
     } else if (const int slot = engine::slot_of(source); slot != 0) {
-        if (impl_->shared.play_settings.truth) impl_->truth_observer.on_shot(slot);
+        impl_->count_shot(slot);
         if (impl_->ours == 0) return;
         impl_->hearing.on_shot(source, name, first_bool, second_bool);
         if ((impl_->ours & bit(slot)) != 0) impl_->bot(slot).on_shot();
@@ -153,8 +176,8 @@ void Bodies::fill(wire::Tick& tick, double now) {
     Impl& impl = *impl_;
     tick.views.clear();
     impl.duelling = false;
-    if (impl.ours == 0) return;
     impl.list_living();
+    if (impl.ours == 0) return;
     impl.objects.survey();
     impl.hearing.note_steps(impl.shared.of(Team::t) | impl.shared.of(Team::ct), now);
     for (const Team team : {Team::t, Team::ct}) {

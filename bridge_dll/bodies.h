@@ -13,7 +13,7 @@ namespace cobot {
 
 // What the admin may change while the bots play.
 struct PlaySettings {
-    int level = 2;                // 0 beginner to 4 expert, for bots without a level of their own
+    int level = 50;               // As in combat/aim/skill.h, for bots without a level of their own
     float reaction = 0;           // seconds; only ever makes a level's reaction slower
     std::uint32_t allowed = ~0U;  // as Game.allowed
     bool truth = false;           // keep what fill(Truth&) reports

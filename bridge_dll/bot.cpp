@@ -5,20 +5,30 @@
 namespace cobot {
 namespace {
 
-// Commands are most of what a bot costs the server, so it sends them only as often as its task needs.
-constexpr double kFightInterval = 0.02, kUsualInterval = 0.05, kDeadInterval = 0.5;
-constexpr double kAlertInterval = 0.025;  // Between looks for an enemy who may be about to show
-constexpr double kFrameSlack = 0.002;     // So that a frame a little early is not missed
-constexpr int kLongestCommand = 50;       // The engine halves a longer one and loses the odd millisecond.
+// Seconds. Commands are most of what a bot costs the server, but with fewer than 30 a second it moves in jerks.
+constexpr double kUsualInterval = 0.033, kDeadInterval = 0.5;
+constexpr double kSurveyInterval = 2 * kUsualInterval;  // Between looks at every enemy
+constexpr double kFrameSlack = 0.002;                   // So that a frame a little early is not missed
+constexpr int kLongestCommand = 50;                     // The engine halves a longer one and loses the odd millisecond.
 constexpr double kLongestStall = 0.25;
 
-constexpr double kFlinchSeconds = 0.8, kPatrolPause = 4;
+constexpr double kPatrolPause = 4;
 constexpr std::size_t kMostPending = 32, kMostCommands = 2048, kMostGlances = 1024;
 
 // The next multiple of `interval`, set off by slot so that the bots' work spreads over the frames.
 double next_turn(double interval, int slot) {
     const double offset = 0.01 * slot;
     return offset + (std::floor((engine::now + kFrameSlack - offset) / interval) + 1) * interval - kFrameSlack;
+}
+
+HandShape shape_of(const std::optional<wire::Hand>& hand) {
+    if (!hand) return {};
+    return {hand->flick_speed,  hand->flick_exponent, hand->speed_scatter,      hand->miss,       hand->rest,
+            hand->rest_scatter, hand->adjustment,     hand->adjustment_scatter, hand->pitch_share};
+}
+
+std::optional<V3> point_of(const std::optional<wire::Vec>& point) {
+    return point ? std::optional(V3(*point)) : std::nullopt;
 }
 
 }  // namespace
@@ -28,6 +38,8 @@ Bot::Bot(int slot, std::optional<int> level, bool dummy, std::uint32_t seed)
 
 void Bot::obey(wire::Order&& order, double sensed_at) {
     if (!alive_ || dummy_ || orders_.size() >= kMostPending) return;
+    if (std::exchange(skill_offset_, order.skill_offset) != order.skill_offset) skill_level_ = -1;
+    hand_.set_shape(shape_of(order.hand));
     life_.style.obey(order.aim, sensed_at, engine::now);
     if (order.path) paths_.push_back({sensed_at, std::move(*order.path)});
     orders_.push_back({sensed_at, std::move(order)});
@@ -38,7 +50,15 @@ void Bot::on_shot() {
     life_.style.on_shot();
 }
 
+void Bot::hear(const FrameState& frame, V3 place) { life_.attention.hear(context_for(frame, 0), place); }
+
+void Bot::update_skill(const PlaySettings& settings) {
+    const int level = level_.value_or(settings.level);
+    if (std::exchange(skill_level_, level) != level) skill_ = skill_at(level, skill_offset_);
+}
+
 void Bot::notice_spawn(const FrameState& frame) {
+    update_skill(frame.play_settings);
     const bool was_alive = std::exchange(alive_, game::alive(slot_));
     if (!alive_ || (was_alive && round_ == game::state.round.number)) return;
     if (std::exchange(team_, game::player(slot_).team) != game::player(slot_).team) opening_route_ = {};
@@ -62,6 +82,7 @@ BotContext Bot::context_for(const FrameState& frame, float seconds) {
             hud,
             game::state.radar.hostages,
             skill_,
+            frame.play_settings.reaction,
             random_,
             frame.of(hud.team) & ~bit(slot_),
             frame.against(hud.team),
@@ -78,16 +99,19 @@ void Bot::take_orders(const FrameState& frame) {
         }
         life_.route.follow(std::move(path), edict_);
     }
-    for (; !orders_.empty() && engine::now >= orders_.front().sensed_at + skill_.reaction; orders_.pop_front()) {
+    const float reaction = std::max(skill_.reaction, frame.play_settings.reaction);
+    for (; !orders_.empty() && engine::now >= orders_.front().sensed_at + reaction; orders_.pop_front()) {
         const wire::Order& order = orders_.front().what;
-        life_.role = order.role;
+        life_.fight_orders.role = order.role;
+        life_.fight_orders.fire_at = point_of(order.fire_at);
         life_.pace = order.pace;
         life_.urgent = order.use && order.use->urgent;
-        life_.look = order.look ? std::optional(V3(*order.look)) : std::nullopt;
+        life_.look_orders = {point_of(order.look), order.alert, order.flash_calls, {}};
         life_.equipment.obey(order, context_for(frame, 0), frame.play_settings.allowed);
     }
     if (frame.play_settings.guided) return;
-    life_.look.reset();
+    life_.look_orders = {};
+    life_.fight_orders.fire_at.reset();
     life_.pace = wire::Pace::run;
     if (!life_.route.arrived() || game::player(slot_).busy()) {
         life_.patrol_at = engine::now + kPatrolPause;
@@ -96,7 +120,7 @@ void Bot::take_orders(const FrameState& frame) {
     }
 }
 
-void Bot::notice_damage() {
+void Bot::notice_damage(const FrameState& frame) {
     constexpr float kFeltRange = 300, kFeltError = 20;  // The display shows a rough direction and no distance.
     const game::Damage& damage = game::player(slot_).damage;
     if (damage.total <= damage_felt_) return;
@@ -107,38 +131,21 @@ void Bot::notice_damage() {
     damage_felt_ = damage.total;
     if (offset.level().length() < 16) return;  // A fall
     hurt_ = {wire::EventKind::hurt, static_cast<float>(engine::now), 0, slot_, lost, point.wire(), {}};
-    if (life_.attacker && engine::now < life_.face_attacker_at + kFlinchSeconds) return;
-    life_.attacker = point;
-    life_.face_attacker_at = engine::now + skill_.reaction;
+    life_.attention.feel_damage(context_for(frame, 0), point);
 }
 
 std::optional<wire::Event> Bot::take_hurt() { return std::exchange(hurt_, std::nullopt); }
 
-void Bot::spot_flashbangs(const View& view, const FrameState& frame) {
-    constexpr float kFlashSightRange = 1300;
-    const auto& flying = frame.flashbangs;
-    if (std::find(flying.begin(), flying.end(), life_.flashbang) == flying.end()) life_.flashbang = nullptr;
-    for (const edict_t* flashbang : flying) {
-        if (life_.flashbang != nullptr && life_.flashbang != flashbang) continue;
-        const V3 flash_point = origin(flashbang).raised(2);
-        // It knows where its own team's are bound, and looks back once they are round the corner.
-        const int thrower = engine::slot_of(flashbang->v.owner);
-        const bool ours = thrower != 0 && game::player(thrower).team == game::player(slot_).team;
-        if (ours && trace_line(view.eye(), flash_point, trace::kIgnorePlayers, edict_).flFraction < 1) {
-            life_.flashbang = nullptr;
-            continue;
-        }
-        if ((flash_point - view.eye()).length() > kFlashSightRange || !view.sees(flash_point)) continue;
-        if (life_.flashbang == nullptr) life_.turn_away_at = engine::now + skill_.reaction;
-        life_.flashbang = flashbang;
-        life_.flash_point = origin(flashbang);
-    }
-}
-
 std::uint32_t Bot::look(FrameState& frame, std::uint32_t among, SightCheck how) {
+    if (among == 0 && how == SightCheck::quick) return 0;
     const View view(edict_, frame.smoke);
-    if (how != SightCheck::quick) spot_flashbangs(view, frame);
+    const BotContext context = context_for(frame, 0);
+    if (how != SightCheck::quick) {
+        const std::uint32_t called = life_.look_orders.flash_calls ? context.mates & frame.ours : 0;
+        life_.attention.spot_flashbangs(context, view, frame.flashbangs, called);
+    }
     const std::uint32_t fresh = life_.enemies.look(view, among, how, engine::now);
+    life_.gunfight.targets().observe(context, life_.enemies, fresh, life_.look_orders.look.has_value());
     if (frame.play_settings.truth && frame.truth.glances.size() + engine::kMaxSlots <= kMostGlances) {
         for_slots(fresh, [&](int enemy) {
             const V3 point = part_of(engine::edict(enemy), life_.enemies.seen(enemy).part, view.eye());
@@ -149,62 +156,73 @@ std::uint32_t Bot::look(FrameState& frame, std::uint32_t among, SightCheck how) 
     return life_.enemies.in_view() & among;
 }
 
-// Where to look when neither a fight nor a task says.
-Angles Bot::idle_view() const {
-    const V3 from = eye(edict_);
-    if (life_.flashbang != nullptr && engine::now >= life_.turn_away_at) {
-        constexpr float kAside = 140;  // Degrees: it is behind the bot, with room for it to fly on
-        const float toward = Angles::along(life_.flash_point - from).yaw;
-        return {0, toward + std::copysign(kAside, wrapped(view_control_.view().yaw - toward))};
+// Turns the view for the fight, or else for the task at hand, or else to look about. Then it sees to scope and trigger.
+void Bot::aim_and_fire(const BotContext& context, std::optional<AimGoal> fight, MoveCommand& command) {
+    constexpr float kSnipingRange = 350;
+    constexpr double kSettleSeconds = 0.5;
+    LifeState& life = life_;
+    std::optional<bool> style_fires;
+    AimGoal goal;
+    if (fight) {
+        goal = *fight;
+        style_fires = life.style.steer(context, life.gunfight.targets(), goal);
+    } else if (command.view) {
+        goal = {*command.view, {}, Care::exact, {}, 1};
+    } else {
+        LookOrders orders = life.look_orders;
+        if (!life.route.arrived()) orders.ahead = life.route.ahead(edict_);
+        // In freeze time an ordered look is for throwing a gun to a mate.
+        orders.alert = orders.alert || game::state.round.phase == wire::Phase::freeze;
+        goal = life.attention.goal(context, orders, hand_.view());
     }
-    const double flinch = engine::now - life_.face_attacker_at;
-    if (life_.attacker && flinch >= 0 && flinch < kFlinchSeconds) {
-        // An order to look roughly that way knows better than the pain does.
-        const V3 felt = *life_.attacker - from;
-        if (!life_.look || (*life_.look - from).unit().dot(felt.unit()) < 0.8F) return Angles::along(felt);
-    }
-    if (life_.look && (*life_.look - from).level().length() > 24) return Angles::along(*life_.look - from);
-    if (life_.route.arrived() || (life_.route.ahead(edict_) - from).level().length() < 48)
-        return {0, view_control_.view().yaw};
-    return Angles::along(life_.route.ahead(edict_) - from);
+    hand_.move(goal, skill_, random_, context.seconds);
+
+    if (life.travelling) life.still_since = context.now;
+    const std::optional<V3>& look = life.look_orders.look;
+    const bool holding_angle = look && (*look - eye(edict_)).length() > kSnipingRange &&
+                               context.now > life.still_since + kSettleSeconds &&
+                               game::state.round.phase == wire::Phase::live;
+    const bool wants_scope = fight ? life.gunfight.range() > kPointBlank : holding_angle && !command.view;
+    if (life.equipment.reloading(context.now)) return;
+    command.buttons |= life.scope.operate(context, wants_scope, life.gunfight.last_shot());
+    if (fight) command.buttons |= life.gunfight.trigger(context, life.enemies, hand_.view(), style_fires);
 }
 
 MoveCommand Bot::decide(const BotContext& context, const FrameState& frame) {
     LifeState& life = life_;
     const bool frozen = game::state.round.phase == wire::Phase::freeze;
-    MoveCommand command;
+    const std::optional<V3>& look = life.look_orders.look;
     const bool looks_over_cover =
-        life.pace == wire::Pace::crouch && life.look && !life.crouch_check.may_crouch(context, *life.look);
-    if (!frozen)
-        command = life.route.step(edict_, looks_over_cover ? wire::Pace::walk : life.pace, context.mates, random_,
-                                  context.seconds);
+        life.pace == wire::Pace::crouch && look && !life.crouch_check.may_crouch(context, *look);
+    const wire::Pace pace = looks_over_cover ? wire::Pace::walk : life.pace;
+    make_way_for_humans(edict_, context.mates & frame.humans);
+    MoveCommand command =
+        frozen ? MoveCommand{} : life.route.step(edict_, pace, context.mates, random_, context.seconds);
 
-    const game::Player& player = game::player(slot_);
-    const bool at_task = life.route.arrived() || (player.has_bomb && player.in_site);
-    const bool ignores_enemies = life.ignores_enemies =
-        life.equipment.ignores_enemies(context) || (life.urgent && at_task);
-    if (!ignores_enemies) life.gunfight.choose(context, life.enemies, view_control_.view());
-    life.equipment.prefer(life.style.weapon(ignores_enemies ? 0 : life.gunfight.target(), context.now));
+    const bool at_task = life.route.arrived() || (context.hud.has_bomb && context.hud.in_site);
+    life.ignores_enemies = life.equipment.ignores_enemies(context) || (life.urgent && at_task);
+    if (!life.ignores_enemies) life.gunfight.choose(context, life.enemies, hand_.view());
+    life.equipment.prefer(life.style.weapon(life.ignores_enemies ? 0 : life.gunfight.target(), context.now));
     life.equipment.equip(context, life.gunfight, frame.play_settings.allowed, life.route.breaking(), command);
-    if (!ignores_enemies)
-        life.gunfight.engage(context, life.enemies, life.role, life.equipment.ready(engine::now), command);
-    const bool fighting = life.gunfight.fighting(engine::now) && !ignores_enemies;
-    const bool working = !fighting && life.equipment.work(context, life.route.arrived(), view_control_.view(), command);
+    life.fight_orders.ready = life.equipment.ready(context.now);
+    life.fight_orders.hurt = life.attention.hurt(context.now);
+    life.fight_orders.occupied =
+        life.equipment.throwing() || context.busy() || life.attention.dodging_flash(context.now);
+    const std::optional<AimGoal> fight =
+        life.ignores_enemies ? std::nullopt : life.gunfight.engage(context, life.fight_orders, command);
+    const bool fighting = fight || (life.gunfight.fighting(context.now) && !life.ignores_enemies);
+    const bool working = !fighting && life.equipment.work(context, life.route.arrived(), hand_.view(), command);
 
     life.travelling =
-        !frozen && !fighting && !working && !life.route.arrived() && life.pace != wire::Pace::wait && !player.busy();
+        !frozen && !fighting && !working && !life.route.arrived() && life.pace != wire::Pace::wait && !context.busy();
     if (life.travelling) life.route.track_progress(edict_, context.seconds);
-
-    const std::optional<bool> pull = life.style.steer(context, fighting ? life.gunfight.target() : 0, command);
-    view_control_.turn(command.view ? *command.view : idle_view(), command.drift, skill_, context.seconds);
-    if (fighting && !life.equipment.reloading(engine::now))
-        command.buttons |= life.gunfight.trigger(context, life.enemies, view_control_.view(), pull);
+    aim_and_fire(context, fight, command);
     return command;
 }
 
 void Bot::send(const MoveCommand& command, int msec) {
     if (!game::player(slot_).ours()) return;  // A plugin kicked it earlier in this frame.
-    const Angles view = view_control_.view();
+    const Angles view = hand_.view();
     const V3 heading = view.heading();
     const float forward = command.move.dot(heading), side = command.move.dot(heading.right());
     // Ladders read the direction keys and not the speeds.
@@ -214,26 +232,38 @@ void Bot::send(const MoveCommand& command, int msec) {
     if (std::abs(side) > dead_zone) buttons |= side > 0 ? button::kRight : button::kLeft;
 
     const std::array<float, 3> angles{view.pitch, view.yaw, 0};
-    edict_->v.flags |= flag::kFakeClient;  // Each spawn wipes it.
-    edict_->v.fixangle = 0;
-    engine::api.pfnRunPlayerMove(edict_, angles.data(), forward, side, command.move.z,
-                                 static_cast<unsigned short>(buttons), 0, static_cast<unsigned char>(msec));
+    const auto run = [&](int pressed, int length) {
+        edict_->v.flags |= flag::kFakeClient;  // Each spawn wipes it.
+        edict_->v.fixangle = 0;
+        engine::api.pfnRunPlayerMove(edict_, angles.data(), forward, side, command.move.z,
+                                     static_cast<unsigned short>(pressed), 0, static_cast<unsigned char>(length));
+    };
+    // The game lets recoil fade for the length of the command before, even another player's. After someone who sends
+    // short ones, a long command would get too little, so it goes in two parts whose fading adds up to its length.
+    const int before = engine::last_command_msec;
+    if (alive_ && before > 0 && before < msec && punch(edict_).size() > 0) {
+        const bool shooting = gun(game::player(slot_).weapon).clip > 0;
+        run(shooting ? buttons & ~button::kAttack : buttons, msec - before);
+        if (game::player(slot_).ours()) run(buttons, before);
+    } else {
+        run(buttons, msec);
+    }
 }
 
 void Bot::play(FrameState& frame, int msec) {
     const bool forced = edict_->v.fixangle != 0;
-    if (forced) view_control_.set({0, edict_->v.angles[1]});
+    if (forced) hand_.set_view({0, edict_->v.angles[1]});
     const MoveCommand command = decide(context_for(frame, static_cast<float>(msec) / 1000), frame);
     send(command, msec);
     if (frame.play_settings.truth && frame.truth.commands.size() < kMostCommands) {
-        frame.truth.commands.push_back({slot_, static_cast<float>(engine::now), msec, view_control_.view().pitch,
-                                        view_control_.view().yaw, command.buttons,
-                                        life_.ignores_enemies ? 0 : life_.gunfight.target(), forced, false});
+        frame.truth.commands.push_back(
+            {slot_, static_cast<float>(engine::now), msec, hand_.view().pitch, hand_.view().yaw, command.buttons,
+             life_.ignores_enemies ? 0 : life_.gunfight.target(), forced, skill_level_ == kInhuman});
     }
 }
 
 void Bot::move(FrameState& frame) {
-    notice_damage();
+    notice_damage(frame);
     take_orders(frame);
     // Whole milliseconds go out and the rest is carried over, so no frame rate slows a bot down.
     int owed = static_cast<int>((engine::now - moved_until_) * 1000 + 1e-3);
@@ -242,58 +272,65 @@ void Bot::move(FrameState& frame) {
     for (; owed > 0 && game::alive(slot_); owed -= kLongestCommand) play(frame, std::min(owed, kLongestCommand));
     const bool shot_near =
         life_.gunfight.shot_near(engine::now) || life_.style.leads(life_.gunfight.target(), engine::now);
-    next_command_ = next_turn(shot_near && life_.equipment.ready(engine::now) ? kFightInterval : kUsualInterval, slot_);
+    next_command_ = next_turn(shot_near && life_.equipment.ready(engine::now)
+                                  ? std::min<double>(skill_.fight_interval, kUsualInterval)
+                                  : kUsualInterval,
+                              slot_);
+}
+
+// For the dead and for dummies. A body falls and slides only as fast as its commands come.
+void Bot::idle(double now) {
+    constexpr int kDying = 1;  // The engine's deadflag while the animation plays
+    if (alive_) {
+        edict_->v.takedamage = 0;
+        edict_->v.solid = kSolidNot;
+        edict_->v.effects |= kEffectNoDraw;
+        edict_->v.flags |= flag::kNoTarget;
+    }
+    send({}, std::clamp(static_cast<int>(std::lround((now - moved_until_) * 1000)), 1, kLongestCommand));
+    moved_until_ = now;
+    const bool drawn = (edict_->v.effects & kEffectNoDraw) == 0;
+    const bool falling = drawn && (edict_->v.deadflag <= kDying || velocity(edict_).length() > 0);
+    const bool joining = game::player(slot_).team == wire::Team::none;
+    due_ = next_turn(joining || falling ? kUsualInterval : kDeadInterval, slot_);
+}
+
+void Bot::plan_next_act(double now, std::uint32_t opponents) {
+    due_ = next_command_;
+    if (life_.gunfight.target() != 0 || skill_.fight_interval >= kUsualInterval - 1e-4) return;
+    // A level that is quicker than the usual commands has one ready for the moment when it may react to someone, and
+    // looks more often for an enemy who may be about to show.
+    for_slots(life_.enemies.in_view(), [&](int enemy) {
+        const double allowed = life_.gunfight.targets().reacts_at(enemy);
+        const double ready = allowed - skill_.fight_interval - kFrameSlack;
+        if (allowed > now) due_ = next_command_ = std::min(next_command_, now < ready ? ready : allowed);
+    });
+    if ((life_.enemies.nearly_visible() & opponents) != 0) due_ = std::min(due_, next_turn(kUsualInterval / 2, slot_));
 }
 
 std::uint32_t Bot::act(FrameState& frame) {
     const double now = engine::now;
     notice_spawn(frame);
     moved_until_ = moved_until_ < 0 ? now - 0.01 : std::max(moved_until_, now - kLongestStall);
-
     if (!alive_ || dummy_) {
-        if (alive_) {
-            edict_->v.takedamage = 0;
-            edict_->v.solid = kSolidNot;
-            edict_->v.effects |= kEffectNoDraw;
-            edict_->v.flags |= flag::kNoTarget;
-        }
-        send({}, kLongestCommand);
-        moved_until_ = now;
-        const bool joining = game::player(slot_).team == wire::Team::none;
-        due_ = next_turn(joining ? kUsualInterval : kDeadInterval, slot_);
+        idle(now);
         return 0;
     }
 
-    skill_ = kSkills[static_cast<std::size_t>(std::clamp(level_.value_or(frame.play_settings.level), 0, 4))];
-    skill_.reaction = std::max(skill_.reaction, frame.play_settings.reaction);
-
     const std::uint32_t opponents = frame.against(game::player(slot_).team);
     life_.enemies.keep_only(opponents);
-    const bool afresh = now >= next_survey_;
-    if (afresh) next_survey_ = next_turn(kUsualInterval, slot_);
-    const int target = life_.gunfight.target();
-    const std::uint32_t watched = target != 0 ? bit(target) : life_.enemies.nearly_visible();
-    // It may only pick a target whom it has just checked.
-    const std::uint32_t choices = now >= next_command_ ? life_.enemies.in_view() : 0;
-    SightCheck how = afresh ? SightCheck::survey : SightCheck::quick;
-    if (now >= next_command_ && life_.gunfight.covering(engine::now)) how = SightCheck::search;
-    const std::uint32_t seen = look(frame, how == SightCheck::quick ? opponents & (watched | choices) : opponents, how);
+    SightCheck how = now >= next_survey_ ? SightCheck::survey : SightCheck::quick;
+    if (how == SightCheck::survey) next_survey_ = next_turn(kSurveyInterval, slot_);
+    if (now >= next_command_ && life_.gunfight.fires_blind(now)) how = SightCheck::search;
+    const std::uint32_t watched =
+        life_.enemies.in_view() | (life_.gunfight.target() == 0 ? life_.enemies.nearly_visible() : 0);
+    const std::uint32_t seen = look(frame, how == SightCheck::quick ? opponents & watched : opponents, how);
     if (now >= next_command_) move(frame);
-
-    // Be ready for the moment when it may react to someone.
-    for_slots(life_.gunfight.target() == 0 ? life_.enemies.in_view() : 0, [&](int enemy) {
-        const double allowed = life_.enemies.seen(enemy).since + skill_.reaction;
-        const double ready = allowed - kFightInterval - kFrameSlack;
-        if (allowed > now) next_command_ = std::min(next_command_, now < ready ? ready : allowed);
-    });
-    due_ = std::min(next_command_, next_survey_);
-    if (life_.gunfight.target() == 0 && (life_.enemies.nearly_visible() & opponents) != 0) {
-        due_ = std::min(due_, next_turn(kAlertInterval, slot_));
-    }
+    plan_next_act(now, opponents);
     return seen;
 }
 
-wire::Body Bot::describe() {
+wire::Body Bot::describe(const FrameState& frame) {
     namespace state = wire::state;
     const game::Player& player = game::player(slot_);
     const std::array<std::pair<bool, wire::Bits>, 15> flags{{
@@ -318,7 +355,7 @@ wire::Body Bot::describe() {
     const auto count = [](auto value) { return static_cast<int>(std::clamp<double>(value, 0, 1e9)); };
     body.slot = slot_;
     body.pos = feet(edict_).wire();
-    body.yaw = view_control_.view().yaw;
+    body.yaw = hand_.view().yaw;
     body.health = count(edict_->v.health);
     body.armor = count(edict_->v.armorvalue);
     body.money = count(player.money);
@@ -329,7 +366,7 @@ wire::Body Bot::describe() {
     body.route = life_.route.route();
     body.waypoint = life_.route.waypoint();
     body.stalled = life_.route.stalled();
-    body.duel = life_.style.report(edict_, life_.gunfight.target(), life_.enemies.in_view(), engine::now);
+    body.duel = life_.style.report(context_for(frame, 0), life_.gunfight.targets(), life_.enemies);
     return body;
 }
 

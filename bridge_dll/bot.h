@@ -5,9 +5,10 @@
 #include <optional>
 
 #include "bodies.h"
-#include "combat/aim_style.h"
+#include "combat/aim/aim_style.h"
+#include "combat/aim/attention.h"
 #include "combat/equipment.h"
-#include "combat/view_control.h"
+#include "combat/scope.h"
 #include "movement/route_follower.h"
 
 namespace cobot {
@@ -18,6 +19,7 @@ struct FrameState {
     Smoke smoke;
     std::vector<const edict_t*> flashbangs;
     std::array<std::uint32_t, 3> living{};  // By team, dummies left out
+    std::uint32_t ours = 0, humans = 0;     // Our bots, and the living humans
     wire::Truth truth;
 
     std::uint32_t of(wire::Team team) const { return living[static_cast<std::size_t>(team)]; }
@@ -31,9 +33,12 @@ public:
     void obey(wire::Order&& order, double sensed_at);
 
     void on_shot();
+    void hear(const FrameState& frame, V3 place);
 
     // Starts afresh if it has spawned since it last acted.
     void notice_spawn(const FrameState& frame);
+
+    bool sees_enemy() const { return life_.enemies.in_view() != 0; }
 
     // When act() next has something to do.
     double due() const { return due_; }
@@ -45,7 +50,7 @@ public:
     std::optional<wire::Event> take_hurt();
 
     // Once a tick.
-    wire::Body describe();
+    wire::Body describe(const FrameState& frame);
 
 private:
     // All that starts afresh on a spawn.
@@ -55,13 +60,13 @@ private:
         Equipment equipment;
         Gunfight gunfight;
         AimStyle style;
+        Attention attention;
+        Scope scope;
         CrouchCheck crouch_check;
-        wire::Role role = wire::Role::none;
+        FightOrders fight_orders;
+        LookOrders look_orders;
         wire::Pace pace = wire::Pace::run;
-        std::optional<V3> look, attacker;
-        const edict_t* flashbang = nullptr;  // One that it has seen in the air
-        V3 flash_point;                      // Where it last saw that
-        double face_attacker_at = 0, turn_away_at = 0, patrol_at = 0;
+        double patrol_at = 0, still_since = 0;
         bool travelling = false, urgent = false, ignores_enemies = false, routed = false;
     };
     template <class T>
@@ -71,12 +76,14 @@ private:
     };
 
     std::uint32_t look(FrameState& frame, std::uint32_t among, SightCheck how);
-    void spot_flashbangs(const View& view, const FrameState& frame);
     BotContext context_for(const FrameState& frame, float seconds);
     void take_orders(const FrameState& frame);
-    void notice_damage();
+    void notice_damage(const FrameState& frame);
     MoveCommand decide(const BotContext& context, const FrameState& frame);
-    Angles idle_view() const;
+    void aim_and_fire(const BotContext& context, std::optional<AimGoal> fight, MoveCommand& command);
+    void idle(double now);
+    void plan_next_act(double now, std::uint32_t opponents);
+    void update_skill(const PlaySettings& settings);
     void move(FrameState& frame);
     void play(FrameState& frame, int msec);
     void send(const MoveCommand& command, int msec);
@@ -86,8 +93,10 @@ private:
     std::optional<int> level_;
     bool dummy_;
     Random random_;
+    int skill_level_ = -1;  // What skill_ was last worked out for, with skill_offset_
+    float skill_offset_ = 0;
     Skill skill_{};
-    ViewControl view_control_;
+    Hand hand_;
     LifeState life_;
     bool alive_ = false;
     int round_ = -1;

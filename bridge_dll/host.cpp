@@ -11,6 +11,7 @@
 #include "link/link.h"
 #include "link/ticker.h"
 #include "roster/commands.h"
+#include "roster/levels.h"
 #include "roster/weapon_rules.h"
 
 namespace cobot::host {
@@ -117,7 +118,7 @@ void apply_settings() {
     if (differs(applied.weapons, settings::weapon_mode.text() + "\n" + settings::restricted_weapons.text())) {
         play_settings.allowed = allowed_weapons(settings::weapon_mode.whole(), settings::restricted_weapons.text());
     }
-    play_settings.level = settings::difficulty.whole();
+    play_settings.level = levels::usual();
     play_settings.reaction = static_cast<float>(settings::reaction_time.number());
     play_settings.truth = settings::truth.on();
     bridge->bodies->set_play_settings(play_settings);
@@ -319,6 +320,8 @@ bool after_client_command(edict_t* client, bool taken_by_plugin) {
 
 // HLDS gives every bot's command the seed 0, which would send each shot's spread the same way.
 bool on_command_start(const edict_t* player, const usercmd_s* command, unsigned int seed) {
+    constexpr std::size_t kMsecOffset = 2;  // In usercmd_s, after a short
+    if (command != nullptr) engine::last_command_msec = reinterpret_cast<const unsigned char*>(command)[kMsecOffset];
     if (seed != 0 || !game::player(engine::slot_of(player)).ours()) return false;
     engine::game_api.pfnCmdStart(player, command, static_cast<unsigned int>(bridge->spread()));
     return true;

@@ -2,7 +2,7 @@
 // test can build one of these by hand. Only its traces go to the engine, through the table in engine::api.
 #pragma once
 
-#include "combat/skill.h"
+#include "combat/aim/skill.h"
 #include "engine/game.h"
 #include "senses/random.h"
 #include "senses/sight.h"
@@ -17,6 +17,7 @@ struct BotContext {
     const game::Player& hud;  // What the game shows this bot: its weapons, ammunition and progress bar
     const std::vector<game::Radar::Hostage>& hostages;
     const Skill& skill;
+    float least_reaction;  // The admin's, in seconds
     Random& random;
     std::uint32_t mates;    // A bit for each living team-mate
     std::uint32_t enemies;  // A bit for each living enemy, as the scoreboard shows
@@ -29,6 +30,9 @@ struct BotContext {
     bool alive(int enemy) const {
         return (enemies & bit(enemy)) != 0 && player(enemy)->v.deadflag == 0 && player(enemy)->v.health > 0;
     }
+
+    // Seconds that it takes to act on an order, a sound or being hit.
+    float reaction() const { return std::max(skill.reaction, least_reaction); }
 
     // Whether it is planting or defusing.
     bool busy() const { return now < hud.bar_until; }

@@ -49,6 +49,18 @@ bool fit_to_fire(const game::Player& player, Item item) {
 
 bool is_grenade(Item item) { return item == Item::hegrenade || item == Item::flashbang || item == Item::smokegrenade; }
 
+// The pistol to draw, or none: when the enemy is beyond a shotgun's reach, or upon a sniper who has just missed.
+Item pistol_for_range(const BotContext& context, const Gunfight& gunfight, std::uint32_t weapons) {
+    constexpr float kShotgunReach = 1000, kTooNearToSnipe = 350;
+    const Gun& held = gun(context.hud.weapon);
+    const bool too_far = held.kind == GunKind::shotgun && gunfight.range() > kShotgunReach;
+    const bool too_near =
+        held.kind == GunKind::bolt && gunfight.range() < kTooNearToSnipe && context.now < gunfight.last_shot() + 0.5;
+    if (gunfight.target() == 0 || !(too_far || too_near)) return Item::none;
+    const Item spare = best_gun(context.hud, weapons & ~(1U << static_cast<unsigned>(held.item)), true);
+    return gun(spare).kind == GunKind::pistol ? spare : Item::none;
+}
+
 }  // namespace
 
 void Equipment::obey(const wire::Order& order, const BotContext& context, std::uint32_t allowed) {
@@ -84,6 +96,7 @@ Item Equipment::choose(const BotContext& context, const Gunfight& gunfight, std:
     if (!armed && !gunfight.fighting(context.now) && ordered_ != Item::none && holds(weapons, ordered_))
         return ordered_;
     if (holds(weapons, preferred_) && fit_to_fire(context.hud, preferred_)) return preferred_;
+    if (const Item pistol = pistol_for_range(context, gunfight, weapons); pistol != Item::none) return pistol;
     if (gunfight.fighting(context.now) && gun(held_).clip > 0 && holds(weapons, held_)) {
         if (context.hud.clip() > 0) return held_;
         const Item spare = best_gun(context.hud, weapons, true);

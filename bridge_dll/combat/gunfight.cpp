@@ -1,5 +1,8 @@
 #include "combat/gunfight.h"
 
+#include "combat/scope.h"
+#include "senses/duels.h"
+
 namespace cobot {
 namespace {
 
@@ -7,56 +10,49 @@ using wire::Role;
 
 constexpr float kHeadRadius = 3.5F, kChestRadius = 9, kEdgeRadius = 4;
 constexpr float kSlashRange = 62, kStabRange = 46, kLungeRange = 250;
-constexpr float kPointBlank = 180;      // Nearer than this, every shot is worth taking
-constexpr float kHopeless = 11;         // Units of spread, for a gun that fires slowly
-constexpr double kWatchSeconds = 0.6;   // On the place where an enemy went out of sight
-constexpr double kCoverSeconds = 1.2;   // The same for a suppressor, who keeps firing at it
-constexpr float kBurstSpread = 17;      // Units of spread at which a burst ends
-constexpr float kPatientRange = 900;    // The farther off, the more of a pistol's rest is taken
-constexpr float kBodySpread = 30;       // Units of spread from which the body is the better mark
-constexpr float kShortestDodge = 0.3F;  // Seconds
-constexpr float kLongestDodge = 0.55F;  // Seconds
-constexpr float kStandRange = 250;      // With no role, it stands its ground beyond this
-constexpr float kChargeRange = 650;     // A stormer stops for nothing until he is this near
-constexpr float kWeave = 0.6F;          // A stormer's sideways speed, as a share of its forward speed
-constexpr float kSpeedSlack = 15;       // What friction takes off before the shot
-constexpr float kHipRange = 300;        // Nearer than this, it fires before it has stopped
-constexpr float kBurstSlack = 6;        // Units
-constexpr float kSpreadSlack = 0.25F;   // The share of the spread by which the aim may be off
-
-bool scoped(const Gun& held) { return held.kind == GunKind::bolt || held.kind == GunKind::scoped_automatic; }
+constexpr double kWatchSeconds = 0.6;  // On the place where an enemy went out of sight
+constexpr double kCoverSeconds = 1.2;  // The same for a suppressor, who keeps firing at it
+constexpr float kPatientRange = 900;   // The farther off, the more of a pistol's rest is taken
+constexpr float kBodySpread = 30;      // Units of spread from which the body is the better mark
+constexpr float kChargeRange = 650;    // A stormer stops for nothing until he is this near
+constexpr float kSpeedSlack = 15;      // What friction takes off before the shot
+constexpr float kHipRange = 300;       // Nearer than this, it fires before it has stopped
+constexpr float kBurstSlack = 6;       // Units
+constexpr float kSpreadSlack = 0.25F;  // The share of the spread by which the aim may be off
+constexpr float kZoom = 0.5F;          // What a scope leaves of the errors of hand and eye
 
 // An automatic's spread grows with the cube of the shots fired without a rest, to about 3.5 times.
 float spread(const Gun& held, int burst) {
     const auto shots = static_cast<float>(burst);
-    return held.spread * (held.kind == GunKind::automatic ? std::min(1 + shots * shots * shots / 70, 3.5F) : 1);
+    const float most = held.fires_on_the_run() ? 2 : 3.5F;
+    return held.spread * (held.kind == GunKind::automatic ? std::min(1 + shots * shots * shots / 70, most) : 1);
+}
+
+// Whether a bullet would get to the point. Traces from both ends measure the cover between.
+bool reaches(const BotContext& context, V3 point) {
+    constexpr float kThinCover = 64;  // Units
+    const int mode = trace::kIgnorePlayers | trace::kIgnoreGlass;
+    const V3 from = eye(context.bot);
+    const float open = trace_line(from, point, mode, context.bot).flFraction;
+    if (open >= 1) return true;
+    const TraceResult back = trace_line(point, from, mode, context.bot);
+    const float thickness = (1 - open - back.flFraction) * (point - from).length();
+    return gun(context.hud.weapon).pierces_walls() && back.fStartSolid == 0 && thickness <= kThinCover;
 }
 
 }  // namespace
 
 void Gunfight::choose(const BotContext& context, const VisibleEnemies& enemies, Angles view) {
-    const int before = target_;
-    float least = 1e9F;
-    target_ = 0;
-    for_slots(enemies.in_view(), [&](int slot) {
-        if (context.now - enemies.seen(slot).since < context.skill.reaction) return;
-        const edict_t* enemy = context.player(slot);
-        const V3 offset = eye(enemy) - eye(context.bot);
-        if (gun(weapon_).kind == GunKind::knife && offset.length() > kLungeRange) return;
-        const Angles bearing = Angles::along(offset);
-        // In degrees of turn: an enemy who is near, or faces this way, is worth turning further for.
-        const float turned_away = std::min(std::abs(wrapped(enemy->v.angles[1] - bearing.yaw - 180)), 60.0F);
-        const float cost = view.to(bearing).size() + offset.length() / 60 + turned_away / 4 - (slot == before ? 30 : 0);
-        if (cost >= least) return;
-        least = cost;
-        target_ = slot;
-    });
-    if (target_ != 0 && target_ != before) {
+    const int before = targets_.followed();
+    targets_.choose(context, enemies, view, gun(weapon_).kind == GunKind::knife ? kLungeRange : 1e9F);
+    if (targets_.followed() == before) return;
+    if (target() != 0) {
         for_the_head_ = context.random.chance(context.skill.head_share);
-        head_seen_ = game::kNever;
+        head_checked_ = chest_checked_ = game::kNever;
+    } else if (!context.alive(before)) {
+        watch_until_ = context.now + 0.25;
+        covering_ = false;
     }
-    if (target_ == 0 && before != 0 && !context.alive(before)) watch_until_ = context.now + 0.25;
-    covering_ = covering_ && (target_ != 0 || before == 0 || context.alive(before));
 }
 
 void Gunfight::on_shot(double now) {
@@ -64,202 +60,157 @@ void Gunfight::on_shot(double now) {
     ++burst_;
 }
 
-void Gunfight::check_gun(const BotContext& context) {
-    const game::Player& player = context.hud;
-    if (context.now - last_shot_ > gun(player.weapon).rest + 0.02 * burst_ || player.weapon != weapon_) burst_ = 0;
-    weapon_ = player.weapon;
-    clip_ = player.clip();
+void Gunfight::check_gun(const BotContext& context, const FightOrders& orders) {
+    const Skill& skill = context.skill;
+    if (context.now - last_shot_ > gun(context.hud.weapon).rest + 0.02 * burst_ || context.hud.weapon != weapon_)
+        burst_ = 0;
+    weapon_ = context.hud.weapon;
+    clip_ = context.hud.clip();
+    hurt_ = orders.hurt && skill.stroke_error > 0;
+    if (burst_ > 0 || (targets_.followed() == 0 && !orders.fire_at)) return;
+    burst_spread_ = skill.burst_spread * context.random.log_normal(0.4F * std::min(skill.stroke_error, 1.0F));
+    recoil_control_ = skill.recoil_control * (1 + 0.25F * skill.stroke_error * context.random.normal());
 }
 
-bool Gunfight::rested(const Gun& held, double now) const {
+// Whether the gun is fit for another shot. Under fire, a person keeps a burst going for longer.
+bool Gunfight::rested(double now) const {
+    const Gun& held = gun(weapon_);
     if (burst_ == 0 || range_ < kPointBlank) return true;
-    if (held.kind == GunKind::automatic) return burst_ < 2 || spread(held, burst_) * range_ < kBurstSpread;
+    if (held.kind == GunKind::automatic)
+        return burst_ < 2 || spread(held, burst_) * range_ < burst_spread_ * (hurt_ ? 1.5F : 1);
     const float haste = held.kind == GunKind::pistol ? std::min(1.0F, 0.4F + range_ / kPatientRange) : 1;
     return now - last_shot_ >= held.rest * haste;
 }
 
 bool Gunfight::shot_near(double now) const {
     constexpr double kLead = 0.1;  // Seconds
-    const Gun& held = gun(weapon_);
-    return target_ != 0 && (rested(held, now) || now > last_shot_ + std::min(held.rest - kLead, 1.0));
+    return target() != 0 && (rested(now) || now > last_shot_ + std::min(gun(weapon_).rest - kLead, 1.0));
 }
 
-bool Gunfight::covering(double now) const {
-    return target_ == 0 && covering_ && fighting(now) && burst_ == 0 && clip_ >= gun(weapon_).clip / 2;
+bool Gunfight::fires_blind(double now) const {
+    if (target() != 0) return false;
+    return ordered_to_fire_ || (covering_ && fighting(now) && burst_ == 0 && clip_ >= gun(weapon_).clip / 2);
 }
 
-void Gunfight::aim(const BotContext& context, const VisibleEnemies& enemies, MoveCommand& command) {
+// Moves the aim point to where it believes the enemy is, and gives his velocity.
+V3 Gunfight::follow_enemy(const BotContext& context, V3 from) {
+    constexpr double kRecheck = 0.09;  // Seconds
+    EnemyTrack& track = targets_.track(targets_.followed());
+    const bool wants_head =
+        for_the_head_ && weapon_ != wire::Item::awp && spread(gun(weapon_), burst_) * range_ <= kBodySpread;
+    // Following the head's sway is slow, and only matters when a shot is near.
+    const double stale = (rested(context.now) && clip_ > 0 ? 0.03 : 0.2) + context.skill.tracking_delay;
+    if (target() != 0 && (wants_head || !chest_shows_) && context.now > head_checked_ + stale) {
+        track.find_head(context.player(target()));
+        head_checked_ = context.now;
+    }
+    const Glimpse enemy = track.perceived(context.skill, context.now);
+    BodyPart part = enemy.part;
+    if (part == BodyPart::head && !wants_head) {
+        if (context.now > chest_checked_ + kRecheck) {
+            const V3 chest = part_of(enemy.origin, enemy.ducking, BodyPart::chest, from);
+            chest_shows_ =
+                trace_line(from, chest, trace::kIgnorePlayers | trace::kIgnoreGlass, context.bot).flFraction >= 1;
+            chest_checked_ = context.now;
+        }
+        if (chest_shows_) part = BodyPart::chest;
+    }
+    aim_point_ = part == BodyPart::head ? enemy.origin + enemy.head : part_of(enemy.origin, enemy.ducking, part, from);
+    aim_radius_ = part == BodyPart::head ? kHeadRadius : kEdgeRadius;
+    if (part == BodyPart::chest) aim_radius_ = kChestRadius;
+    return enemy.velocity;
+}
+
+// Against the recoil that the next shot will have. A burst's climb can be learned; the other kicks cannot.
+Angles Gunfight::recoil_pull(const BotContext& context) const {
+    const auto until_shot = static_cast<float>(last_shot_ + gun(weapon_).cycle - context.now);
+    const Angles kick = recoil(context.bot, std::max(until_shot, context.seconds));
+    const float unlearned = context.skill.kick_control;
+    return {-kick.pitch * (burst_ > 0 ? recoil_control_ : unlearned), -kick.yaw * unlearned};
+}
+
+AimGoal Gunfight::aim(const BotContext& context) {
     const V3 from = eye(context.bot) + velocity(context.bot) * context.seconds;
-    V3 closing = velocity(context.bot) * -1;
-    if (target_ != 0) {
-        const edict_t* enemy = context.player(target_);
-        const Gun& held = gun(weapon_);
-        BodyPart part = enemies.seen(target_).part;
-        const bool body_will_do =
-            !for_the_head_ || weapon_ == wire::Item::awp || spread(held, burst_) * range_ > kBodySpread;
-        if (part == BodyPart::head && body_will_do &&
-            trace_line(from, part_of(enemy, BodyPart::chest, from), trace::kIgnorePlayers | trace::kIgnoreGlass,
-                       context.bot)
-                    .flFraction >= 1) {
-            part = BodyPart::chest;
-        }
-        // Following the head's own sway is dear, and only matters when a shot is near.
-        const double stale = rested(held, context.now) && clip_ > 0 ? 0.03 : 0.2;
-        if (part == BodyPart::head && context.now > head_seen_ + stale) {
-            head_ = animated_head(enemy) - origin(enemy);
-            head_seen_ = context.now;
-        }
-        aim_point_ = part == BodyPart::head ? origin(enemy) + head_ : part_of(enemy, part, from);
-        aim_radius_ = part == BodyPart::head ? kHeadRadius : kEdgeRadius;
-        if (part == BodyPart::chest) aim_radius_ = kChestRadius;
-        closing = closing + velocity(enemy);
+    const V3 moving = targets_.followed() != 0 ? follow_enemy(context, from) : V3{};
+    if (context.now > next_misjudgement_) {
+        misjudgement_ = Angles{context.random.normal() * 0.7F, context.random.normal()} * context.skill.misjudgement;
+        next_misjudgement_ = context.now + context.random.between(0.25F, 0.6F);
     }
-    if (context.now > next_sway_) {
-        sway_ = {context.random.around(context.skill.sway), context.random.around(context.skill.sway)};
-        next_sway_ = context.now + context.random.between(0.2F, 0.5F);
-    }
-    range_ = (aim_point_ - from).length();
-    const Angles bearing = Angles::along(aim_point_ - from);
-    wanted_ = bearing + sway_ - recoil(context.bot, context.seconds) * context.skill.control;
-    command.view = wanted_;
-    command.drift = bearing.to(Angles::along(aim_point_ + closing * 0.01F - from)) * 100;
+    const Bearing bearing(aim_point_ - from, moving - velocity(context.bot));
+    const float zoom = zoomed(context.bot) ? kZoom : 1;
+    const AimGoal goal{bearing.direction + misjudgement_ * zoom, bearing.drift, Care::fighting, recoil_pull(context),
+                       zoom};
+    range_ = bearing.range;
+    wanted_ = goal.mark + goal.pull;
+    return goal;
 }
 
-// A sideways direction with floor under it and no wall in it, changed every so often; zero if there is none.
-V3 Gunfight::dodge(const BotContext& context) {
-    constexpr float kRoom = 56;
-    const V3 across = (aim_point_ - origin(context.bot)).level().unit().right();
-    if (context.now > next_side_) {
-        const auto clear = [&](float side) {
-            const V3 there = origin(context.bot) + across * (side * kRoom);
-            return trace_hull(origin(context.bot), there, trace::kEverything, hull::kDucking, context.bot).flFraction >=
-                       1 &&
-                   trace_line(there, there.raised(-70), trace::kIgnorePlayers, context.bot).flFraction < 1;
-        };
-        const bool fresh = context.now > next_side_ + 0.2;
-        side_ = fresh ? std::copysign(1.0F, velocity(context.bot).dot(across)) : -side_;
-        room_ = clear(side_) || clear(side_ = -side_);
-        side_since_ = context.now;
-        next_side_ = context.now + context.random.between(kShortestDodge, kLongestDodge);
-    }
-    return room_ ? across * side_ : V3{};
-}
-
-void Gunfight::footwork(const BotContext& context, Role role, bool ready, MoveCommand& command) {
+std::optional<AimGoal> Gunfight::engage(const BotContext& context, const FightOrders& orders, MoveCommand& command) {
+    check_gun(context, orders);
     const Gun& held = gun(weapon_);
-    if (command.committed) return;
-    if (held.kind == GunKind::knife) {
-        command.move = (aim_point_ - origin(context.bot)).level().unit() * kRunSpeed;
-        return;
-    }
-    // Something else is more pressing than shots that would hardly tell.
-    if (role == Role::none && command.move.length() > kWalkSpeed + 1 && held.kind != GunKind::automatic &&
-        held.spread * range_ > kHopeless) {
-        return;
-    }
-    const V3 way = command.move.length() > 100 ? command.move.unit() : V3{};
-    // It starts to stop this long before the next shot is due.
-    const double braking = held.steady_speed > 100 ? 0.08 : 0.16;
-    const bool pausing = !ready || (!rested(held, context.now) && context.now < last_shot_ + held.rest - braking);
-    const bool steady_on_the_move = held.steady_speed > kWalkSpeed;
-
-    // Two in a row are one target, and the one behind has no clear shot: he steps aside first.
-    const bool standing = role == Role::suppress || (role == Role::none && range_ > kStandRange);
-    if (ready && standing && !mate_in_line(context) && !hostage_in_line(context)) {
-        command.move = brake(context.bot, context.seconds);
-        if (crouch_check_.may_crouch(context, aim_point_)) command.buttons |= button::kDuck;
-        return;
-    }
-    V3 heading = dodge(context);
-    if (standing && ready) next_side_ = std::max(next_side_, std::min(context.now + 0.1, side_since_ + 1));
-    if ((role == Role::storm || !ready) && range_ > kPointBlank) heading = (heading * kWeave + way).unit();
-    if (charging_ || pausing || held.steady_speed > kRunSpeed) {
-        command.move = heading * kRunSpeed;
-    } else if (steady_on_the_move && velocity(context.bot).level().length() <= held.steady_speed) {
-        command.move = heading * (kWalkSpeed - 6);
-    } else {
-        command.move = brake(context.bot, context.seconds);
-    }
-}
-
-void Gunfight::engage(const BotContext& context, const VisibleEnemies& enemies, Role role, bool ready,
-                      MoveCommand& command) {
-    check_gun(context);
-    if (target_ != 0) {
-        covering_ = role == Role::suppress && gun(weapon_).kind == GunKind::automatic;
+    const bool following = targets_.followed() != 0;
+    if (following) {
+        covering_ = orders.role == Role::suppress && held.kind == GunKind::automatic;
         last_fought_ = context.now;
-        watch_until_ = context.now + (covering_ ? kCoverSeconds : kWatchSeconds);
+        watch_until_ = context.now + (covering_ ? kCoverSeconds : kWatchSeconds) - context.skill.tracking_delay;
     }
-    if (!fighting(context.now) || (command.view && on_ladder(context.bot) && target_ == 0)) return;
-    aim(context, enemies, command);
-    charging_ = role == Role::storm && range_ > kChargeRange && !scoped(gun(weapon_));
+    // It keeps the last third of its clip for an enemy who shows himself.
+    ordered_to_fire_ = orders.fire_at && !fighting(context.now) && orders.ready && !orders.occupied && !command.view &&
+                       held.clip > 0 && 10 * clip_ >= 3 * held.clip && reaches(context, *orders.fire_at);
+    if (ordered_to_fire_) {
+        aim_point_ = *orders.fire_at;
+        aim_radius_ = kChestRadius;
+    } else if (!fighting(context.now) || (command.view && on_ladder(context.bot) && !following)) {
+        return std::nullopt;
+    }
+    const AimGoal goal = aim(context);
+    charging_ = following && orders.role == Role::storm && range_ > kChargeRange && !held.scoped();
     command.buttons &= ~(button::kAttack | button::kUse);
-    if (target_ != 0) {
-        footwork(context, role, ready, command);
-    } else if (role != Role::storm && ready && !command.committed) {
-        command.move = brake(context.bot, context.seconds);
-        if (covering_ && crouch_check_.may_crouch(context, aim_point_)) command.buttons |= button::kDuck;
+    if (following) {
+        const double braking = held.steady_speed > 100 ? 0.08 : 0.16;  // Seconds before the next shot is due
+        const bool pausing = !orders.ready || (!rested(context.now) && context.now < last_shot_ + held.rest - braking);
+        footwork_.fight(context, {held, aim_point_, range_, orders.role, orders.ready, pausing, charging_}, command);
+    } else if (ordered_to_fire_ || (orders.role != Role::storm && orders.ready)) {
+        footwork_.stand(context, aim_point_, covering_ && !ordered_to_fire_, command);
     }
-}
-
-// Bullets pass through bodies, so someone just behind the enemy is in the line too.
-bool Gunfight::in_line(const BotContext& context, V3 soles, float height) const {
-    const V3 from = eye(context.bot), line = (aim_point_ - from).unit();
-    const float along = (soles.raised(height / 2) - from).dot(line);
-    const V3 off = soles.raised(height / 2) - from - line * along;
-    const float margin = 6 + along * 0.02F;
-    return along > 0 && along < range_ + 100 && off.level().length() < 16 + margin &&
-           std::abs(off.z) < height / 2 + margin;
-}
-
-bool Gunfight::mate_in_line(const BotContext& context) const {
-    bool found = false;
-    for_slots(context.mates, [&](int slot) {
-        const edict_t* mate = context.player(slot);
-        found = found || in_line(context, feet(mate), ducking(mate) ? 46 : 66);
-    });
-    return found;
-}
-
-bool Gunfight::hostage_in_line(const BotContext& context) const {
-    const auto& hostages = context.hostages;
-    return std::any_of(hostages.begin(), hostages.end(), [&](const game::Radar::Hostage& hostage) {
-        return (V3(hostage.pos) - eye(context.bot)).length() < range_ && in_line(context, V3(hostage.pos), 56);
-    });
+    return goal;
 }
 
 bool Gunfight::free_to_fire(const BotContext& context) const {
     const Gun& held = gun(weapon_);
-    if (context.friendly_fire && mate_in_line(context)) return false;
+    if ((context.friendly_fire || ordered_to_fire_) && mate_in_line(context, aim_point_)) return false;
     if (held.kind == GunKind::pistol && (context.bot->v.button & button::kAttack) != 0) return false;
+    if (held.scoped() && range_ > kPointBlank && !zoomed(context.bot)) return false;
     const bool slow = velocity(context.bot).level().length() <= held.steady_speed + kSpeedSlack;
     const bool steady = on_ground(context.bot) && (slow || charging_);
     return steady || range_ <= kHipRange || context.bot->v.waterlevel >= 2 || on_ladder(context.bot);
 }
 
-int Gunfight::trigger(const BotContext& context, const VisibleEnemies& enemies, Angles view, std::optional<bool> pull) {
+int Gunfight::trigger(const BotContext& context, const VisibleEnemies& enemies, Angles view,
+                      std::optional<bool> style_fires) const {
     const Gun& held = gun(weapon_);
-    if (!fighting(context.now) || held.kind == GunKind::none) return 0;
-    // Covering fire must not catch a returning enemy before the bot could have reacted to him.
-    const bool nobody_new = enemies.in_view() == 0 && context.now >= enemies.last_glance() + context.skill.reaction;
-    if (target_ == 0 && !(covering(context.now) && nobody_new)) return 0;
+    if (held.kind == GunKind::none) return 0;
+    if (target() == 0) {
+        // Fire that is not aimed at a target must not catch an enemy before the bot could have reacted to him.
+        const bool lingering = targets_.followed() != 0;
+        const float reaction = lingering ? std::max(kLeastReaction, context.least_reaction) : context.reaction();
+        if (context.now < enemies.last_glance() + reaction) return 0;
+        if (!lingering && (!fires_blind(context.now) || enemies.in_view() != 0)) return 0;
+        if (hostage_in_line(context, aim_point_)) return 0;
+    }
 
     const float miss = view.to(wanted_).size() * kDegree * range_;
     if (held.kind == GunKind::knife) {
         if (range_ > kSlashRange || miss > 20) return 0;
         return range_ < kStabRange ? button::kAttack2 : button::kAttack;
     }
-    if (scoped(held) && range_ > kPointBlank && (context.bot->v.fov <= 0 || context.bot->v.fov >= 90)) {
-        // After a shot the game zooms back in by itself.
-        if (context.now < std::max(last_zoom_ + 0.35, last_shot_ + held.rest + 0.1)) return 0;
-        last_zoom_ = context.now;
-        return button::kAttack2;
-    }
     if (!free_to_fire(context)) return 0;
-    if (pull) return *pull ? button::kAttack : 0;
-    if (!rested(held, context.now) || (target_ == 0 && hostage_in_line(context))) return 0;
+    if (style_fires) return *style_fires ? button::kAttack : 0;
+    if (!rested(context.now)) return 0;
     // Once a burst is under way, a near miss is better than a gap in it.
-    const float slack = held.kind == GunKind::automatic && burst_ > 0 ? kBurstSlack : 0;
+    const bool bursting = held.kind == GunKind::automatic && burst_ > 0;
+    const float haste = context.skill.trigger_slack * kDegree * range_ * (zoomed(context.bot) ? kZoom : 1);
+    const float slack = bursting ? kBurstSlack + 4 * haste : haste;
     return miss < aim_radius_ + slack + spread(held, burst_) * range_ * kSpreadSlack ? button::kAttack : 0;
 }
 

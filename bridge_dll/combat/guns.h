@@ -7,6 +7,8 @@
 
 namespace cobot {
 
+constexpr float kPointBlank = 180;  // Units. Nearer than this, every shot is worth taking.
+
 enum class GunKind { none, knife, pistol, shotgun, automatic, bolt, scoped_automatic };
 
 struct Gun {
@@ -17,6 +19,14 @@ struct Gun {
     float steady_speed = 0;  // The fastest it shoots that straight at
     float rest = 0;          // Seconds it needs after a shot, or a burst, to do so again
     float reload = 0;        // Seconds
+    float cycle = 0;         // Seconds from one shot to the next, at the least
+
+    // Submachine guns and shotguns.
+    bool fires_on_the_run() const { return kind != GunKind::knife && steady_speed > 160 && !scoped(); }
+    bool pierces_walls() const {
+        return item == wire::Item::deagle || (clip > 0 && kind != GunKind::pistol && !fires_on_the_run());
+    }
+    bool scoped() const { return kind == GunKind::bolt || kind == GunKind::scoped_automatic; }
 };
 
 // One with Action::none for what is not a weapon to fight with.

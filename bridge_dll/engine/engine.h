@@ -23,6 +23,9 @@ inline edict_t* world = nullptr;  // The first of the map's edicts; null between
 // The time at the start of this frame. RunPlayerMove overwrites globals->time, but not this.
 inline double now = 0;
 
+// How long the last player command was, whoever sent it.
+inline int last_command_msec = 0;
+
 inline int max_slots() { return globals->maxClients; }
 inline edict_t* edict(int index) { return world + index; }
 inline int index_of(const edict_t* entity) { return static_cast<int>(entity - world); }

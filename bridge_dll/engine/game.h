@@ -25,6 +25,11 @@ struct Damage {
     wire::Vec from{};  // The true place of whatever did it. A player is only shown the direction.
 };
 
+// Since the player joined this map. Shots count only while he has an enemy in view.
+struct Accuracy {
+    int shots = 0, hits = 0, kills = 0, headshot_kills = 0;
+};
+
 // Whose menu a human has open. `admin` and `role` are ours; `plugin` is a guess, as we cannot see other plugins' menus.
 enum class Menu { none, game, plugin, admin, role };
 constexpr double kUnseenMenuSeconds = 30;  // How long a menu is taken to stay open, if we will not see it close
@@ -48,6 +53,7 @@ struct Player {
     double bar_until = kNever;  // When the plant or the defusal on its progress bar is done
     Flash flash;
     Damage damage;
+    Accuracy accuracy;
     Menu menu = Menu::none;  // Use open_menu()
     double menu_closes = kNever;
     JoinRefusal refusal = JoinRefusal::none;

@@ -15,12 +15,14 @@ constexpr int kCvarProtected = 32;  // Never told to those who query the server
 
 #define NUMBER(name, ...) &(name),
 #define CHOICE NUMBER
+#define LEVEL NUMBER
 #define TEXT NUMBER
 const std::array kAll = {
 #include "engine/settings.inc"
 };
 #undef NUMBER
 #undef CHOICE
+#undef LEVEL
 #undef TEXT
 
 bool changed = true;
@@ -63,8 +65,8 @@ void Setting::create(int flags) {
 bool Setting::take(std::string_view value) {
     if (!choices_.empty()) {
         const auto place = text::choice(value, choices_);
-        if (!place) return false;
-        number_ = *place;
+        if (!place && !(or_percentage_ && text::percentage(value))) return false;
+        number_ = place.value_or(-1);
     } else if (least_ != most_) {
         const auto amount = text::number(value);
         if (!amount || *amount < least_ || *amount > most_) return false;
@@ -72,6 +74,12 @@ bool Setting::take(std::string_view value) {
     }
     text_ = value;
     return true;
+}
+
+std::string Setting::values() const {
+    const auto spell = [](double bound) { return std::to_string(static_cast<long long>(bound)); };
+    if (choices_.empty()) return "a number from " + spell(least_) + " to " + spell(most_);
+    return "one of: " + std::string(choices_) + (or_percentage_ ? ", or a skill from 0% to 100%" : "");
 }
 
 void Setting::set(const std::string& value) {
@@ -85,11 +93,8 @@ void Setting::refresh() {
         changed = true;
         return;
     }
-    const auto spell = [](double bound) { return std::to_string(static_cast<long long>(bound)); };
-    const std::string wanted = choices_.empty() ? "a number from " + spell(least_) + " to " + spell(most_)
-                                                : "one of: " + std::string(choices_);
     engine::log(name_ + (" cannot be \"" + std::string(live_->string)) + "\" and stays " + text_ + "; it takes " +
-                wanted);
+                values());
     engine::api.pfnCVarSetString(name_, text_.c_str());
 }
 

@@ -11,15 +11,24 @@ namespace cobot::settings {
 // A cvar's last good value. A bad one is reported once and put back.
 class Setting {
 public:
-    Setting(const char* name, const char* initial, double least, double most, std::string_view choices)
-        : name_(name), initial_(initial), least_(least), most_(most), choices_(choices) {}
+    Setting(const char* name, const char* initial, double least, double most, std::string_view choices,
+            bool or_percentage = false)
+        : name_(name),
+          initial_(initial),
+          least_(least),
+          most_(most),
+          choices_(choices),
+          or_percentage_(or_percentage) {}
 
     const std::string& text() const { return text_; }
     double number() const { return number_; }
-    int whole() const { return static_cast<int>(number_); }  // For a choice, its place in the list
+    int whole() const { return static_cast<int>(number_); }  // For a choice, its place in the list; -1 for a percentage
     bool on() const { return number_ != 0; }
     std::string_view name() const { return name_; }
     std::string_view choices() const { return choices_; }
+
+    // What it takes, for an error message.
+    std::string values() const;
 
     void set(const std::string& value);
     void create(int flags);
@@ -32,6 +41,7 @@ private:
     const char* initial_;
     double least_, most_;  // Equal for what is not a number
     std::string_view choices_;
+    bool or_percentage_;
     cvar_t declared_{};
     const cvar_t* live_ = nullptr;  // Metamod registers a copy of ours.
     std::string text_;
@@ -40,10 +50,12 @@ private:
 
 #define NUMBER(name, initial, least, most, help) inline Setting name("cobot_" #name, #initial, least, most, "");
 #define CHOICE(name, initial, choices, help) inline Setting name("cobot_" #name, initial, 0, 0, choices);
+#define LEVEL(name, initial, choices, help) inline Setting name("cobot_" #name, initial, 0, 0, choices, true);
 #define TEXT(name, initial, help) inline Setting name("cobot_" #name, initial, 0, 0, "");
 #include "engine/settings.inc"
 #undef NUMBER
 #undef CHOICE
+#undef LEVEL
 #undef TEXT
 
 // Registers them all and, the first time in this process, reads addons/cobot/cobot.cfg.

@@ -1,11 +1,11 @@
 // Every cvar, defined once. The bridge compiles this list and the settings reference is generated from it,
 // so keep to one setting a line, with JSON after the name. Each is `cobot_` + name.
 //   NUMBER(name, default, least, most, help)   CHOICE(name, default, "the choices", help)   TEXT(name, default, help)
-// A choice may also be given by its place in the list, from 0.
+// A choice may also be given by its place in the list, from 0. LEVEL is a CHOICE that also takes a percentage.
 // clang-format off
 NUMBER(quota, 9, 0, 32, "How many bots to keep; cobot_quota_mode says how it is counted.")
 CHOICE(quota_mode, "normal", "normal fill match", "normal: that many bots. fill: that many players on the teams, bots making up the number. match: that many bots for each human on a team.")
-CHOICE(difficulty, "normal", "beginner easy normal hard expert", "How quick and accurate the bots are. It takes effect at once, except on bots added with a level of their own.")
+LEVEL(difficulty, "normal", "beginner easy normal hard expert inhuman", "How quick and accurate the bots are. beginner to expert are 10%, 30%, 50%, 70% and 90% of the best human skill, and inhuman is beyond it. It takes effect at once, except on bots added with a level of their own.")
 NUMBER(reaction_time, 0, 0, 5, "The least reaction time, in seconds. It only ever slows a level down.")
 CHOICE(join_team, "any", "any t ct", "The side that bots join, unless added to one.")
 NUMBER(join_after_player, 0, 0, 1, "1: bots play only while a human is on the server.")

@@ -92,6 +92,14 @@ std::optional<double> number(std::string_view raw) {
     return value;
 }
 
+std::optional<int> percentage(std::string_view raw) {
+    raw = trim(raw);
+    if (raw.empty() || raw.back() != '%') return std::nullopt;
+    const std::string_view digits = trim(raw.substr(0, raw.size() - 1));
+    const auto value = digits.find_first_not_of("0123456789") == std::string_view::npos ? number(digits) : std::nullopt;
+    return value && *value <= 100 ? std::optional(static_cast<int>(*value)) : std::nullopt;
+}
+
 std::optional<int> choice(std::string_view word, std::string_view choices) {
     const std::string wanted = lower(trim(word));
     int place = 0;

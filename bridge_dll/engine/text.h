@@ -37,4 +37,7 @@ inline bool starts_with(std::string_view whole, std::string_view start) {
     return whole.substr(0, start.size()) == start;
 }
 
+// A whole number from 0 to 100, followed by a percent sign.
+std::optional<int> percentage(std::string_view raw);
+
 }  // namespace cobot::text

@@ -48,6 +48,11 @@ void death(const Message& it) {
     game::Player& victim = game::player(it.slot(1));
     victim.helmet = victim.kit = false;
     victim.bar_until = game::kNever;
+    if (it.slot(0) != it.slot(1)) {
+        game::Accuracy& killer = game::player(it.slot(0)).accuracy;
+        killer.kills += 1;
+        killer.headshot_kills += it.at(2) != 0 ? 1 : 0;
+    }
     const wire::Item weapon = it.text == "grenade" ? wire::Item::hegrenade : game::weapon_named(it.text);
     game::announce(
         {EventKind::kill, 0, it.slot(0), it.slot(1), static_cast<int>(weapon), {}, it.at(2) != 0 ? "headshot" : ""});

@@ -549,9 +549,10 @@ struct Order {
     std::optional<Hand> hand{};  // An aim style's. Nil: the numbers fitted to people
     Real skill_offset{};  // Added to its level's skill of 0 to 100, within 10 either way; not to inhuman's
     bool alert{};  // An enemy is known to be at `look`, or about to show there: it looks nowhere else
-    std::optional<Vec> fire_at{};  // A point to fire bursts at, through any cover, while no enemy is in its view
+    std::optional<Vec> fire_at{};  // A point to fire at while no enemy is in view, if its gun can pierce the cover between
     Name radio{};  // A radio call to make, by its command, such as coverme; or empty
-    MSGPACK_DEFINE_ARRAY(slot, userid, role, pace, look, weapon, use, path, buy, drop, toss, say, aim, hand, skill_offset, alert, fire_at, radio)
+    bool flash_calls{};  // Its fellow bots call their flashbangs, so it turns away from those that it has not seen
+    MSGPACK_DEFINE_ARRAY(slot, userid, role, pace, look, weapon, use, path, buy, drop, toss, say, aim, hand, skill_offset, alert, fire_at, radio, flash_calls)
 };
 inline bool valid([[maybe_unused]] const Order& it) {
     return within(it.slot, 0, 32) &&

@@ -14,7 +14,6 @@ struct MoveCommand {
     V3 move;                     // The velocity asked for
     int buttons = 0;             // Other than the direction keys, which follow from `move`
     std::optional<Angles> view;  // Where the view has to be, as on a ladder
-    Angles drift;                // How fast that changes, in degrees a second
     bool committed = false;      // Mid-jump or mid-climb: a fight must not change `move`
 };
 

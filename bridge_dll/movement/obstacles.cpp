@@ -39,8 +39,10 @@ bool is_fresh(const MakeWayRequest& request) {
 
 bool can_step(edict_t* bot, V3 offset) { return is_clear(walk_into(bot, offset)) && !is_drop(bot, offset, kSafeDepth); }
 
-// Of two who meet head-on or wedge each other, the one coming down a ladder, or else the lower slot, goes first.
+// A human always goes first. Of two bots who meet head-on or wedge each other, the one coming down a ladder, or else
+// the lower slot, goes first.
 bool yields(const edict_t* bot, const MakeWayRequest& request) {
+    if (game::player(request.from).kind == wire::PlayerKind::human) return true;
     const edict_t* asker = engine::edict(request.from);
     const int slot = engine::slot_of(bot);
     const bool wedged = is_fresh(request_to(asker)) && request_to(asker).from == slot;
@@ -83,6 +85,23 @@ V3 steer_round_mates(const edict_t* bot, V3 way, std::uint32_t mates) {
         bent = bent + way.right() * (across > 4 ? -0.9F : 0.9F);
     });
     return bent.unit();
+}
+
+void make_way_for_humans(const edict_t* bot, std::uint32_t humans) {
+    for_slots(humans, [&](int slot) {
+        const edict_t* human = engine::edict(slot);
+        const V3 offset = origin(bot) - origin(human);
+        if (offset.level().length() > kMateClearance + 24 || std::abs(offset.z) > 60) return;
+        // His keys tell where he wants to go. His speed does not, once the bot has stopped him.
+        const auto key = [&](int pressed) { return (human->v.button & pressed) != 0 ? 1.0F : 0.0F; };
+        const V3 facing = Angles{0, human->v.v_angle[1]}.heading();
+        const V3 way = (facing * (key(button::kForward) - key(button::kBack)) +
+                        facing.right() * (key(button::kRight) - key(button::kLeft)))
+                           .unit();
+        const bool outrun = velocity(bot).dot(way) > 100;
+        if (offset.dot(way) > 16 && std::abs(offset.dot(way.right())) < 40 && !outrun)
+            request_to(bot) = {engine::now, slot, way};
+    });
 }
 
 bool Obstacles::give_way(edict_t* bot, bool travelling, MoveCommand& command) {

@@ -11,6 +11,9 @@ namespace cobot {
 // Bends `way` round team-mates who stand in it.
 V3 steer_round_mates(const edict_t* bot, V3 way, std::uint32_t mates);
 
+// Has a bot step aside for any of these humans who is walking into it, as it would for a bot that asked.
+void make_way_for_humans(const edict_t* bot, std::uint32_t humans);
+
 class Obstacles {
 public:
     // Amends a command that is meant to cover `gap`, if the bot is stuck. A `delicate` move,

@@ -6,6 +6,7 @@
 
 #include "movement/move_command.h"
 #include "movement/obstacles.h"
+#include "movement/spacing.h"
 #include "senses/random.h"
 
 namespace cobot {
@@ -53,6 +54,7 @@ private:
     std::array<V3, 3> progress_points_;  // The last places at which it got on, newest first
     double pressed_ = -1;
     Obstacles obstacles_;
+    Spacing spacing_;
 };
 
 }  // namespace cobot

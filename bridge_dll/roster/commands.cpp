@@ -3,6 +3,7 @@
 #include "engine/settings.h"
 #include "engine/text.h"
 #include "host.h"
+#include "roster/levels.h"
 
 namespace cobot {
 namespace {
@@ -76,9 +77,9 @@ void Commands::reply(const std::string& line) { talk_.print(caller_, line); }
 void Commands::enlist(const Words& words, Team team) {
     Member member;
     member.team = team;
-    if (!words.empty()) member.level = text::choice(words[0], settings::difficulty.choices());
-    if (!words.empty() && !member.level && text::number(words[0])) {
-        reply("the level is 0 to 4, or one of: " + std::string(settings::difficulty.choices()));
+    if (!words.empty()) member.level = levels::parse(words[0]);
+    if (!words.empty() && !member.level && text::number(text::trim(words[0], "%"))) {
+        reply("the level is 0 to 5, or " + settings::difficulty.values());
         return;
     }
     member.name = names::tidy(joined(words, member.level ? 1 : 0));
@@ -129,17 +130,27 @@ void Commands::list(const Words& /*words*/) {
     for (const int slot : select({})) {
         const game::Player& it = game::player(slot);
         const Member& member = *roster_.at(slot);
-        const int level = member.level.value_or(settings::difficulty.whole());
+        const int level = member.level.value_or(levels::usual());
         reply("#" + std::to_string(it.userid) + " \"" + it.name + "\" " + kSides[static_cast<std::size_t>(it.team)] +
-              " " + (member.dummy ? "dummy" : choice_name(settings::difficulty, level)) +
-              (game::alive(slot) ? " alive" : " dead"));
+              " " + (member.dummy ? "dummy" : levels::name(level)) + (game::alive(slot) ? " alive" : " dead"));
+    }
+}
+
+void Commands::accuracy(const Words& /*words*/) {
+    for (int slot = 1; slot <= engine::max_slots(); ++slot) {
+        const game::Player& it = game::player(slot);
+        if (it.team == Team::none) continue;
+        const game::Accuracy& count = it.accuracy;
+        reply("#" + std::to_string(it.userid) + " hit " + std::to_string(count.hits) + " of " +
+              std::to_string(count.shots) + " shots, " + std::to_string(count.headshot_kills) + " of " +
+              std::to_string(count.kills) + " kills by the head: " + it.name);
     }
 }
 
 void Commands::status(const Words& /*words*/) {
     reply(std::string("version ") + host::kVersion + ", protocol " + std::to_string(wire::kVersion));
     reply(std::to_string(roster_.count()) + " bots, quota " + settings::quota.text() + " (" +
-          chosen(settings::quota_mode) + "), difficulty " + chosen(settings::difficulty) + ", weapons " +
+          chosen(settings::quota_mode) + "), difficulty " + levels::name(levels::usual()) + ", weapons " +
           chosen(settings::weapon_mode));
     reply(roster_.join_problem());
     reply(brain_status_.empty() ? "looking for the brain at " + settings::brain.text() : brain_status_);
@@ -167,7 +178,7 @@ void Commands::menu(const Words& /*words*/) {
     menus_.show(caller_, game::Menu::admin,
                 "\\yCO-Bot\\w\n\n1. Add a bot\n2. Add a terrorist\n3. Add a counter-terrorist\n4. Kick a bot\n"
                 "5. Kick all bots\n6. Kill all bots\n7. Difficulty: " +
-                    chosen(settings::difficulty) + "\n8. Weapons: " + chosen(settings::weapon_mode) + "\n\n0. Close");
+                    levels::name(levels::usual()) + "\n8. Weapons: " + chosen(settings::weapon_mode) + "\n\n0. Close");
 }
 
 bool Commands::answer_menu(int caller, bool taken_by_plugin) {

@@ -19,12 +19,9 @@ std::uint32_t loaded_guns(int slot) {
     return loaded & static_cast<std::uint32_t>(engine::edict(slot)->v.weapons);
 }
 
-Bearing::Bearing(V3 from, V3 moving, const edict_t* target) {
+Bearing::Bearing(V3 offset, V3 relative_velocity) : direction(Angles::along(offset)), range(offset.length()) {
     constexpr float kInstant = 0.01F;  // Seconds
-    const V3 offset = part_of(target, BodyPart::head, from) - from;
-    head = Angles::along(offset);
-    drift = head.to(Angles::along(offset + (velocity(target) - moving) * kInstant)) * (1 / kInstant);
-    range = offset.length();
+    drift = direction.to(Angles::along(offset + relative_velocity * kInstant)) * (1 / kInstant);
 }
 
 int nearest_to_crosshair(const edict_t* player, std::uint32_t among) {
@@ -43,13 +40,13 @@ void DuelMeter::on_shot() {
     burst_ = engine::now - std::exchange(last_shot_, engine::now) > kBurstPause ? 1 : burst_ + 1;
 }
 
-std::optional<wire::Duel> DuelMeter::measure(const edict_t* player, int target) {
+std::optional<wire::Duel> DuelMeter::measure(const edict_t* player, int target, V3 head, V3 head_velocity) {
     const Angles view = view_of(player), before = std::exchange(view_, view);
     const double gap = engine::now - std::exchange(measured_, engine::now), rest = engine::now - last_shot_;
     if (target == 0) return std::nullopt;
 
-    const Bearing bearing(eye(player), velocity(player), engine::edict(target));
-    const Angles off = bearing.head.to(view);
+    const Bearing bearing(head - eye(player), head_velocity - velocity(player));
+    const Angles off = bearing.direction.to(view);
     const Angles turn = gap > 0 && gap < kLongestGap ? before.to(view) * static_cast<float>(1 / gap) : Angles{};
     wire::Duel duel;
     duel.target = target;
@@ -72,14 +69,7 @@ std::optional<wire::Duel> DuelMeter::measure(const edict_t* player, int target) 
     return wire::valid(duel) ? std::optional(duel) : std::nullopt;
 }
 
-void TruthObserver::on_shot(int slot) {
-    bool hit = false;
-    for (int other = 1; other <= engine::max_slots(); ++other) {
-        const entvars_t& vars = engine::edict(other)->v;
-        const bool hurt = vars.health < std::exchange(at(other).health, vars.health);
-        const bool enemy = game::player(other).team != game::player(slot).team;
-        hit = hit || (hurt && enemy && vars.dmg_inflictor == engine::edict(slot));
-    }
+void TruthObserver::on_shot(int slot, bool hit) {
     at(slot).meter.on_shot();
     at(slot).shots += 1;
     at(slot).hits += hit ? 1 : 0;
@@ -90,12 +80,13 @@ void TruthObserver::watch(wire::TruePlayer& player, std::uint32_t opponents, con
     Watched& watched = at(player.slot);
     if (engine::now - watched.sampled > kLongestGap) watched = {};
     watched.sampled = engine::now;
-    watched.health = body->v.health;
     watched.enemies.keep_only(opponents);
     watched.enemies.look(View(body, smoke), opponents, SightCheck::survey, engine::now);
     player.shots = std::exchange(watched.shots, 0);
     player.hits = std::exchange(watched.hits, 0);
-    player.duel = watched.meter.measure(body, nearest_to_crosshair(body, watched.enemies.in_view()));
+    const int target = nearest_to_crosshair(body, watched.enemies.in_view());
+    const edict_t* enemy = engine::edict(target);
+    player.duel = watched.meter.measure(body, target, part_of(enemy, BodyPart::head, {}), velocity(enemy));
 }
 
 }  // namespace cobot

@@ -11,10 +11,10 @@ namespace cobot {
 // Bits, as Body.weapons, of the guns that he carries with rounds in the clip.
 std::uint32_t loaded_guns(int slot);
 
-// From `from`: the direction of a player's head, and how fast it changes for someone at that velocity.
+// The direction of a point at that offset, and how fast it changes.
 struct Bearing {
-    Bearing(V3 from, V3 moving, const edict_t* target);
-    Angles head, drift;
+    Bearing(V3 offset, V3 relative_velocity);
+    Angles direction, drift;
     float range;
 };
 
@@ -26,8 +26,8 @@ class DuelMeter {
 public:
     void on_shot();
 
-    // Call once a tick, with 0 when he has no target.
-    std::optional<wire::Duel> measure(const edict_t* player, int target);
+    // Call once a tick, with 0 when he has no target. `head` and `head_velocity` are the target's.
+    std::optional<wire::Duel> measure(const edict_t* player, int target, V3 head, V3 head_velocity);
 
 private:
     Angles view_;
@@ -38,8 +38,7 @@ private:
 // Follows every player, for the true state.
 class TruthObserver {
 public:
-    // The game announces a shot just after its bullets have landed.
-    void on_shot(int slot);
+    void on_shot(int slot, bool hit);
 
     // Adds his shots, hits and duel.
     void watch(wire::TruePlayer& player, std::uint32_t opponents, const Smoke& smoke);
@@ -48,7 +47,6 @@ private:
     struct Watched {
         VisibleEnemies enemies;
         DuelMeter meter;
-        float health = 0;
         int shots = 0, hits = 0;
         double sampled = game::kNever;
     };

@@ -1,6 +1,7 @@
 // A seeded random generator that gives the same numbers under every standard library.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <random>
 
@@ -17,6 +18,14 @@ public:
     }
     float around(float reach) { return between(-reach, reach); }
     bool chance(float share) { return between(0, 1) < share; }
+    // Close to a standard normal number, and never beyond 3.
+    float normal() {
+        float sum = 0;
+        for (int draw = 0; draw < 3; ++draw) sum += around(1);
+        return sum;
+    }
+    // A factor whose median is 1 and whose logarithm has this standard deviation.
+    float log_normal(float scatter) { return std::exp(scatter * normal()); }
 
 private:
     std::minstd_rand source_;

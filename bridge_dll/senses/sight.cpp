@@ -82,13 +82,13 @@ bool View::sees(V3 point, Occluder& occluder) const {
     return false;
 }
 
-V3 part_of(const edict_t* player, BodyPart part, V3 from) {
-    const V3 chest = origin(player).raised(ducking(player) ? 5 : 4);
+V3 part_of(V3 origin, bool ducking, BodyPart part, V3 from) {
+    const V3 chest = origin.raised(ducking ? 5 : 4);
     switch (part) {
-        case BodyPart::head: return origin(player).raised(ducking(player) ? 23 : 21);
+        case BodyPart::head: return origin.raised(ducking ? 23 : 21);
         case BodyPart::left: return chest - (chest - from).level().unit().right() * kShoulder;
         case BodyPart::right: return chest + (chest - from).level().unit().right() * kShoulder;
-        case BodyPart::legs: return feet(player).raised(14);
+        case BodyPart::legs: return origin.raised(ducking ? -4 : -22);
         default: return chest;
     }
 }

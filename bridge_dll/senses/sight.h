@@ -57,7 +57,10 @@ private:
 enum class BodyPart { head, chest, left, right, legs };
 
 // Where that part of a player is, to someone at `from`.
-V3 part_of(const edict_t* player, BodyPart part, V3 from);
+V3 part_of(V3 origin, bool ducking, BodyPart part, V3 from);
+inline V3 part_of(const edict_t* player, BodyPart part, V3 from) {
+    return part_of(origin(player), ducking(player), part, from);
+}
 
 // The middle of his head as it is drawn, which sways with each step. Slower than part_of.
 V3 animated_head(const edict_t* player);

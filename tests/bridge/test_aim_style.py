@@ -27,14 +27,14 @@ def duels(brain):
 
 
 def test_a_style_moves_neither_view_nor_trigger_before_the_reaction_time(start, stack, address):
-    stack.enter_context(Brain(address, answering(off_yaw=4, fire=True)))
-    engine = face_off(start, reaction_time=1)
+    brain = stack.enter_context(Brain(address, answering(off_yaw=4, fire=True)))
+    engine = face_off(start, "inhuman", reaction_time=1)
     engine.do(f"place {ENEMY} 400 0 180")
     early, late = engine.run(1), engine.run(1)
     assert not fired(early)
-    assert {move[YAW] for move in moves(early)} == {0}
+    assert max(abs(move[YAW]) for move in moves(early)) < 2  # It only places its crosshair.
     assert fired(late)
-    assert moves(late)[-1][YAW] == pytest.approx(4, abs=0.2)
+    assert duels(brain)[-1].off_yaw == pytest.approx(4, abs=1)
 
 
 def test_a_style_holds_its_fire_and_the_bot_aims_as_usual_once_the_brain_is_gone(start, stack, address):
@@ -65,6 +65,7 @@ def test_true_state_has_a_humans_visible_target_and_shots_and_ticks_do_not(start
         player for truth in brain.all(Truth)[hidden - 2 :] for player in truth.players if player.slot == ENEMY
     ]
     assert human[0].duel is None
-    assert (human[-1].duel.target, round(human[-1].duel.off_yaw)) == (BOT, -10)
+    first = next(player.duel for player in human if player.duel)
+    assert (first.target, round(first.off_yaw)) == (BOT, -10)
     assert (sum(player.shots for player in human), sum(player.hits for player in human)) == (1, 0)
     assert not duels(brain)

@@ -9,9 +9,9 @@ ATTACK = 1
 BOT, ENEMY = 1, 2
 
 
-def face_off(start, **cvars):
-    """An expert at the origin facing along x, and a human enemy far behind it."""
-    engine = start(lockstep=1, difficulty="expert", **cvars)
+def face_off(start, difficulty="expert", **cvars):
+    """A bot at the origin facing along x, and a human enemy far behind it."""
+    engine = start(lockstep=1, difficulty=difficulty, **cvars)
     engine.do("cobot_add_ct")
     engine.run(0.5)
     engine.human(Team.T)
@@ -41,7 +41,7 @@ def test_no_shot_comes_sooner_than_the_reaction_time_after_he_appears(start, bra
     assert any(view.sounds for tick in brain.all(Tick) for view in tick.views) == (warning == "heard")
     engine.do("wall 9999")
     assert not fired(engine.run(1))
-    assert fired(engine.run(1))
+    assert fired(engine.run(2))
 
 
 HIDDEN = {

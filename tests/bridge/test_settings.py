@@ -41,7 +41,15 @@ def test_the_console_wins_over_the_file_across_maps(start):
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("quota", "33"), ("quota", "nan"), ("quota", ""), ("difficulty", "5")]
+    ("name", "value"),
+    [
+        ("quota", "33"),
+        ("quota", "nan"),
+        ("quota", ""),
+        ("difficulty", "6"),
+        ("difficulty", "101%"),
+        ("difficulty", "70"),
+    ],
 )
 def test_a_bad_value_is_reported_once_and_put_back(start, name, value):
     engine = start()

@@ -48,7 +48,11 @@ def play(enemy=AHEAD, glance=True, reports=True, reaction=0.2, yaws=(), fires_at
             time, yaw = now - step / 50, next(turns, yaw)
             aims = time > 0.3 + reaction - 0.001
             buttons = ATTACK * (aims or time > fires_at)
-            truth.commands.append(wire.Command(BOT, time, 20, 0.0, yaw, buttons, ENEMY * aims))
+            truth.commands.append(
+                wire.Command(
+                    BOT, time, 20, 0.0, yaw, buttons, ENEMY * aims, False, extra.get("inhuman", False)
+                )
+            )
         view = wire.TeamView(Team.CT, [wire.Body(BOT, HERE)], sounds=extra.get("sounds", []))
         view.things = extra.get("things", [])
         view.sightings = [wire.Sighting(ENEMY, now, there, seen_by=1)] * (reports and seq >= 3)
@@ -94,8 +98,10 @@ def test_a_line_may_graze_the_edge_of_a_chink_but_not_cut_it(audit, edge, fair):
 CHEATS = {
     "aimed after 100 ms": {"reaction": 0.1},
     "fired 20 ms after": {"fires_at": 0.31},
-    "degrees a second squared": {"yaws": [0, 0, 0, 5]},
-    "950 degrees a second": {"yaws": [19 * step for step in range(50)]},
+    "8750 degrees a second squared": {"yaws": [0, 0, 0, 3.5002]},
+    "3750 degrees a second squared": {"yaws": [0, 0, 0, 1.5002], "inhuman": True},
+    "1150 degrees a second": {"yaws": [23 * step for step in range(50)]},
+    "950 degrees a second": {"yaws": [19 * step for step in range(50)], "inhuman": True},
     "saw player 2 through a wall": {"enemy": HIDDEN},
     "followed player 2 out of sight": {"moves_to": HIDDEN},
     "outside the view": {"enemy": BEHIND},
@@ -120,8 +126,14 @@ def test_a_bot_that_breaks_a_limit_is_caught(audit, charge):
     assert any(charge in each["detail"] for each in json.loads(result.stdout)["first_violations"])
 
 
+@pytest.mark.parametrize("yaws", [[0, 0, 0, 3], [21 * step for step in range(50)]])
+@pytest.mark.parametrize("inhuman", [False, True])
+def test_a_human_level_may_turn_harder_than_inhuman(audit, yaws, inhuman):
+    assert audit(play(yaws=yaws, inhuman=inhuman)).exit_code == inhuman
+
+
 def test_every_violation_is_counted_and_only_the_first_are_kept(audit):
-    found = json.loads(audit(play(yaws=[19 * step for step in range(50)])).stdout)
+    found = json.loads(audit(play(yaws=[23 * step for step in range(50)])).stdout)
     assert (found["violations"], len(found["first_violations"])) == (49, 20)
 
 

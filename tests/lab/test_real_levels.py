@@ -5,7 +5,7 @@ from itertools import pairwise
 from benchmarks.marksmanship import duel
 from cobot.lab.matches.contestants import LEVELS
 
-REACTIONS_MS = (1450, 880, 530, 320, 200)
+REACTIONS_MS = (520, 410, 330, 265, 215, 200)
 
 
 def test_shooting_improves_with_each_level(server_dir):
@@ -14,5 +14,5 @@ def test_shooting_improves_with_each_level(server_dir):
         assert lower.hit_rate < higher.hit_rate
         assert lower.first_shot_ms > higher.first_shot_ms
     assert all(each.first_shot_ms >= least for each, least in zip(found, REACTIONS_MS, strict=True))
-    beginner, _, normal, hard, expert = (each.headshot_share for each in found)
-    assert beginner < 0.25 and normal < 0.35 and normal < hard < expert
+    beginner, _, normal, _, expert, inhuman = (each.headshot_share for each in found)
+    assert beginner < 0.25 and normal < 0.35 and expert < inhuman

@@ -8,6 +8,8 @@ from typing import Any
 
 from cobot.admin.build import source_folder
 
+PERCENTAGE = r"0*(100|[0-9]{1,2}) ?%"
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -16,12 +18,16 @@ class Setting:
     help: str
     choices: tuple[str, ...] = ()
     limits: tuple[float, float] | None = None
+    or_percentage: bool = False
 
     @property
     def values(self) -> str:
-        return "{} to {}".format(*self.limits) if self.limits else ", ".join(self.choices) or "text"
+        choices = ", ".join(self.choices) + ", or 0% to 100%" * self.or_percentage
+        return "{} to {}".format(*self.limits) if self.limits else choices or "text"
 
     def accepts(self, value: str) -> bool:
+        if self.or_percentage and re.fullmatch(PERCENTAGE, value):
+            return True
         if self.choices:
             return value.lower() in (*self.choices, *map(str, range(len(self.choices))))
         try:
@@ -33,9 +39,9 @@ class Setting:
 def settings() -> dict[str, Setting]:
     found = {}
     for kind, name, (default, *allowed, text) in _entries("engine/settings.inc"):
-        choices = tuple(allowed[0].split()) if kind == "CHOICE" else ()
+        choices = tuple(allowed[0].split()) if kind in ("CHOICE", "LEVEL") else ()
         limits = (allowed[0], allowed[1]) if kind == "NUMBER" else None
-        found[name] = Setting(name, str(default), text, choices, limits)
+        found[name] = Setting(name, str(default), text, choices, limits, kind == "LEVEL")
     return found
 
 

@@ -31,8 +31,8 @@ from cobot.world.bsp.sight import LineOfSight
 from cobot.world.rules import GUNS
 
 LEAST_REACTION = 0.2  # seconds
-MOST_TURN_SPEED = 900.0  # degrees a second
-MOST_TURN_FORCE = 3000.0  # degrees a second, a second
+HUMAN_TURNING = (1100.0, 8000.0)  # at most: degrees a second, and degrees a second squared
+INHUMAN_TURNING = (900.0, 3000.0)  # lower, since that level does not miss
 HALF_VIEW = (53.0, 37.0)  # degrees across, and up
 CLOUD_RADIUS, CLOUD_THICKNESS = 115.0, 81.0
 EARSHOT = {SoundKind.STEP: 1100.0, SoundKind.HANDLING: 1100.0, SoundKind.SHOT: 8192.0}
@@ -170,6 +170,7 @@ class Auditor:
     def _check_turn(self, command: Command) -> None:
         self.findings.commands_checked += 1
         last, last_rate = self._last_command.get(command.slot, (None, None))
+        most_speed, most_acceleration = INHUMAN_TURNING if command.inhuman else HUMAN_TURNING
         rate, seconds = None, command.msec / 1000
         if last and not command.forced and seconds:
             rate = (
@@ -178,13 +179,13 @@ class Auditor:
             )
             speed = math.hypot(*rate)
             self.findings.top_turn_speed = max(self.findings.top_turn_speed, speed)
-            if speed > MOST_TURN_SPEED:
+            if speed > most_speed:
                 self._report(command.time, command.slot, "turn speed", f"{speed:.0f} degrees a second")
             if last_rate:
                 rounding = ANGLE_ROUNDING * (1000 / last.msec + 1 / seconds)
                 force = (math.dist(rate, last_rate) - rounding) / seconds
                 self.findings.top_turn_force = max(self.findings.top_turn_force, force)
-                if force > MOST_TURN_FORCE:
+                if force > most_acceleration:
                     self._report(
                         command.time, command.slot, "turn force", f"{force:.0f} degrees a second squared"
                     )

@@ -459,6 +459,7 @@ class Order(Struct, array_like=True, gc=False):
     alert: bool = False
     fire_at: Vec | None = None
     radio: Name = ""
+    flash_calls: bool = False
 
 
 class Notice(Struct, array_like=True, gc=False):

@@ -1,18 +1,21 @@
 """Who plays a side: the WHO of `cobot match`, and the console commands that bring its bots in."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from cobot.admin.settings import PERCENTAGE
 from cobot.mind.settings import TeamSettings
 from cobot.support.documents import as_choice, read_toml, validation_messages, without_repeats
 from cobot.support.errors import CobotError
 from cobot.support.files import expanded
 from cobot.wire.messages import Team
 
-LEVELS = ("beginner", "easy", "normal", "hard", "expert")
+LEVELS = ("beginner", "easy", "normal", "hard", "expert", "inhuman")
+HUMAN_LEVELS = LEVELS[:-1]
 
 
 @dataclass(frozen=True)
@@ -90,9 +93,9 @@ def parse_who(who: str) -> Contestant:
     except ValidationError as error:
         raise CobotError(f"in {who!r}, {next(validation_messages(TeamSettings, error, 'option'))}") from None
     level = as_choice(level) or (team.aim.level if team.aim else Cobot.level)
-    if level not in LEVELS:
-        raise CobotError(f"{level!r} is no level: choose {', '.join(LEVELS)}")
-    return Cobot(level, team, brain)
+    if level not in LEVELS and not re.fullmatch(PERCENTAGE, level):
+        raise CobotError(f"{level!r} is no level: choose {', '.join(LEVELS)}, or a skill from 0% to 100%")
+    return Cobot(level.replace(" ", ""), team, brain)
 
 
 def _split(option: str) -> tuple[str, str]:

@@ -141,7 +141,7 @@ def start_game(
 ) -> Scoreboard:
     """Seats so many players on each side and restarts the game, so that all begin with the same money."""
     server.send(*cvar_commands(cvars or {}), "log on")
-    board = Scoreboard()
+    board = Scoreboard(free_for_all=not re.fullmatch(r"[0.]*", (cvars or {}).get("mp_freeforall", "0")))
     present: Counter[type] = Counter()
     for team, (contestant, count) in sorted(sides.items()):
         server.send(*contestant.join(team, count, present[type(contestant)]))

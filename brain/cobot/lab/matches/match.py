@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from cobot.admin.build import Built
 from cobot.lab.host.server import TIMEOUT_SECONDS, Server, Waiter, wait_idly
 from cobot.lab.matches import game
+from cobot.lab.matches.accuracy import Accuracy, read_accuracy
 from cobot.lab.matches.contestants import Cobot, Contestant, Nobody, Yapb
 from cobot.lab.matches.scoreboard import Round, Score, Scoreboard
 from cobot.lab.matches.user_brains import brain_factory, class_name
@@ -99,6 +100,8 @@ class MatchResult:
     game_seconds: float
     server_cpu_seconds: float
     brain_cpu_seconds: float
+    accuracy: Mapping[Team, Accuracy] = field(default_factory=dict)
+    """Empty where the bridge was not loaded to count it."""
 
     @property
     def won(self) -> int:
@@ -106,6 +109,9 @@ class MatchResult:
 
     def kills(self, team: Team) -> int:
         return sum(player.kills for player in self.players if player.team == team)
+
+    def deaths(self, team: Team) -> int:
+        return sum(player.deaths for player in self.players if player.team == team)
 
 
 class StuckMeter:
@@ -160,6 +166,7 @@ def play_match(
         first_frame = len(server.frame_costs())
         _play_rounds(server, board, spec, progress)
         frames = server.frame_costs()["cpu_ns"][first_frame:]
+        accuracy = read_accuracy(server, board) if spec.needs_bridge else {}
         if daemon:
             _receive_last_tick(server, daemon)
         return MatchResult(
@@ -174,6 +181,7 @@ def play_match(
             game_seconds=server.seconds - game_began,
             server_cpu_seconds=server.cpu_seconds() - server_began,
             brain_cpu_seconds=time.process_time() - brain_began if daemon else 0.0,
+            accuracy=accuracy,
         )
 
 

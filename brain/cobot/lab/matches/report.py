@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
+from cobot.lab.matches.accuracy import Accuracy
 from cobot.lab.matches.match import MatchResult
 from cobot.service.monitoring.timings import summarise
 
@@ -53,7 +54,14 @@ def report(results: Sequence[MatchResult]) -> dict[str, Any]:
         "cpu_seconds": {"server": server_seconds, "brain": brain_seconds},
         "sides": _by_side(results),
         "maps": {name: _on_map([each for each in results if each.spec.map == name]) for name in maps},
+        "results": [_row(result) for result in results],
     }
+
+
+def _row(result: MatchResult) -> dict[str, Any]:
+    spec = result.spec
+    figures = {name: value for name, value in score([result]).items() if name not in ("matches", "interval")}
+    return {"map": spec.map, "side": spec.side.name.lower(), "seed": spec.seed, **figures}
 
 
 def _on_map(results: Sequence[MatchResult]) -> dict[str, Any]:
@@ -81,5 +89,12 @@ def score(results: Sequence[MatchResult]) -> dict[str, Any]:
         "outcomes": dict(sorted(outcomes.items())),
         "kills": sum(result.kills(result.spec.side) for result in results),
         "opponent_kills": sum(result.kills(result.spec.other_side) for result in results),
+        "deaths": sum(result.deaths(result.spec.side) for result in results),
+        "aim": {
+            "ours": Accuracy.total(each.accuracy.get(each.spec.side, Accuracy()) for each in results).shares,
+            "theirs": Accuracy.total(
+                each.accuracy.get(each.spec.other_side, Accuracy()) for each in results
+            ).shares,
+        },
         "stuck_share": sum(result.stuck_seconds for result in results) / travelling if travelling else 0.0,
     }

@@ -42,6 +42,8 @@ class Scoreboard:
     """By user id."""
     rounds: list[Round] = field(default_factory=list)
     keep_through_restarts: bool = False
+    free_for_all: bool = False
+    """Whether every other player is an enemy."""
 
     def read(self, console: Iterable[str]) -> None:
         for line in console:
@@ -71,7 +73,7 @@ class Scoreboard:
         if victim := self.players.get(victim_id):
             victim.deaths += 1
             killer = self.players.get(killer_id)
-            if killer and killer.team != victim.team:
+            if killer and (killer.team != victim.team or (self.free_for_all and killer is not victim)):
                 killer.kills += 1
             elif killer and killer is not victim:
                 killer.team_kills += 1

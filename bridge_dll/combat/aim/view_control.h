@@ -1,13 +1,15 @@
-// Turns the view. All aiming passes through here, so no part of a bot can turn faster than its level allows.
+// Enforces the turning limits. Every change of a bot's view passes through here.
 #pragma once
 
-#include "combat/skill.h"
-#include "senses/geometry.h"
+#include "combat/aim/skill.h"
+#include "senses/vectors.h"
 
 namespace cobot {
 
 class ViewControl {
 public:
+    static constexpr float kSteepest = 83;  // Degrees of pitch. It leaves room to overshoot within the game's 89.
+
     Angles view() const { return view_; }
 
     // For when the game itself sets the view.
@@ -29,7 +31,6 @@ public:
     }
 
 private:
-    static constexpr float kSteepest = 83;  // Leaves room to overshoot: a hard stop would break the limits.
     Angles view_, rate_;
 };
 
