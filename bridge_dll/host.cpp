@@ -9,7 +9,7 @@
 #include "engine/text.h"
 #include "engine/user_messages.h"
 #include "link/link.h"
-#include "link/ticker.h"
+#include "link/tick_sender.h"
 #include "roster/commands.h"
 #include "roster/levels.h"
 #include "roster/weapon_rules.h"
@@ -17,21 +17,21 @@
 namespace cobot::host {
 namespace {
 
-// Seconds. A period is a little short of its round figure, so that at 100 frames a second it never slips a frame.
+// Seconds. Each period is 3 ms short of a round figure, so that at 100 frames a second it never ends a frame late.
 constexpr double kTickEvery = 0.097;
-constexpr double kLeastTickGap = 0.027;  // Before the extra tick of a first contact
-constexpr double kIdleChoresEvery = 0.497;
-constexpr double kChoresAfterTick = 0.045;  // So that the two seldom share a frame
+constexpr double kLeastTickGap = 0.027;  // From a tick to the extra one sent when a team first sees an enemy
+constexpr double kIdleUpkeepEvery = 0.497;
+constexpr double kUpkeepAfterTick = 0.045;  // So that the two seldom share a frame
 constexpr double kFirstTick = 0.2;          // Config files are still running as a map starts.
 
-constexpr std::string_view kEvents =
+constexpr std::string_view kEventNames =
     "ak47 aug awp createexplo createsmoke deagle elite_left elite_right famas fiveseven g3sg1 galil glock18 knife "
     "m249 m3 m4a1 mac10 mp5n p228 p90 scout sg550 sg552 tmp ump45 usp xm1014";
 
 void obey(wire::Orders& orders, double sensed_at);
 
-// The settings that act by being changed, as last acted on.
-struct Applied {
+// The settings whose change we must act on, each with the value that was last acted on.
+struct AppliedSettings {
     std::string session, seed, weapons, prefix;
     int join_team = 0;
 };
@@ -45,16 +45,16 @@ struct Bridge {
     Menus menus;
     Link link{obey};
     Commands commands{roster, talk, menus, link.status()};
-    Ticker ticker{link};
+    TickSender tick_sender{link};
     PlaySettings play_settings;
-    Applied applied;
+    AppliedSettings applied;
 
     // For one map
     std::unique_ptr<Bodies> bodies;
-    std::vector<std::string> events;  // Their names, by number
+    std::vector<std::string> events;  // The names of the game's events, such as events/ak47.sc, by id
     std::uint32_t seed = 0;
-    std::minstd_rand spread;
-    double last_tick = 0, next_tick = 0, next_chores = 0;
+    std::minstd_rand spread_seeds;
+    double last_tick = 0, next_tick = 0, next_upkeep = 0;
     bool awaits_aim = false;
 };
 
@@ -62,10 +62,10 @@ struct Bridge {
 Bridge* bridge = nullptr;
 bool fault_reported = false;
 
-bool playing() { return bridge != nullptr && bridge->bodies != nullptr; }
+bool map_running() { return bridge != nullptr && bridge->bodies != nullptr; }
 
 template <class Value>
-bool differs(Value& applied, const Value& current) {
+bool update_if_changed(Value& applied, const Value& current) {
     return std::exchange(applied, current) != current;
 }
 
@@ -94,13 +94,13 @@ void reseed() {
     bridge->applied.seed = settings::seed.text();
     bridge->applied.session.clear();
     bridge->bodies = std::make_unique<Bodies>(bridge->seed);
-    bridge->spread.seed(bridge->seed);
+    bridge->spread_seeds.seed(bridge->seed);
     bridge->roster.begin_map(bridge->seed);
 }
 
 void apply_settings() {
-    Applied& applied = bridge->applied;
-    if (differs(applied.seed, settings::seed.text())) {
+    AppliedSettings& applied = bridge->applied;
+    if (update_if_changed(applied.seed, settings::seed.text())) {
         if (bridge->roster.empty()) {
             reseed();
         } else {
@@ -109,13 +109,13 @@ void apply_settings() {
     }
     const Link::Options options{settings::brain.text(), settings::key_file.text(), bridge->seed,
                                 settings::lockstep.on(), settings::lockstep_timeout.number()};
-    if (differs(applied.session, options.address + "\n" + options.key_file + "\n" + settings::lockstep.text() + "\n" +
-                                     settings::lockstep_timeout.text())) {
+    if (update_if_changed(applied.session, options.address + "\n" + options.key_file + "\n" +
+                                               settings::lockstep.text() + "\n" + settings::lockstep_timeout.text())) {
         bridge->link.begin(std::string(engine::text(engine::globals->mapname)), options);
     }
 
     PlaySettings& play_settings = bridge->play_settings;
-    if (differs(applied.weapons, settings::weapon_mode.text() + "\n" + settings::restricted_weapons.text())) {
+    if (update_if_changed(applied.weapons, settings::weapon_mode.text() + "\n" + settings::restricted_weapons.text())) {
         play_settings.allowed = allowed_weapons(settings::weapon_mode.whole(), settings::restricted_weapons.text());
     }
     play_settings.level = levels::usual();
@@ -123,71 +123,73 @@ void apply_settings() {
     play_settings.truth = settings::truth.on();
     bridge->bodies->set_play_settings(play_settings);
 
-    const bool renamed = differs(applied.prefix, settings::name_prefix.text());
-    const bool confined = differs(applied.join_team, settings::join_team.whole()) && applied.join_team != 0;
+    const bool renamed = update_if_changed(applied.prefix, settings::name_prefix.text());
+    const bool side_forced =
+        update_if_changed(applied.join_team, settings::join_team.whole()) && applied.join_team != 0;
     for (int slot = 1; slot <= engine::max_slots(); ++slot) {
-        const Member* member = bridge->roster.at(slot);
-        if (member == nullptr) continue;
-        const bool astray =
-            member->team == wire::Team::none && static_cast<int>(game::player(slot).team) != applied.join_team;
-        if (renamed || (confined && astray)) bridge->roster.recall(slot);
+        const BotSpec* spec = bridge->roster.at(slot);
+        if (spec == nullptr) continue;
+        const bool on_wrong_side =
+            spec->team == wire::Team::none && static_cast<int>(game::player(slot).team) != applied.join_team;
+        if (renamed || (side_forced && on_wrong_side)) bridge->roster.rejoin(slot);
     }
 }
 
 // Metamod-FWGS passes ClientDisconnect on to nobody, not even the game, which would keep our bot's body in the round.
-void see_off(int slot) {
+void disconnect_from_game(int slot) {
     edict_t* client = engine::edict(slot);
     if (game::player(slot).ours() && client->pvPrivateData != nullptr) engine::game_api.pfnClientDisconnect(client);
     on_disconnect(client);
 }
 
-// ReHLDS stops with a fatal error if the game respawns such a body, so this cannot wait for the chores. It clears the
-// flags of a client whom it drops.
-void notice_dropped_bots() {
+// ReHLDS stops with a fatal error if the game respawns a dropped bot, so this runs on every frame. ReHLDS clears the
+// flags of a client that it drops, which is quick to test.
+void disconnect_dropped_bots() {
     for (int slot = 1; slot <= engine::max_slots(); ++slot) {
         const bool cleared = game::player(slot).ours() && (engine::edict(slot)->v.flags & flag::kClient) == 0;
-        if (cleared && game::departed(slot)) see_off(slot);
+        if (cleared && game::departed(slot)) disconnect_from_game(slot);
     }
 }
 
-void do_chores() {
+// The work that need not be done on every frame: who has left, changed cvars, and the quota.
+void run_upkeep() {
     for (int slot = 1; slot <= engine::max_slots(); ++slot) {
-        if (game::departed(slot)) see_off(slot);
+        if (game::departed(slot)) disconnect_from_game(slot);
     }
-    bridge->roster.bury(*bridge->bodies);
+    bridge->roster.remove_dropped_bodies(*bridge->bodies);
     if (settings::refresh()) apply_settings();
     game::scan_slots();
-    const bool busy = bridge->roster.tend(*bridge->bodies);
-    bridge->next_chores = engine::now + (busy ? kTickEvery : kIdleChoresEvery);
+    const bool busy = bridge->roster.maintain_quota(*bridge->bodies);
+    bridge->next_upkeep = engine::now + (busy ? kTickEvery : kIdleUpkeepEvery);
 }
 
 void tick() {
     bridge->last_tick = engine::now;
     bridge->next_tick = engine::now + kTickEvery;
-    // Orders wait out a reaction time anyway, so the last tick's answer is not looked for until now.
+    // A bot obeys only after its reaction time, so nothing is lost by reading the last tick's answer this late.
     bridge->link.listen(engine::now);
-    if (differs(bridge->play_settings.guided, bridge->link.ready()))
+    if (update_if_changed(bridge->play_settings.guided, bridge->link.ready()))
         bridge->bodies->set_play_settings(bridge->play_settings);
-    bridge->ticker.send(*bridge->bodies, bridge->play_settings);
+    bridge->tick_sender.send(*bridge->bodies, bridge->play_settings);
     bridge->awaits_aim = bridge->link.ready() && bridge->bodies->duelling();
     bridge->talk.flush();
     bridge->menus.flush();
 }
 
 // After a command of ours, which may have changed the quota or a setting.
-void hasten_chores() { bridge->next_chores = std::min(bridge->next_chores, engine::now + kChoresAfterTick); }
+void schedule_upkeep_soon() { bridge->next_upkeep = std::min(bridge->next_upkeep, engine::now + kUpkeepAfterTick); }
 
 bool run_command(int caller) {
     if (caller == 0) settings::read();
     if (!bridge->commands.run(caller)) return false;
-    hasten_chores();
+    schedule_upkeep_soon();
     return true;
 }
 
 // The game has precached every one of these, so asking again only looks up its number, even in mid-map.
-void learn_events() {
+void look_up_event_ids() {
     bridge->events.clear();
-    for (const std::string_view event : text::words(kEvents)) {
+    for (const std::string_view event : text::words(kEventNames)) {
         std::string name = "events/" + std::string(event) + ".sc";
         const std::size_t id = engine::api.pfnPrecacheEvent(1, name.c_str());
         bridge->events.resize(std::max(bridge->events.size(), id + 1));
@@ -218,10 +220,10 @@ void stop() {
 }
 
 void unload() {
-    if (playing()) {
+    if (map_running()) {
         bridge->roster.kick_all();
-        // The kicks run once we are gone, too late to see them off.
-        for (int slot = 1; slot <= engine::max_slots(); ++slot) see_off(slot);
+        // The engine runs the kicks after we are unloaded, so tell the game now that the bots have left.
+        for (int slot = 1; slot <= engine::max_slots(); ++slot) disconnect_from_game(slot);
     }
     stop();
 }
@@ -232,19 +234,19 @@ void on_map_start() {
     bridge->loader.late = fault_reported = false;
     engine::world = engine::api.pfnPEntityOfEntOffset(0);
     engine::now = engine::globals->time;
-    user_messages::learn_ids(bridge->loader.message_id);
+    user_messages::look_up_ids(bridge->loader.message_id);
     bridge->menus = Menus(bridge->loader.message_id("ShowMenu"));
-    learn_events();
+    look_up_event_ids();
     game::begin_freeze();
     settings::read();
     reseed();
     apply_settings();
     bridge->next_tick = bridge->last_tick = engine::now + kFirstTick;
-    bridge->next_chores = engine::now + kChoresAfterTick;
+    bridge->next_upkeep = engine::now + kUpkeepAfterTick;
 }
 
 void on_map_end() {
-    if (!playing()) return;
+    if (!map_running()) return;
     bridge->link.end();
     bridge->roster.end_map();
     bridge->bodies.reset();
@@ -260,20 +262,20 @@ void on_frame() {
         on_map_start();
         game::find_players();
     }
-    if (!playing()) return;
+    if (!map_running()) return;
     // Running a bot's command overwrites these, and the game is about to read them.
     const float time = engine::globals->time, frame_time = engine::globals->frametime;
     const double now = engine::now = std::max<double>(engine::now, time);
 
     const game::Round& round = game::state.round;
     if (round.phase == wire::Phase::freeze && now >= round.ends) game::go_live();
-    notice_dropped_bots();
-    bridge->roster.bury(*bridge->bodies);
-    if (now >= bridge->next_chores) do_chores();
+    disconnect_dropped_bots();
+    bridge->roster.remove_dropped_bodies(*bridge->bodies);
+    if (now >= bridge->next_upkeep) run_upkeep();
     if (bridge->awaits_aim) bridge->link.listen(now);
     if (bridge->bodies->frame(now)) bridge->next_tick = std::min(bridge->next_tick, bridge->last_tick + kLeastTickGap);
     if (now >= bridge->next_tick) {
-        bridge->roster.bury(*bridge->bodies);
+        bridge->roster.remove_dropped_bodies(*bridge->bodies);
         tick();
     }
     engine::globals->time = time;
@@ -297,12 +299,12 @@ void on_disconnect(edict_t* client) {
 }
 
 void on_sound(const edict_t* source, const char* sample, float attenuation) {
-    if (playing()) bridge->bodies->on_sound(source, sample, attenuation);
+    if (map_running()) bridge->bodies->on_sound(source, sample, attenuation);
 }
 
 void on_event(const edict_t* source, unsigned short id, const float* origin, int second_int, bool first_bool,
               bool second_bool) {
-    if (!playing() || id >= bridge->events.size() || bridge->events[id].empty()) return;
+    if (!map_running() || id >= bridge->events.size() || bridge->events[id].empty()) return;
     bridge->bodies->on_event(source, bridge->events[id], origin, second_int, first_bool, second_bool);
 }
 
@@ -313,8 +315,8 @@ bool on_client_command(edict_t* client) {
 }
 
 bool after_client_command(edict_t* client, bool taken_by_plugin) {
-    if (!playing() || !bridge->commands.answer_menu(engine::slot_of(client), taken_by_plugin)) return false;
-    hasten_chores();
+    if (!map_running() || !bridge->commands.answer_menu(engine::slot_of(client), taken_by_plugin)) return false;
+    schedule_upkeep_soon();
     return true;
 }
 
@@ -323,7 +325,7 @@ bool on_command_start(const edict_t* player, const usercmd_s* command, unsigned 
     constexpr std::size_t kMsecOffset = 2;  // In usercmd_s, after a short
     if (command != nullptr) engine::last_command_msec = reinterpret_cast<const unsigned char*>(command)[kMsecOffset];
     if (seed != 0 || !game::player(engine::slot_of(player)).ours()) return false;
-    engine::game_api.pfnCmdStart(player, command, static_cast<unsigned int>(bridge->spread()));
+    engine::game_api.pfnCmdStart(player, command, static_cast<unsigned int>(bridge->spread_seeds()));
     return true;
 }
 

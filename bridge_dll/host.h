@@ -1,4 +1,4 @@
-// The bridge's life, as the hooks drive it: loading, maps, frames, and each tick's exchange with the brain.
+// The bridge's main loop. The hooks call it on loading, for each map and for each frame, and it calls all the rest.
 #pragma once
 
 #include <exception>
@@ -9,17 +9,17 @@ namespace cobot::host {
 
 constexpr const char* kVersion = "0.3.0";
 
-// What differs between the two ways of loading.
+// What differs between loading under Metamod and loading stand-alone.
 struct Loader {
     const char* mode;
     int (*message_id)(const char* name);
     bool (*construct)(const char* classname, entvars_t*);
-    bool late;  // A map may be running already.
+    bool late;  // Loaded after the server started, so a map may be running already
 };
 
 void start(const Loader& loader);
 void stop();    // Safe to call twice. No thread of ours outlives it.
-void unload();  // Stops, and takes the bots out of a game that goes on.
+void unload();  // For `meta unload`: kicks the bots, then stops.
 
 void on_map_start();
 void on_map_end();

@@ -36,14 +36,14 @@ struct FrameCost {
     std::int64_t wall_ns;
 };
 
-struct Span {
+struct AddressRange {
     std::uintptr_t begin;
     std::uintptr_t end;
 };
 
 struct State {
-    std::array<Span, 8> engine_code{};
-    std::size_t engine_spans = 0;
+    std::array<AddressRange, 8> engine_code{};
+    std::size_t engine_ranges = 0;
     std::int64_t now_ns = ns_per_second;
     std::array<FrameCost, max_frames_per_step> costs{};
     std::uint32_t frames_run = 0;
@@ -75,26 +75,26 @@ std::int64_t real_ns(clockid_t clock) {
     return (now.tv_sec * ns_per_second) + now.tv_nsec;
 }
 
-int note_if_engine(dl_phdr_info* module, std::size_t /*size*/, void* /*data*/) {
+int add_if_engine(dl_phdr_info* module, std::size_t /*size*/, void* /*data*/) {
     const char* path = module->dlpi_name;
     const bool is_program = *path == '\0';
     const auto in_path = [path](const char* name) { return std::strstr(path, name) != nullptr; };
     if (!is_program && std::none_of(engine_libraries.begin(), engine_libraries.end(), in_path)) {
         return 0;
     }
-    for (int i = 0; i < module->dlpi_phnum && state.engine_spans < state.engine_code.size(); ++i) {
+    for (int i = 0; i < module->dlpi_phnum && state.engine_ranges < state.engine_code.size(); ++i) {
         const auto& segment = module->dlpi_phdr[i];
         if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0) {
             const std::uintptr_t begin = module->dlpi_addr + segment.p_vaddr;
-            state.engine_code[state.engine_spans++] = {begin, begin + segment.p_memsz};
+            state.engine_code[state.engine_ranges++] = {begin, begin + segment.p_memsz};
         }
     }
     return 0;
 }
 
 void find_engine() {
-    state.engine_spans = 0;
-    dl_iterate_phdr(note_if_engine, nullptr);
+    state.engine_ranges = 0;
+    dl_iterate_phdr(add_if_engine, nullptr);
 }
 
 [[gnu::constructor]] void start() {
@@ -104,8 +104,9 @@ void find_engine() {
 
 bool is_engine(const void* caller) {
     const auto address = reinterpret_cast<std::uintptr_t>(caller);
-    return on_game_thread && std::any_of(state.engine_code.begin(), state.engine_code.begin() + state.engine_spans,
-                                         [address](Span span) { return span.begin <= address && address < span.end; });
+    return on_game_thread &&
+           std::any_of(state.engine_code.begin(), state.engine_code.begin() + state.engine_ranges,
+                       [address](AddressRange range) { return range.begin <= address && address < range.end; });
 }
 
 void report_and_wait() {
@@ -124,17 +125,17 @@ void report_and_wait() {
     state.frames_run = 0;
 }
 
-FrameCost read_stopwatches() { return {real_ns(CLOCK_THREAD_CPUTIME_ID), real_ns(CLOCK_MONOTONIC)}; }
+FrameCost read_real_clocks() { return {real_ns(CLOCK_THREAD_CPUTIME_ID), real_ns(CLOCK_MONOTONIC)}; }
 
 void next_frame() {
-    FrameCost now = read_stopwatches();
+    FrameCost now = read_real_clocks();
     if (state.frames_run < state.frames_allowed) {
         state.costs[state.frames_run++] = {now.cpu_ns - state.frame_start.cpu_ns,
                                            now.wall_ns - state.frame_start.wall_ns};
     }
     if (state.frames_run == state.frames_allowed) {
         report_and_wait();
-        now = read_stopwatches();
+        now = read_real_clocks();
     }
     state.frame_start = now;
     state.now_ns += frame_ns;

@@ -21,7 +21,7 @@ struct Flash {
 
 struct Damage {
     double time = kNever;
-    int total = 0;     // Health lost since the map began; what it grew by is new damage.
+    int total = 0;     // Health lost since the map began. Compare it with an earlier value to find new damage.
     wire::Vec from{};  // The true place of whatever did it. A player is only shown the direction.
 };
 
@@ -95,7 +95,7 @@ struct State {
     Round round;
     Radar radar;
     bool scoreboard_changed = true;
-    // Waiting for the next tick: what all know, and by Team what only that team knows.
+    // Events waiting for the next tick: those that everyone may know, and each team's own, indexed by Team.
     std::vector<wire::Event> events;
     std::array<std::vector<wire::Event>, 3> team_events;
 };
@@ -116,9 +116,9 @@ wire::Item weapon_named(std::string_view name);
 // Keeps up with who is on the server: plugins and the game add their bots without telling us.
 void enter(int slot);
 void leave(int slot);
-bool departed(int slot);  // The engine no longer has the one whom we last saw enter.
+bool departed(int slot);  // True if the player whom we last saw enter this slot is no longer in it
 void scan_slots();
-void find_players();  // Those who came before a late load. Their sides are told again as they spawn.
+void find_players();  // Those who joined before we were loaded. We learn their sides when they next spawn.
 
 void begin_freeze();
 void go_live();

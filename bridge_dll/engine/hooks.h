@@ -1,7 +1,7 @@
-// The calls between engine and game that we listen to, listed once for both ways of loading.
+// The calls between engine and game that we listen to, listed once for Metamod and for stand-alone loading.
 //
-// A handler takes the call's arguments, or none. Stand-alone, its hook then makes the real call; under Metamod, it
-// says whether Metamod should. No exception leaves a hook.
+// A handler takes either the call's arguments or none. Stand-alone, our hook makes the real call itself. Under
+// Metamod, it tells Metamod whether to make it. No exception leaves a hook.
 #pragma once
 
 #include <optional>

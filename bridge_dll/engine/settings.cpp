@@ -57,12 +57,12 @@ void Setting::create(int flags) {
     declared_.name = const_cast<char*>(name_);
     declared_.string = const_cast<char*>(initial_);
     declared_.flags = flags;
-    take(initial_);
+    parse(initial_);
     engine::api.pfnCVarRegister(&declared_);
     live_ = engine::api.pfnCVarGetPointer(name_);
 }
 
-bool Setting::take(std::string_view value) {
+bool Setting::parse(std::string_view value) {
     if (!choices_.empty()) {
         const auto place = text::choice(value, choices_);
         if (!place && !(or_percentage_ && text::percentage(value))) return false;
@@ -89,7 +89,7 @@ void Setting::set(const std::string& value) {
 
 void Setting::refresh() {
     if (live_ == nullptr || text_ == live_->string) return;
-    if (take(live_->string)) {
+    if (parse(live_->string)) {
         changed = true;
         return;
     }

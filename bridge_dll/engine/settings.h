@@ -22,7 +22,7 @@ public:
 
     const std::string& text() const { return text_; }
     double number() const { return number_; }
-    int whole() const { return static_cast<int>(number_); }  // For a choice, its place in the list; -1 for a percentage
+    int whole() const { return static_cast<int>(number_); }  // For a choice, its index in the list; -1 for a percentage
     bool on() const { return number_ != 0; }
     std::string_view name() const { return name_; }
     std::string_view choices() const { return choices_; }
@@ -35,11 +35,11 @@ public:
     void refresh();
 
 private:
-    bool take(std::string_view value);
+    bool parse(std::string_view value);
 
     const char* name_;
     const char* initial_;
-    double least_, most_;  // Equal for what is not a number
+    double least_, most_;  // Equal if the setting is not a number
     std::string_view choices_;
     bool or_percentage_;
     cvar_t declared_{};
@@ -64,7 +64,7 @@ void create();
 // Picks up what was changed at the console.
 void read();
 
-// The same, and true if anything has changed since the last call of this.
+// Calls read(), and returns true if any setting has changed since the last refresh().
 bool refresh();
 
 }  // namespace cobot::settings

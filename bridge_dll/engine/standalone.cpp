@@ -67,7 +67,8 @@ edict_t* create_named_entity(int classname) {
     return nullptr;
 }
 
-// The key that follows `custom`. A multi_manager would take it for one more target.
+// After calling `custom`, the engine sends the class name as this key. Hide it, or a multi_manager would take it for
+// one more target.
 bool custom_class_key(edict_t* /*entity*/, KeyValueData* pair) {
     return pair != nullptr && std::strcmp(pair->szKeyName, "customclass") == 0;
 }
@@ -101,7 +102,8 @@ void open_game() {
     give(&hooked_engine, engine::globals);
 }
 
-// The newest engines end their table with a mended PEntityOfEntIndex, and nothing tells how long a table is.
+// The newest engines add a corrected PEntityOfEntIndex at the end of their table, but we cannot tell how long a table
+// is. So copy only the slots that all engines have, and put the old function in the last.
 void copy_engine_table(const enginefuncs_t* given) {
     constexpr std::size_t kSlot = sizeof(void (*)()), kCommonSlots = 158, kEntityOfIndex = 72;
     auto* slots = reinterpret_cast<char*>(&engine::api);
@@ -135,7 +137,7 @@ COBOT_EXPORT int GetNewDLLFunctions(NEW_DLL_FUNCTIONS* table, int* version) {
     return 1;
 }
 
-// The game's bone set-up, which its hit boxes rest on.
+// The game's bone set-up, from which the engine places players' hit boxes.
 COBOT_EXPORT int Server_GetBlendingInterface(int version, void* blending, void* studio, void* rotation, void* bones) {
     const auto get = exported<int(int, void*, void*, void*, void*)>("Server_GetBlendingInterface");
     return get != nullptr ? get(version, blending, studio, rotation, bones) : 0;

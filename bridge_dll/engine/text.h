@@ -8,7 +8,7 @@
 
 namespace cobot::text {
 
-// What would end a quoted word, a command or an info key, or be expanded by a client.
+// The characters that would end a quoted word, a command or an info key, or be expanded by a client.
 constexpr std::string_view kSpecial = "\"\\;%#";
 
 // Valid UTF-8 of at most `most` bytes, cut between characters, without control characters or any of `banned`.
@@ -19,7 +19,7 @@ std::string lower(std::string_view raw);
 std::string_view trim(std::string_view raw, std::string_view padding = " \t\r");
 std::vector<std::string_view> words(std::string_view raw, std::string_view separators = " \t\r\n");
 
-// Those from `first` on, with a space between each two.
+// The words from index `first` on, separated by spaces.
 std::string joined(const std::vector<std::string>& words, std::size_t first = 0);
 
 // Each line, trimmed and with empty ones kept, of a file that may begin with a byte-order mark.
@@ -30,7 +30,7 @@ bool is_comment(std::string_view line);
 
 std::optional<double> number(std::string_view raw);
 
-// The place of `word` among the space-separated `choices`. It may be given in any case, or as that place.
+// The index of `word` among the space-separated `choices`. It may be in any letter case, or be the index itself.
 std::optional<int> choice(std::string_view word, std::string_view choices);
 
 inline bool starts_with(std::string_view whole, std::string_view start) {

@@ -15,9 +15,9 @@ using game::state;
 using wire::EventKind;
 using wire::Team;
 
-// Numbers and strings are counted apart. Those that were not written read as 0 and "".
+// The fields of one user message. Numbers are indexed without counting strings. A missing field reads as 0 or "".
 struct Message {
-    int to = 0;  // A slot, or 0 for everybody; game::player(0) soaks up what is not about anyone.
+    int to = 0;  // A slot, or 0 for everybody; game::player(0) is a spare, so writing to it does no harm.
     std::array<float, 8> numbers{};
     std::size_t count = 0;
     std::string text;  // The first string
@@ -140,7 +140,7 @@ void audio(const Message& it) {
     if (!text::starts_with(it.text, kPrefix)) return;
     const std::string_view code = std::string_view(it.text).substr(kPrefix.size());
     if (code == "rescued") game::announce({EventKind::hostage_rescued});
-    // Each listener gets a copy; the speaker's own stands for them all.
+    // The game sends a radio call to each listener. Count only the copy that goes to the speaker.
     if (it.slot(0) != it.to || it.player().kind != wire::PlayerKind::human || it.player().team == Team::none) return;
     for (const auto& [sound, command] : game::kRadioCalls) {
         if (code == sound)
@@ -156,7 +156,7 @@ void new_round(const Message& it) {
     game::announce({EventKind::round_start});
 }
 
-// Our own clock is finer than these whole seconds, and only yields when it is plainly wrong, as after a late load.
+// This message has only whole seconds, so it corrects our round clock only when that is far out, as after a late load.
 void round_time(const Message& it) {
     constexpr double kSlack = 1.5;
     game::Round& round = state.round;
@@ -208,7 +208,7 @@ void text_menu(const Message& it) {
 void graphical_menu(const Message& it) { it.player().set_menu(game::Menu::game, game::kUnseenMenuSeconds); }
 
 void bar_time(const Message& it) {
-    constexpr double kLag = 0.2;  // The bomb looks at its defuser every 0.12 s, and a jump before then undoes it all.
+    constexpr double kLag = 0.2;  // The bomb checks on its defuser every 0.12 s, and a jump before that cancels it.
     it.player().bar_until = it.at(0) > 0 ? engine::now + it.at(0) + kLag : game::kNever;
 }
 
@@ -245,7 +245,7 @@ Message message;
 
 }  // namespace
 
-void learn_ids(int (*id_of)(const char*)) {
+void look_up_ids(int (*id_of)(const char*)) {
     readers = {};
     for (const auto& [name, read] : kReaders) readers[static_cast<std::uint8_t>(id_of(name))] = read;
     readers[0] = nullptr;

@@ -6,7 +6,7 @@
 namespace cobot::user_messages {
 
 // Their numbers differ between engines. Call on each map, once the game has registered them.
-void learn_ids(int (*id_of)(const char* name));
+void look_up_ids(int (*id_of)(const char* name));
 
 void begin(int destination, int id, const float* origin, edict_t* to);
 void write_int(int value);

@@ -27,12 +27,12 @@ int drop_invalid(std::vector<Record>& list) {
 
 template <class Message>
 Reply checked(Message message) {
-    if (!valid(message)) return Rubbish{};
+    if (!valid(message)) return Malformed{};
     return message;
 }
 
 Reply read_reply(const msgpack::object& body, int& dropped) {
-    if (body.type != msgpack::type::ARRAY || body.via.array.size == 0) return Rubbish{};
+    if (body.type != msgpack::type::ARRAY || body.via.array.size == 0) return Malformed{};
     switch (body.via.array.ptr[0].as<int>()) {
         case NeedMap::kTag: return checked(body.as<NeedMap>());
         case Welcome::kTag: return checked(body.as<Welcome>());
@@ -43,7 +43,7 @@ Reply read_reply(const msgpack::object& body, int& dropped) {
             dropped = drop_invalid(orders.orders) + drop_invalid(orders.notices);
             return checked(std::move(orders));
         }
-        default: return Rubbish{};
+        default: return Malformed{};
     }
 }
 
@@ -53,7 +53,7 @@ Reply decode(std::string_view bytes, int& dropped) {
     // An array's header reserves room for its elements, so these limits bound what a few bytes can ask for.
     constexpr std::size_t kLongestList = 1024, kLongestText = 4096, kDeepest = 8;
     dropped = 0;
-    if (bytes.size() > kMaxMessageBytes) return Rubbish{};
+    if (bytes.size() > kMaxMessageBytes) return Malformed{};
     try {
         std::size_t used = 0;
         const msgpack::unpack_limit limit(kLongestList, 0, kLongestText, 0, 0, kDeepest);
@@ -61,12 +61,12 @@ Reply decode(std::string_view bytes, int& dropped) {
         const msgpack::object envelope =
             msgpack::unpack(zone, bytes.data(), bytes.size(), used, nullptr, nullptr, limit);
         if (used != bytes.size() || envelope.type != msgpack::type::ARRAY || envelope.via.array.size != 2)
-            return Rubbish{};
+            return Malformed{};
         const int version = envelope.via.array.ptr[0].as<int>();
         if (version != kVersion) return OtherVersion{version};
         return read_reply(envelope.via.array.ptr[1], dropped);
     } catch (const std::exception&) {
-        return Rubbish{};
+        return Malformed{};
     }
 }
 

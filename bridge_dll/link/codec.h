@@ -9,14 +9,14 @@
 
 namespace cobot::wire {
 
-struct Rubbish {};
+struct Malformed {};
 struct OtherVersion {
     int version;
 };
-using Reply = std::variant<Rubbish, OtherVersion, NeedMap, Welcome, Orders, Rejoin, Refusal>;
+using Reply = std::variant<Malformed, OtherVersion, NeedMap, Welcome, Orders, Rejoin, Refusal>;
 
-// Any bytes are safe, and whatever comes back is valid. Orders keeps its good orders and notices when others are
-// bad; `dropped` counts those.
+// Safe for any input; a message that comes back has passed its range checks. In an Orders message, a bad order or
+// notice is removed and counted in `dropped`, and the rest are kept.
 Reply decode(std::string_view bytes, int& dropped);
 
 // Replaces `bytes`, reusing its storage. For Hello, MapChunk, Tick, Truth and Goodbye.

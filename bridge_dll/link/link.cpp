@@ -17,17 +17,17 @@ constexpr int kHellosPerConnection = 4;
 }  // namespace
 
 template <class Message>
-bool Link::post(const Message& message) {
+bool Link::encode_and_send(const Message& message) {
     wire::encode(message, buffer_);
     return socket_.send(buffer_);
 }
 
 void Link::begin(const std::string& map, const Options& options) {
     end();
-    const bool moved = options.address != options_.address || options.key_file != options_.key_file;
+    const bool endpoint_changed = options.address != options_.address || options.key_file != options_.key_file;
     options_ = options;
     if (!map_.open(map)) {
-        report_alone(map_.path() + " is unreadable or over 64 MB, so the brain cannot be sent it");
+        report_no_brain(map_.path() + " is unreadable or over 64 MB, so the brain cannot be sent it");
         return;
     }
     hello_.epoch = ++sessions_;
@@ -36,42 +36,42 @@ void Link::begin(const std::string& map, const Options& options) {
     hello_.map_bytes = map_.size();
     hello_.seed = options.seed;
     hello_.lockstep = options.lockstep;
-    active_ = patient_ = true;
-    complained_ = false;
+    active_ = lockstep_waits_ = true;
+    logged_fault_ = false;
     next_hello_ = sent_ = answered_ = unsent_hellos_ = 0;
-    if (moved) socket_.close();
+    if (endpoint_changed) socket_.close();
 }
 
 void Link::end() {
-    if (active_) post(wire::Goodbye{wire::Goodbye::kTag, hello_.epoch});
+    if (active_) encode_and_send(wire::Goodbye{wire::Goodbye::kTag, hello_.epoch});
     active_ = ready_ = false;
     map_.release();
 }
 
 void Link::connect() {
     const std::string failure = socket_.open(options_.address, engine::read_text(options_.key_file));
-    if (!failure.empty()) refused("cannot use cobot_brain " + options_.address + ": " + failure);
+    if (!failure.empty()) retry_later("cannot use cobot_brain " + options_.address + ": " + failure);
 }
 
 void Link::listen(double now) {
     now_ = now;
     if (!active_) return;
     if (!socket_.is_open() && now >= next_hello_) connect();
-    if (options_.lockstep && patient_) wait_for_brain();
-    for (int count = 0; count < kMostRepliesAtOnce && expecting() && receive(0); ++count) {
+    if (options_.lockstep && lockstep_waits_) wait_for_brain();
+    for (int count = 0; count < kMostRepliesAtOnce && awaits_reply() && receive(0); ++count) {
     }
-    if (!expecting()) last_heard_ = now;
-    if (ready_ && now - last_heard_ > kSilenceAllowed) lose_touch("the brain has stopped answering");
-    if (!ready_ && socket_.is_open() && now >= next_hello_) greet(now);
+    if (!awaits_reply()) last_heard_ = now;
+    if (ready_ && now - last_heard_ > kSilenceAllowed) mark_disconnected("the brain has stopped answering");
+    if (!ready_ && socket_.is_open() && now >= next_hello_) send_hello(now);
 }
 
-void Link::greet(double now) {
+void Link::send_hello(double now) {
     next_hello_ = now + kHelloEvery;
-    if (post(hello_)) {
+    if (encode_and_send(hello_)) {
         unsent_hellos_ = 0;
     } else if (++unsent_hellos_ % kHellosPerConnection == 0) {
-        if (status_.empty() || connected_) {
-            report_alone("no brain at " + options_.address + ": start one with `cobot serve`");
+        if (status_.empty() || status_is_connected_) {
+            report_no_brain("no brain at " + options_.address + ": start one with `cobot serve`");
         }
         connect();  // ZeroMQ gives up for good on a peer that fails its handshake or sends too much.
     }
@@ -82,14 +82,15 @@ void Link::wait_for_brain() {
     using Clock = std::chrono::steady_clock;
     constexpr int kConnectingMs = 5, kWaitingMs = 500;
     const auto deadline = Clock::now() + std::chrono::duration<double>(options_.timeout);
-    while (expecting() && patient_) {
-        const bool greeting = !ready_ && now_ >= next_hello_;
-        const bool connecting = greeting && !post(hello_);
-        if (greeting && !connecting) next_hello_ = now_ + kHelloEvery;
+    while (awaits_reply() && lockstep_waits_) {
+        const bool hello_due = !ready_ && now_ >= next_hello_;
+        const bool connecting = hello_due && !encode_and_send(hello_);
+        if (hello_due && !connecting) next_hello_ = now_ + kHelloEvery;
         if (!receive(connecting ? kConnectingMs : kWaitingMs)) next_hello_ = 0;
-        if (expecting() && Clock::now() > deadline) {
-            patient_ = false;
-            lose_touch("lock-step: no answer from the brain at " + options_.address + " within cobot_lockstep_timeout");
+        if (awaits_reply() && Clock::now() > deadline) {
+            lockstep_waits_ = false;
+            mark_disconnected("lock-step: no answer from the brain at " + options_.address +
+                              " within cobot_lockstep_timeout");
         }
     }
 }
@@ -98,44 +99,44 @@ bool Link::receive(int wait_ms) {
     if (!socket_.receive(buffer_, wait_ms)) return false;
     int dropped = 0;
     wire::Reply reply = wire::decode(buffer_, dropped);
-    if (dropped > 0) complain("dropped an order from the brain that was out of range");
-    std::visit([&](auto& it) { take(it); }, reply);
+    if (dropped > 0) log_once("dropped an order from the brain that was out of range");
+    std::visit([&](auto& it) { handle(it); }, reply);
     return true;
 }
 
-void Link::take(wire::Rubbish& /*reply*/) { complain("dropped a message from the brain that made no sense"); }
+void Link::handle(wire::Malformed& /*reply*/) { log_once("dropped a message from the brain that made no sense"); }
 
-void Link::take(wire::OtherVersion& reply) {
-    refused("the brain speaks protocol version " + std::to_string(reply.version) + " and this bridge version " +
-            std::to_string(wire::kVersion) + ": install both from one release");
+void Link::handle(wire::OtherVersion& reply) {
+    retry_later("the brain speaks protocol version " + std::to_string(reply.version) + " and this bridge version " +
+                std::to_string(wire::kVersion) + ": install both from one release");
 }
 
-void Link::take(wire::Refusal& reply) {
-    if (reply.epoch == hello_.epoch) refused("the brain refused: " + reply.reason);
+void Link::handle(wire::Refusal& reply) {
+    if (reply.epoch == hello_.epoch) retry_later("the brain refused: " + reply.reason);
 }
 
-void Link::take(wire::NeedMap& reply) {
+void Link::handle(wire::NeedMap& reply) {
     if (reply.epoch != hello_.epoch || ready_) return;
     const std::string_view chunk = map_.chunk(reply.offset);
     if (chunk.empty()) return;
-    post(wire::MapChunk{wire::MapChunk::kTag, hello_.epoch, reply.offset, {chunk.begin(), chunk.end()}});
+    encode_and_send(wire::MapChunk{wire::MapChunk::kTag, hello_.epoch, reply.offset, {chunk.begin(), chunk.end()}});
     next_hello_ = now_ + kHelloEvery;
 }
 
-void Link::take(wire::Welcome& reply) {
+void Link::handle(wire::Welcome& reply) {
     if (reply.epoch != hello_.epoch) return;
     welcomed_ = true;
     if (ready_) return;
-    ready_ = patient_ = true;
+    ready_ = lockstep_waits_ = true;
     answered_ = sent_;
     map_.release();
     std::string().swap(buffer_);
     report("connected to the brain at " + options_.address);
-    connected_ = true;
+    status_is_connected_ = true;
 }
 
 // Orders hold only what changed, so those that come late, after a freeze, still count.
-void Link::take(wire::Orders& reply) {
+void Link::handle(wire::Orders& reply) {
     const int age = sent_ - reply.seq;
     if (reply.epoch != hello_.epoch || reply.seq == 0 || age < 0 || age >= static_cast<int>(tick_times_.size())) return;
     answered_ = std::max(answered_, reply.seq);
@@ -143,15 +144,15 @@ void Link::take(wire::Orders& reply) {
     listener_(reply, tick_times_[static_cast<std::size_t>(reply.seq) % tick_times_.size()]);
 }
 
-void Link::take(wire::Rejoin& reply) {
-    if (reply.epoch == hello_.epoch && ready_) lose_touch("the brain has restarted");
+void Link::handle(wire::Rejoin& reply) {
+    if (reply.epoch == hello_.epoch && ready_) mark_disconnected("the brain has restarted");
 }
 
 bool Link::send(wire::Tick& tick) {
     tick.epoch = hello_.epoch;
     tick.seq = sent_ + 1;
-    if (!post(tick)) {
-        lose_touch("lost the brain at " + options_.address);
+    if (!encode_and_send(tick)) {
+        mark_disconnected("lost the brain at " + options_.address);
         return false;
     }
     tick_times_[static_cast<std::size_t>(++sent_) % tick_times_.size()] = tick.time;
@@ -160,31 +161,31 @@ bool Link::send(wire::Tick& tick) {
 
 void Link::send(wire::Truth& truth) {
     truth.epoch = hello_.epoch;
-    post(truth);
+    encode_and_send(truth);
 }
 
-void Link::refused(const std::string& why) {
-    lose_touch((options_.lockstep ? "lock-step: " : "") + why);
-    patient_ = false;
+void Link::retry_later(const std::string& why) {
+    mark_disconnected((options_.lockstep ? "lock-step: " : "") + why);
+    lockstep_waits_ = false;
     next_hello_ = now_ + kRetryRefusal;
 }
 
-void Link::lose_touch(const std::string& why) {
+void Link::mark_disconnected(const std::string& why) {
     ready_ = false;
     next_hello_ = 0;
-    report_alone(why);
+    report_no_brain(why);
 }
 
-void Link::report_alone(const std::string& why) { report(why + "; the bots play on without it"); }
+void Link::report_no_brain(const std::string& why) { report(why + "; the bots play on without it"); }
 
 void Link::report(const std::string& status) {
-    connected_ = false;
+    status_is_connected_ = false;
     if (status != status_) engine::log(status);
     status_ = status;
 }
 
-void Link::complain(const char* fault) {
-    if (!std::exchange(complained_, true))
+void Link::log_once(const char* fault) {
+    if (!std::exchange(logged_fault_, true))
         engine::log(fault + std::string("; no more of these are logged on this map"));
 }
 

@@ -1,4 +1,4 @@
-// The conversation with the brain: greeting, sending the map, ticks and their answers, and getting back in touch.
+// The session with the brain: the handshake, sending the map, ticks and their orders, and reconnecting.
 #pragma once
 
 #include <array>
@@ -29,8 +29,8 @@ public:
     void begin(const std::string& map, const Options& options);
     void end();
 
-    // Takes in what the brain has said, and greets it if need be. Call before each tick: only in lock-step does this
-    // wait, and it touches the socket only when something is expected.
+    // Reads the brain's replies, and sends Hello while there is no session. Call it before each tick. It waits only
+    // in lock-step, and touches the socket only when a reply is due.
     void listen(double now);
 
     bool ready() const { return ready_; }
@@ -38,7 +38,7 @@ public:
     bool take_welcome() { return std::exchange(welcomed_, false); }  // True once after each Welcome
     const std::string& status() const { return status_; }
 
-    // These set the epoch and number. False if the tick did not leave.
+    // These fill in the session's epoch, and a tick's sequence number. False if the tick could not be sent.
     bool send(wire::Tick& tick);
     void send(wire::Truth& truth);
 
@@ -46,24 +46,24 @@ private:
     static constexpr int kMostUnanswered = 4;
 
     template <class Message>
-    bool post(const Message& message);
-    bool expecting() const { return !ready_ || answered_ < sent_; }
+    bool encode_and_send(const Message& message);
+    bool awaits_reply() const { return !ready_ || answered_ < sent_; }
     void connect();
-    void greet(double now);
+    void send_hello(double now);
     void wait_for_brain();
     bool receive(int wait_ms);
-    void take(wire::Rubbish& reply);
-    void take(wire::OtherVersion& reply);
-    void take(wire::NeedMap& reply);
-    void take(wire::Welcome& reply);
-    void take(wire::Orders& reply);
-    void take(wire::Rejoin& reply);
-    void take(wire::Refusal& reply);
-    void refused(const std::string& why);
-    void lose_touch(const std::string& why);
-    void report_alone(const std::string& why);
+    void handle(wire::Malformed& reply);
+    void handle(wire::OtherVersion& reply);
+    void handle(wire::NeedMap& reply);
+    void handle(wire::Welcome& reply);
+    void handle(wire::Orders& reply);
+    void handle(wire::Rejoin& reply);
+    void handle(wire::Refusal& reply);
+    void retry_later(const std::string& why);
+    void mark_disconnected(const std::string& why);
+    void report_no_brain(const std::string& why);
     void report(const std::string& status);
-    void complain(const char* fault);
+    void log_once(const char* fault);
 
     Listener listener_;
     Socket socket_;
@@ -72,9 +72,9 @@ private:
     MapFile map_;
     std::string buffer_, status_;
     std::uint32_t sessions_ = 0;
-    bool active_ = false, ready_ = false, welcomed_ = false, complained_ = false;
-    bool connected_ = false;  // The status says so
-    bool patient_ = true;     // False once lock-step has given up, until the next Welcome
+    bool active_ = false, ready_ = false, welcomed_ = false, logged_fault_ = false;
+    bool status_is_connected_ = false;
+    bool lockstep_waits_ = true;  // False once lock-step has given up, until the next Welcome
     int sent_ = 0, answered_ = 0, unsent_hellos_ = 0;
     std::array<float, 16> tick_times_{};  // By sequence number, for the latest ticks
     double now_ = 0, next_hello_ = 0, last_heard_ = 0;

@@ -36,18 +36,18 @@ void return_free_pages() {
 
 bool MapFile::open(const std::string& map) {
     path_ = "maps/" + map + ".bsp";
-    held_ = engine::read_file(path_);
-    size_ = held_.size() <= wire::kMaxMapBytes ? static_cast<int>(held_.size()) : 0;
-    crc_ = checksum(held_);
+    bytes_ = engine::read_file(path_);
+    size_ = bytes_.size() <= wire::kMaxMapBytes ? static_cast<int>(bytes_.size()) : 0;
+    crc_ = checksum(bytes_);
     release();
     return_free_pages();
     return size_ > 0;
 }
 
 std::string_view MapFile::chunk(int offset) {
-    if (held_.empty()) held_ = engine::read_file(path_);
+    if (bytes_.empty()) bytes_ = engine::read_file(path_);
     const auto start = static_cast<std::size_t>(offset);
-    return start < held_.size() ? std::string_view(held_).substr(start, wire::kMapChunkBytes) : "";
+    return start < bytes_.size() ? std::string_view(bytes_).substr(start, wire::kMapChunkBytes) : "";
 }
 
 }  // namespace cobot

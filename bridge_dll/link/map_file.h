@@ -16,12 +16,12 @@ public:
     std::uint32_t crc() const { return crc_; }
     int size() const { return size_; }
 
-    // Empty past the end. The file is held in memory from the first of these until `release`.
+    // Empty past the end. The file is held in memory from the first call until `release`.
     std::string_view chunk(int offset);
-    void release() { std::string().swap(held_); }
+    void release() { std::string().swap(bytes_); }
 
 private:
-    std::string path_, held_;
+    std::string path_, bytes_;
     std::uint32_t crc_ = 0;
     int size_ = 0;
 };

@@ -1,4 +1,4 @@
-// What the generated messages stand on: the parts of msgpack-cxx they need, and range checks.
+// What the generated messages.h needs: some parts of msgpack-cxx, and range checks.
 #pragma once
 
 #include <cstdint>
@@ -20,6 +20,7 @@ namespace cobot::wire {
 // False for NaN.
 inline bool within(double value, double least, double most) { return value >= least && value <= most; }
 
+// `members` has a bit for each valid value of an enum.
 inline bool among(int value, std::uint64_t members) {
     return value >= 0 && value < 64 && ((members >> value) & 1U) != 0;
 }

@@ -19,10 +19,10 @@ public:
     void close();
     bool is_open() const { return socket_ != nullptr; }
 
-    // Never waits. False if nobody is connected, or if he has stopped reading.
+    // Never waits. False if nobody is connected, or if the brain has stopped reading.
     bool send(std::string_view bytes);
 
-    // With 0 it never waits.
+    // False if no message came within `wait_ms`, which may be 0.
     bool receive(std::string& bytes, int wait_ms);
 
 private:

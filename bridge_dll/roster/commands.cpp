@@ -21,7 +21,7 @@ std::string choice_name(const settings::Setting& setting, int place) {
     return std::string(names[static_cast<std::size_t>(place) % names.size()]);
 }
 
-std::string chosen(const settings::Setting& setting) { return choice_name(setting, setting.whole()); }
+std::string current_choice(const settings::Setting& setting) { return choice_name(setting, setting.whole()); }
 
 void choose_next(settings::Setting& setting) { setting.set(choice_name(setting, setting.whole() + 1)); }
 
@@ -74,21 +74,21 @@ bool Commands::may_administer() {
 
 void Commands::reply(const std::string& line) { talk_.print(caller_, line); }
 
-void Commands::enlist(const Words& words, Team team) {
-    Member member;
-    member.team = team;
-    if (!words.empty()) member.level = levels::parse(words[0]);
-    if (!words.empty() && !member.level && text::number(text::trim(words[0], "%"))) {
+void Commands::add_to_side(const Words& words, Team team) {
+    BotSpec spec;
+    spec.team = team;
+    if (!words.empty()) spec.level = levels::parse(words[0]);
+    if (!words.empty() && !spec.level && text::number(text::trim(words[0], "%"))) {
         reply("the level is 0 to 5, or " + settings::difficulty.values());
         return;
     }
-    member.name = names::tidy(joined(words, member.level ? 1 : 0));
-    reply(roster_.add(member));
+    spec.name = names::sanitize(joined(words, spec.level ? 1 : 0));
+    reply(roster_.add(spec));
 }
 
-void Commands::add(const Words& words) { enlist(words, Team::none); }
-void Commands::add_t(const Words& words) { enlist(words, Team::t); }
-void Commands::add_ct(const Words& words) { enlist(words, Team::ct); }
+void Commands::add(const Words& words) { add_to_side(words, Team::none); }
+void Commands::add_t(const Words& words) { add_to_side(words, Team::t); }
+void Commands::add_ct(const Words& words) { add_to_side(words, Team::ct); }
 
 void Commands::add_dummy(const Words& words) {
     const Team team = team_named(joined(words));
@@ -96,8 +96,8 @@ void Commands::add_dummy(const Words& words) {
                              : roster_.add({"", team, std::nullopt, true}));
 }
 
-// The bots that a name, a side, "all" or nothing stands for.
-std::vector<int> Commands::select(const Words& words) {
+// The slots of the bot with that name, or of the bots on that side. "all", or no words, gives every bot.
+std::vector<int> Commands::bots_named(const Words& words) {
     const std::string wanted = text::lower(joined(words));
     std::vector<int> slots;
     for (int slot = 1; slot <= engine::kMaxSlots; ++slot) {
@@ -114,25 +114,25 @@ std::vector<int> Commands::select(const Words& words) {
 void Commands::kick(const Words& words) {
     if (text::lower(joined(words)) == "all") {
         roster_.remove_all();
-    } else if (const std::vector<int> slots = select(words); !slots.empty()) {
-        roster_.remove(words.empty() ? roster_.least_needed() : slots.back());
+    } else if (const std::vector<int> slots = bots_named(words); !slots.empty()) {
+        roster_.remove(words.empty() ? roster_.next_to_kick() : slots.back());
     }
 }
 
 void Commands::kill(const Words& words) {
-    for (const int slot : select(words)) {
+    for (const int slot : bots_named(words)) {
         if (game::alive(slot)) engine::public_api.pfnClientKill(engine::edict(slot));
     }
 }
 
 void Commands::list(const Words& /*words*/) {
     constexpr std::array kSides{"joining", "t", "ct"};
-    for (const int slot : select({})) {
+    for (const int slot : bots_named({})) {
         const game::Player& it = game::player(slot);
-        const Member& member = *roster_.at(slot);
-        const int level = member.level.value_or(levels::usual());
+        const BotSpec& spec = *roster_.at(slot);
+        const int level = spec.level.value_or(levels::usual());
         reply("#" + std::to_string(it.userid) + " \"" + it.name + "\" " + kSides[static_cast<std::size_t>(it.team)] +
-              " " + (member.dummy ? "dummy" : levels::name(level)) + (game::alive(slot) ? " alive" : " dead"));
+              " " + (spec.dummy ? "dummy" : levels::name(level)) + (game::alive(slot) ? " alive" : " dead"));
     }
 }
 
@@ -150,8 +150,8 @@ void Commands::accuracy(const Words& /*words*/) {
 void Commands::status(const Words& /*words*/) {
     reply(std::string("version ") + host::kVersion + ", protocol " + std::to_string(wire::kVersion));
     reply(std::to_string(roster_.count()) + " bots, quota " + settings::quota.text() + " (" +
-          chosen(settings::quota_mode) + "), difficulty " + levels::name(levels::usual()) + ", weapons " +
-          chosen(settings::weapon_mode));
+          current_choice(settings::quota_mode) + "), difficulty " + levels::name(levels::usual()) + ", weapons " +
+          current_choice(settings::weapon_mode));
     reply(roster_.join_problem());
     reply(brain_status_.empty() ? "looking for the brain at " + settings::brain.text() : brain_status_);
 }
@@ -178,7 +178,8 @@ void Commands::menu(const Words& /*words*/) {
     menus_.show(caller_, game::Menu::admin,
                 "\\yCO-Bot\\w\n\n1. Add a bot\n2. Add a terrorist\n3. Add a counter-terrorist\n4. Kick a bot\n"
                 "5. Kick all bots\n6. Kill all bots\n7. Difficulty: " +
-                    levels::name(levels::usual()) + "\n8. Weapons: " + chosen(settings::weapon_mode) + "\n\n0. Close");
+                    levels::name(levels::usual()) + "\n8. Weapons: " + current_choice(settings::weapon_mode) +
+                    "\n\n0. Close");
 }
 
 bool Commands::answer_menu(int caller, bool taken_by_plugin) {

@@ -34,8 +34,8 @@ private:
     static const std::vector<Entry>& entries();
 
     void answer_admin_menu(int key);
-    void enlist(const Words& words, wire::Team team);
-    std::vector<int> select(const Words& words);
+    void add_to_side(const Words& words, wire::Team team);
+    std::vector<int> bots_named(const Words& words);
     bool may_administer();
     void reply(const std::string& line);
 

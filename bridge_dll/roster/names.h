@@ -7,15 +7,15 @@
 
 namespace cobot::names {
 
-// As the engine will take it: at most 31 bytes, cut between characters, with nothing that could run as a command.
-std::string tidy(std::string_view raw);
+// A name that the engine will accept: at most 31 bytes of whole characters, and nothing that could run as a command.
+std::string sanitize(std::string_view raw);
 
 // The name on the scoreboard: cobot_name_prefix, then the bot's own.
-std::string shown(const std::string& name);
+std::string with_prefix(const std::string& name);
 
-// Those in addons/cobot/names.txt, each once; then our own, for when they run out.
+// The names in addons/cobot/names.txt, without repeats, and the built-in ones for when those run out.
 struct Pool {
-    std::vector<std::string> listed, spare;
+    std::vector<std::string> listed, built_in;
 };
 Pool load();
 

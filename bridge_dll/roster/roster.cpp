@@ -14,9 +14,9 @@ using wire::Team;
 
 enum QuotaMode { kNormal, kFill, kMatch };
 
-constexpr double kFirstJoin = 0.15;    // Seconds for the game to offer the team menu
-constexpr double kJoinRetry = 0.5;     // Seconds
-constexpr int kAttemptsAtOneSide = 4;  // After which a bot with no wish of its own takes either
+constexpr double kFirstJoinDelay = 0.15;  // Seconds for the game to offer the team menu
+constexpr double kJoinRetry = 0.5;        // Seconds
+constexpr int kAttemptsAtOneSide = 4;     // After these, a bot with no preferred side lets the game choose
 constexpr int kMostAttempts = 8;
 
 template <class Test>
@@ -34,14 +34,14 @@ bool present_human(int slot, const game::Player& it) {
     return it.in_game && it.kind == wire::PlayerKind::human && (engine::edict(slot)->v.flags & flag::kProxy) == 0;
 }
 
-// The part of the quota that is not ours to fill.
-int filled_by_others() {
+// In fill mode, humans and other plugins' bots count towards the quota.
+int others_in_quota() {
     if (settings::quota_mode.whole() != kFill) return 0;
     return count_players([](int, const game::Player& it) { return !it.ours() && it.team != Team::none; });
 }
 
-Team wished_team(const Member& member) {
-    return member.team != Team::none ? member.team : static_cast<Team>(settings::join_team.whole());
+Team preferred_team(const BotSpec& spec) {
+    return spec.team != Team::none ? spec.team : static_cast<Team>(settings::join_team.whole());
 }
 
 std::string why_no_side(game::JoinRefusal refusal) {
@@ -63,38 +63,39 @@ void Roster::begin_map(std::uint32_t seed) {
 
 void Roster::end_map() {
     for (int slot = 1; slot <= engine::kMaxSlots; ++slot) on_disconnect(slot);
-    std::sort(dropped_.begin(), dropped_.end(), [](const Seat& a, const Seat& b) { return a.order > b.order; });
-    for (Seat& seat : dropped_) waiting_.push_front(std::move(seat.member));
+    std::sort(dropped_.begin(), dropped_.end(),
+              [](const JoinedBot& a, const JoinedBot& b) { return a.order > b.order; });
+    for (JoinedBot& bot : dropped_) waiting_.push_front(std::move(bot.spec));
     waiting_.resize(std::min<std::size_t>(waiting_.size(), engine::kMaxSlots));
     dropped_.clear();
-    unburied_ = 0;
-    asked_ = false;
+    bodies_to_remove_ = 0;
+    admin_added_ = false;
 }
 
 void Roster::on_disconnect(int slot) {
-    std::optional<Seat>& seat = seat_at(slot);
+    std::optional<JoinedBot>& bot = bot_at(slot);
     if (present_human(slot, game::player(slot))) backoff_.retry_now();  // He may have made room on a full side.
-    if (!seat) return;
-    if (!seat->leaving) dropped_.push_back(std::move(*seat));
-    seat.reset();
-    unburied_ |= std::uint64_t{1} << slot;
+    if (!bot) return;
+    if (!bot->leaving) dropped_.push_back(std::move(*bot));
+    bot.reset();
+    bodies_to_remove_ |= std::uint64_t{1} << slot;
 }
 
-void Roster::bury(Bodies& bodies) {
-    if (unburied_ == 0) return;
+void Roster::remove_dropped_bodies(Bodies& bodies) {
+    if (bodies_to_remove_ == 0) return;
     for (int slot = 1; slot <= engine::kMaxSlots; ++slot) {
-        if (((unburied_ >> slot) & 1U) != 0) bodies.remove(slot);
+        if (((bodies_to_remove_ >> slot) & 1U) != 0) bodies.remove(slot);
     }
-    unburied_ = 0;
-    for (const Seat& seat : dropped_) {
-        backoff_.fail(seat.join_began, "a bot was kicked by an admin, the game or another plugin");
+    bodies_to_remove_ = 0;
+    for (const JoinedBot& bot : dropped_) {
+        backoff_.fail(bot.join_began, "a bot was kicked by an admin, the game or another plugin");
     }
     dropped_.clear();
 }
 
-const Member* Roster::at(int slot) const {
-    const std::optional<Seat>& seat = seat_at(slot);
-    return seat && !seat->leaving ? &seat->member : nullptr;
+const BotSpec* Roster::at(int slot) const {
+    const std::optional<JoinedBot>& bot = bot_at(slot);
+    return bot && !bot->leaving ? &bot->spec : nullptr;
 }
 
 int Roster::count() const {
@@ -102,38 +103,38 @@ int Roster::count() const {
 }
 
 bool Roster::empty() const {
-    return std::none_of(seats_.begin(), seats_.end(), [](const auto& it) { return it.has_value(); });
+    return std::none_of(bots_.begin(), bots_.end(), [](const auto& it) { return it.has_value(); });
 }
 
 bool Roster::anyone_leaving() const {
-    return std::any_of(seats_.begin(), seats_.end(), [](const auto& it) { return it && it->leaving; });
+    return std::any_of(bots_.begin(), bots_.end(), [](const auto& it) { return it && it->leaving; });
 }
 
-int Roster::counted() const { return count() + filled_by_others(); }
+int Roster::count_for_quota() const { return count() + others_in_quota(); }
 
 int Roster::side_size(Team team) const {
     return count_players([&](int slot, const game::Player& it) {
-        const std::optional<Seat>& seat = seat_at(slot);
-        if (seat && seat->leaving) return false;
-        return (seat && it.team == Team::none ? seat->joining : it.team) == team;
+        const std::optional<JoinedBot>& bot = bot_at(slot);
+        if (bot && bot->leaving) return false;
+        return (bot && it.team == Team::none ? bot->joining : it.team) == team;
     });
 }
 
-int Roster::wanted() const {
+int Roster::target_count() const {
     if (settings::join_after_player.on() && count_players(present_human) == 0) return 0;
-    int bots = settings::quota.whole() - filled_by_others();
+    int bots = settings::quota.whole() - others_in_quota();
     if (settings::quota_mode.whole() == kMatch) bots *= count_players(playing_human);
     const int others = count_players([](int, const game::Player& it) { return it.connected && !it.ours(); });
     const int kept = settings::autovacate.on() ? settings::autovacate_keep_slots.whole() : 0;
     return std::max(0, std::min(bots, engine::max_slots() - others - kept));
 }
 
-int Roster::least_needed() const {
-    const std::array<int, 3> crowd{engine::kMaxSlots + 1, side_size(Team::t), side_size(Team::ct)};  // By Team
+int Roster::next_to_kick() const {
+    const std::array<int, 3> side_sizes{engine::kMaxSlots + 1, side_size(Team::t), side_size(Team::ct)};  // By Team
     const auto rank = [&](int slot) {
-        const Seat& seat = *seat_at(slot);
-        const Team team = game::player(slot).team != Team::none ? game::player(slot).team : seat.joining;
-        return std::make_tuple(crowd[static_cast<std::size_t>(team)], !game::alive(slot), seat.order);
+        const JoinedBot& bot = *bot_at(slot);
+        const Team team = game::player(slot).team != Team::none ? game::player(slot).team : bot.joining;
+        return std::make_tuple(side_sizes[static_cast<std::size_t>(team)], !game::alive(slot), bot.order);
     };
     int choice = 0;
     for (int slot = 1; slot <= engine::max_slots(); ++slot) {
@@ -146,50 +147,50 @@ std::string Roster::join_problem() const {
     if (backoff_.reason().empty()) return "";
     const int playing =
         count_players([&](int slot, const game::Player& it) { return at(slot) != nullptr && it.team != Team::none; });
-    if (playing >= wanted()) return "";
+    if (playing >= target_count()) return "";
     const auto seconds = static_cast<int>(std::ceil(backoff_.seconds_to_wait()));
-    return std::to_string(wanted() - playing) + " short of the quota: " + backoff_.reason() + "; next try in " +
+    return std::to_string(target_count() - playing) + " short of the quota: " + backoff_.reason() + "; next try in " +
            std::to_string(seconds) + " s";
 }
 
-bool Roster::tend(Bodies& bodies) {
+bool Roster::maintain_quota(Bodies& bodies) {
     bool busy = false;
     for (int slot = 1; slot <= engine::max_slots(); ++slot) {
         if (at(slot) == nullptr) continue;
-        if (game::player(slot).team != Team::none && seat_at(slot)->settled) continue;
+        if (game::player(slot).team != Team::none && bot_at(slot)->has_joined) continue;
         join(slot);
         busy = true;
     }
     end_round_without_humans();
-    const int surplus = count() - wanted();
-    for (int i = 0; i < surplus; ++i) kick(least_needed());
+    const int surplus = count() - target_count();
+    for (int i = 0; i < surplus; ++i) kick(next_to_kick());
     if (surplus >= 0 || backoff_.seconds_to_wait() > 0) return busy || anyone_leaving();
-    if (asked_ || engine::now >= map_began_ + settings::join_delay.number()) create(bodies);
+    if (admin_added_ || engine::now >= map_began_ + settings::join_delay.number()) create(bodies);
     return true;
 }
 
 bool Roster::name_taken(const std::string& name) const {
-    const std::string shown = text::lower(names::shown(name));
+    const std::string shown = text::lower(names::with_prefix(name));
     return count_players([&](int, const game::Player& it) { return text::lower(it.name) == shown; }) > 0;
 }
 
 std::string Roster::pick_name() {
-    for (const auto* list : {&names_.listed, &names_.spare}) {
+    for (const auto* list : {&names_.listed, &names_.built_in}) {
         const std::size_t start = random_();
         for (std::size_t i = 0; i < list->size(); ++i) {
             const std::string& name = (*list)[(start % list->size() + i) % list->size()];
-            const auto same = [&](const Member& it) { return it.name == name; };
+            const auto same = [&](const BotSpec& it) { return it.name == name; };
             if (!name_taken(name) && std::none_of(waiting_.begin(), waiting_.end(), same)) return name;
         }
     }
-    return "Bot " + std::to_string(arrivals_);
+    return "Bot " + std::to_string(bots_created_);
 }
 
 void Roster::create(Bodies& bodies) {
-    if (anyone_leaving()) return;  // It still holds its name and its slot.
-    Member member = waiting_.empty() ? Member{} : waiting_.front();
-    if (member.name.empty() || name_taken(member.name)) member.name = pick_name();
-    const std::string shown = names::shown(member.name);
+    if (anyone_leaving()) return;  // A bot that is being kicked still holds its name and its slot.
+    BotSpec spec = waiting_.empty() ? BotSpec{} : waiting_.front();
+    if (spec.name.empty() || name_taken(spec.name)) spec.name = pick_name();
+    const std::string shown = names::with_prefix(spec.name);
     edict_t* entity = engine::api.pfnCreateFakeClient(shown.c_str());
     const int slot = engine::slot_of(entity);
     if (slot == 0) {
@@ -199,16 +200,16 @@ void Roster::create(Bodies& bodies) {
     if (!waiting_.empty()) waiting_.pop_front();
     backoff_.note_join();
 
-    Seat seat{member, wished_team(member), ++arrivals_, 0, engine::now + kFirstJoin, engine::now};
-    if (seat.joining == Team::none) seat.joining = side_size(Team::t) < side_size(Team::ct) ? Team::t : Team::ct;
-    seat_at(slot) = seat;
+    JoinedBot bot{spec, preferred_team(spec), ++bots_created_, 0, engine::now + kFirstJoinDelay, engine::now};
+    if (bot.joining == Team::none) bot.joining = side_size(Team::t) < side_size(Team::ct) ? Team::t : Team::ct;
+    bot_at(slot) = bot;
     game::leave(slot);
     game::enter(slot);
-    game::player(slot).kind = member.dummy ? wire::PlayerKind::dummy : wire::PlayerKind::cobot;
-    game::player(slot).identity = member.name;
+    game::player(slot).kind = spec.dummy ? wire::PlayerKind::dummy : wire::PlayerKind::cobot;
+    game::player(slot).identity = spec.name;
     game::player(slot).name = shown;
     if (connect(entity, shown)) {
-        bodies.add(slot, member.level, member.dummy);
+        bodies.add(slot, spec.level, spec.dummy);
     } else {
         kick(slot);
         backoff_.fail(engine::now, "cannot add a bot: the game or a plugin refused it");
@@ -237,34 +238,34 @@ bool Roster::connect(edict_t* entity, const std::string& name) const {
 }
 
 void Roster::join(int slot) {
-    Seat& seat = *seat_at(slot);
-    if (seat.settled) {  // It had a side, and has lost it.
-        backoff_.fail(seat.join_began, "a bot was moved off its side by an admin or another plugin");
-        seat.settled = false;
-        seat.next_attempt = seat.join_began = engine::now + backoff_.seconds_to_wait();
+    JoinedBot& bot = *bot_at(slot);
+    if (bot.has_joined) {  // It had a side, and has lost it.
+        backoff_.fail(bot.join_began, "a bot was moved off its side by an admin or another plugin");
+        bot.has_joined = false;
+        bot.next_attempt = bot.join_began = engine::now + backoff_.seconds_to_wait();
     }
     // The game offers its menu on a bot's second command, and a class chosen sooner leaves the bot dead for good.
-    // After one slow frame, kFirstJoin has passed with only the first sent.
-    if (!std::exchange(seat.waited, true) || engine::now < seat.next_attempt) return;
-    seat.next_attempt = engine::now + kJoinRetry;
-    seat.settled = game::player(slot).team != Team::none;
-    if (seat.settled) {
-        seat.attempts = 0;
-    } else if (++seat.attempts > kMostAttempts) {
-        backoff_.fail(seat.join_began, "a bot could not join a side: " + why_no_side(game::player(slot).refusal));
+    // One slow frame can outlast kFirstJoinDelay with only one command sent, so the first call here always waits.
+    if (!std::exchange(bot.join_polled, true) || engine::now < bot.next_attempt) return;
+    bot.next_attempt = engine::now + kJoinRetry;
+    bot.has_joined = game::player(slot).team != Team::none;
+    if (bot.has_joined) {
+        bot.attempts = 0;
+    } else if (++bot.attempts > kMostAttempts) {
+        backoff_.fail(bot.join_began, "a bot could not join a side: " + why_no_side(game::player(slot).refusal));
         kick(slot);
         return;
     } else {
-        const bool either = seat.attempts > kAttemptsAtOneSide && wished_team(seat.member) == Team::none;
-        engine::client_command(engine::edict(slot), {"jointeam", either ? "5" : seat.joining == Team::t ? "1" : "2"});
+        const bool either = bot.attempts > kAttemptsAtOneSide && preferred_team(bot.spec) == Team::none;
+        engine::client_command(engine::edict(slot), {"jointeam", either ? "5" : bot.joining == Team::t ? "1" : "2"});
     }
-    // Once more after the side is confirmed, in case a plugin put the bot there; the game ignores one too many.
-    engine::client_command(engine::edict(slot), {"joinclass", std::to_string(1 + seat.order % 4)});
+    // Sent again once the side is confirmed, in case a plugin put the bot on it. The game ignores a second class.
+    engine::client_command(engine::edict(slot), {"joinclass", std::to_string(1 + bot.order % 4)});
 }
 
 void Roster::kick(int slot) {
     if (at(slot) == nullptr) return;
-    seat_at(slot)->leaving = true;
+    bot_at(slot)->leaving = true;
     engine::server_command("kick #" + std::to_string(game::player(slot).userid));
 }
 
@@ -272,29 +273,29 @@ void Roster::kick_all() {
     for (int slot = 1; slot <= engine::kMaxSlots; ++slot) kick(slot);
 }
 
-void Roster::recall(int slot) {
+void Roster::rejoin(int slot) {
     waiting_.push_back(*at(slot));
     kick(slot);
 }
 
-std::string Roster::add(Member member) {
+std::string Roster::add(BotSpec spec) {
     if (settings::quota_mode.whole() == kMatch) return "cobot_quota_mode is match, so the humans decide the number";
-    if (!member.name.empty() && name_taken(member.name)) return "somebody is called " + member.name + " already";
-    const int quota = std::max(settings::quota.whole(), counted()) + 1;
+    if (!spec.name.empty() && name_taken(spec.name)) return "somebody is called " + spec.name + " already";
+    const int quota = std::max(settings::quota.whole(), count_for_quota()) + 1;
     if (quota > engine::kMaxSlots) return "cobot_quota is at its limit of 32";
     settings::quota.set(std::to_string(quota));
     if (waiting_.size() >= engine::kMaxSlots) waiting_.pop_front();
-    waiting_.push_back(std::move(member));
-    asked_ = true;
+    waiting_.push_back(std::move(spec));
+    admin_added_ = true;
     backoff_.retry_now();
-    if (engine::world == nullptr || wanted() > count()) return "";
+    if (engine::world == nullptr || target_count() > count()) return "";
     return "the bot will join once there is room: see cobot_autovacate and cobot_join_after_player";
 }
 
 void Roster::remove(int slot) {
     kick(slot);
     if (settings::quota_mode.whole() == kMatch) return;
-    settings::quota.set(std::to_string(std::min(settings::quota.whole(), counted())));
+    settings::quota.set(std::to_string(std::min(settings::quota.whole(), count_for_quota())));
 }
 
 void Roster::remove_all() {

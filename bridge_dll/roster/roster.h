@@ -14,8 +14,8 @@
 
 namespace cobot {
 
-// Who a bot is, from map to map. What is left empty is chosen when it joins.
-struct Member {
+// What was asked for when a bot was added; it is kept across map changes. What is left empty is chosen on joining.
+struct BotSpec {
     std::string name;
     wire::Team team = wire::Team::none;
     std::optional<int> level;
@@ -31,42 +31,43 @@ public:
     void end_map();
 
     // Takes one step towards the quota. True if there may be more to do soon.
-    bool tend(Bodies& bodies);
+    bool maintain_quota(Bodies& bodies);
 
-    // The engine has dropped this slot's client. Bodies hears of it in `bury`, since it may be mid-frame now.
+    // The engine has dropped this slot's client. That can happen while Bodies is moving the bots, so the body is only
+    // removed by the next call of remove_dropped_bodies.
     void on_disconnect(int slot);
-    void bury(Bodies& bodies);
+    void remove_dropped_bodies(Bodies& bodies);
 
-    // The admin's wishes, which move cobot_quota with them. `add` returns why it cannot, or nothing.
-    std::string add(Member member);
+    // The admin's commands, which also change cobot_quota. `add` returns a message for the admin, or nothing.
+    std::string add(BotSpec spec);
     void remove(int slot);
     void remove_all();
 
-    // Has a bot leave and come back as itself, as under a new prefix.
-    void recall(int slot);
+    // Kicks a bot and adds it again with the same name, so that a new prefix or a forced side reaches it.
+    void rejoin(int slot);
     void kick_all();
 
-    const Member* at(int slot) const;  // Null unless one of ours is there, and staying
+    const BotSpec* at(int slot) const;  // Null unless a bot of ours is in that slot and is not being kicked
     int count() const;
-    bool empty() const;                // Not even one that is leaving
-    int least_needed() const;          // From the fuller side; 0 if there are no bots
+    bool empty() const;                // No bots at all, counting those being kicked
+    int next_to_kick() const;          // A slot on the larger side, a dead bot's if possible; 0 if there are no bots
     std::string join_problem() const;  // What keeps bots from joining, for the admin; empty if nothing does
 
 private:
-    struct Seat {
-        Member member;
+    struct JoinedBot {
+        BotSpec spec;
         wire::Team joining = wire::Team::none;
-        int order = 0;  // Of arrival
+        int order = 0;  // 1 for the first bot created, and so on
         int attempts = 0;
         double next_attempt = 0, join_began = 0;
-        bool waited = false, settled = false, leaving = false;
+        bool join_polled = false, has_joined = false, leaving = false;
     };
 
-    std::optional<Seat>& seat_at(int slot) { return seats_[static_cast<std::size_t>(slot)]; }
-    const std::optional<Seat>& seat_at(int slot) const { return seats_[static_cast<std::size_t>(slot)]; }
+    std::optional<JoinedBot>& bot_at(int slot) { return bots_[static_cast<std::size_t>(slot)]; }
+    const std::optional<JoinedBot>& bot_at(int slot) const { return bots_[static_cast<std::size_t>(slot)]; }
     bool anyone_leaving() const;
-    int wanted() const;
-    int counted() const;  // As cobot_quota counts them
+    int target_count() const;
+    int count_for_quota() const;  // Our bots and, in fill mode, everyone else on a side
     int side_size(wire::Team team) const;
     bool name_taken(const std::string& name) const;
     std::string pick_name();
@@ -77,15 +78,15 @@ private:
     void end_round_without_humans();
 
     Construct construct_;
-    std::array<std::optional<Seat>, engine::kMaxSlots + 1> seats_;
-    std::deque<Member> waiting_;  // First in line when the quota has room
-    std::vector<Seat> dropped_;   // By somebody else's kick, unless the map ends in this same frame
-    std::uint64_t unburied_ = 0;  // A bit for each slot
+    std::array<std::optional<JoinedBot>, engine::kMaxSlots + 1> bots_;
+    std::deque<BotSpec> waiting_;         // These join first when the quota has room
+    std::vector<JoinedBot> dropped_;      // Kicked by someone else, or dropped by a map change in this frame
+    std::uint64_t bodies_to_remove_ = 0;  // A bit for each slot
     names::Pool names_;
     std::mt19937 random_;
-    int arrivals_ = 0;
+    int bots_created_ = 0;
     double map_began_ = 0, humans_last_alive_ = 0;
-    bool asked_ = false;  // An admin's add does not wait for cobot_join_delay.
+    bool admin_added_ = false;  // An admin's add does not wait for cobot_join_delay.
     JoinBackoff backoff_;
 };
 

@@ -6,8 +6,8 @@
 
 namespace cobot {
 
-// As Game.allowed, from the place of cobot_weapon_mode's choice and from cobot_restricted_weapons.
-// A name that is not a weapon's is logged.
+// A bit for each allowed wire::Item. `mode` is the index of cobot_weapon_mode, and `restricted` is the text of
+// cobot_restricted_weapons. An unknown weapon name is logged.
 std::uint32_t allowed_weapons(int mode, std::string_view restricted);
 
 }  // namespace cobot

@@ -22,7 +22,7 @@ std::string read(const char* path) {
 }
 
 template <class Message>
-constexpr bool kIsMessage = !std::is_same_v<Message, Rubbish> && !std::is_same_v<Message, OtherVersion>;
+constexpr bool kIsMessage = !std::is_same_v<Message, Malformed> && !std::is_same_v<Message, OtherVersion>;
 
 template <class Message>
 bool echo_own(const msgpack::object& body) {

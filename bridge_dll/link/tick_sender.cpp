@@ -1,4 +1,4 @@
-#include "link/ticker.h"
+#include "link/tick_sender.h"
 
 #include "engine/game.h"
 
@@ -16,16 +16,16 @@ std::vector<wire::Player> scoreboard() {
     return lines;
 }
 
-wire::Bits living() {
+wire::Bits alive_bits() {
     wire::Bits bits = 0;
     for (int slot = 1; slot <= engine::max_slots(); ++slot) bits |= (game::alive(slot) ? 1U : 0U) << (slot - 1);
     return bits;
 }
 
-std::vector<wire::Event>& waiting_for(wire::Team team) { return state.team_events[static_cast<std::size_t>(team)]; }
+std::vector<wire::Event>& queued_events(wire::Team team) { return state.team_events[static_cast<std::size_t>(team)]; }
 
-// Empties `from` onto the end of `to`, which keeps its newest if they are too many.
-void pour(std::vector<wire::Event>& from, std::vector<wire::Event>& to) {
+// Moves all of `from` to the end of `to`. Past the limit, the oldest events are dropped.
+void move_events(std::vector<wire::Event>& from, std::vector<wire::Event>& to) {
     to.insert(to.end(), from.begin(), from.end());
     from.clear();
     if (to.size() > wire::kMaxEvents) to.erase(to.begin(), to.end() - wire::kMaxEvents);
@@ -33,17 +33,17 @@ void pour(std::vector<wire::Event>& from, std::vector<wire::Event>& to) {
 
 }  // namespace
 
-void Ticker::keep_team_events() {
-    for (wire::TeamView& view : tick_.views) pour(view.events, waiting_for(view.team));
+void TickSender::requeue_team_events() {
+    for (wire::TeamView& view : tick_.views) move_events(view.events, queued_events(view.team));
 }
 
-void Ticker::send(Bodies& bodies, const PlaySettings& play_settings) {
+void TickSender::send(Bodies& bodies, const PlaySettings& play_settings) {
     if (!link_.wants_tick()) return;
     const double now = engine::now;
     if (link_.take_welcome()) {
         state.scoreboard_changed = true;
         bodies.fill(tick_, now);  // What was sensed while the brain was away is stale.
-        keep_team_events();
+        requeue_team_events();
     }
     if (play_settings.truth) {
         bodies.fill(truth_);
@@ -53,17 +53,17 @@ void Ticker::send(Bodies& bodies, const PlaySettings& play_settings) {
     tick_.time = static_cast<float>(now);
     tick_.game = game::describe();
     tick_.game.allowed = play_settings.allowed;
-    tick_.alive = living();
+    tick_.alive = alive_bits();
     tick_.players.reset();
     if (std::exchange(state.scoreboard_changed, false)) tick_.players = scoreboard();
     bodies.fill(tick_, now);
-    for (wire::TeamView& view : tick_.views) pour(waiting_for(view.team), view.events);
+    for (wire::TeamView& view : tick_.views) move_events(queued_events(view.team), view.events);
     for (std::vector<wire::Event>& unheard : state.team_events) unheard.clear();
-    pour(state.events, tick_.events);
+    move_events(state.events, tick_.events);
 
     if (!link_.send(tick_)) {
-        pour(tick_.events, state.events);
-        keep_team_events();
+        move_events(tick_.events, state.events);
+        requeue_team_events();
     }
     tick_.events.clear();
 }

@@ -1,4 +1,4 @@
-// Puts each tick together and sends it, keeping its events for the next if it cannot leave.
+// Builds each tick and sends it. If it cannot be sent, its events are kept for the next one.
 #pragma once
 
 #include "bodies.h"
@@ -6,13 +6,13 @@
 
 namespace cobot {
 
-class Ticker {
+class TickSender {
 public:
-    explicit Ticker(Link& link) : link_(link) {}
+    explicit TickSender(Link& link) : link_(link) {}
     void send(Bodies& bodies, const PlaySettings& play_settings);
 
 private:
-    void keep_team_events();
+    void requeue_team_events();
 
     Link& link_;
     wire::Tick tick_;  // Kept, like truth_, to reuse their storage
