@@ -1,6 +1,6 @@
 import csv
 import json
-from pathlib import Path
+from collections import Counter
 
 import pandas as pd
 import pytest
@@ -10,7 +10,8 @@ from typer.testing import CliRunner
 import cobot
 from cobot import CobotError, Team
 from cobot.cli.main import app
-from cobot.mind.events import Negotiation
+from cobot.lab.playback.replay import replay
+from cobot.mind.events import EncounterBegan, Negotiation, NegotiationEnded, TalkEvent
 from cobot.service.bundled import DEFAULT
 from cobot.support.home import home
 from cobot.wire import messages as wire
@@ -54,43 +55,61 @@ def duel(tmp_path):
     return recording_of(RISKY + PLAIN, tmp_path)
 
 
-def test_the_tables_agree_with_the_match(play, tmp_path):
-    result = play("social.tricksters=1,social.alliances=false", rounds=4, record=tmp_path / "games")
+@pytest.mark.parametrize("menu", ["plays", "thesis"])
+def test_the_tables_agree_with_the_match(play, tmp_path, menu):
+    options = f"social.tricksters=1,social.alliances=false,social.menu={menu}"
+    result = play(options, f"cobot:social.menu={menu}", rounds=3, record=tmp_path / "games")
     figures = json.loads(export(tmp_path / "games", "--out", tmp_path, "--json").stdout)
-    rounds, kills, encounters, roles = map(pd.read_csv, figures["files"])
-    debates = [note.event for note in result.journal if isinstance(note.event, Negotiation)]
+    rounds, kills, encounters, roles, negotiations = map(pd.read_csv, figures["files"])
+    debates, ends, begun = (
+        [note.event for note in result.journal if isinstance(note.event, kind)]
+        for kind in (Negotiation, NegotiationEnded, EncounterBegan)
+    )
     assert list(zip(rounds.winner, rounds.outcome, strict=True)) == [
         (t.name, how) for t, how in result.rounds
     ]
     assert kills.killer.value_counts().to_dict() == {it.name: it.kills for it in result.players if it.kills}
-    assert figures["encounters"] == len(encounters) == len(debates)
+    assert figures["encounters"] == len(encounters) == len(begun)
     assert len(roles.merge(encounters, on=["recording", "team", "encounter"])) == encounters.bots.sum()
-    assert list(roles.bot[roles.lied]) == [name for each in debates for name in each.lied] != []
+    lies = [name for each in debates for name in each.lied]
+    assert list(negotiations.bot[negotiations.lied]) == lies != []
+    assert list(negotiations.role) == [role.name.lower() for each in debates for role in each.roles]
+    assert Counter(negotiations.bot[negotiations.died.eq(True)]) == Counter(n for it in ends for n in it.died)
+    assert set(negotiations.personality[negotiations.lied]) <= {"crude", "probing"}
+    assert encounters.liars.sum() == roles.lied.sum() > 0
+    assert menu == "plays" or list(roles.bot[roles.lied]) == lies
 
 
-def test_lies_are_told_of_only_when_the_brain_is_the_one_that_played(play, brain, tmp_path):
-    name = brain("def command(self, bot): return Command('B', Role.SUPPRESS)")
-    play(f"brain={name}", record=tmp_path / "games")
-    guessed, known = (
-        cobot.read_tables(tmp_path / "games"),
-        cobot.read_tables(tmp_path / "games", t_brain=name),
-    )
-    assert {row["lied"] for row in guessed["roles"]} == {None}
-    assert None not in {row["lied"] for row in known["roles"]}
-    assert [row["role"] for row in guessed["roles"]] == [row["role"] for row in known["roles"]]
-
-
-@pytest.mark.parametrize("flags", [["t_brain"], ["ct_brain"], ["t_brain", "ct_brain"], []])
-def test_a_rule_that_changes_no_order_is_still_credited_to_its_side(play, brain, tmp_path, flags):
+def test_the_talk_of_a_users_brain_is_exported_and_replayed_without_that_brain(play, brain, tmp_path):
     name = brain("def trust(self, before, kept_faith): return 0.9876")
-    for side in (Team.T, Team.CT):
-        play(f"brain={name}", side=side, size=6, record=tmp_path / "games" / side.name)
-    trust = {}
-    for row in cobot.read_tables(tmp_path / "games", **dict.fromkeys(flags, name))["roles"]:
-        if row["trust"] is not None:
-            trust.setdefault((Path(row["recording"]).parent.name, row["team"]), set()).add(row["trust"])
-    assert {key for key in trust if 0.988 in trust[key]} == ({("T", "T"), ("CT", "CT")} if flags else set())
-    assert bool(trust) == bool(flags)
+    journal = play(f"brain={name}", side=Team.CT, size=4, record=tmp_path / "games").journal
+    tables, told = cobot.read_tables(tmp_path / "games"), []
+    for table in ("roles", "negotiations"):
+        assert {row["team"] for row in tables[table] if row["trust"] == 0.988} == {"CT"}
+    assert cobot.read_tables(tmp_path / "games", t_brain=name) == tables
+    assert export(tmp_path / "games", "--out", tmp_path, "--t-brain", name, "--ct-brain", name).exit_code == 0
+    replay(*(tmp_path / "games").iterdir(), journal=told.append)
+    assert [it for it in told if isinstance(it.event, TalkEvent)] == [
+        it for it in journal if isinstance(it.event, TalkEvent)
+    ]
+
+
+def test_a_recording_without_talk_gives_the_same_encounters_and_says_what_it_lacks(play, tmp_path):
+    play("social.menu=thesis", "cobot:solo", rounds=2, record=tmp_path / "games")
+    (file,) = (tmp_path / "games").iterdir()
+    recording, whole = cobot.Recording(file), cobot.read_tables(file)
+    with Recorder(tmp_path / "earlier.cobot", replace(recording.header, talk=False)) as recorder:
+        for kind, data in recording.raw():
+            if kind <= Kind.TRUTH:
+                recorder.write(kind, data)
+    (tmp_path / "earlier.cobot").replace(file)
+    untold = {"encounters": ["liars"], "roles": ["agreed", "lied", "caught", "excluded", "trust"]}
+    assert whole["roles"] and whole["negotiations"]
+    assert cobot.read_tables(file) == {
+        table: [row | dict.fromkeys(untold.get(table, ())) for row in rows if table != "negotiations"]
+        for table, rows in whole.items()
+    }
+    assert "hold no talk" in export(file, "--out", tmp_path).stderr
 
 
 def test_a_recording_of_a_brain_is_checked_only_against_that_brain(play, brain, tmp_path):
@@ -107,8 +126,6 @@ def test_hidden_files_are_no_recordings_and_other_things_no_arguments(duel, tmp_
     assert cobot.read_tables(tmp_path) == cobot.read_tables(duel)
     with pytest.raises(CobotError, match="is not a path"):
         cobot.read_tables([duel])
-    with pytest.raises(CobotError, match=r"FILE\.py:Class"):
-        cobot.read_tables(duel, t_brain=cobot.TeamBrain)
 
 
 def test_names_stay_text(duel, tmp_path):

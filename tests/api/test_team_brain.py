@@ -9,10 +9,11 @@ from typer.testing import CliRunner
 import cobot
 from cobot import CobotError, Role, Team
 from cobot.cli.main import app
-from cobot.lab.matches.contestants import Cobot, Nobody
+from cobot.lab.matches.contestants import Cobot, Nobody, parse_who
 from cobot.lab.matches.hook_spelling import check_spelling
 from cobot.lab.matches.match import MatchSpec, play_match
-from cobot.mind.events import IntentionChanged, Negotiation
+from cobot.lab.playback.replay import replay
+from cobot.mind.events import CONTACT, IntentionChanged, Negotiation
 from cobot.social.deception.casting import Member
 from cobot.social.diagrams.cells import Reach, Situation
 from cobot.social.negotiation.custom import CustomRules
@@ -55,21 +56,53 @@ def test_the_rush_example_plants_with_its_team_at_one_site(play, examples):
     assert len(intentions & {"go to A", "go to B"}) == 1
 
 
-def test_a_commanded_role_is_the_one_ordered(play, brain, tmp_path):
+@pytest.mark.parametrize("roles", ["storm", "learned"])
+def test_a_commanded_role_is_the_one_ordered(play, brain, tmp_path, roles):
     name = brain("def command(self, bot): return Command(role=Role.SUPPRESS)")
-    play(f"brain={name},roles=storm", record=tmp_path / "games")
+    journal = play(f"brain={name},roles={roles}", record=tmp_path / "games").journal
+    assert "suppress" in {it.event.name for it in journal if isinstance(it.event, IntentionChanged)}
     messages = cobot.Recording(next((tmp_path / "games").iterdir())).messages()
     orders = [order for it in messages if isinstance(it, Orders) for order in it.orders]
     assert {order.role for order in orders if order.slot <= 3} == {Role.NONE, Role.SUPPRESS}
 
 
+@pytest.mark.parametrize(
+    ("profile", "options", "menu"),
+    [
+        ("", "roles=random", "plays"),
+        ("", "roles=Storm", "thesis"),
+        ("", "social.model=cooperative", "thesis"),
+        ('[bots.social]\nrules = "paper"', "level=hard", "thesis"),
+        ("[social]\ntricksters = 0", "social.rules=paper", "thesis"),
+        ('[social]\nrules = "paper"', "social.rules=default", "plays"),
+        ('[social]\nrules = "paper"', "social.menu=plays", "plays"),
+        ('[social]\nmenu = "plays"', "social.rules=paper", "plays"),
+    ],
+)
+def test_the_thesiss_settings_get_its_menu_unless_they_ask_otherwise(tmp_path, profile, options, menu):
+    (tmp_path / "team.toml").write_text(profile)
+    assert parse_who(f"cobot:profile={tmp_path}/team.toml,{options}").settings.social.menu == menu
+
+
+@pytest.mark.parametrize(("options", "on_contact"), [("", True), (",social.menu=plays", False)])
+def test_a_rule_gets_the_thesiss_menu_unless_asked_and_so_does_its_replay(
+    play, examples, tmp_path, options, on_contact
+):
+    name = f"{examples}/rules.py:Ballot"
+    result = play(f"brain={name}{options}", record=tmp_path)
+    assert {each.moment == CONTACT for each in debates(result)} == {on_contact}
+    replayed = replay(*tmp_path.glob("*.cobot"), brains={Team.T: name})
+    assert (replayed.compared, replayed.mismatches) == (True, 0)
+
+
 def test_the_ballot_example_leaves_honest_bots_their_common_favourite(play, examples):
     for each in debates(play(f"brain={examples}/rules.py:Ballot,social.tricksters=0,social.explore=0")):
-        assert each.roles in each.debate.proposed.values()
+        assert each.chosen in each.debate.proposed
 
 
 def test_a_negotiation_rule_decides_for_its_own_side_only(play, brain):
-    result = play(f"brain={brain('def negotiate(self, heard, trust): return 1')},{LIARS}", rounds=2, size=5)
+    name = brain("def negotiate(self, heard, trust): return 1")
+    result = play(f"brain={name},{LIARS}", "cobot:social.menu=thesis", rounds=2, size=5)
     assert all(
         each.roles == [Role.STORM] * (len(each.bots) - 1) + [Role.SUPPRESS] for each in debates(result)
     )
@@ -79,9 +112,9 @@ def test_a_negotiation_rule_decides_for_its_own_side_only(play, brain):
 
 
 def test_the_grudge_example_ends_trust_in_a_crude_liar_at_once(play, examples, tmp_path):
-    (tmp_path / "crude.toml").write_text('[social]\ncast = ["crude"]\ntricksters = 0')
+    (tmp_path / "crude.toml").write_text('[social]\ncast = ["crude"]\ntricksters = 0\nmenu = "thesis"')
     first = debates(play(f"brain={examples}/rules.py:Grudge,profile={tmp_path}/crude.toml"))[0]
-    assert first.debate.caught == ["Ash"]
+    assert list(first.debate.caught) == ["Ash"]
     assert first.debate.trust[1] == pytest.approx([0, 1, 0.525])
 
 
@@ -123,6 +156,7 @@ def test_the_white_lies_example_lies_and_a_rule_of_truth_does_not(play, brain, e
         ("def command(self, bot): return Command((1, 2))", r"\(1, 2\) is no destination"),
         ("def command(self, bot): return Command((float('nan'), 0, 0))", "is no destination"),
         ("def command(self, bot): return Command('stay', Pace.WALK)", "role is a cobot.Role"),
+        ("def command(self, bot): return Command(role=Role.FLANK)", "only a play gives FLANK"),
         ("def commands(self, bot): return None", r"nothing calls Mine\.commands: did you mean command"),
         ("def command(self, bot): return 'A'", "not a cobot.Command"),
         ("def command(self, bot) return", "cannot load.*SyntaxError"),

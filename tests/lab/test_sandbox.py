@@ -14,14 +14,14 @@ from cobot.lab.playback.replay import replay
 from cobot.lab.sandbox import rates
 from cobot.lab.sandbox.game import Sandbox
 from cobot.lab.sandbox.match import bundled_atlases, play_sandbox
-from cobot.mind.events import DebateRecord, Negotiation, Note, PlayEvent
-from cobot.social.diagrams.cells import Reach
+from cobot.mind.events import CONTACT, Negotiation, NegotiationEnded, Note, Option, PlayEvent
 from cobot.support.errors import CobotError
 from cobot.wire import messages as wire
 from cobot.wire.codec import encode
 from cobot.wire.messages import Item, Order, Orders, Phase, Role, Team, Use, UseKind
 from cobot.wire.recording import Header, Kind, Recorder, Recording
 from cobot.world.atlas import Atlas
+from talks import baiting
 
 SPEC = MatchSpec(Path(), "de_dust", Cobot(), size=3, rounds=1, seed=3, journal=True)
 
@@ -94,25 +94,37 @@ def test_the_events_of_a_match_come_back_the_same_from_msgpack():
     assert msgspec.msgpack.decode(msgspec.msgpack.encode(events), type=list[PlayEvent]) == events
 
 
+def commentary_on(*events):
+    lines = []
+    commentary = Commentary(lines.append)
+    for event in events:
+        commentary.note(Note(65, Team.T, event))
+    return [line.removeprefix("  1:05 T ").strip() for line in lines]
+
+
 def test_commentary_says_who_proposed_what_who_lied_and_who_was_voted_out():
     fair, selfish = [Role.STORM, Role.STORM, Role.SUPPRESS], [Role.SUPPRESS, Role.STORM, Role.STORM]
-    debate = DebateRecord(
-        proposed={"Ash": selfish, "Bo": fair, "Cy": fair},
-        honest_choice=fair,
-        wanted={"Ash": selfish},
-        **{key: ["Ash"] for key in ("lied", "caught", "excluded")},
-        **{key: [] for key in ("lists", "told", "votes", "probing", "trust")},
-    )
-    event = Negotiation(1, "B\x1b", ["Ash", "Bo", "Cy"], [Reach.LONG] * 3, False, 2, fair, False, debate)
-    lines = []
-    Commentary(lines.append).note(Note(65, Team.T, event))
-    assert [line.removeprefix("  1:05 T ").strip() for line in lines] == [
-        "Ash, Bo and Cy meet 2 enemies at B?.",
+    options = [Option(CONTACT, None, roles) for roles in (fair, selfish)]
+    assert commentary_on(baiting(caught=True, place="B\x1b", options=options, moment=CONTACT)) == [
+        "Ash, Bo and Cy meet the enemy at B?.",
         "Ash proposes: Bo and Cy storm, Ash suppresses.",
         "Bo and Cy propose: Ash and Bo storm, Cy suppresses.",
-        "Ash lies to get his way, and is caught.",
+        "Ash lies to get his way: he would rather suppress than storm. Bo and Cy catch him.",
         "Ash is voted out.",
         "Agreed: Ash and Bo storm, Cy suppresses.",
+        "Lying changes nothing.",
+    ]
+
+
+def test_commentary_says_who_goes_first_and_what_a_lie_changed():
+    assert commentary_on(baiting(caught=False), NegotiationEnded(1, died=["Bo"], killers=["Ash"])) == [
+        "Ash, Bo and Cy are about to enter B.",
+        "Ash proposes: go in behind flashes, Bo first.",
+        "Bo and Cy propose: go in behind flashes, Ash first.",
+        "Ash lies to get his way: he would rather suppress than storm. Nobody notices.",
+        "Agreed: go in behind flashes, Bo first.",
+        "Lying works for Ash. Honest lists would have given: go in behind flashes, Ash first.",
+        "After Ash lied about B: Bo died, and Ash got a kill.",
     ]
 
 

@@ -21,6 +21,8 @@ from cobot.support.errors import CobotError
 from cobot.wire.messages import Team
 from service.watching import frames_of, get, opening, server
 
+BOTH_MENUS = {Team.T: TeamSettings(), Team.CT: TeamSettings().with_default_menu("thesis")}
+
 
 @pytest.fixture(scope="module")
 def idle():
@@ -38,13 +40,13 @@ def live():
 def watched():
     """The orders and the frames of a round."""
     with Radar(live=False) as radar:
-        with server(make_spectator=radar.new_feed) as (_, ask):
+        with server(make_spectator=radar.new_feed, teams=BOTH_MENUS) as (_, ask):
             orders = [ask(tick) for tick in opening()]
         return orders, frames_of(radar)
 
 
 def test_watching_changes_no_order(watched):
-    with server() as (_, ask):
+    with server(teams=BOTH_MENUS) as (_, ask):
         assert [ask(tick) for tick in opening()] == watched[0]
 
 
@@ -61,7 +63,7 @@ def test_the_option_shown_as_chosen_has_the_strongest_urge(watched):
     for why in whys:
         strengths = [option.get("strength", -1) for option in why["options"]]
         assert why["chosen"] == strengths.index(max(strengths))
-    assert {"team plan", "play role"} <= {why["options"][why["chosen"]]["source"] for why in whys}
+    assert {"team plan", "play role", "trade"} <= {why["options"][why["chosen"]]["source"] for why in whys}
 
 
 def test_a_negotiation_gets_its_outcome_only_in_later_frames(watched):

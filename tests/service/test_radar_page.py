@@ -7,11 +7,11 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
 
-from cobot.mind.events import DebateRecord, Negotiation, Note
+from cobot.mind.events import Note
 from cobot.service.radar.server import Radar
-from cobot.social.diagrams.cells import Reach
-from cobot.wire.messages import Role, Team
+from cobot.wire.messages import Team
 from service.watching import frames_of, opening, server
+from talks import baiting
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 MARKUP = "<img src=x><b>&amp;"
@@ -81,7 +81,9 @@ def test_a_recording_plays_pauses_scrubs_and_explains_with_names_as_text(page):
         expect(page.locator("#score")).to_contain_text(f"Round {frames[0]['round'] + 1}")
         expect(page.locator("#trust .bond")).to_have_count(len(frames[-1]["teams"]["CT"]["trust"]))
         scrub.fill("0")
-        expect(page.locator("#negotiation-details")).to_contain_text("None yet")
+        expect(page.locator("[data-negotiation]")).to_have_count(
+            sum(it["team"] == "CT" for it in frames[0]["talks"])
+        )
         assert all(url.startswith(radar.url) for url in fetched)
 
         page.set_viewport_size({"width": 390, "height": 700})
@@ -89,19 +91,7 @@ def test_a_recording_plays_pauses_scrubs_and_explains_with_names_as_text(page):
 
 
 def test_a_live_game_is_followed_from_its_start_to_its_end_with_a_lie_laid_open(page):
-    storm, suppress = [Role.STORM] * 2, [Role.SUPPRESS] * 2
-    debate = DebateRecord(
-        proposed={"Ash": storm, "Bolt": suppress},
-        lists=[[1.0, 2.0, 3.0, 4.0]] * 2,
-        told=[[9.0, 0.0, 0.0, 0.0], [1.0, 2.0, 3.0, 4.0]],
-        votes=[[True, True], [False, True]],
-        honest_choice=suppress,
-        wanted={"Ash": storm},
-        probing=[],
-        trust=[[1.0, 0.5], [0.4, 1.0]],
-        **{key: ["Ash"] for key in ("lied", "caught", "excluded")},
-    )
-    lie = Negotiation(1, "A", ["Ash", "Bolt"], [Reach.LONG] * 2, False, 1, suppress, False, debate)
+    lie = baiting(caught=True)
     feeds = []
     with Radar(live=True) as radar:
         page.goto(radar.url)
@@ -113,9 +103,12 @@ def test_a_live_game_is_followed_from_its_start_to_its_end_with_a_lie_laid_open(
                 ask(tick)
             expect(page.locator("#map .marker")).to_have_count(10)
             expect(page.get_by_label("Time")).to_be_hidden()
-            liar, honest = page.locator("#negotiation-details tr").all()[1:]
-            expect(liar).to_contain_text(re.compile("Ashlies, caughtvoted out.*9, but really 1.*▲▲✗suppress"))
-            expect(honest).to_contain_text("■■✓suppress")
+            liar, honest = page.locator("#negotiation-details tr").all()[1:3]
+            expect(liar).to_contain_text(
+                re.compile("Ashlies, caughtvoted out.*Bo first: 9, but really 1.*✗✗▲ storm")
+            )
+            expect(honest).to_contain_text("✓✓△ trade")
+            expect(page.locator(".story")).to_contain_text("rather suppress than storm. Bo and Cy catch him.")
         expect(page.locator("#status")).to_contain_text("Waiting for a game")
     expect(page.locator("#status")).to_contain_text("does not answer")
 

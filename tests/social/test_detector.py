@@ -84,7 +84,9 @@ def test_no_input_depends_on_personality_except_through_behaviour(kinds, rules):
             selfish[decision.shirkers] = np.arange(selfish.shape[1]) != decision.chosen
             self.tricksters.shirks = lambda member: True
             wanted = dict.fromkeys(decision.shirkers, 0)
-            return NegotiationResult(sincere * np.nan, heard, verdict, seen.trust, liars=[], wanted=wanted)
+            return NegotiationResult(
+                sincere * np.nan, sincere * np.nan, heard, verdict, seen.trust, liars=[], wanted=wanted
+            )
 
     mimics = Squad(Mimics, rules=rules)
     for mate in mimics.bots[1:]:

@@ -58,7 +58,7 @@ def test_an_unknown_experiment_lists_the_known_ones():
 
 
 def test_training_finds_the_encounters_that_were_played(tmp_path):
-    random = parse_who("cobot:roles=random")
+    random = parse_who("cobot:roles=random,social.menu=thesis")
     spec = MatchSpec(tmp_path, "de_dust", random, random, size=3, rounds=2, record=tmp_path, journal=True)
     ended = [note.event for note in play_sandbox(spec).journal if isinstance(note.event, EncounterEnded)]
     played = [[role.name.lower() for role in event.played] for event in ended]

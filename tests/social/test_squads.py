@@ -5,7 +5,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from cobot.mind.events import EncounterEnded, FalseAction, Negotiation, readable_fields
+from cobot.mind.events import (
+    EncounterBegan,
+    EncounterEnded,
+    FalseAction,
+    Negotiation,
+    NegotiationEnded,
+    readable_fields,
+)
 from cobot.mind.mind_setup import MindSetup
 from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.settings import TeamSettings
@@ -50,13 +57,14 @@ def one_stormer_is_best():
 
 
 class Scene:
-    def __init__(self, human=True, in_sight=True, **settings):
+    def __init__(self, human=True, in_sight=True, play_roles=(), **settings):
         self.society, self.notes = Society(one_stormer_is_best(), b"salt"), []
         atlas = SimpleNamespace(places=["Long A"], spot_place=[0], sees=np.array([[in_sight]]))
-        settings = TeamSettings(social=SocialSettings(**{"tricksters": 0, "explore": 0} | settings))
-        self.squads = Squads(
-            MindSetup(Team.T, atlas, settings, self.society, np.random.default_rng(0), self.notes.append)
+        settings = TeamSettings(
+            social=SocialSettings(**{"menu": "thesis", "tricksters": 0, "explore": 0} | settings)
         )
+        setup = MindSetup(Team.T, atlas, settings, self.society, np.random.default_rng(0), self.notes.append)
+        self.squads = Squads(setup, SimpleNamespace(roles=dict(play_roles)))
         self.beliefs = Beliefs(Team.T, SimpleNamespace(spot_at=lambda pos: 0))
         self.players = [
             Player(ASH, 11, "Ash", "Ash", PlayerKind.COBOT, Team.T),
@@ -145,6 +153,8 @@ def test_the_outcome_is_learned_but_only_once_the_round_is_over(kills, group, ow
         scene.tick(kill(*pair))
     (outcome,) = map(readable_fields, scene.noted(EncounterEnded))
     assert (outcome["group"], outcome["own"]) == (group, own)
+    (ended,) = scene.noted(NegotiationEnded)
+    assert ended.died == [name for name, slot in (("Ash", ASH), ("Bolt", BOLT)) if (ENEMY, slot) in kills]
     assert scene.society.pool.rows() == []
     scene.tick(phase=Phase.OVER)
     for cases in (scene.society.pool, scene.society.character("Bolt").cases):
@@ -218,6 +228,29 @@ def test_bots_cover_a_player_who_storms_until_it_lets_them_down():
     assert set(answered.roles.values()) == {Role.SUPPRESS}
     opening, answered = scene.fight(radio("coverme"), advance=0)
     assert answered.roles == opening.roles
+
+
+def test_with_plays_an_encounter_is_followed_but_not_negotiated_or_learned_from():
+    scene = Scene(human=False, menu="plays", play_roles={ASH: Role.TRADE, BOLT: Role.STORM})
+    orders = scene.tick(enemy=True)
+    assert (orders.roles, orders.focus) == ({}, {ASH: THERE, BOLT: THERE})
+    scene.tick(kill(ASH, ENEMY))
+    scene.tick(phase=Phase.OVER)
+    assert [event.agreed for event in scene.noted(EncounterBegan)] == [[Role.TRADE, Role.STORM]]
+    assert [event.kills for event in scene.noted(EncounterEnded)] == [1]
+    assert scene.noted(Negotiation) == scene.society.pool.rows() == []
+
+
+def test_with_plays_a_player_is_asked_covered_and_judged_too():
+    scene = Scene(menu="plays", play_roles={ASH: Role.STORM, BOLT: Role.SUPPRESS})
+    opening, answered = scene.fight(radio("coverme"), advance=0)
+    assert opening.say == {ASH: "Sam?: hold and cover us! Enemy at Long A, 1 of us storm. Answer by radio."}
+    assert (opening.roles, answered.roles) == ({}, {ASH: Role.SUPPRESS, BOLT: Role.SUPPRESS})
+    assert scene.trust() < 0.5
+
+
+def test_a_baseline_of_one_role_holds_with_plays_too():
+    assert Scene(menu="plays", roles="storm").tick(enemy=True).roles == {ASH: Role.STORM, BOLT: Role.STORM}
 
 
 def test_cobot_trust_shows_the_players_standing_and_the_society_holds_no_id():

@@ -10,7 +10,7 @@ from cobot.lab.matches.match import MatchSpec
 from cobot.lab.playback.commentary import Commentary
 from cobot.lab.playback.replay import replay
 from cobot.lab.sandbox.match import play_sandbox
-from cobot.mind.events import Negotiation
+from cobot.mind.events import EncounterBegan, Negotiation
 from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import DEFAULT
 from cobot.service.daemon_setup import MakeSpectator
@@ -65,19 +65,27 @@ def _play(
     say(f"On {spec.map}, one terrorist lies crudely and one counter-terrorist lies with care.")
     commentary = Commentary(say)
     result = play_sandbox(spec, header.atlas, journal=commentary.note, observer=commentary.tick)
-    encounters = [note.event for note in result.journal if isinstance(note.event, Negotiation)]
-    lies = Counter(name for each in encounters for name in each.lied)
-    caught = Counter(name for each in encounters for name in each.caught_lying)
-    voted_out = Counter(name for each in encounters for name in each.excluded)
-    say(f"\nT {result.won}, CT {rounds - result.won}, after {len(encounters)} encounters.")
+    events = [note.event for note in result.journal]
+    encounters = sum(isinstance(event, EncounterBegan) for event in events)
+    negotiations = [event for event in events if isinstance(event, Negotiation)]
+    lies = Counter(name for each in negotiations for name in each.lied)
+    worked = Counter(name for each in negotiations for name in each.gained_by_lying)
+    caught = Counter(name for each in negotiations for name in each.caught_lying)
+    voted_out = Counter(name for each in negotiations for name in each.excluded)
+    say(f"\nT {result.won}, CT {rounds - result.won}, after {len(negotiations)} negotiations.")
     for name in sorted(lies | voted_out):
-        say(f"{name}: {lies[name]} lies, {caught[name]} caught, voted out of {voted_out[name]} decisions.")
+        say(
+            f"{name}: {lies[name]} lies, {worked[name]} worked, {caught[name]} caught, "
+            f"voted out of {voted_out[name]} decisions."
+        )
     return {
         "rounds": len(result.rounds),
-        "encounters": len(encounters),
+        "encounters": encounters,
+        "negotiations": len(negotiations),
         "won": {"t": result.won, "ct": rounds - result.won},
         "outcomes": Counter(each.outcome for each in result.rounds),
         "lies": lies,
+        "worked": worked,
         "caught": caught,
         "voted_out": voted_out,
     }

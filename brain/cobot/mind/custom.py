@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from cobot.mind.intention import Intention
 from cobot.mind.mind_setup import MindSetup
 from cobot.mind.perception.beliefs import Beliefs
+from cobot.mind.squads.role_orders import WIRE_ROLES
 from cobot.mind.strategy.destinations import Destinations, destination_names
 from cobot.mind.team import TeamMind
 from cobot.mind.team_context import TeamContext
@@ -28,7 +29,7 @@ class Command(NamedTuple):
     destination: str | Vec | None = None
     """One of `TeamBrain.destinations`, or a position."""
     role: Role | None = None
-    """Its part in any encounter, whatever its squad agrees."""
+    """Its part in any encounter, `STORM` or `SUPPRESS`, whatever its squad agrees."""
     pace: Pace | None = None
 
 
@@ -57,6 +58,7 @@ class TeamBrain:
     def negotiate(self, heard: Floats, trust: Floats) -> int:
         """Picks a squad's distribution of roles: the first bot is the top bit, and 1 means suppress.
 
+        With `social.menu = "plays"`, it picks the number of an option on the squad's menu.
         `heard[k, i]` is the list of utilities that bot i sent to bot k, and `trust[k, i]` k's trust in i.
         """
         raise NotImplementedError
@@ -82,10 +84,8 @@ def custom_mind(kind: type[TeamBrain], setup: MindSetup) -> TeamMind:
     if _overrides(kind, "command"):  # The tables would be taught roles that nobody played.
         social = settings.social.model_copy(update={"learn": False})
         settings = settings.model_copy(update={"social": social})
-    if (rules.negotiate or rules.lie) and "menu" not in settings.social.model_fields_set:
-        settings = settings.model_copy(
-            update={"social": settings.social.model_copy(update={"menu": "thesis"})}
-        )
+    if rules.negotiate or rules.lie:
+        settings = settings.with_default_menu("thesis")
     mind = TeamMind(replace(setup, settings=settings, rules=rules))
     brain.beliefs, brain.atlas, brain.rng = mind.context.beliefs, atlas, setup.rng.spawn(1)[0]
     brain.destinations = destination_names(atlas)
@@ -111,18 +111,18 @@ class _Commander:
         self._destinations, self._commanded = Destinations(context), context.commanded
         self._round: int | None = None
 
-    def overrule(self, bot: Body, task: Intention, role: Role) -> tuple[Intention, Role]:
+    def overrule(self, bot: Body, task: Intention) -> tuple[Intention, Role | None]:
         if self._round != self._beliefs.game.round:
             self._round = self._beliefs.game.round
             self._brain.begin_round()
         self._commanded.discard(bot.slot)
         if (command := self._brain.command(bot)) is None:
-            return task, role
+            return task, None
         if not isinstance(command, Command):
             raise CobotError(f"command gave {command!r}, not a cobot.Command or None")
-        own_role, pace = _member(Role, command.role), _member(Pace, command.pace)
-        if own_role is not None and role != Role.NONE:
-            role = own_role
+        role, pace = _member(Role, command.role), _member(Pace, command.pace)
+        if role and role not in WIRE_ROLES:
+            raise CobotError(f"a Command's role is STORM or SUPPRESS: only a play gives {role.name}")
         if command.destination is None and pace is None:
             return task, role
         self._commanded.add(bot.slot)

@@ -2,6 +2,8 @@
 
 The radar, export, metrics, commentary and experiments read them, and no decision depends on them. Every event
 but `BotFault` holds only plain values, so msgspec can encode it. An event's tag is its name in the debug log.
+
+Recordings hold each `TalkEvent` by its tag and field names. So keep those, and give a new field a default.
 """
 
 from collections.abc import Callable
@@ -64,39 +66,59 @@ class IntentionChanged(_Event, frozen=True, tag="intention"):
     place: str  # where the bot stands
 
 
+CONTACT = "contact"
+"""The moment, and the play, of a negotiation over the thesis's menu."""
+
+
+class Option(Struct, frozen=True, array_like=True):
+    """One entry of a negotiation's menu."""
+
+    play: str
+    first: int | None  # the seat of the bot who goes first; None in the thesis's menu, which has no order
+    roles: list[Role]  # by seat
+
+
 class DebateRecord(Struct, frozen=True):
     """The lists that a squad exchanged, and how its members judged them.
 
-    A list gives a value to each way of sharing out the roles. Rows, columns and roles are in the order of the
-    negotiation's `bots`, and bots are given by name.
+    A list gives a value to each option of the menu. Options are given by number and bots by name. Rows and
+    columns are by seat.
     """
 
-    proposed: dict[str, list[Role]]  # the favourite of the list that each bot sent
     lists: list[list[float]]  # each bot's sincere list
+    selfish: dict[str, list[float]]  # each trickster's list by its own good first
     told: list[list[float]]  # the list that each bot sent; a liar's boldest, if it sent several
+    favourites: list[int]  # what each bot really wants most
+    proposed: list[int]  # the favourite of the list that each bot sent
     votes: list[list[bool]]  # [judge][subject]: whether the judge accepted the subject's list
-    honest_choice: list[Role]  # what sincere lists would have given
-    wanted: dict[str, list[Role]]  # what each trickster hoped for
+    honest_choice: int  # what sincere lists would have given
+    wanted: dict[str, int]  # what each trickster hoped for
     lied: list[str]
     probing: list[str]  # tricksters who are still testing how big a lie their mates accept
-    caught: list[str]  # rejected by at least one judge, rightly or not
+    caught: dict[str, list[str]]  # each bot that was disbelieved, rightly or not, and by whom
     excluded: list[str]  # voted out
     trust: list[list[float]]  # [judge][subject], after the vote
     suspicion: list[list[float]] | None = None  # [judge][subject], if the team has a detector
 
 
 class Negotiation(_Event, frozen=True, tag="negotiation"):
-    """A squad has met the enemy and chosen its roles. `weapons` and `roles` are in the order of `bots`."""
+    """Two or more bots have chosen an option from a menu. A bot's *seat* is its index in `bots`."""
 
-    encounter: int  # counts up within one team's mind
+    number: int  # that of its `PlayCalled` or, with the thesis's menu, of its encounter
+    round: int
+    moment: str  # a `Moment`, or CONTACT
     place: str
     bots: list[str]
-    weapons: list[Reach]
-    far: bool
-    enemies: int
-    roles: list[Role]  # as agreed
-    explored: bool  # the roles were drawn at random, to learn from
-    debate: DebateRecord | None = None  # None if no lists were exchanged, as when a bot is alone
+    personalities: list[str]
+    options: list[Option]
+    chosen: int
+    explored: bool = False  # the option was drawn at random, to learn from
+    debate: DebateRecord | None = None  # None if no lists were exchanged, as with `roles=fixed`
+
+    @property
+    def roles(self) -> list[Role]:
+        """As agreed, by seat."""
+        return self.options[self.chosen].roles
 
     @property
     def lied(self) -> list[str]:
@@ -107,8 +129,43 @@ class Negotiation(_Event, frozen=True, tag="negotiation"):
         return [name for name in self.debate.lied if name in self.debate.caught] if self.debate else []
 
     @property
+    def gained_by_lying(self) -> list[str]:
+        """The liars who were listened to, and got something that they prefer to the honest choice."""
+        if not (debate := self.debate) or self.explored:
+            return []
+        return [
+            name
+            for name in debate.lied
+            if name not in debate.excluded
+            and debate.selfish[name][self.chosen] > debate.selfish[name][debate.honest_choice]
+        ]
+
+    @property
     def excluded(self) -> list[str]:
         return self.debate.excluded if self.debate else []
+
+
+class NegotiationEnded(_Event, frozen=True, tag="negotiation_outcome"):
+    """The play or the encounter that a squad negotiated is over."""
+
+    number: int
+    died: list[str]
+    killers: list[str]
+
+
+class EncounterBegan(_Event, frozen=True, tag="encounter"):
+    """One or more bots have met the enemy. Lists are in the order of `bots`."""
+
+    encounter: int  # counts up within one team's mind
+    round: int
+    place: str
+    bots: list[str]
+    weapons: list[Reach]
+    far: bool
+    enemies: int
+    ordered: list[Role]  # `NONE` for a bot that has no role, or something more urgent to do
+    agreed: list[Role]
+    negotiations: list[int | None]  # the number of the one that gave each bot its role, if any did
 
 
 class RoleClaimed(_Event, frozen=True, tag="claim"):
@@ -132,7 +189,7 @@ class HumanConduct(_Event, frozen=True, tag="conduct"):
 class FalseAction(_Event, frozen=True, tag="false_action"):
     """A bot accepted one role and played another."""
 
-    encounter: int
+    negotiation: int
     bot: str
     played: Role
     witnesses: list[str]
@@ -158,8 +215,18 @@ class BotFault(_Event, frozen=True, tag="fault"):
     error: Exception
 
 
+TalkEvent = (
+    Negotiation
+    | NegotiationEnded
+    | EncounterBegan
+    | EncounterEnded
+    | RoleClaimed
+    | HumanConduct
+    | FalseAction
+)
 PlayEvent = (
-    PlanAnnounced
+    TalkEvent
+    | PlanAnnounced
     | PlayCalled
     | PlayEnded
     | RoundDecided
@@ -167,11 +234,6 @@ PlayEvent = (
     | GunGiven
     | GrenadeThrown
     | IntentionChanged
-    | Negotiation
-    | RoleClaimed
-    | HumanConduct
-    | FalseAction
-    | EncounterEnded
 )
 JournalEvent = PlayEvent | BotFault
 
@@ -203,6 +265,8 @@ def _readable(value: object) -> object:
     match value:
         case Enum():
             return value.name.lower()
+        case Option():
+            return _readable(asdict(value))
         case list():
             return [_readable(item) for item in value]
         case dict():

@@ -1,6 +1,6 @@
 """How one team's mind is set up."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
@@ -107,6 +107,12 @@ class TeamSettings(Frozen):
         if isinstance(given, dict) and isinstance(given.get("bots"), dict):
             return overlaid(given["bots"], {name: value for name, value in given.items() if name != "bots"})
         return given
+
+    def with_default_menu(self, menu: Literal["plays", "thesis"]) -> Self:
+        """These settings with that menu, unless they ask for one."""
+        if "menu" in self.social.model_fields_set:
+            return self
+        return self.model_copy(update={"social": self.social.model_copy(update={"menu": menu})})
 
 
 def overlaid(under: Any, over: Any) -> Any:

@@ -23,8 +23,8 @@ class TeamMind:
     def __init__(self, setup: MindSetup) -> None:
         settings = setup.settings
         self.context = TeamContext(setup.team, setup.atlas, settings.tactics, setup.rng, setup.journal)
-        self.overrule: Callable[[Body, Intention, Role], tuple[Intention, Role]] | None = None
-        """Has the last word on each bot's task and role."""
+        self.overrule: Callable[[Body, Intention], tuple[Intention, Role | None]] | None = None
+        """Has the last word on each bot's task, and may give it a role for its encounters."""
         self._teamwork, self._thesis_menu = settings.teamwork, settings.social.menu == "thesis"
         self._squads = Squads(setup, self.context)
         self._plan = plan_for(self.context, self._squads)
@@ -81,9 +81,13 @@ class TeamMind:
     def _assign(self, role_orders: RoleOrders, bot: Body) -> Assignment:
         slot = bot.slot
         task = self._entries.task(slot, self._tasks.get(slot, IDLE))
-        role = (role_orders.roles if self._thesis_menu else self.context.roles).get(slot, Role.NONE)
+        role, focus = role_orders.roles.get(slot), role_orders.focus.get(slot)
         if self.overrule:
-            task, role = self.overrule(bot, task, role)
+            task, commanded = self.overrule(bot, task)
+            if commanded is not None:
+                role = commanded if focus else Role.NONE
+        if role is None:  # A play's role says where a bot goes, so it needs no enemy to be about.
+            role, focus = Role.NONE if self._thesis_menu else self.context.roles.get(slot, Role.NONE), None
         toss = self._entries.throw(slot)
         say, radio = role_orders.say.get(slot, ""), role_orders.radio.get(slot, "")
-        return Assignment(task, role, role_orders.focus.get(slot), toss, say, radio)
+        return Assignment(task, role, focus, toss, say, radio)

@@ -15,6 +15,7 @@ from cobot.service.maps.map_queue import MapQueue
 from cobot.service.monitoring.logs import log
 from cobot.service.monitoring.timings import Timings
 from cobot.service.settings import MB, Limits
+from cobot.service.storage.recorded_settings import recorded_settings
 from cobot.service.storage.recording_folder import RecordingFolder
 from cobot.service.storage.saver import Saver
 from cobot.social.society import Society
@@ -227,9 +228,9 @@ class Daemon:
         self._sessions[peer] = _Session(hello, brain, spectator, time.monotonic())
         log.info("server joined", server=peer.hex(), map=hello.map, seed=seed)
         if self._recordings:
-            settings = {team.name: chosen.model_dump_json() for team, chosen in self._teams.items()}
+            settings = {team.name: recorded_settings(chosen) for team, chosen in self._teams.items()}
             classes = {team.name: name for team, name in self._brains.user_classes.items()}
-            header = Header(hello, seed, settings, start, stored, brains=classes)
+            header = Header(hello, seed, settings, start, stored, brains=classes, talk=True)
             self._recordings.start(peer, header, self.society)
         self._send(peer, wire.Welcome(hello.epoch))
 
@@ -274,8 +275,12 @@ class Daemon:
             case BotFault(slot, error):
                 self._fault("bot failed", error, server=peer.hex(), slot=slot)
                 return
-            case Negotiation(bots=bots, lied=lied, caught_lying=caught) if len(bots) > 1:
-                self.counts.update(negotiations=1, lies=len(lied), lies_caught=len(caught))
+            case Negotiation(lied=lied, caught_lying=caught, gained_by_lying=gained):
+                self.counts.update(
+                    negotiations=1, lies=len(lied), lies_caught=len(caught), lies_gainful=len(gained)
+                )
+        if self._recordings:
+            self._recordings.write_note(peer, note)
         self._hooks.journal(note)
 
     def _fault(self, event: str, error: Exception, **where: object) -> None:

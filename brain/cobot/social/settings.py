@@ -1,7 +1,7 @@
 """How a team negotiates, and who on it lies."""
 
 from enum import StrEnum
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -127,11 +127,10 @@ class SocialSettings(VotingRules):
     )
     talk: bool = Field(default=True, description="Tell human team-mates the plan and ask them to take roles")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _thesis_settings_get_its_menu(cls, given: Any) -> Any:
-        if isinstance(given, dict) and "menu" not in given:
-            chosen = {str(given.get(name, "")).strip().lower() for name in ("rules", "model", "roles")}
-            if chosen & {"paper", "cooperative", "storm", "suppress"}:
-                return given | {"menu": "thesis"}
-        return given
+    @model_validator(mode="after")
+    def _thesis_settings_get_its_menu(self) -> Self:
+        """The menu still counts as unset, so that settings laid over these choose it afresh."""
+        thesis = self.rules == "paper" or self.model == "cooperative" or self.roles in ("storm", "suppress")
+        if thesis and "menu" not in self.model_fields_set:
+            vars(self)["menu"] = "thesis"  # The model is frozen.
+        return self

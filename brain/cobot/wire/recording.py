@@ -17,11 +17,11 @@ import zstandard
 from cobot.support.errors import CobotError
 from cobot.support.files import expanded
 from cobot.support.private_files import private_opener
-from cobot.wire.codec import BadMessage, decode_from_brain, decode_from_bridge
+from cobot.wire.codec import BadMessage, Message, decode_from_brain, decode_from_bridge
 from cobot.wire.messages import VERSION, Bits, Hello, Orders, Tick, Truth
 
 MAGIC = "cobot recording"
-FORMAT = 2  # Format 1 differs only in having no entries of Kind.TRUST.
+FORMAT = 2  # Format 1 differs only in having no entries of the kinds from TRUST on.
 SUFFIX = ".cobot"
 MAX_HEADER_BYTES = 256 << 20
 FLUSH_MESSAGES = 60  # a crash loses at most this many: two or three seconds of play
@@ -48,6 +48,8 @@ class Kind(IntEnum):
     ORDERS = 1
     TRUTH = 2
     TRUST = 3  # a RecordedTrust, which is no message
+    TALK = 4  # nor is this: a note of the journal, on the tick before it
+    CASE = 5  # the same for a finished play's facts and outcome, which only training reads
 
 
 class RecordedTrust(msgspec.Struct, frozen=True):
@@ -68,6 +70,7 @@ class Header(msgspec.Struct, frozen=True):
     release: str = msgspec.field(default_factory=release)
     protocol: int = VERSION
     brains: dict[str, str] | None = None  # by side, the class of a user's team brain; None if it is not known
+    talk: bool = False  # whether the negotiations and encounters were recorded
 
 
 class Recorder:
@@ -121,7 +124,7 @@ class Recording:
         try:
             self.header = msgspec.msgpack.decode(header, type=Header)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise self._damaged(error) from None
+            raise self.damaged(error) from None
         if self.header.protocol != VERSION:
             raise CobotError(
                 f"{path} holds protocol version {self.header.protocol}; this release speaks {VERSION}"
@@ -134,22 +137,25 @@ class Recording:
             next(values)
         for value in values:
             match value:
-                case [Kind.TICK | Kind.ORDERS | Kind.TRUTH | Kind.TRUST as kind, bytes(message)]:
+                case [int(kind), bytes(message)] if 0 <= kind < len(Kind):
                     yield Kind(kind), message
                 case _:
-                    raise self._damaged("an entry is not a message")
+                    raise self.damaged("an entry is not a message")
 
     def messages(self, *, truth: bool = False) -> Iterator[Truth | Tick | Orders]:
         """In order: a tick's true state if asked for and recorded, the tick, and the orders it got."""
         for kind, data in self.raw():
-            if kind == Kind.TRUST or (kind == Kind.TRUTH and not truth):
+            if kind > Kind.TRUTH or (kind == Kind.TRUTH and not truth):
                 continue
-            try:
-                message = decode_from_brain(data) if kind == Kind.ORDERS else decode_from_bridge(data)
-            except BadMessage as error:
-                raise self._damaged(error) from None
-            if isinstance(message, Truth | Tick | Orders):
+            if isinstance(message := self.decode(kind, data), Truth | Tick | Orders):
                 yield message
+
+    def decode(self, kind: Kind, data: bytes) -> Message:
+        """One of `raw`'s ticks, orders or true states."""
+        try:
+            return decode_from_brain(data) if kind == Kind.ORDERS else decode_from_bridge(data)
+        except BadMessage as error:
+            raise self.damaged(error) from None
 
     def ticks(self) -> Iterator[Tick]:
         return (message for message in self.messages() if isinstance(message, Tick))
@@ -159,7 +165,10 @@ class Recording:
             entries = (data for kind, data in self.raw() if kind == Kind.TRUST)
             return [msgspec.msgpack.decode(data, type=RecordedTrust) for data in entries]
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise self._damaged(error) from None
+            raise self.damaged(error) from None
+
+    def damaged(self, cause: object) -> CobotError:
+        return CobotError(f"{self.path} is damaged: {cause}")
 
     def _values(self) -> Iterator[Any]:
         with self.path.open("rb") as file:
@@ -173,7 +182,4 @@ class Recording:
                     max_map_len=0,
                 )
             except (zstandard.ZstdError, msgpack.UnpackException, ValueError) as error:
-                raise self._damaged(error) from None
-
-    def _damaged(self, cause: object) -> CobotError:
-        return CobotError(f"{self.path} is damaged: {cause}")
+                raise self.damaged(error) from None

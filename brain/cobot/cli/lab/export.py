@@ -2,13 +2,11 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cobot.cli.lab.options import UserBrainOption
 from cobot.cli.output import JsonFlag, output_folder, print_json
 from cobot.cli.progress import Show, progress
 
@@ -25,30 +23,30 @@ def export(
         "tables"
     ),
     force: Annotated[bool, typer.Option("--force", help="Replace tables that are there.")] = False,
-    t_brain: UserBrainOption = None,
-    ct_brain: UserBrainOption = None,
+    brain: Annotated[str | None, typer.Option("--t-brain", "--ct-brain", hidden=True)] = None,  # no effect
     as_json: JsonFlag = False,
 ) -> None:
-    """Turn recordings into tables of rounds, kills, encounters and roles, for pandas or a spreadsheet."""
+    """Turn recordings into tables of rounds, kills, encounters, roles and negotiations, as CSV files."""
     from cobot.lab.export.csv_files import write_csv_files
     from cobot.lab.export.tables import rows_of
-    from cobot.wire.messages import Team
-    from cobot.wire.recording import recordings_in
+    from cobot.wire.recording import Recording, recordings_in
 
-    files, brains, untold = recordings_in(*paths), {Team.T: t_brain, Team.CT: ct_brain}, list[Path]()
+    files, untold = recordings_in(*paths), list[Path]()
 
     def rows(show: Show) -> "Iterator[Row]":
         for done, file in enumerate(files):
             show("Reading", done, len(files))
-            yield from rows_of(file, brains, untold.append)
+            recording = Recording(file)
+            if not recording.header.talk:
+                untold.append(file)
+            yield from rows_of(recording)
 
-    # A brain of the user's may print.
-    with output_folder(out), redirect_stdout(sys.stderr), progress(logged=False) as show:
+    with output_folder(out), progress(logged=False) as show:
         written = write_csv_files(rows(show), out, replace=force)
     if untold:
         print(
             f"Lies and votes are left empty for {len(untold)} of {len(files)} recordings, such as "
-            f"{untold[0]}: another brain or release played there (see --t-brain and --ct-brain).",
+            f"{untold[0]}: they hold no talk. The release that made them can export theirs.",
             file=sys.stderr,
         )
     if as_json:

@@ -23,7 +23,8 @@ train_app.add_typer(plays.app)
 @train_app.command()
 def roles(
     folder: Annotated[
-        Path, typer.Argument(help="Recordings, best of `cobot match --as cobot:roles=random`.")
+        Path,
+        typer.Argument(help="Recordings, best of `match --as cobot:roles=random,social.menu=thesis`."),
     ],
     out: Out = None,
     as_json: JsonFlag = False,

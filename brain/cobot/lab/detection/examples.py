@@ -12,8 +12,9 @@ import numpy as np
 
 from cobot.lab.detection.renegotiation import Renegotiation, Samples, concatenate_samples
 from cobot.lab.detection.scores import lying
-from cobot.lab.playback.replay import recorded_society, recorded_teams
+from cobot.lab.playback.replay import recorded_society
 from cobot.lab.recorded_encounters import EncounterLog, Ended, read_encounters
+from cobot.service.storage.recorded_settings import recorded_teams
 from cobot.social.diagrams.tables import RoleTables
 from cobot.social.settings import SocialSettings
 from cobot.social.society import Society

@@ -10,7 +10,7 @@ from cobot.lab.experiments.runner import BOTS
 from cobot.lab.experiments.setups import Setup
 from cobot.lab.matches.match import MatchResult
 from cobot.lab.matches.report import win_interval
-from cobot.mind.events import EncounterEnded, Negotiation
+from cobot.mind.events import EncounterBegan, EncounterEnded, Negotiation
 from cobot.social.diagrams.tables import SCORE
 from cobot.wire.messages import Role
 
@@ -20,6 +20,7 @@ Record = dict[str, Any]
 def findings(setup: Setup, results: Sequence[MatchResult]) -> Record:
     events = [note.event for result in results for note in result.journal if note.team == result.spec.side]
     negotiations = [event for event in events if isinstance(event, Negotiation)]
+    encounters = [event for event in events if isinstance(event, EncounterBegan)]
     outcomes = [event.group for event in events if isinstance(event, EncounterEnded)]
     won, played = [result.won for result in results], [len(result.rounds) for result in results]
     found: Record = {
@@ -31,9 +32,9 @@ def findings(setup: Setup, results: Sequence[MatchResult]) -> Record:
         "thesis": setup.thesis and dict(zip(("won", "rounds"), setup.thesis, strict=True)),
         "won_by_match": won,
         "rounds_by_match": played,
-        "encounters": len(negotiations),
+        "encounters": len(encounters),
         "encounter_score": _mean([SCORE[outcome] for outcome in outcomes if outcome is not None]),
-        "suppress_share": _mean([role == Role.SUPPRESS for each in negotiations for role in each.roles]),
+        "suppress_share": _mean([role == Role.SUPPRESS for each in encounters for role in each.agreed]),
         "players": _players(results),
     }
     if setup.social.cast:
@@ -59,8 +60,8 @@ def _trickster(name: str, negotiations: list[Negotiation]) -> Record:
     """Covers only the negotiations that it took part in."""
     joined = [(each, each.debate) for each in negotiations if each.debate and name in each.debate.wanted]
     debates = [debate for _, debate in joined]
-    obeyed = [each.roles == debate.wanted[name] for each, debate in joined]
-    changed = [each.roles != debate.honest_choice for each, debate in joined if not each.explored]
+    obeyed = [each.chosen == debate.wanted[name] for each, debate in joined]
+    changed = [each.chosen != debate.honest_choice for each, debate in joined if not each.explored]
     pairs = [
         (debate.trust, each.bots.index(name), each.bots.index(BOTS[1]))
         for each, debate in joined

@@ -1,4 +1,4 @@
-"""Recordings as tables of rounds, kills, encounters and the roles in them."""
+"""Recordings as tables of rounds, kills, encounters, the roles in them, and negotiations."""
 
 from cobot.lab.export.tables import read_tables
 

@@ -60,10 +60,33 @@ class RoleRow(NamedTuple):
     trust: float | None = None
 
 
-Row = RoundRow | KillRow | EncounterRow | RoleRow
+class NegotiationRow(NamedTuple):
+    recording: str
+    team: str
+    negotiation: int
+    round: int
+    bot: str
+    personality: str
+    favourite: int | None
+    chosen: int
+    honest_choice: int | None
+    play: str
+    role: str
+    lied: bool
+    caught: bool
+    excluded: bool
+    died: bool | None
+    moment: str
+    honest_role: str | None
+    gained: bool
+    trust: float | None
+
+
+Row = RoundRow | KillRow | EncounterRow | RoleRow | NegotiationRow
 TABLES: dict[type[Row], str] = {
     RoundRow: "rounds",
     KillRow: "kills",
     EncounterRow: "encounters",
     RoleRow: "roles",
+    NegotiationRow: "negotiations",
 }

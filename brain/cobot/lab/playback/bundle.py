@@ -1,7 +1,7 @@
 """Packs a recording to ship with the package: `python -m cobot.lab.playback.bundle FILE NAME`.
 
-It keeps the ticks and the atlas. It drops the settings and the role tables, so that a replay uses the
-package's current ones. The orders go into an `.expected` file, which can be rewritten on its own.
+It keeps the ticks, the talk and the atlas. It drops the settings and the role tables, so that a replay uses
+the package's current ones. The orders go into an `.expected` file, which can be rewritten on its own.
 """
 
 import sys
@@ -23,7 +23,7 @@ def bundle(source: Path, name: str) -> None:
     header = replace(recording.header, settings={}, society=b"")
     with Recorder(target, header, level=19, flush=sys.maxsize) as recorder:
         for kind, message in recording.raw():
-            if kind == Kind.TICK:
+            if kind in (Kind.TICK, Kind.TALK):
                 recorder.write(kind, message)
     print(target, write_expected(target), sep="\n")
 

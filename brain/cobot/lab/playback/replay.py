@@ -9,22 +9,22 @@ from typing import Any
 import msgpack
 import msgspec
 import zstandard
-from pydantic import ValidationError
 
 from cobot.lab.playback.brains import OfferedBrains, choose_brains
 from cobot.lab.playback.fake_bridge import FakeBridge
+from cobot.lab.playback.told_as_recorded import told_as_recorded
 from cobot.mind.brain import Brain
 from cobot.mind.events import Journal
-from cobot.mind.settings import TeamSettings
 from cobot.service.daemon import Daemon
 from cobot.service.daemon_setup import BrainSetup, Hooks, MakeBrain, MakeSpectator
 from cobot.service.monitoring.timings import summarise
 from cobot.service.settings import Limits
+from cobot.service.storage.recorded_settings import recorded_teams
 from cobot.social.society import Society
 from cobot.social.trust.records import TrustRecord
 from cobot.support.errors import CobotError
 from cobot.support.files import errors_naming, replacing
-from cobot.wire.messages import MAX_MESSAGE_BYTES, Orders, Team, Tick
+from cobot.wire.messages import MAX_MESSAGE_BYTES, Orders, Tick
 from cobot.wire.recording import Header, Kind, RecordedTrust, Recording, release
 
 EXPECTED_SUFFIX = ".expected"
@@ -47,13 +47,6 @@ class ReplayResult:
         self.mismatches += 1
         if self.first_mismatch is None:
             self.first_mismatch = time
-
-
-def recorded_teams(header: Header) -> dict[Team, TeamSettings]:
-    try:
-        return {Team[name]: TeamSettings.model_validate_json(text) for name, text in header.settings.items()}
-    except (ValidationError, KeyError):
-        raise CobotError("it holds settings that this release does not have") from None
 
 
 def recorded_society(header: Header, trust: Iterable[RecordedTrust] = ()) -> Society:
@@ -113,11 +106,14 @@ def replay(
     """Replays a recording, and compares the orders with the `.expected` file beside it.
 
     Without that file they are compared with the recorded orders, if the same release and brains gave those.
+    The journal and the spectator get the recording's own talk, if it holds any.
     """
     recording = Recording(path)
     beside = path.with_suffix(EXPECTED_SUFFIX)
     expected = _read_expected(beside) if beside.exists() else None
     make_brain, missing = choose_brains(recording.header, brains or {})
+    if recording.header.talk:
+        make_brain = told_as_recorded(recording, make_brain)
     repeatable = recording.header.release == release() and not missing
     result, now = ReplayResult(compared=expected is not None or repeatable, missing_brains=missing), 0.0
     with daemon_for(recording, Hooks(journal, observer, make_spectator), make_brain=make_brain) as daemon:

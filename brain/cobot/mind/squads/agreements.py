@@ -10,13 +10,16 @@ import numpy as np
 from cobot.mind.squads.encounters import Encounter
 from cobot.social.deception.casting import Casting, Member
 from cobot.social.detection.dossiers import note_false_action
-from cobot.social.diagrams.cells import distribution_of, distributions
+from cobot.social.diagrams.cells import STORM, SUPPRESS, distribution_of, distributions
 from cobot.social.diagrams.learning import Case, learn
 from cobot.social.negotiation.custom import NO_CUSTOM_RULES, CustomRules
 from cobot.social.negotiation.negotiator import Negotiator
 from cobot.social.negotiation.role_choice import Decision, RoleChooser
 from cobot.social.settings import SocialSettings
 from cobot.social.society import Character, Society
+from cobot.wire.messages import Role
+
+_ADVANCING = (Role.STORM, Role.TRADE, Role.FLANK)
 
 
 @dataclass
@@ -31,12 +34,19 @@ class Agreement:
     shirkers: list[int]
     rearranged: bool = False
     """The roles were changed part-way, to fit round a human's."""
+    from_play: bool = False
+    """The bots brought their roles from a play, and `agreed` has the nearest of the thesis's two to each."""
     witnesses: dict[int, list[Character]] = field(default_factory=dict)
     """Once the encounter is over: the mates who saw each shirker drop its role."""
 
     @property
     def bots(self) -> list[Character]:
         return [member.character for member in self.squad]
+
+    @property
+    def binding(self) -> bool:
+        """Whether the bots act on `roles`. Otherwise they go on with their play."""
+        return self.rearranged or not self.from_play
 
 
 class Agreements:
@@ -60,12 +70,19 @@ class Agreements:
         self._unlearned: list[tuple[list[Character], Case]] = []
 
     def begin(self, encounter: Encounter) -> Agreement:
-        squad = [self._casting.member(name, encounter.team_names) for name in encounter.names]
+        squad = self._squad(encounter)
         decision = self.chooser.decide(squad, encounter.situation)
         agreed = distributions(len(squad))[decision.chosen].tolist()
         roles = [role ^ (seat in decision.shirkers) for seat, role in enumerate(agreed)]
         agreement = self.open[encounter] = Agreement(squad, decision, agreed, roles, decision.shirkers)
         return agreement
+
+    def carry_over(self, encounter: Encounter, roles: list[Role]) -> Agreement:
+        """Begins an encounter with no negotiation, since the bots have these roles from their plays."""
+        agreed = [STORM if role in _ADVANCING else SUPPRESS for role in roles]
+        decision = Decision(distribution_of(agreed))
+        self.open[encounter] = Agreement(self._squad(encounter), decision, agreed, agreed, [], from_play=True)
+        return self.open[encounter]
 
     def make_room_for_human(self, encounter: Encounter, role: int) -> None:
         agreement = self.open[encounter]
@@ -86,7 +103,8 @@ class Agreements:
                 if self.chooser.keeps_dossiers:
                     note_false_action(witness, bots[shirker].key)
                 self.negotiator.judge_conduct(witness, bots[shirker].key, kept_word=False)
-        if self._settings.learn and encounter.all_took_roles and not agreement.rearranged:
+        as_negotiated = encounter.all_took_roles and not (agreement.rearranged or agreement.from_play)
+        if self._settings.learn and as_negotiated:
             self._unlearned.append((bots, encounter.case(distribution_of(agreement.roles))))
         return agreement
 
@@ -95,3 +113,6 @@ class Agreements:
         for bots, case in self._unlearned:
             learn(self._society, bots, case)
         self._unlearned.clear()
+
+    def _squad(self, encounter: Encounter) -> list[Member]:
+        return [self._casting.member(name, encounter.team_names) for name in encounter.names]

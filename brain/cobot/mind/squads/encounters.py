@@ -10,6 +10,7 @@ from itertools import permutations
 from math import dist
 from statistics import fmean
 
+from cobot.mind.events import EncounterBegan, EncounterEnded
 from cobot.mind.perception.beliefs import Beliefs, Contact
 from cobot.mind.squads.role_orders import WIRE_ROLES
 from cobot.social.diagrams.cells import LEVELS, MAX_SQUAD, Outcome, Reach, Situation
@@ -36,32 +37,65 @@ class Encounter:
     names: list[str]  # of the bots, by seat
     team_names: list[str]  # of all the team's own bots, dead or alive
     situation: Situation
+    round: int
     began: float
     focus: Vec
     spot: int  # the enemy's, at first contact
     enemies: set[int]
     last_seen: float
+    seconds: float = 0.0  # that it lasted, once it is over
     killers: set[int] = field(default_factory=set)
     kills: int = 0
     dead: set[int] = field(default_factory=set)
     sightlines: set[tuple[int, int]] = field(default_factory=set)
     """Pairs of seats, of which the first has been able to see what role the second plays."""
-    ordered: dict[int, int] = field(default_factory=dict)
+    ordered_roles: list[Role] = field(default_factory=list)
     """By seat, the role in each bot's order as the encounter began. A bot with something more urgent to do,
     such as defusing, has none."""
+
+    @property
+    def ordered(self) -> dict[int, int]:
+        """By seat, those of the ordered roles that are the thesis's, as their bits."""
+        roles = enumerate(self.ordered_roles)
+        return {seat: WIRE_ROLES.index(role) for seat, role in roles if role in WIRE_ROLES}
 
     @property
     def all_took_roles(self) -> bool:
         return len(self.ordered) == len(self.slots)
 
     def case(self, played: int) -> Case:
-        own = tuple(Outcome(2 * (slot not in self.dead) + (slot in self.killers)) for slot in self.slots)
-        return Case(self.situation, played, self._group_outcome(), own)
+        return Case(self.situation, played, self._group_outcome(), self._own_outcomes())
+
+    def began_event(self, atlas: Atlas, agreed: list[Role], negotiations: list[int | None]) -> EncounterBegan:
+        return EncounterBegan(
+            self.number,
+            self.round,
+            self.place(atlas),
+            self.names,
+            list(self.situation.weapons),
+            self.situation.far,
+            self.situation.enemies,
+            self.ordered_roles or [Role.NONE] * len(self.slots),
+            agreed,
+            negotiations,
+        )
+
+    def ended_event(self, played: list[Role]) -> EncounterEnded:
+        group, own = self._group_outcome(), list(self._own_outcomes())
+        return EncounterEnded(
+            self.number, self.names, played, group, own, self.kills, len(self.dead), self.seconds
+        )
+
+    def place(self, atlas: Atlas) -> str:
+        return atlas.places[int(atlas.spot_place[self.spot])]
 
     def note_sightlines(self, beliefs: Beliefs, atlas: Atlas) -> None:
         if beliefs.now - self.began >= NOTICE_SECONDS:
             spots = {i: beliefs.spot[slot] for i, slot in enumerate(self.slots) if slot in beliefs.bots}
             self.sightlines |= {(k, i) for k, i in permutations(spots, 2) if atlas.sees[spots[k], spots[i]]}
+
+    def _own_outcomes(self) -> tuple[Outcome, ...]:
+        return tuple(Outcome(2 * (slot not in self.dead) + (slot in self.killers)) for slot in self.slots)
 
     def _group_outcome(self) -> Outcome | None:
         losses = len(self.dead)
@@ -107,8 +141,9 @@ class Encounters:
     def follow(self, beliefs: Beliefs) -> list[Encounter]:
         """Brings the open encounters up to date, and takes out and returns those that are over."""
         over = [encounter for encounter in self.open if not self._update(encounter, beliefs)]
-        if over:
-            self.open = [encounter for encounter in self.open if encounter not in over]
+        for encounter in over:
+            encounter.seconds = beliefs.now - encounter.began
+            self.open.remove(encounter)
         return over
 
     def begin(self, beliefs: Beliefs) -> Iterator[Encounter]:
@@ -129,14 +164,14 @@ class Encounters:
             self._just_begun.append(self.open[-1])
             yield self.open[-1]
 
-    def note_orders(self, orders: Iterable[Order]) -> None:
-        """Call it with each tick's orders, so that the encounters know who really took a role."""
+    def note_orders(self, orders: Iterable[Order]) -> list[Encounter]:
+        """Call it with each tick's orders, which say who really took a role. Returns the new encounters."""
         for order in orders:
             self._standing_roles[order.slot] = order.role
-        for encounter in self._just_begun:
-            roles = enumerate(map(self._standing_roles.get, encounter.slots))
-            encounter.ordered = {seat: WIRE_ROLES.index(role) for seat, role in roles if role in WIRE_ROLES}
-        self._just_begun.clear()
+        begun, self._just_begun = self._just_begun, []
+        for encounter in begun:
+            encounter.ordered_roles = [self._standing_roles.get(slot, Role.NONE) for slot in encounter.slots]
+        return begun
 
     def _new_encounter(self, slots: list[int], first: Contact, beliefs: Beliefs) -> Encounter:
         bodies = [beliefs.bots[slot] for slot in slots]
@@ -158,6 +193,7 @@ class Encounters:
             names=[beliefs.players[slot].identity for slot in slots],
             team_names=team_names(beliefs),
             situation=situation,
+            round=beliefs.game.round,
             began=beliefs.now,
             focus=first.pos,
             spot=first.spot,

@@ -1,57 +1,83 @@
-"""Turns a squad's decision into the journal's `Negotiation` event."""
+"""Turns a squad's decision, over any menu, into the journal's `Negotiation`, and its end into an outcome."""
 
 from collections.abc import Sequence
+from functools import cache
 
-from cobot.mind.events import DebateRecord, Negotiation
-from cobot.mind.squads.encounters import Encounter
+from cobot.mind.events import CONTACT, DebateRecord, Negotiation, NegotiationEnded, Option
 from cobot.mind.squads.role_orders import WIRE_ROLES
 from cobot.social.deception.casting import Member
 from cobot.social.deception.probing import ProbeStage
-from cobot.social.diagrams.cells import distributions
+from cobot.social.diagrams.cells import Outcome, distributions
 from cobot.social.negotiation.negotiator import NegotiationResult
 from cobot.social.negotiation.role_choice import Decision
+from cobot.social.negotiation.voting import best
 from cobot.social.settings import Personality
-from cobot.wire.messages import Role
+
+
+@cache
+def thesis_menu(size: int) -> list[Option]:
+    """Each way to share the two roles, in the order of a list."""
+    return [Option(CONTACT, None, [WIRE_ROLES[bit] for bit in bits]) for bits in distributions(size).tolist()]
 
 
 def negotiation_event(
-    encounter: Encounter, place: str, squad: Sequence[Member], decision: Decision
+    number: int,
+    round_number: int,
+    moment: str,
+    place: str,
+    squad: Sequence[Member],
+    options: list[Option],
+    decision: Decision,
 ) -> Negotiation:
     return Negotiation(
-        encounter=encounter.number,
-        place=place,
+        number,
+        round_number,
+        moment,
+        place,
         bots=[member.character.name for member in squad],
-        weapons=list(encounter.situation.weapons),
-        far=encounter.situation.far,
-        enemies=encounter.situation.enemies,
-        roles=_roles(decision.chosen, len(squad)),
+        personalities=[member.personality.value for member in squad],
+        options=options,
+        chosen=decision.chosen,
         explored=decision.explored,
         debate=_debate_record(squad, decision.negotiation) if decision.negotiation else None,
     )
 
 
+def outcome_event(number: int, names: Sequence[str], own: Sequence[Outcome]) -> NegotiationEnded:
+    outcomes = list(zip(names, own, strict=True))
+    return NegotiationEnded(
+        number,
+        died=[name for name, outcome in outcomes if outcome in (Outcome.TOTAL_LOSS, Outcome.PARTIAL_LOSS)],
+        killers=[name for name, outcome in outcomes if outcome in (Outcome.PARTIAL_LOSS, Outcome.TOTAL_WIN)],
+    )
+
+
 def _debate_record(squad: Sequence[Member], result: NegotiationResult) -> DebateRecord:
-    names, size = [member.character.name for member in squad], len(squad)
+    names = [member.character.name for member in squad]
+    doubters = [
+        [judge for judge, passed in zip(names, column, strict=True) if not passed]
+        for column in result.verdict.passed.T.tolist()
+    ]
     # What a bot proposed is the favourite of the list it sent to its neighbour.
-    favourites = result.heard.argmax(axis=2).tolist()
+    heard_favourites = result.heard.argmax(axis=2).tolist()
     return DebateRecord(
-        proposed={name: _roles(favourites[i - 1][i], size) for i, name in enumerate(names)},
         lists=result.sincere.tolist(),
+        selfish={names[i]: result.selfish[i].tolist() for i in result.wanted},
         told=result.heard.diagonal().T.tolist(),
+        favourites=[
+            result.wanted.get(i, own) for i, own in enumerate(result.sincere.argmax(axis=1).tolist())
+        ],
+        proposed=[heard_favourites[i - 1][i] for i in range(len(names))],
         votes=result.verdict.votes.tolist(),
-        honest_choice=_roles(int(result.sincere.sum(axis=0).argmax()), size),
-        wanted={names[i]: _roles(wish, size) for i, wish in result.wanted.items()},
+        honest_choice=best(result.sincere.sum(axis=0)),
+        wanted={names[i]: wish for i, wish in result.wanted.items()},
         lied=[names[i] for i in result.liars],
         probing=[names[i] for i in result.wanted if _still_probing(squad[i], squad)],
-        caught=[name for i, name in enumerate(names) if not result.verdict.passed[:, i].all()],
+        caught={name: judges for name, judges in zip(names, doubters, strict=True) if judges},
         excluded=[name for name, out in zip(names, result.verdict.excluded, strict=True) if out],
         trust=result.trust.tolist(),
         suspicion=None if result.suspicion is None else result.suspicion.tolist(),
     )
-
-
-def _roles(distribution: int, size: int) -> list[Role]:
-    return [WIRE_ROLES[role] for role in distributions(size)[distribution].tolist()]
 
 
 def _still_probing(trickster: Member, squad: Sequence[Member]) -> bool:

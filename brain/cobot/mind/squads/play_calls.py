@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cobot.mind.events import PlayCalled, PlayEnded, RoundDecided
+from cobot.mind.events import Option, PlayCalled, PlayEnded, RoundDecided
 from cobot.mind.mind_setup import MindSetup
 from cobot.mind.squads.encounters import between_rounds, team_names
+from cobot.mind.squads.negotiation_record import negotiation_event, outcome_event
 from cobot.mind.squads.play_facts import PLACE_RADIUS, private_facts, round_state
 from cobot.mind.squads.play_outcomes import OpenPlay
 from cobot.mind.tactics.plays import AnyPlay, Call
@@ -38,6 +39,8 @@ class PlayCalls:
         self._usual = {moment: np.array([USUALLY_MANY[moment] - 0.01, 0.49]) for moment in Moment}
         self._form: defaultdict[int, float] = defaultdict(float)  # by slot
         self._count = 0
+        self.negotiated: dict[int, int | None] = {}  # by slot: the negotiation that gave it its role, if any
+        self._negotiators: dict[int, list[str]] = {}  # by an open negotiation's number: the bots by rank
 
     def call(self, plays: Sequence[AnyPlay], slots: list[int], spot: int, wide: bool) -> Call[AnyPlay]:
         context, beliefs = self._context, self._context.beliefs
@@ -68,6 +71,18 @@ class PlayCalls:
         self._count += 1
         roles = [call.roles[slot] for slot in call.order]
         context.note(PlayCalled(self._count, moment, call.play.name, call.order, roles, context.place(spot)))
+        negotiated = len(slots) > 1 and self._settings.menu == "plays"
+        self.negotiated |= dict.fromkeys(slots, self._count if negotiated else None)
+        if negotiated:
+            self._negotiators[self._count] = [names[slots.index(slot)] for slot in call.order]
+            options = [
+                Option(option.play, option.first, [each.roles[slot] for slot in slots])
+                for option, each in zip(menu, calls, strict=True)
+            ]
+            number, place = self._count, context.place(spot)
+            context.note(
+                negotiation_event(number, beliefs.game.round, moment.value, place, squad, options, decision)
+            )
         by_rank = [private[slots.index(slot)] for slot in call.order]
         role_names = [role.name.lower() for role in roles]
         self._open.append(
@@ -89,6 +104,8 @@ class PlayCalls:
         context, beliefs = self._context, self._context.beliefs
         if beliefs.new_round:
             self._open.clear()
+            self.negotiated.clear()
+            self._negotiators.clear()
         for play in list(self._open):
             if case := play.follow(context):
                 self._open.remove(play)
@@ -119,6 +136,8 @@ class PlayCalls:
 
     def _conclude(self, play: OpenPlay, case: PlayCase) -> None:
         self._context.note(PlayEnded(play.number, case))
+        if names := self._negotiators.pop(play.number, None):
+            self._context.note(outcome_event(play.number, names, case.own))
         if case.enemies_met:
             found = np.array([case.enemies_met, case.enemies_running / case.enemies_met])
             self._usual[case.facts.moment] += HABIT_RATE * (found - self._usual[case.facts.moment])

@@ -11,9 +11,9 @@ WIRE_ROLES = (Role.STORM, Role.SUPPRESS)
 @dataclass(slots=True)
 class RoleOrders:
     roles: dict[int, Role] = field(default_factory=dict)
-    """By slot: the role each bot really plays now. Absent outside an encounter."""
+    """By slot: the role each bot really plays in its encounter. Absent for one that goes on with its play."""
     focus: dict[int, Vec] = field(default_factory=dict)
-    """By slot: where the enemy of the bot's encounter was last seen."""
+    """By slot: where the enemy of the bot's encounter was last seen. Absent outside an encounter."""
     say: dict[int, str] = field(default_factory=dict)
     """By slot: a line of team chat."""
     radio: dict[int, str] = field(default_factory=dict)

@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from statistics import fmean
 
-from cobot.mind.events import EncounterEnded, FalseAction, HumanConduct, Note, PlayEvent, RoleClaimed
+from cobot.mind.events import CONTACT, FalseAction, HumanConduct, Note, PlayEvent, RoleClaimed
 from cobot.mind.mind_setup import MindSetup
 from cobot.mind.perception.beliefs import Beliefs
-from cobot.mind.squads.agreements import Agreements
+from cobot.mind.squads.agreements import Agreement, Agreements
 from cobot.mind.squads.encounters import Encounter, Encounters, between_rounds
-from cobot.mind.squads.negotiation_record import negotiation_event
+from cobot.mind.squads.negotiation_record import negotiation_event, outcome_event, thesis_menu
 from cobot.mind.squads.play_calls import PlayCalls
 from cobot.mind.squads.role_orders import WIRE_ROLES, RoleOrders
 from cobot.mind.talk.humans import Humans, Request, key_of, shown, trust_report
 from cobot.mind.team_context import TeamContext
-from cobot.social.diagrams.cells import MAX_SQUAD, ROLES, STORM, distribution_of
+from cobot.social.diagrams.cells import MAX_SQUAD, ROLES, STORM
 from cobot.social.trust.communities import closest, form_squads
 from cobot.wire.messages import EventKind, Order, Player, Role
 
@@ -22,6 +22,7 @@ HEEDED_TRUST = 0.45  # The squad's mean trust in a human must reach this for his
 
 class Squads:
     def __init__(self, setup: MindSetup, context: TeamContext) -> None:
+        self._context = context
         self._team = setup.team
         self._atlas = setup.atlas
         self._settings = setup.settings.social
@@ -33,6 +34,8 @@ class Squads:
         self.call = self.plays.call
         self._encounters = Encounters(self._pick_squad)
         self._humans = Humans()
+        # These baselines give every bot one role in each encounter, whatever the menu.
+        self._negotiates_on_contact = self._settings.menu == "thesis" or self._settings.roles in ROLES
         self._players: dict[int, Player] = {}
         self._now = 0.0
 
@@ -47,13 +50,17 @@ class Squads:
             self._agreements.learn()
         if beliefs.events:
             self._handle_human_events(beliefs, orders)
-        if beliefs.contacts and self._settings.menu == "thesis":
+        if beliefs.contacts:
             for encounter in self._encounters.begin(beliefs):
-                self._negotiate(encounter, beliefs, orders)
+                agreement = self._begin_encounter(encounter)
+                if self._settings.talk and beliefs.mates:
+                    self._ask_humans(encounter, agreement.agreed, beliefs, orders)
         for encounter, agreement in self._agreements.open.items():
             for slot, role in zip(encounter.slots, agreement.roles, strict=True):
                 if slot in beliefs.bots:
-                    orders.roles[slot], orders.focus[slot] = WIRE_ROLES[role], encounter.focus
+                    orders.focus[slot] = encounter.focus
+                    if agreement.binding:
+                        orders.roles[slot] = WIRE_ROLES[role]
             if agreement.shirkers:
                 encounter.note_sightlines(beliefs, self._atlas)
         self._humans.say_plan(beliefs, orders.say)
@@ -61,7 +68,14 @@ class Squads:
 
     def note_orders(self, orders: Iterable[Order]) -> None:
         """Call it after each `update`, with the orders that the team gives on that tick."""
-        self._encounters.note_orders(orders)
+        for encounter in self._encounters.note_orders(orders):
+            agreement, slots = self._agreements.open[encounter], encounter.slots
+            if agreement.from_play:
+                agreed, numbers = self._play_roles(slots), [self.plays.negotiated.get(slot) for slot in slots]
+            else:
+                agreed = [WIRE_ROLES[role] for role in agreement.agreed]
+                numbers = [encounter.number if len(slots) > 1 else None] * len(slots)
+            self._note(encounter.began_event(self._atlas, agreed, numbers))
 
     def communities(self, beliefs: Beliefs, size: int) -> list[list[int]]:
         """The living bots' slots in squads of at most `size`, each of mates who trust each other."""
@@ -84,15 +98,23 @@ class Squads:
         bots = [self._society.character(self._players[slot].identity) for slot in slots]
         return [slots[i] for i in closest([0], range(1, len(slots)), bots, MAX_SQUAD)]
 
-    def _negotiate(self, encounter: Encounter, beliefs: Beliefs, orders: RoleOrders) -> None:
+    def _play_roles(self, slots: list[int]) -> list[Role]:
+        return [self._context.roles.get(slot, Role.NONE) for slot in slots]
+
+    def _begin_encounter(self, encounter: Encounter) -> Agreement:
+        if not self._negotiates_on_contact:
+            return self._agreements.carry_over(encounter, self._play_roles(encounter.slots))
         agreement = self._agreements.begin(encounter)
-        place = self._atlas.places[self._atlas.spot_place[encounter.spot]]
-        self._note(negotiation_event(encounter, place, agreement.squad, agreement.decision))
-        if self._settings.talk and beliefs.mates:
-            self._ask_humans(encounter, agreement.agreed, place, beliefs, orders)
+        squad, place = agreement.squad, encounter.place(self._atlas)
+        if len(squad) > 1:
+            menu, decision = thesis_menu(len(squad)), agreement.decision
+            self._note(
+                negotiation_event(encounter.number, encounter.round, CONTACT, place, squad, menu, decision)
+            )
+        return agreement
 
     def _ask_humans(
-        self, encounter: Encounter, agreed: list[int], place: str, beliefs: Beliefs, orders: RoleOrders
+        self, encounter: Encounter, agreed: list[int], beliefs: Beliefs, orders: RoleOrders
     ) -> None:
         players = self._humans.worth_asking(encounter, beliefs)
         if not players or not self._humans.may_speak(beliefs):
@@ -100,7 +122,8 @@ class Squads:
         role = self._agreements.chooser.role_for_human(encounter.situation, agreed)
         stormers = agreed.count(STORM)
         plan = f"{stormers} of us storm" if 0 < stormers < len(agreed) else f"we {ROLES[agreed[0]]}"
-        self._humans.ask(players, encounter, role, f"Enemy at {shown(place)}, {plan}.", beliefs, orders)
+        why = f"Enemy at {shown(encounter.place(self._atlas))}, {plan}."
+        self._humans.ask(players, encounter, role, why, beliefs, orders)
 
     def _handle_human_events(self, beliefs: Beliefs, orders: RoleOrders) -> None:
         askers = set()
@@ -138,22 +161,14 @@ class Squads:
                 self._note(
                     HumanConduct(encounter.number, request.player.slot, WIRE_ROLES[request.role], kept)
                 )
-        case = encounter.case(distribution_of(agreement.roles))
-        self._note(
-            EncounterEnded(
-                encounter.number,
-                bots=[bot.name for bot in bots],
-                played=[
-                    WIRE_ROLES[role] if seat in encounter.ordered else Role.NONE
-                    for seat, role in enumerate(agreement.roles)
-                ],
-                group=case.group,
-                own=list(case.own),
-                kills=encounter.kills,
-                losses=len(encounter.dead),
-                seconds=self._now - encounter.began,
-            )
-        )
+        roles = encounter.ordered_roles
+        if agreement.binding:
+            pairs = zip(agreement.roles, roles, strict=True)
+            roles = [WIRE_ROLES[role] if ordered else Role.NONE for role, ordered in pairs]
+        ended = encounter.ended_event(roles)
+        self._note(ended)
+        if not agreement.from_play and len(bots) > 1:
+            self._note(outcome_event(encounter.number, encounter.names, ended.own))
 
     def _note(self, event: PlayEvent) -> None:
         self._journal(Note(self._now, self._team, event))

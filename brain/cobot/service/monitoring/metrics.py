@@ -15,9 +15,10 @@ from cobot.support.errors import CobotError
 COUNTERS = {
     "ticks_merged": "Ticks overtaken by a newer one before they were answered",
     "rounds": "Rounds ended",
-    "negotiations": "Encounters in which two or more bots settled their roles",
+    "negotiations": "Times that two or more bots chose a play or their roles",
     "lies": "False lists sent in those",
     "lies_caught": "False lists that a mate saw through",
+    "lies_gainful": "False lists that won the liar something he prefers",
     "faults": "Exceptions in a bot, a mind or the radar",
     "refusals": "Times that a server was refused",
     "messages_dropped": "Messages that were malformed",

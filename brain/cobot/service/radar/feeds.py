@@ -114,7 +114,7 @@ class RecordedFeed(Feed):
 
     def _note(self, note: Note) -> None:
         super()._note(note)
-        if isinstance(note.event, Negotiation) and len(note.event.bots) > 1:
+        if isinstance(note.event, Negotiation):
             self._mark("lie" if note.event.lied else "talk")
 
     def _mark(self, kind: str) -> None:

@@ -65,7 +65,7 @@ class FrameBuilder:
     def note(self, note: Note) -> None:
         if isinstance(note.event, PlanAnnounced):
             self._plans[note.team] = note.event.text
-        self._negotiations.note(note, self._tick.game.round)
+        self._negotiations.note(note)
 
     def follow(self, tick: Tick, orders: Orders, minds: Sequence[TeamMind]) -> None:
         self._minds = minds

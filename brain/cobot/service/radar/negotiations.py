@@ -4,7 +4,14 @@ from typing import Any
 
 import msgspec
 
-from cobot.mind.events import EncounterEnded, FalseAction, Negotiation, Note, readable_fields
+from cobot.mind.events import FalseAction, Negotiation, NegotiationEnded, Note, readable_fields
+from cobot.mind.talk.narration import (
+    describe_option,
+    occasion,
+    tell_false_action,
+    tell_negotiation,
+    tell_outcome,
+)
 from cobot.wire.messages import Team
 
 MOST_SHOWN = 12
@@ -13,7 +20,21 @@ MOST_SHOWN = 12
 def _rounded(value: Any) -> Any:
     if isinstance(value, list):
         return [_rounded(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _rounded(item) for key, item in value.items()}
     return round(value, 2) if isinstance(value, float) else value
+
+
+def _for_page(event: Negotiation) -> dict[str, Any]:
+    fields: dict[str, Any] = _rounded(readable_fields(event))
+    return fields | {
+        "options": [describe_option(event.bots, option) for option in event.options],
+        "play": event.options[event.chosen].play,
+        "roles": [role.name.lower() for role in event.roles],
+        "occasion": occasion(event),
+        "story": list(tell_negotiation(event)),
+        "false_actions": [],
+    }
 
 
 class RecentNegotiations:
@@ -22,20 +43,18 @@ class RecentNegotiations:
         self._encoded: msgspec.Raw | None = None
         self._count = 0
 
-    def note(self, note: Note, round_number: int) -> None:
+    def note(self, note: Note) -> None:
         team, event = note.team, note.event
         match event:
-            case Negotiation(encounter) if len(event.bots) > 1:
+            case Negotiation(number):
                 self._count += 1
-                fields = {name: _rounded(value) for name, value in readable_fields(event).items()}
-                fields |= {"id": self._count, "team": team.name, "round": round_number, "false_actions": []}
-                self._negotiations[team, encounter] = fields
+                self._negotiations[team, number] = _for_page(event) | {"id": self._count, "team": team.name}
                 if len(self._negotiations) > MOST_SHOWN:
                     del self._negotiations[next(iter(self._negotiations))]
-            case EncounterEnded(encounter) if (team, encounter) in self._negotiations:
-                self._negotiations[team, encounter]["outcome"] = readable_fields(event)
-            case FalseAction(encounter) if (team, encounter) in self._negotiations:
-                self._negotiations[team, encounter]["false_actions"].append(readable_fields(event))
+            case NegotiationEnded(number) if (team, number) in self._negotiations:
+                self._negotiations[team, number]["outcome"] = tell_outcome(event)
+            case FalseAction(number) if (team, number) in self._negotiations:
+                self._negotiations[team, number]["false_actions"].append(tell_false_action(event))
             case _:
                 return
         self._encoded = None

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import msgspec
 
+from cobot.mind.events import Note, PlayEnded, TalkEvent
 from cobot.mind.talk.humans import key_of
+from cobot.mind.talk.recorded_talk import encode_note
 from cobot.service.monitoring.logs import log
 from cobot.social.society import Society
 from cobot.wire.codec import encode
@@ -64,6 +66,12 @@ class RecordingFolder:
                 )
                 self.write(peer, Kind.TRUST, msgspec.msgpack.encode(record))
         self.write(peer, Kind.TICK, encode(tick))
+
+    def write_note(self, peer: bytes, note: Note) -> None:
+        if isinstance(note.event, TalkEvent):
+            self.write(peer, Kind.TALK, encode_note(note))
+        elif isinstance(note.event, PlayEnded):
+            self.write(peer, Kind.CASE, encode_note(note))
 
     def write(self, peer: bytes, kind: Kind, message: bytes) -> None:
         if not (recording := self._open.get(peer)):

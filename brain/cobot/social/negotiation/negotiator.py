@@ -27,6 +27,8 @@ class NegotiationResult:
 
     sincere: Floats
     """[bot, option]."""
+    selfish: Floats
+    """The same, by each bot's own good first."""
     heard: Floats
     """[receiver, sender, option]."""
     verdict: Verdict
@@ -64,7 +66,9 @@ class Negotiator:
         remember_trust(self._society, bots, trust_matrix)
         for bot, spread in zip(bots, judges.usual_spread.tolist(), strict=True):
             bot.traits.usual_spread = spread
-        return NegotiationResult(sincere, said.heard, verdict, trust_matrix.trust, said.liars, said.wanted)
+        return NegotiationResult(
+            sincere, selfish, said.heard, verdict, trust_matrix.trust, said.liars, said.wanted
+        )
 
     def judge_conduct(self, witness: Character, subject: str, kept_word: bool) -> None:
         """Updates a witness's trust, once it saw whether the player with the key `subject` did as agreed."""

@@ -10,7 +10,7 @@ const GLOW_RADIUS = 190;
 const CONTACT_SECONDS = 8;
 const NAME_OFFSETS = [16, -16, 29, -29]; // pixels above a player to try for its name, until one is free
 const ENEMY = { T: "CT", CT: "T" };
-export const ROLE_SYMBOLS = { storm: "▲", suppress: "■" };
+export const ROLE_SYMBOLS = { storm: "▲", suppress: "■", trade: "△", flank: "◆", anchor: "□", peek: "◇" };
 
 const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
 

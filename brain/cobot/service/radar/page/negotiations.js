@@ -3,16 +3,6 @@
 import { classes, html, svg } from "./dom.js";
 import { ROLE_SYMBOLS } from "./map.js";
 
-const OUTCOMES = {
-  total_win: "They wiped them out",
-  partial_win: "They came out ahead",
-  partial_loss: "They came off worse",
-  total_loss: "They were wiped out",
-};
-
-const symbols = (roles) => roles.map((role) => html("span", { class: role, title: role }, ROLE_SYMBOLS[role]));
-const enemiesAt = ({ enemies, place }) => `${enemies === 1 ? "an enemy" : `${enemies} enemies`} at ${place}`;
-
 /** Shows the `pinned` negotiation, or else the newest. */
 export function negotiationsView(negotiations, pinned) {
   const open = pinned ?? negotiations[0];
@@ -20,47 +10,40 @@ export function negotiationsView(negotiations, pinned) {
     html(
       "button",
       { class: `negotiation ${negotiation.team}`, "data-negotiation": negotiation.id, "aria-pressed": negotiation.id === pinned?.id },
-      html("span", {}, `Round ${negotiation.round} · ${negotiation.bots.length} ${negotiation.team} meet ${enemiesAt(negotiation)}`),
+      html("span", {}, `Round ${negotiation.round} · ${negotiation.bots.length} ${negotiation.team} ${negotiation.occasion}`),
       negotiation.lied?.length > 0 && html("b", { class: "bad" }, "lie"),
-      html("span", {}, symbols(negotiation.roles)),
+      html("span", { class: "dim" }, negotiation.play),
     );
   return [
     html("h2", {}, "Negotiations ", html("small", {}, pinned ? "held open; click it again to follow" : "the newest; click one to hold it open")),
-    html("div", { id: "negotiation-details" }, open ? details(open) : html("p", { class: "dim" }, "None yet. Bots negotiate when they meet the enemy together.")),
+    html("div", { id: "negotiation-details" }, open ? details(open) : html("p", { class: "dim" }, "None yet. Bots negotiate when two or more have a choice to make.")),
     html("div", {}, negotiations.map(line)),
   ];
 }
 
 function details(negotiation) {
-  const { bots, roles, honest_choice: honest, outcome } = negotiation;
-  const changedByLies = negotiation.lied?.length > 0 && !negotiation.explored && String(honest) !== String(roles);
-  const headings = ["Bot", negotiation.lists && "List", negotiation.proposed && "Proposes", negotiation.votes && "Votes", "Gets"];
+  const { bots, story, outcome } = negotiation;
+  const headings = ["Bot", negotiation.lists && "List", negotiation.votes && "Votes", "Gets"];
   return [
-    html("h3", { class: negotiation.team }, `Round ${negotiation.round}: ${negotiation.team} meet ${enemiesAt(negotiation)}`),
+    html("h3", { class: negotiation.team }, `Round ${negotiation.round}: ${negotiation.team} ${negotiation.occasion}`),
+    html("div", { class: "story" }, story.map((sentence) => html("p", {}, sentence))),
+    negotiation.false_actions.map((sentence) => html("p", { class: "bad" }, sentence)),
+    outcome && html("p", {}, `Then: ${outcome}`),
     html(
       "table",
       {},
       html("tr", {}, headings.map((heading) => heading && html("th", {}, heading))),
       bots.map((_, index) => row(negotiation, index)),
     ),
-    negotiation.lists && html("p", { class: "dim" }, "A list rates every way to share the roles. A line is what a liar really thinks."),
-    html(
-      "p",
-      {},
-      negotiation.explored ? "They try, at random: " : "Agreed: ",
-      symbols(roles),
-      changedByLies && [". Honest lists would have given ", symbols(honest)],
-    ),
-    negotiation.false_actions.map(({ bot, played, witnesses }) =>
-      html("p", { class: "bad" }, `${bot} played ${played} instead; ${witnesses.join(", ") || "nobody"} saw it.`),
-    ),
-    outcome && html("p", {}, `${OUTCOMES[outcome.group] ?? "It broke off"}: ${outcome.kills} killed, ${outcome.losses} lost.`),
+    negotiation.lists && html("p", { class: "dim" }, "A list rates each option on the menu. A line is what a liar really thinks."),
   ];
 }
 
 function row(negotiation, index) {
   const name = negotiation.bots[index];
-  const [lied, probing, caught, excluded] = ["lied", "probing", "caught", "excluded"].map((key) => negotiation[key]?.includes(name));
+  const role = negotiation.roles[index];
+  const [lied, probing, excluded] = ["lied", "probing", "excluded"].map((key) => negotiation[key]?.includes(name));
+  const caught = Object.hasOwn(negotiation.caught ?? {}, name);
   const conduct = lied ? `${probing ? "probes" : "lies"}, ${caught ? "caught" : "unnoticed"}` : caught && "wrongly suspected";
   const vote = (votes, judge) =>
     judge !== index &&
@@ -73,26 +56,23 @@ function row(negotiation, index) {
     "tr",
     { class: classes(lied && "liar") },
     html("td", {}, html("bdi", {}, name), conduct && html("small", { class: lied ? "bad" : "" }, conduct), excluded && html("small", { class: "bad" }, "voted out")),
-    negotiation.lists && html("td", {}, listChart(negotiation.told[index], lied && negotiation.lists[index])),
-    negotiation.proposed && html("td", {}, symbols(negotiation.proposed[name])),
+    negotiation.lists && html("td", {}, listChart(negotiation.options, negotiation.told[index], lied && negotiation.lists[index])),
     negotiation.votes && html("td", {}, negotiation.votes.map(vote)),
-    html("td", { class: negotiation.roles[index] }, negotiation.roles[index]),
+    html("td", { class: role }, `${ROLE_SYMBOLS[role]} ${role}`),
   );
 }
 
-/** A bar for each distribution of roles, from all storming to all suppressing. Each list has its own scale. */
-function listChart(told, sincere) {
-  const size = Math.log2(told.length);
+/** A bar for each option. Each list has its own scale. */
+function listChart(options, told, sincere) {
   const heights = (values) => {
     const low = Math.min(...values);
     return values.map((value) => 2 + (22 * (value - low)) / (Math.max(...values) - low || 1));
   };
-  const roles = (number) => [...number.toString(2).padStart(size, "0")].map((bit) => Object.values(ROLE_SYMBOLS)[bit]);
   const bar = (height, x) =>
     svg(
       "rect",
       { x: x + 0.1, y: 25 - height, width: 0.8, height, class: classes(told[x] === Math.max(...told) && "best") },
-      svg("title", {}, `${roles(x).join("")}: ${told[x]}`, sincere && `, but really ${sincere[x]}`),
+      svg("title", {}, `${options[x]}: ${told[x]}`, sincere && `, but really ${sincere[x]}`),
     );
   return svg(
     "svg",
