@@ -68,6 +68,8 @@ class IntentionChanged(_Event, frozen=True, tag="intention"):
 
 CONTACT = "contact"
 """The moment, and the play, of a negotiation over the thesis's menu."""
+BUY = "buy"
+"""The moment of a negotiation over a gun. An option's `play` names the gun, and its `first` gets it."""
 
 
 class Option(Struct, frozen=True, array_like=True):
@@ -99,6 +101,8 @@ class DebateRecord(Struct, frozen=True):
     excluded: list[str]  # voted out
     trust: list[list[float]]  # [judge][subject], after the vote
     suspicion: list[list[float]] | None = None  # [judge][subject], if the team has a detector
+    claims: dict[str, str] = {}  # what bots said of themselves, such as "I'm low"
+    false_claims: list[str] = []  # the liars whose claim was false
 
 
 class Negotiation(_Event, frozen=True, tag="negotiation"):
@@ -106,7 +110,7 @@ class Negotiation(_Event, frozen=True, tag="negotiation"):
 
     number: int  # that of its `PlayCalled` or, with the thesis's menu, of its encounter
     round: int
-    moment: str  # a `Moment`, or CONTACT
+    moment: str  # a `Moment`, CONTACT or BUY
     place: str
     bots: list[str]
     personalities: list[str]
@@ -195,6 +199,15 @@ class FalseAction(_Event, frozen=True, tag="false_action"):
     witnesses: list[str]
 
 
+class ClaimExposed(_Event, frozen=True, tag="exposed"):
+    """Mates have seen that what a bot said of himself in a negotiation was false."""
+
+    negotiation: int
+    bot: str
+    claim: str
+    witnesses: list[str]
+
+
 class EncounterEnded(_Event, frozen=True, tag="outcome"):
     """`played` and `own` are in the order of `bots`. A bot too hurried to take a role played `NONE`."""
 
@@ -223,6 +236,7 @@ TalkEvent = (
     | RoleClaimed
     | HumanConduct
     | FalseAction
+    | ClaimExposed
 )
 PlayEvent = (
     TalkEvent

@@ -28,7 +28,8 @@ class TeamMind:
         self._teamwork, self._thesis_menu = settings.teamwork, settings.social.menu == "thesis"
         self._squads = Squads(setup, self.context)
         self._plan = plan_for(self.context, self._squads)
-        self._writer = OrderWriter(self.context, self._new_agent, settings.aim)
+        sharer = self._squads.plays.give_gun if self._teamwork and not self._thesis_menu else None
+        self._writer = OrderWriter(self.context, self._new_agent, settings.aim, sharer)
         self._entries = Entries(self.context, self._squads)
         self._tasks: Tasks = {}
         self._planned = False

@@ -3,11 +3,11 @@
 from enum import StrEnum
 from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from cobot.social.detection.detector import FORMAT, Detector
 from cobot.social.diagrams.plays.tables import FILE_FORMAT, PlayTables
-from cobot.support.documents import Choice, Frozen
+from cobot.support.documents import Choice, Frozen, as_choice
 from cobot.support.model_setting import reader, writer
 
 
@@ -31,7 +31,13 @@ class LieStrategy(StrEnum):
 AnyPersonality = Personality | LieStrategy
 
 
-DetectorFile = Annotated[Detector, reader(FORMAT, Detector.from_arrays), writer(FORMAT)]
+def _shipped_by_name(given: object) -> object:
+    return Detector.shipped() if as_choice(given) == "shipped" else given
+
+
+DetectorFile = Annotated[
+    Detector, reader(FORMAT, Detector.from_arrays), BeforeValidator(_shipped_by_name), writer(FORMAT)
+]
 
 
 PlayTablesFile = Annotated[PlayTables, reader(FILE_FORMAT, PlayTables.from_arrays), writer(FILE_FORMAT)]
@@ -57,7 +63,7 @@ class RuleSet(NamedTuple):
     forgets: bool
     """Old dealings count less towards trust than new ones."""
     false_actions: bool
-    """Any trickster may drop a role that it accepted."""
+    """Any trickster may drop a role that it accepted, and some make false claims."""
 
 
 RULE_SETS = {
@@ -112,11 +118,15 @@ class SocialSettings(VotingRules):
         description="Draw personalities afresh for each map; `all` adds kinds that no detector trains on",
     )
     detector: DetectorFile | None = Field(
-        default=None, description="A model from `cobot train detector`, whose belief limits trust"
+        default=None,
+        description="`shipped`, or a model from `cobot train detector`, whose belief limits trust",
     )
     alliances: bool = Field(default=True, description="Tricksters in one squad vouch for each other")
     false_actions: float = Field(
         default=0.15, ge=0, le=1, description="Chance that a trickster drops a role it accepted but dislikes"
+    )
+    false_claims: float = Field(
+        default=0.5, ge=0, le=1, description="Chance that a trickster makes an excuse that would help it"
     )
     learn: bool = Field(default=True, description="Add each encounter to the tables")
     explore: float = Field(

@@ -39,6 +39,8 @@ class Traits(msgspec.Struct):
     """As a probing trickster, what it has found out about each mate."""
     dossiers: dict[str, list[float]] = {}
     """What it has seen of each mate, kept only for a detector."""
+    boldness: float = 0.7
+    """As a probing trickster, how far it shades a list of plays, in standard deviations."""
 
     @classmethod
     def for_name(cls, name: str) -> Self:

@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from cobot.lab.export.rows import EncounterRow, NegotiationRow, RoleRow, Row
-from cobot.mind.events import EncounterBegan, EncounterEnded, Negotiation, NegotiationEnded, Note
+from cobot.mind.events import (
+    ClaimExposed,
+    EncounterBegan,
+    EncounterEnded,
+    Negotiation,
+    NegotiationEnded,
+    Note,
+)
 from cobot.wire.messages import Role, Team
 
 MOST_WAITING = 500
@@ -29,6 +36,10 @@ class TalkRows:
                 negotiations[team, number] = [self._negotiation_row(team, event, seat) for seat in seats]
             case NegotiationEnded(number, died) if rows := negotiations.get((team, number)):
                 negotiations[team, number] = [row._replace(died=row.bot in died) for row in rows]
+            case ClaimExposed(number, bot) if rows := negotiations.get((team, number)):
+                negotiations[team, number] = [
+                    row._replace(caught=row.caught or row.bot == bot) for row in rows
+                ]
             case EncounterBegan(number):
                 encounters[team, number] = self._encounter_rows(note, event)
             case EncounterEnded(number) if (team, number) in encounters:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from cobot.mind.events import (
+    ClaimExposed,
     EncounterEnded,
     FalseAction,
     GrenadeThrown,
@@ -12,7 +13,14 @@ from cobot.mind.events import (
     Note,
     PlanAnnounced,
 )
-from cobot.mind.talk.narration import listed, occasion, tell_false_action, tell_negotiation, tell_outcome
+from cobot.mind.talk.narration import (
+    listed,
+    occasion,
+    tell_exposure,
+    tell_false_action,
+    tell_negotiation,
+    tell_outcome,
+)
 from cobot.social.diagrams.cells import Outcome
 from cobot.support.errors import printable
 from cobot.wire.messages import EventKind, Team, Tick
@@ -67,6 +75,8 @@ class Commentary:
                 yield f"{listed(bots)} {OUTCOMES[group]} ({event.kills} killed, {event.losses} lost)."
             case FalseAction():
                 yield tell_false_action(event)
+            case ClaimExposed():
+                yield tell_exposure(event)
             case PlanAnnounced(text):
                 yield f"Plan: {text}"
             case GunGiven(slot, to, gun):

@@ -8,7 +8,7 @@ from cobot.mind.agent.aiming.style import AimStyle
 from cobot.mind.agent.grenades import Grenades
 from cobot.mind.events import BotFault
 from cobot.mind.intention import Intention
-from cobot.mind.strategy.economy import Economy
+from cobot.mind.strategy.economy import Economy, GunSharer
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Item, Order, Phase, Role, Throw, Vec
 
@@ -30,11 +30,15 @@ class OrderWriter:
     """The acting half of a team's mind. CO-Bot's own teams and the environment's agents both use it."""
 
     def __init__(
-        self, context: TeamContext, new_agent: Callable[[int], Agent], aim: AimStyle | None = None
+        self,
+        context: TeamContext,
+        new_agent: Callable[[int], Agent],
+        aim: AimStyle | None = None,
+        gun_sharer: GunSharer | None = None,
     ) -> None:
         self.agents: dict[int, Agent] = {}  # the living bots', by slot
         self._context, self._new_agent, self._aim = context, new_agent, aim
-        self._economy, self._grenades = Economy(context), Grenades(context)
+        self._economy, self._grenades = Economy(context, gun_sharer), Grenades(context)
         self._paused_until: dict[int, float] = {}  # by slot
         self._budgeted = False
 

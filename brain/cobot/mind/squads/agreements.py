@@ -9,7 +9,6 @@ import numpy as np
 
 from cobot.mind.squads.encounters import Encounter
 from cobot.social.deception.casting import Casting, Member
-from cobot.social.detection.dossiers import note_false_action
 from cobot.social.diagrams.cells import STORM, SUPPRESS, distribution_of, distributions
 from cobot.social.diagrams.learning import Case, learn
 from cobot.social.negotiation.custom import NO_CUSTOM_RULES, CustomRules
@@ -100,9 +99,7 @@ class Agreements:
             witnesses = [bots[seat] for seat, seen in sorted(encounter.sightlines) if seen == shirker]
             agreement.witnesses[shirker] = witnesses
             for witness in witnesses:
-                if self.chooser.keeps_dossiers:
-                    note_false_action(witness, bots[shirker].key)
-                self.negotiator.judge_conduct(witness, bots[shirker].key, kept_word=False)
+                self.negotiator.see_broken_word(witness, bots[shirker])
         as_negotiated = encounter.all_took_roles and not (agreement.rearranged or agreement.from_play)
         if self._settings.learn and as_negotiated:
             self._unlearned.append((bots, encounter.case(distribution_of(agreement.roles))))

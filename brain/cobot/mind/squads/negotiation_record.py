@@ -6,6 +6,7 @@ from functools import cache
 from cobot.mind.events import CONTACT, DebateRecord, Negotiation, NegotiationEnded, Option
 from cobot.mind.squads.role_orders import WIRE_ROLES
 from cobot.social.deception.casting import Member
+from cobot.social.deception.claims import Claim
 from cobot.social.deception.probing import ProbeStage
 from cobot.social.diagrams.cells import Outcome, distributions
 from cobot.social.negotiation.negotiator import NegotiationResult
@@ -28,6 +29,7 @@ def negotiation_event(
     squad: Sequence[Member],
     options: list[Option],
     decision: Decision,
+    true_claims: dict[int, Claim] | None = None,
 ) -> Negotiation:
     return Negotiation(
         number,
@@ -39,7 +41,9 @@ def negotiation_event(
         options=options,
         chosen=decision.chosen,
         explored=decision.explored,
-        debate=_debate_record(squad, decision.negotiation) if decision.negotiation else None,
+        debate=_debate_record(squad, decision.negotiation, true_claims or {})
+        if decision.negotiation
+        else None,
     )
 
 
@@ -52,7 +56,9 @@ def outcome_event(number: int, names: Sequence[str], own: Sequence[Outcome]) -> 
     )
 
 
-def _debate_record(squad: Sequence[Member], result: NegotiationResult) -> DebateRecord:
+def _debate_record(
+    squad: Sequence[Member], result: NegotiationResult, true_claims: dict[int, Claim]
+) -> DebateRecord:
     names = [member.character.name for member in squad]
     doubters = [
         [judge for judge, passed in zip(names, column, strict=True) if not passed]
@@ -77,6 +83,8 @@ def _debate_record(squad: Sequence[Member], result: NegotiationResult) -> Debate
         excluded=[name for name, out in zip(names, result.verdict.excluded, strict=True) if out],
         trust=result.trust.tolist(),
         suspicion=None if result.suspicion is None else result.suspicion.tolist(),
+        claims={names[i]: claim.value for i, claim in sorted((true_claims | result.false_claims).items())},
+        false_claims=[names[i] for i in result.false_claims],
     )
 
 

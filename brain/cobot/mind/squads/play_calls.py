@@ -1,25 +1,30 @@
-"""Has a squad choose its play and who goes first, and learns from how that went."""
+"""Has a squad choose its play, who goes first and who gets a gun, and learns from how that went."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from cobot.mind.events import Option, PlayCalled, PlayEnded, RoundDecided
+from cobot.mind.events import BUY, Option, PlayCalled, PlayEnded, RoundDecided
 from cobot.mind.mind_setup import MindSetup
+from cobot.mind.squads.broken_words import BrokenWords, Suspect
 from cobot.mind.squads.encounters import between_rounds, team_names
 from cobot.mind.squads.negotiation_record import negotiation_event, outcome_event
-from cobot.mind.squads.play_facts import PLACE_RADIUS, private_facts, round_state
+from cobot.mind.squads.play_facts import PLACE_RADIUS, personal_edge, private_facts, round_state
 from cobot.mind.squads.play_outcomes import OpenPlay
+from cobot.mind.squads.spoken_claims import true_claims, unverifiable
 from cobot.mind.tactics.plays import AnyPlay, Call
 from cobot.mind.team_context import TeamContext
-from cobot.social.deception.casting import Casting
+from cobot.social.deception.casting import Casting, Member
 from cobot.social.diagrams.plays.facts import USUALLY_MANY, Facts, Moment, PlayCase
+from cobot.social.diagrams.plays.guns import Candidate
 from cobot.social.diagrams.plays.tables import MenuOption
 from cobot.social.diagrams.tables import SCORE
 from cobot.social.negotiation.negotiator import Negotiator
-from cobot.social.negotiation.play_choice import PlayChooser
-from cobot.wire.messages import EventKind, Role, State, Team
+from cobot.social.negotiation.play_choice import NO_CLAIMS, PlayChooser
+from cobot.social.negotiation.role_choice import Decision
+from cobot.social.settings import Personality
+from cobot.wire.messages import EventKind, Item, Role, State, Team
 from cobot.world.rules import Reach, best_gun, reach
 
 HABIT_RATE = 0.25  # the weight of the latest play in what is usual of the enemy, and in a bot's form
@@ -31,9 +36,9 @@ class PlayCalls:
         self._context, self._settings, self._society = context, setup.settings.social, setup.society
         rng = setup.rng.spawn(1)[0]
         self._casting = Casting(self._settings, setup.society, rng)
-        self._chooser = PlayChooser(
-            self._settings, setup.society, rng, Negotiator(self._settings, setup.society, rng, setup.rules)
-        )
+        negotiator = Negotiator(self._settings, setup.society, rng, setup.rules)
+        self._chooser = PlayChooser(self._settings, setup.society, rng, negotiator)
+        self._broken_words = BrokenWords(context, negotiator)
         self._open: list[OpenPlay] = []
         self._unlearned: list[tuple[list[str], PlayCase]] = []
         self._usual = {moment: np.array([USUALLY_MANY[moment] - 0.01, 0.49]) for moment in Moment}
@@ -63,12 +68,16 @@ class PlayCalls:
         private = [private_facts(context, beliefs.bots[slot], spot, far, self._form[slot]) for slot in slots]
         names = [beliefs.players[slot].identity for slot in slots]
         squad = [self._casting.member(name, team_names(beliefs)) for name in names]
-        decision = self._chooser.decide(squad, facts, menu, private, [beliefs.bots[s].health for s in slots])
+        self._broken_words.called_again(slots)
+        all_honest = all(member.personality == Personality.HONEST for member in squad)
+        excuses = NO_CLAIMS if all_honest else unverifiable(context, slots, plays)
+        health = [beliefs.bots[slot].health for slot in slots]
+        decision = self._chooser.decide(squad, facts, menu, private, health, excuses)
 
-        call = calls[decision.chosen]
+        self._count += 1
+        call = self._as_played(calls[decision.chosen], decision, slots, squad)
         context.roles |= call.roles if len(slots) > 1 else {slots[0]: Role.NONE}
         context.ranks |= {slot: rank for rank, slot in enumerate(call.order)}
-        self._count += 1
         roles = [call.roles[slot] for slot in call.order]
         context.note(PlayCalled(self._count, moment, call.play.name, call.order, roles, context.place(spot)))
         negotiated = len(slots) > 1 and self._settings.menu == "plays"
@@ -80,8 +89,11 @@ class PlayCalls:
                 for option, each in zip(menu, calls, strict=True)
             ]
             number, place = self._count, context.place(spot)
+            claims = true_claims(context, slots, private, plays)
             context.note(
-                negotiation_event(number, beliefs.game.round, moment.value, place, squad, options, decision)
+                negotiation_event(
+                    number, beliefs.game.round, moment.value, place, squad, options, decision, claims
+                )
             )
         by_rank = [private[slots.index(slot)] for slot in call.order]
         role_names = [role.name.lower() for role in roles]
@@ -99,6 +111,24 @@ class PlayCalls:
         )
         return call
 
+    def give_gun(self, gun: Item, slots: list[int]) -> int:
+        """Has at most five bots agree which of them gets the team's AWP or a spare gun. Returns his slot."""
+        context, beliefs = self._context, self._context.beliefs
+        squad = [self._casting.member(beliefs.players[slot].identity, team_names(beliefs)) for slot in slots]
+        candidates = [
+            Candidate(
+                gun == Item.AWP and gun in context.habits(slot).guns,
+                personal_edge(context, slot, self._form[slot]),
+            )
+            for slot in slots
+        ]
+        decision = self._chooser.give_gun(squad, candidates)
+        self._count += 1
+        name, place = "awp" if gun == Item.AWP else "rifle", context.place(beliefs.spot[slots[0]])
+        options = [Option(name, seat, [Role.NONE] * len(slots)) for seat in range(len(slots))]
+        context.note(negotiation_event(self._count, beliefs.game.round, BUY, place, squad, options, decision))
+        return slots[decision.chosen]
+
     def follow(self) -> None:
         """Call it once a tick, before any play is called on that tick."""
         context, beliefs = self._context, self._context.beliefs
@@ -106,6 +136,7 @@ class PlayCalls:
             self._open.clear()
             self.negotiated.clear()
             self._negotiators.clear()
+        self._broken_words.follow()
         for play in list(self._open):
             if case := play.follow(context):
                 self._open.remove(play)
@@ -117,6 +148,23 @@ class PlayCalls:
             for names, case in self._unlearned:
                 self._chooser.learn(names, case)
             self._unlearned.clear()
+
+    def _as_played(
+        self, agreed: Call[AnyPlay], decision: Decision, slots: list[int], squad: list[Member]
+    ) -> Call[AnyPlay]:
+        """A shirker drops behind all but the flankers, and the others move up. Each falsehood is watched."""
+        if decision.negotiation is None:
+            return agreed
+        hearers = {slot: member.character for slot, member in zip(slots, squad, strict=True)}
+        for seat, claim in decision.negotiation.false_claims.items():
+            self._broken_words.claimed(Suspect(self._count, slots[seat], hearers), claim)
+        (first, *order), roles = agreed.order, [agreed.roles[slot] for slot in agreed.order]
+        rear = len(order) - roles.count(Role.FLANK)
+        if not decision.shirkers or not rear or self._context.beliefs.bots[order[0]].state & _PROTECTED:
+            return agreed
+        order.insert(rear, first)
+        self._broken_words.hangs_back(Suspect(self._count, first, hearers), roles[rear])
+        return Call(agreed.play, order, dict(zip(order, roles, strict=True)))
 
     def _snipes(self, slot: int) -> bool:
         return reach(best_gun(self._context.beliefs.bots[slot].weapons)) == Reach.LONG

@@ -28,6 +28,11 @@ def round_state(context: TeamContext) -> RoundState:
     )
 
 
+def personal_edge(context: TeamContext, slot: int, form: float) -> float:
+    """What a bot's skill and its recent outcomes add to its fitness."""
+    return 0.01 * context.habits(slot).skill_offset + 0.05 * form
+
+
 def private_facts(context: TeamContext, bot: Body, spot: int, far: bool, form: float) -> Private:
     """`far` is the range of the coming fight, and `form` the bot's recent outcomes, from -1 to 1."""
     beliefs, gun = context.beliefs, best_gun(bot.weapons)
@@ -35,7 +40,7 @@ def private_facts(context: TeamContext, bot: Body, spot: int, far: bool, form: f
     low = bot.weapon in GUNS and GUNS[bot.weapon].reach == Reach.MEDIUM and bot.clip < LOW_CLIP
     fitness = (0.4 + 0.6 * bot.health / 100) * (1.0 if bot.armor else 0.85) * (1.0 if suited else 0.75)
     fitness *= (0.8 if low else 1.0) * (0.5 if gun == Item.KNIFE else 1.0)
-    fitness += 0.01 * context.habits(bot.slot).skill_offset + 0.05 * form
+    fitness += personal_edge(context, bot.slot, form)
     time, pos = beliefs.heard_alone.get(bot.slot, (-1e9, bot.pos))
     heard = beliefs.now - time < FRESH_SOUND and dist(pos, context.pos(spot)) < PLACE_RADIUS
     return Private(

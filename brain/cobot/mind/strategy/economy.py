@@ -1,5 +1,6 @@
 """The team's money: whether to save, force or buy in full, and what each bot gets."""
 
+from collections.abc import Callable
 from enum import Enum
 from math import dist
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from cobot.mind.events import GunGiven, SpendingChosen
 from cobot.mind.settings import PRIMARIES
 from cobot.mind.team_context import TeamContext
+from cobot.social.diagrams.cells import MAX_SQUAD
 from cobot.wire.messages import Body, Item, Phase, State, Team, Vec
 from cobot.world.atlas import Mission
 from cobot.world.rules import GEAR_PRICES, GUNS, best_gun, has_primary, holds, worth
@@ -28,6 +30,10 @@ MOST_TRIES = 5
 REFUSAL_ROUNDS = 5  # after which a plugin may have changed its mind
 GIFT_RANGE = 400.0
 GIFT_SECONDS = 1.5  # to buy the gun and face the mate
+AWP_CHANCE = 0.7  # that a team buys one in a round in which a bot who likes it best could
+
+GunSharer = Callable[[Item, list[int]], int]
+"""Says which of two to five bots gets a gun. `Item.NONE` stands for a mate's spare rifle."""
 
 
 class Spending(Enum):
@@ -57,8 +63,10 @@ def _primary(bot: Body) -> Item:
 
 
 class Economy:
-    def __init__(self, context: TeamContext) -> None:
-        self._context = context
+    def __init__(self, context: TeamContext, sharer: GunSharer | None = None) -> None:
+        """Without a `sharer`, each bot buys to its own taste, and a spare rifle goes to the first in need."""
+        self._context, self._sharer = context, sharer
+        self._awp_buyer: int | None = None  # his slot, or 0 if the team buys none; None leaves it to each bot
         self._spending = Spending.FULL
         self._ordered: dict[int, Purchase] = {}  # by slot
         self._refused: set[Item] = set()
@@ -74,8 +82,10 @@ class Economy:
         if self._spending == Spending.SAVE and not self._context.tactics.saving:
             self._spending = Spending.FORCE
         self._context.note(SpendingChosen(self._spending.value))
+        self._awp_buyer = None
         if self._spending == Spending.FULL and beliefs.game.phase == Phase.FREEZE and self._worth_buying():
             self._pair_up()
+            self._pick_awp_buyer()
 
     def respawned(self, slot: int) -> None:
         self._ordered.pop(slot, None)
@@ -95,8 +105,32 @@ class Economy:
             needs = full_buy * (1 if has_primary(giver.weapons) else 2)
             near = [bot for bot in poor if dist(bot.pos, giver.pos) < GIFT_RANGE]
             if near and giver.money >= needs:
-                poor.remove(near[0])
-                self._gifts[giver.slot] = (near[0].slot, beliefs.now + GIFT_SECONDS)
+                receiver = self._share(Item.NONE, near)
+                poor = [bot for bot in poor if bot.slot != receiver]
+                self._gifts[giver.slot] = (receiver, beliefs.now + GIFT_SECONDS)
+
+    def _pick_awp_buyer(self) -> None:
+        """A team has one AWP. If any who could buy it likes it best, they all have a say in who does."""
+        context, bots = self._context, self._context.beliefs.bots.values()
+        if not self._sharer:
+            return
+        price = GUNS[Item.AWP].price + AMMO_MONEY + GEAR_PRICES[Item.VEST]
+        able = [
+            bot
+            for bot in bots
+            if bot.money >= price
+            and not (has_primary(bot.weapons) or bot.state & State.VIP)
+            and not (bot.slot in self._gifts or any(context.style(bot.slot).weapons.values()))
+        ]
+        able.sort(key=lambda bot: Item.AWP not in context.habits(bot.slot).guns)
+        liked = bool(able) and Item.AWP in context.habits(able[0].slot).guns
+        lacking = self._on_sale(Item.AWP) and not any(holds(bot.weapons, Item.AWP) for bot in bots)
+        buys = liked and lacking and context.rng.random() < AWP_CHANCE
+        self._awp_buyer = self._share(Item.AWP, able) if buys else 0
+
+    def _share(self, gun: Item, bots: list[Body]) -> int:
+        slots = [bot.slot for bot in bots[:MAX_SQUAD]]
+        return self._sharer(gun, slots) if self._sharer and len(slots) > 1 else slots[0]
 
     def look(self, slot: int) -> Vec | None:
         """Where a bot must face to throw its gun to a mate."""
@@ -148,7 +182,11 @@ class Economy:
             PRIMARIES[name]: odds for name, odds in self._context.style(bot.slot).weapons.items() if odds
         }
         if not taste and not held and bot.money >= RICH:
-            taste = self._context.habits(bot.slot).guns
+            taste = dict(self._context.habits(bot.slot).guns)
+            if bot.slot == self._awp_buyer and self._on_sale(Item.AWP):
+                taste = {Item.AWP: 1.0}
+            elif self._awp_buyer is not None:
+                taste.pop(Item.AWP, None)
         budget -= self._full_buy_price() if held else 0  # Only a rich bot gives up a gun it has.
         fitting = [gun for gun in taste if gun == held or (self._on_sale(gun) and GUNS[gun].price <= budget)]
         if not fitting:

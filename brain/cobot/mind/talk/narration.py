@@ -2,12 +2,22 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from cobot.mind.events import CONTACT, DebateRecord, FalseAction, Negotiation, NegotiationEnded, Option
+from cobot.mind.events import (
+    BUY,
+    CONTACT,
+    ClaimExposed,
+    DebateRecord,
+    FalseAction,
+    Negotiation,
+    NegotiationEnded,
+    Option,
+)
 from cobot.social.diagrams.plays.facts import Moment
 from cobot.wire.messages import Role
 
 OCCASIONS = {
     CONTACT: "meet the enemy at",
+    BUY: "share out the guns at",
     Moment.OPENING: "plan their attack on",
     Moment.ENTRY: "are about to enter",
     Moment.POSTS: "choose how to guard",
@@ -39,6 +49,7 @@ PLAY_PHRASES = {
     "save": "save their guns",
 }
 """A play that is not here is told by its name."""
+GUN_NAMES = {"awp": "AWP", "rifle": "spare rifle"}
 
 
 def occasion(event: Negotiation) -> str:
@@ -50,6 +61,8 @@ def describe_option(bots: Sequence[str], option: Option) -> str:
     """Such as "go in behind flashes, Ash first" or "Ash storms, Bo and Cy suppress"."""
     if option.first is None:
         return describe_roles(bots, option.roles)
+    if not any(option.roles):
+        return f"{bots[option.first]} gets the {GUN_NAMES.get(option.play, option.play)}"
     phrase = PLAY_PHRASES.get(option.play, option.play)
     return phrase if len(set(option.roles)) == 1 else f"{phrase}, {bots[option.first]} first"
 
@@ -71,6 +84,9 @@ def tell_negotiation(event: Negotiation, voted_out: Collection[str] = ()) -> Ite
     bots, debate = event.bots, event.debate
     ignored = [name for name in event.excluded if name in voted_out]
     if debate:
+        for claim in dict.fromkeys(debate.claims.values()):
+            speakers = [name for name, said in debate.claims.items() if said == claim]
+            yield f'{_clause(speakers, "say")} "{claim}".'
         yield from _proposals(event, debate, ignored)
         for name in bots:
             if name not in ignored and (sentence := _conduct(event, debate, name)):
@@ -102,6 +118,10 @@ def tell_false_action(event: FalseAction) -> str:
     return f"{event.bot} took one role and played {played} instead; {witnesses} saw it."
 
 
+def tell_exposure(event: ClaimExposed) -> str:
+    return f'{_clause(event.witnesses, "see")} that {event.bot} lied when he said "{event.claim}".'
+
+
 def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
@@ -123,6 +143,7 @@ def _conduct(event: Negotiation, debate: DebateRecord, name: str) -> str | None:
     seat = event.bots.index(name)
     wish, due = (event.options[it].roles[seat] for it in (debate.favourites[seat], debate.honest_choice))
     how = "shades his list, to test the others" if name in debate.probing else "lies to get his way"
+    how = "is not telling the truth" if name in debate.false_claims else how
     why = f": he would rather {wish.name.lower()} than {due.name.lower()}" if wish != due else ""
     return f"{name} {how}{why}. {_clause(judges, 'catch') + ' him' if judges else 'Nobody notices'}."
 

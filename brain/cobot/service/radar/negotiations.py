@@ -4,10 +4,11 @@ from typing import Any
 
 import msgspec
 
-from cobot.mind.events import FalseAction, Negotiation, NegotiationEnded, Note, readable_fields
+from cobot.mind.events import ClaimExposed, FalseAction, Negotiation, NegotiationEnded, Note, readable_fields
 from cobot.mind.talk.narration import (
     describe_option,
     occasion,
+    tell_exposure,
     tell_false_action,
     tell_negotiation,
     tell_outcome,
@@ -55,6 +56,8 @@ class RecentNegotiations:
                 self._negotiations[team, number]["outcome"] = tell_outcome(event)
             case FalseAction(number) if (team, number) in self._negotiations:
                 self._negotiations[team, number]["false_actions"].append(tell_false_action(event))
+            case ClaimExposed(number) if (team, number) in self._negotiations:
+                self._negotiations[team, number]["false_actions"].append(tell_exposure(event))
             case _:
                 return
         self._encoded = None

@@ -19,6 +19,12 @@ class Member(NamedTuple):
     personality: AnyPersonality
 
 
+def captain_of(squad: Sequence[Member]) -> int:
+    """The seat of the most experienced honest bot."""
+    standing = [(each.personality == Personality.HONEST, each.character.traits.encounters) for each in squad]
+    return standing.index(max(standing))
+
+
 class Casting:
     def __init__(self, settings: SocialSettings, society: Society, rng: np.random.Generator) -> None:
         self._settings, self._society, self._rng = settings, society, rng

@@ -10,7 +10,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from cobot.social.deception.baiting import Baiting, MenuKnowledge, learn_from_votes
 from cobot.social.deception.casting import Member
+from cobot.social.deception.claims import Excuse
 from cobot.social.deception.lie_strategies import crude_list, false_list
 from cobot.social.deception.probing import Probe, targets
 from cobot.social.diagrams.cells import Bools, Floats
@@ -32,6 +34,8 @@ class Statements:
     """The option that each trickster hopes for."""
     sent: dict[int, dict[int, Floats | None]] = field(default_factory=dict)
     """By trickster and victim. None is the truth."""
+    excuses: list[Excuse] = field(default_factory=list)
+    """The false claims that were made."""
 
     @property
     def liars(self) -> list[int]:
@@ -44,8 +48,17 @@ class Tricksters:
     ) -> None:
         self._settings, self._rng, self._custom_lie = settings, rng, custom_lie
         self._negotiations: Counter[str] = Counter()  # by the key of a bot with a lie strategy
+        self._baiting = Baiting(settings, rng)
 
-    def speak(self, squad: Sequence[Member], sincere: Floats, selfish: Floats, trust: Floats) -> Statements:
+    def speak(
+        self,
+        squad: Sequence[Member],
+        sincere: Floats,
+        selfish: Floats,
+        trust: Floats,
+        known: MenuKnowledge | None,
+    ) -> Statements:
+        """Without `known`, as with the thesis's menu, a trickster lies whatever the others may say."""
         tricksters = [i for i, member in enumerate(squad) if member.personality != Personality.HONEST]
         # Under a researcher's rule of lying, each trickster is on its own.
         allied = self._settings.alliances and len(tricksters) > 1 and not self._custom_lie
@@ -58,19 +71,30 @@ class Tricksters:
         for i in tricksters:
             reported = said.testimony[:, i].tolist()
             victims = {k: reported[k] for k in range(len(squad)) if k != i and k not in allies}
-            said.sent[i] = self._lists_for(victims, squad, i, sincere[i], selfish[i])
-            lies = {k: lie for k, lie in said.sent[i].items() if lie is not None}
+            if known is None or self._custom_lie:
+                said.sent[i] = self._lists_for(victims, squad, i, sincere[i], selfish[i])
+            elif bait := self._baiting.lie(squad[i], i, sincere[i], selfish[i], known, [*victims.values()]):
+                said.sent[i], said.wanted[i] = dict.fromkeys(victims, bait.told), bait.wish
+                said.excuses += [bait.excuse] if bait.excuse else []
+            lies = {k: lie for k, lie in said.sent.get(i, {}).items() if lie is not None}
             for k, lie in lies.items():
                 said.heard[k, i] = lie
             if lies:
                 # Its own revised list carries the boldest thing it told anyone.
                 said.heard[i, i] = max(lies.values(), key=lambda lie: lie[said.wanted[i]])
+        for excuse in said.excuses:  # It is said aloud, so allies hear it too, and play along.
+            said.heard[:, excuse.seat] = said.heard[excuse.seat, excuse.seat]
         return said
 
-    def observe_votes(self, squad: Sequence[Member], said: Statements, votes: Bools) -> None:
+    def observe_votes(self, squad: Sequence[Member], said: Statements, votes: Bools, baiting: bool) -> None:
         """Probing tricksters learn from each victim's vote how large a lie it lets pass."""
         for i, lists in said.sent.items():
-            if squad[i].personality == Personality.PROBING and not self._custom_lie:
+            if squad[i].personality != Personality.PROBING or self._custom_lie:
+                continue
+            if baiting:
+                if all(excuse.seat != i for excuse in said.excuses):
+                    learn_from_votes(squad[i].character, bool(votes[list(lists), i].all()))
+            else:
                 for k, lie in lists.items():
                     probe = squad[i].character.traits.probes[squad[k].character.key]
                     trust = float(said.testimony[k, i])

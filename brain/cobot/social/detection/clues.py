@@ -3,9 +3,10 @@
 Source: the Fatality bot's running counts of each player's conduct. Its last three inputs are counted only
 for spies, and so give the answer away. No input here depends on the subject's personality.
 
-A judge knows the squad's guns, so its own diagram tells it what it would have sent from a mate's seat. An
-honest mate differs from that only by private experience. The *gap* between the two lists is measured in
-*doubts*: one doubt is as much as experience could explain. So the unit of utility does not matter.
+A judge's own diagram tells it what it would have sent from a mate's seat. An honest mate differs from that
+only by what he alone knows: his experience in the thesis's menu, and otherwise his state and what he heard.
+The *gap* between the two lists is measured in *doubts*: one doubt is as much as that could explain. So
+neither the menu nor the unit of utility matters.
 
 A *dossier* is a judge's running summary of the clues about one mate.
 """
@@ -15,6 +16,7 @@ from enum import IntEnum
 import numpy as np
 
 from cobot.social.diagrams.cells import Bools, Floats
+from cobot.social.diagrams.honest_range import Expectation, HonestRange
 
 MEMORY = 0.97
 """Share of a dossier that survives each encounter with its subject."""
@@ -22,23 +24,32 @@ ACQUAINTED = 10.0
 """Encounters together at which the input for how well a judge knows its mate reaches a half."""
 EXCUSED = 1.0
 """Doubts of each gap that are put down to experience, so that veterans look as honest as recruits."""
+LEAST_DOUBT = 0.1
+"""Share of a usual list's standard deviation that is added to each doubt, where private facts leave none."""
 
 
 class Clue(IntEnum):
     LARGEST_GAP = 0
     TYPICAL_GAP = 1
     WISH_RAISED = 2
-    """The gap at the distribution that would suit the sender best."""
+    """The gap at the option that would suit the sender best."""
     SELFISH_LEAN = 3
     """How far the gaps point from the group's good to the sender's own."""
     FAILED_TEST = 4
     FALSE_ACTION = 5
+    """The judge saw him drop a role, or saw that his claim was false."""
 
 
 INPUTS = 1 + 2 * len(Clue)
 """A dossier is the encounters together, each clue's fading sum, and each clue's fading peak."""
 _SUMS, _PEAKS = slice(1, 1 + len(Clue)), slice(1 + len(Clue), INPUTS)
 BLANK = (0.0,) * INPUTS
+
+
+def expectation_from(honest: HonestRange) -> Expectation:
+    """Every judge expects the middle of the range, give or take half its width."""
+    doubt = (honest.high - honest.low) / 2 + LEAST_DOUBT * honest.usual.std(axis=1, keepdims=True) + 1e-3
+    return Expectation((honest.low + honest.high)[None] / 2, honest.selfish[None], doubt[None])
 
 
 def clues_in(heard: Floats, passed: Bools, sincere: Floats, selfish: Floats, doubt: Floats) -> Floats:

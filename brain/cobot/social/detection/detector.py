@@ -6,6 +6,8 @@ logistic output, which is the same function.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
@@ -49,6 +51,12 @@ class Detector:
         if any(np.abs(array).max() > _LARGEST_WEIGHT for array in weights + biases):
             raise arrays.damaged("its weights are too large")
         return cls(weights, biases)
+
+    @staticmethod
+    @cache
+    def shipped() -> "Detector":
+        data = (files("cobot.social") / "data" / "detector.npz").read_bytes()
+        return Detector.from_arrays(FORMAT.unpack(data, "the shipped detector"))
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -4,26 +4,17 @@ Source: the thesis's cooperative model (section 7.2) and personal model (8.3).
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from cobot.social.diagrams import cells
 from cobot.social.diagrams.cells import Floats, Ints, Situation
+from cobot.social.diagrams.honest_range import Expectation
 from cobot.social.diagrams.tables import MAIN_STAKE, SIDE_STAKE
 from cobot.social.society import Character, Society
 
 LEAST_CASES = 0.001
 """Added to a cell's cases when working out the doubt, which would be 0 in a situation never met."""
-
-
-class Expectation(NamedTuple):
-    """The lists that each judge's own diagram gives for each seat, [judge, seat, distribution]."""
-
-    sincere: Floats
-    selfish: Floats
-    doubt: Floats
-    """How far private experience could move an honest mate's entry."""
 
 
 class Utilities:

@@ -5,14 +5,19 @@ what the options are.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 
 import numpy as np
 
+from cobot.social.deception.baiting import MenuKnowledge
 from cobot.social.deception.casting import Member
+from cobot.social.deception.claims import Claim
 from cobot.social.deception.tricksters import Tricksters
+from cobot.social.detection.clues import clues_in
+from cobot.social.detection.dossiers import limit_trust, note_false_action, note_negotiation
 from cobot.social.diagrams.cells import Floats
+from cobot.social.diagrams.honest_range import Expectation, HonestRange
 from cobot.social.negotiation.custom import NO_CUSTOM_RULES, CustomRules
 from cobot.social.negotiation.voting import Judges, Verdict, limits_of, vote
 from cobot.social.settings import SocialSettings
@@ -39,6 +44,9 @@ class NegotiationResult:
     """The option that each trickster hoped for."""
     suspicion: Floats | None = None
     """The detector's beliefs afterwards, [judge, subject]."""
+    false_claims: dict[int, Claim] = field(default_factory=dict)
+    honest_range: HonestRange | None = None
+    """What the lists were judged against, with every claim taken as true."""
 
 
 class Negotiator:
@@ -53,22 +61,50 @@ class Negotiator:
         self._limits = limits_of([settings.thresholds])
         self.tricksters = Tricksters(settings, rng, custom.false_list if custom.lie else None)
 
-    def negotiate(self, squad: Sequence[Member], sincere: Floats, selfish: Floats) -> NegotiationResult:
-        """The lists are [bot, option]: by the group's good first, and by the bot's own good first."""
+    def negotiate(
+        self, squad: Sequence[Member], sincere: Floats, selfish: Floats, known: MenuKnowledge | None = None
+    ) -> NegotiationResult:
+        """The lists are [bot, option]: by the group's good first, and by the bot's own good first.
+
+        Without `known`, as with the thesis's menu, a judge expects every list to be like its own.
+        """
         bots = [member.character for member in squad]
         trust_matrix = recall_trust(bots)
         judges = Judges(self._limits, trust_matrix, np.array([bot.traits.usual_spread for bot in bots]))
         trust_before = trust_matrix.trust
-        said = self.tricksters.speak(squad, sincere, selfish, trust_before)
-        verdict = vote(self._settings, judges, sincere, said.heard, said.testimony)
-        self.tricksters.observe_votes(squad, said, verdict.votes)
+        said = self.tricksters.speak(squad, sincere, selfish, trust_before, known)
+        honest_range = known.honest_range if known else None
+        for excuse in said.excuses:
+            honest_range = honest_range and honest_range.shifted(excuse.seat, excuse.shift)
+        verdict = vote(self._settings, judges, sincere, said.heard, said.testimony, honest_range)
+        self.tricksters.observe_votes(squad, said, verdict.votes, baiting=known is not None)
         verdict = self._apply_custom_rules(verdict, said.heard, trust_before, trust_matrix)
         remember_trust(self._society, bots, trust_matrix)
         for bot, spread in zip(bots, judges.usual_spread.tolist(), strict=True):
             bot.traits.usual_spread = spread
         return NegotiationResult(
-            sincere, selfish, said.heard, verdict, trust_matrix.trust, said.liars, said.wanted
+            sincere,
+            selfish,
+            said.heard,
+            verdict,
+            trust_matrix.trust,
+            said.liars,
+            said.wanted,
+            false_claims={excuse.seat: excuse.claim for excuse in said.excuses},
+            honest_range=honest_range,
         )
+
+    def look_for_liars(self, bots: list[Character], result: NegotiationResult, expected: Expectation) -> None:
+        """Adds a negotiation to the bots' dossiers, and has any detector limit their trust."""
+        dossiers = note_negotiation(bots, clues_in(result.heard, result.verdict.passed, *expected))
+        if detector := self._settings.detector:
+            result.suspicion = limit_trust(detector, bots, dossiers, self._settings.thresholds.h)
+            result.trust = recall_trust(bots).trust
+
+    def see_broken_word(self, witness: Character, subject: Character) -> None:
+        """The witness has seen a bot drop the role that it accepted, or seen that its claim was false."""
+        note_false_action(witness, subject.key)
+        self.judge_conduct(witness, subject.key, kept_word=False)
 
     def judge_conduct(self, witness: Character, subject: str, kept_word: bool) -> None:
         """Updates a witness's trust, once it saw whether the player with the key `subject` did as agreed."""

@@ -8,27 +8,24 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cobot.social.deception.casting import Member
-from cobot.social.detection.clues import clues_in
-from cobot.social.detection.dossiers import limit_trust, note_negotiation
+from cobot.social.deception.casting import Member, captain_of
 from cobot.social.diagrams import cells
 from cobot.social.diagrams.cells import MAX_SQUAD, Floats, Reach, Situation
 from cobot.social.diagrams.utilities import Utilities
 from cobot.social.negotiation.negotiator import NegotiationResult, Negotiator
 from cobot.social.negotiation.voting import best
 from cobot.social.settings import SocialSettings
-from cobot.social.society import Character, Society
-from cobot.social.trust.memory import recall_trust
+from cobot.social.society import Society
 
 
 @dataclass
 class Decision:
     chosen: int
-    """The distribution of roles."""
+    """The option's number. In the thesis's menu, that is the distribution of roles."""
     negotiation: NegotiationResult | None = None
     explored: bool = False
     shirkers: list[int] = field(default_factory=list)
-    """Members who will play the other role than the one they accepted."""
+    """Members who will play another role than the one they accepted."""
 
 
 class RoleChooser:
@@ -43,14 +40,17 @@ class RoleChooser:
     ) -> None:
         """With `dossiers`, the bots keep them even without a detector."""
         self._settings, self._rng, self._negotiator = settings, rng, negotiator
-        self.keeps_dossiers = dossiers or settings.detector is not None
+        self._keeps_dossiers = dossiers or settings.detector is not None
         self.utilities = Utilities(society, settings.rule_set.shares_cases)
 
     def decide(self, squad: Sequence[Member], situation: Situation) -> Decision:
         settings, options = self._settings, 1 << len(squad)
         if settings.roles == "random":
             return Decision(int(self._rng.integers(options)))
-        if settings.roles != "learned":
+        if settings.roles == "captain":
+            sincere, _ = self.utilities.lists([member.character for member in squad], situation)
+            return Decision(best(sincere[captain_of(squad)]))
+        if settings.roles != "learned":  # Of the fixed rules, it is "all suppress" that wins most.
             return Decision(0 if settings.roles == "storm" else options - 1)
         if settings.model == "cooperative":
             decision = Decision(self._cooperate(situation))
@@ -82,8 +82,8 @@ class RoleChooser:
         if len(squad) == 1:
             return Decision(best(sincere[0]))
         negotiation = self._negotiator.negotiate(squad, sincere, selfish)
-        if self.keeps_dossiers:
-            self._look_for_liars(bots, situation, negotiation)
+        if self._keeps_dossiers:
+            self._negotiator.look_for_liars(bots, negotiation, self.utilities.expectation(bots, situation))
         chosen, shirkers = negotiation.verdict.chosen, []
         for seat in negotiation.wanted:
             switched = chosen ^ 1 << len(squad) - 1 - seat  # the same, but with this bot in the other role
@@ -91,15 +91,6 @@ class RoleChooser:
             if tempted and self._negotiator.tricksters.shirks(squad[seat]):
                 shirkers.append(seat)
         return Decision(chosen, negotiation, shirkers=shirkers)
-
-    def _look_for_liars(
-        self, bots: list[Character], situation: Situation, negotiation: NegotiationResult
-    ) -> None:
-        expected = self.utilities.expectation(bots, situation)
-        dossiers = note_negotiation(bots, clues_in(negotiation.heard, negotiation.verdict.passed, *expected))
-        if detector := self._settings.detector:
-            negotiation.suspicion = limit_trust(detector, bots, dossiers, self._settings.thresholds.h)
-            negotiation.trust = recall_trust(bots).trust
 
     def _with_human(self, situation: Situation) -> Floats:
         """Utility by the bots' distribution and the role of a human, who is assumed to have a rifle."""

@@ -10,6 +10,12 @@ The default rules depart from it:
 - A revised list is a true weighted mean, in which no entry strays far from the judge's own.
 - Votes follow collected trust, in which the judge's own experience outweighs all witnesses.
 
+A menu may come with an `HonestRange`, because its lists hold facts that only the sender knows. Then:
+- Under either set of rules, a list is compared with the nearest one in that range, and not with the judge's.
+- Under the default rules, a list that is voted in counts in full, since it tells the judge something new.
+  Any other is replaced by the usual list for its seat. To weigh lists by trust, or to drop one, would send
+  the least trusted bot in first, whatever his state.
+
 A *spread* is the standard deviation of a judge's own list. Square arrays are indexed [judge, subject].
 """
 
@@ -20,6 +26,7 @@ from functools import cache
 import numpy as np
 
 from cobot.social.diagrams.cells import Bools, Floats
+from cobot.social.diagrams.honest_range import HonestRange
 from cobot.social.settings import Thresholds, VotingRules
 from cobot.social.trust.records import TrustMatrix
 
@@ -27,6 +34,8 @@ TOLERANCE = 0.95
 """Spreads by which a list may differ from the judge's, as a root mean square."""
 ENTRY_TOLERANCE = 2.4
 """Spreads by which any one entry may differ."""
+RANGE_TOLERANCE = 1.0
+"""Spreads by which an entry may lie outside the honest range."""
 MOST_INFLUENCE = 0.5
 """Spreads by which a mate can move an entry in a revised list."""
 SPREAD_RATE = 0.1
@@ -84,7 +93,12 @@ def _selves(size: int) -> Bools:
 
 
 def vote(
-    procedure: VotingRules, judges: Judges, own: Floats, heard: Floats, testimony: Floats | None = None
+    procedure: VotingRules,
+    judges: Judges,
+    own: Floats,
+    heard: Floats,
+    testimony: Floats | None = None,
+    honest_range: HonestRange | None = None,
 ) -> Verdict:
     """Agrees on one option.
 
@@ -104,13 +118,18 @@ def vote(
     testimony = trust if testimony is None else testimony
     weight_as_witness = trust * (trust >= h)
     paper = procedure.rules == "paper"
+    gap = heard - (honest_range.nearest(heard) if honest_range else own[:, None])
     if paper:
-        passed = _passes_paper_test(judges, trust, own, heard) | selves
+        passed = _passes_paper_test(judges, trust, gap) | selves
         # A judge consults its real opinion, whatever it tells the others.
         collected = weight_as_witness @ testimony + (trust - testimony)
         votes = passed & (trust > h) | selves
     else:
-        passed, heard = _judge_by_shape(judges, own, heard)
+        scale = _scale(judges, own)
+        if honest_range:
+            passed = np.abs(gap).max(axis=2) <= RANGE_TOLERANCE * scale + _EXACT
+        else:
+            passed, heard = _judge_by_shape(own, gap, scale)
         passed |= selves
         collected = _collected_trust(trust, weight_as_witness * judges.trust_matrix.credibility, testimony)
         votes = passed & (collected > h) | selves
@@ -120,8 +139,11 @@ def vote(
     weights = collected * (passed if paper else votes)
     if procedure.voting == "early":
         weights *= counted
-    total = (weights > 0 if paper else weights).sum(axis=1, keepdims=True)
-    revised = (weights[:, None] @ heard)[:, 0] / np.maximum(total, _EXACT)
+    if honest_range and not paper:
+        revised = np.where(weights[..., None] > 0, heard, honest_range.usual).mean(axis=1)
+    else:
+        total = (weights > 0 if paper else weights).sum(axis=1, keepdims=True)
+        revised = (weights[:, None] @ heard)[:, 0] / np.maximum(total, _EXACT)
     final = counted @ revised / counted.sum()
 
     judges.trust_matrix.record(passed, penalty, procedure.rule_set.forgets)
@@ -132,26 +154,31 @@ def vote(
     return Verdict(passed, votes, excluded, revised, final, best(final), false_witness)
 
 
-def _passes_paper_test(judges: Judges, trust: Floats, own: Floats, heard: Floats) -> Bools:
+def _passes_paper_test(judges: Judges, trust: Floats, gap: Floats) -> Bools:
     """Equations 9.5 to 9.7."""
     _, h1, h2, oh, _ = judges.limits
-    gap = np.abs(heard - own[:, None]) - _EXACT
+    gap = np.abs(gap) - _EXACT
     odd = (gap > (trust * h2)[..., None]).sum(axis=2)
     passed: Bools = (odd <= trust * h1 + _EXACT) & (gap.max(axis=2) <= oh)
     return passed
 
 
-def _judge_by_shape(judges: Judges, own: Floats, heard: Floats) -> tuple[Bools, Floats]:
-    """Which lists pass, and the lists as each judge will use them."""
+def _scale(judges: Judges, own: Floats) -> Floats:
+    """A column of the spreads that the judges measure by. It also updates their usual spreads."""
     mean = np.full(own.shape[1], 1 / own.shape[1])
     spread = np.sqrt((own - (own @ mean)[:, None]) ** 2 @ mean)
     judges.usual_spread += (spread - judges.usual_spread) * np.where(
         judges.usual_spread > 0, SPREAD_RATE, 1.0
     )
     # If the options happen to look alike this time, the usual spread keeps the test from being too strict.
-    scale = np.maximum(spread, judges.usual_spread)[:, None]
-    gap = heard - own[:, None]
-    gap -= (gap @ mean)[..., None]
+    scale: Floats = np.maximum(spread, judges.usual_spread)[:, None]
+    return scale
+
+
+def _judge_by_shape(own: Floats, gap: Floats, scale: Floats) -> tuple[Bools, Floats]:
+    """Which lists pass, and the lists as each judge will use them."""
+    mean = np.full(own.shape[1], 1 / own.shape[1])
+    gap = gap - (gap @ mean)[..., None]
     squares = gap * gap
     passed = (squares @ mean <= (TOLERANCE * scale) ** 2) & (
         squares.max(axis=2) <= (ENTRY_TOLERANCE * scale) ** 2

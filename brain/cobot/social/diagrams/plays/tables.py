@@ -5,7 +5,7 @@ the case by its probability.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import NamedTuple, Self
@@ -13,7 +13,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cobot.social.diagrams.cells import CELLS, Floats, Ints
+from cobot.social.diagrams.cells import CELLS, Bools, Floats, Ints
+from cobot.social.diagrams.honest_range import HonestRange, MenuLists
 from cobot.social.diagrams.plays.facts import MOMENTS, ROLES, SITUATION, STATES, Facts, PlayCase, Private
 from cobot.social.diagrams.plays.win_chance import FEATURES, rifle_worth, swing
 from cobot.social.diagrams.tables import SCORE, CaseCounts
@@ -27,8 +28,10 @@ POINTS = 100.0
 HONEST_STAKE = 0.8
 """Points that an honest bot gives for one unit of its own outcome, which runs from -1 to 1. Going first costs
 it about half a unit, so it accepts that whenever the team gains half a point."""
-TRICKSTER_STAKE = 40.0
-"""The same for a trickster, who gives the team's chance a tenth of an honest bot's weight."""
+TRICKSTER_STAKE = 10.0
+TRICKSTER_LOYALTY = 0.1
+"""A trickster's weights on its own outcome and on the team's points. It would go first for 50 points."""
+POOR, FAIR, GOOD = range(len(STATES["fitness"]))
 
 
 def _sizes(*nodes: str) -> tuple[int, ...]:
@@ -45,6 +48,25 @@ class MenuOption(NamedTuple):
     play: str
     first: int  # a seat in the squad
     roles: tuple[str, ...]  # by seat
+
+
+def goes_first(menu: Sequence[MenuOption]) -> Bools:
+    """[seat, option]."""
+    first: Bools = np.array([option.first for option in menu]) == np.arange(len(menu[0].roles))[:, None]
+    return first
+
+
+class PlayLists(NamedTuple):
+    lists: MenuLists
+    team: Floats
+    """Each option's worth to the team alone, given all that its bots know."""
+    if_poor: Floats
+    """[seat, option]: each one's sincere list if its fitness were poor."""
+
+
+def staked(points: Floats, own: Floats) -> tuple[Floats, Floats]:
+    """Utilities as an honest bot and as a trickster, from the team's points and a bot's own outcome."""
+    return points + HONEST_STAKE * own, TRICKSTER_LOYALTY * points + TRICKSTER_STAKE * own
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +124,12 @@ class PlayTables:
         }
         return {"plays": "\n".join(self.plays), **tables}
 
+    def unlearned(self) -> Self:
+        """Tables that can still value a state of the round, but know nothing of any play."""
+        learned = ("group", "own", "first", "average")
+        blanks = {name: np.zeros_like(getattr(self, name)) for name in learned}
+        return replace(self, survival=np.full_like(self.survival, 0.5), **blanks)
+
     def mean_swing(self, play: str) -> float:
         """0 for a play that the tables have not learned."""
         return float(self.average[self.plays.index(play)]) if play in self.plays else 0.0
@@ -114,8 +142,8 @@ class PlayTables:
 
     def lists(
         self, cases: CaseCounts, facts: Facts, menu: Sequence[MenuOption], private: Sequence[Private]
-    ) -> tuple[Floats, Floats]:
-        """[bot, option]: each one's utilities as an honest bot, and as a trickster."""
+    ) -> PlayLists:
+        """Mates know who needs his gun and who is in poor shape. The rest they can only guess."""
         plays = np.array([self._numbers.get(option.play, -1) for option in menu])
         roles = np.array([[ROLES.index(role) for role in option.roles] for option in menu]).T
         fitness = np.array([each.fitness_state for each in private])
@@ -127,17 +155,28 @@ class PlayTables:
             scores: Floats = (SAMPLE * worth[cells] + counts @ SCORE) / (SAMPLE + counts.sum(axis=-1))
             return scores
 
-        beliefs = self.beliefs(facts, [each.heard for each in private])
-        group = np.einsum("bij,oij->bo", beliefs, revised(group_cells[(plays, *situation)]))
-        # Only a bot itself knows how fit it is, and how badly it needs its gun. Lists are averaged, so each
-        # counts its own share as many times as there are bots.
-        goes_first = np.array([option.first for option in menu]) == np.arange(len(private))[:, None]
-        mine = goes_first * self.first[MOMENTS.index(facts.moment), fitness][:, None]
+        beliefs = self.beliefs(facts, [False, True])
+        by_hearing = POINTS * np.einsum("hij,oij->ho", beliefs, revised(group_cells[(plays, *situation)]))
+        # The next arrays are [seat, option, fitness]. Only a bot's own list counts his fitness and his gun.
+        # Lists are averaged, so he counts them as many times as there are bots.
         needs_gun = np.array([each.needs_gun for each in private])[:, None]
-        mine += needs_gun * self._rifle_worth * (self.survival[plays, roles] * (plays >= 0) - 0.5)
-        group = POINTS * (group + len(private) * mine)
-        own = revised(own_cells[plays, roles, fitness[:, None]])
-        return group + HONEST_STAKE * own, group / 10 + TRICKSTER_STAKE * own
+        gun = needs_gun * self.rifle_worth * (self.survival[plays, roles] * (plays >= 0) - 0.5)
+        first = goes_first(menu)[..., None] * self.first[MOMENTS.index(facts.moment)]
+        mine = POINTS * len(private) * (first + gun[..., None])
+        honest, selfish = staked(mine, revised(own_cells[plays, roles]))
+
+        seats, shared = np.arange(len(private)), by_hearing[[int(each.heard) for each in private]]
+        best, worst = (np.where(fitness == POOR, POOR, state) for state in (GOOD, FAIR))
+        at_best, at_worst = honest[seats, :, best], honest[seats, :, worst]
+        honest_range = HonestRange(
+            usual=by_hearing[0] + at_best,
+            low=by_hearing.min(axis=0) + np.minimum(at_best, at_worst),
+            high=by_hearing.max(axis=0) + np.maximum(at_best, at_worst),
+            selfish=TRICKSTER_LOYALTY * by_hearing[0] + selfish[seats, :, best],
+        )
+        sincere = shared + honest[seats, :, fitness]
+        lists = MenuLists(sincere, TRICKSTER_LOYALTY * shared + selfish[seats, :, fitness], honest_range)
+        return PlayLists(lists, (shared + mine[seats, :, fitness]).mean(axis=0), shared + honest[..., POOR])
 
     def learn(self, cases: CaseCounts, case: PlayCase) -> None:
         if case.play not in self._numbers:
@@ -160,7 +199,7 @@ class PlayTables:
         return {play: number for number, play in enumerate(self.plays)}
 
     @cached_property
-    def _rifle_worth(self) -> float:
+    def rifle_worth(self) -> float:
         return rifle_worth(self.weights)
 
     @cached_property
