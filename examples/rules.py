@@ -9,7 +9,7 @@ import cobot
 
 
 class Ballot(cobot.TeamBrain):
-    """Each bot votes for its favourite distribution of roles, with the weight of its mates' trust."""
+    """Each bot votes for its favourite option, with the weight of its mates' trust."""
 
     def negotiate(self, heard: np.ndarray, trust: np.ndarray) -> int:
         return int(np.bincount(heard.argmax(axis=2).ravel(), weights=trust.ravel()).argmax())

@@ -97,9 +97,10 @@ def test_a_live_game_is_followed_from_its_start_to_its_end_with_a_lie_laid_open(
         page.goto(radar.url)
         expect(page.locator("#status")).to_contain_text("Waiting for a game")
         with server(make_spectator=lambda *game: feeds.append(radar.new_feed(*game)) or feeds[0]) as (_, ask):
+            ask(opening()[0])  # Both teams negotiate on it, and the page opens the newest.
             feeds[0].journal(Note(0.0, Team.T, lie))
             frames_of(radar)
-            for tick in opening()[:10]:
+            for tick in opening()[1:10]:
                 ask(tick)
             expect(page.locator("#map .marker")).to_have_count(10)
             expect(page.get_by_label("Time")).to_be_hidden()

@@ -238,7 +238,9 @@ def test_a_reformed_trickster_is_forgiven_and_dossiers_outlast_a_restart(trained
 
 def test_a_match_with_a_detector_replays_without_the_file_and_is_scored_as_played(trained, tmp_path):
     model = shutil.copy(trained["model"], tmp_path / "model.npz")
-    social = parse_who(f"cobot:social.detector={model},social.false_actions=0").settings.social
+    social = parse_who(
+        f"cobot:social.detector={model},social.false_actions=0,social.menu=thesis"
+    ).settings.social
     us = Cobot(settings=TeamSettings(social=social.model_copy(update={"cast": (HONEST, CRUDE, HONEST)})))
     model.unlink()
     spec = MatchSpec(tmp_path, "de_dust", Cobot(), us, size=3, rounds=2, record=tmp_path, journal=True)
