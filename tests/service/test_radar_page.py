@@ -8,13 +8,16 @@ from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
 
 from cobot.mind.events import Note
+from cobot.mind.settings import TeamSettings
 from cobot.service.radar.server import Radar
+from cobot.social.settings import SocialSettings
 from cobot.wire.messages import Team
 from service.watching import frames_of, opening, server
 from talks import baiting
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 MARKUP = "<img src=x><b>&amp;"
+HONEST = dict.fromkeys((Team.T, Team.CT), TeamSettings(social=SocialSettings(tricksters=0)))
 PAINTED = "c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(Boolean)"
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium: apt-get install chromium")
@@ -91,16 +94,17 @@ def test_a_recording_plays_pauses_scrubs_and_explains_with_names_as_text(page):
 
 
 def test_a_live_game_is_followed_from_its_start_to_its_end_with_a_lie_laid_open(page):
-    lie = baiting(caught=True)
+    lie = replace(baiting(caught=True), number=99)
     feeds = []
     with Radar(live=True) as radar:
         page.goto(radar.url)
         expect(page.locator("#status")).to_contain_text("Waiting for a game")
-        with server(make_spectator=lambda *game: feeds.append(radar.new_feed(*game)) or feeds[0]) as (_, ask):
-            ask(opening()[0])  # Both teams negotiate on it, and the page opens the newest.
-            feeds[0].journal(Note(0.0, Team.T, lie))
+        with server(
+            make_spectator=lambda *game: feeds.append(radar.new_feed(*game)) or feeds[0], teams=HONEST
+        ) as (_, ask):
+            feeds[0].journal(Note(opening()[0].time, Team.T, lie))  # Both teams negotiate on that tick too.
             frames_of(radar)
-            for tick in opening()[1:10]:
+            for tick in opening()[:10]:
                 ask(tick)
             expect(page.locator("#map .marker")).to_have_count(10)
             expect(page.get_by_label("Time")).to_be_hidden()

@@ -49,7 +49,11 @@ class RecentNegotiations:
         match event:
             case Negotiation(number):
                 self._count += 1
-                self._negotiations[team, number] = _for_page(event) | {"id": self._count, "team": team.name}
+                self._negotiations[team, number] = _for_page(event) | {
+                    "id": self._count,
+                    "team": team.name,
+                    "time": note.time,
+                }
                 if len(self._negotiations) > MOST_SHOWN:
                     del self._negotiations[next(iter(self._negotiations))]
             case NegotiationEnded(number) if (team, number) in self._negotiations:
@@ -63,7 +67,11 @@ class RecentNegotiations:
         self._encoded = None
 
     def json(self) -> msgspec.Raw:
-        """The newest first. Every frame carries them, so they are encoded only when they change."""
+        """The newest first, and of two at one time the one with a lie.
+
+        Every frame carries them, so they are encoded only when they change.
+        """
         if self._encoded is None:
-            self._encoded = msgspec.Raw(msgspec.json.encode(list(reversed(self._negotiations.values()))))
+            shown = sorted(self._negotiations.values(), key=lambda it: (it["time"], bool(it.get("lied"))))
+            self._encoded = msgspec.Raw(msgspec.json.encode(shown[::-1]))
         return self._encoded
