@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import made_up_plays
+from cobot.social.diagrams.plays.tables import PlayTables
+
 settings.register_profile("cobot", derandomize=True, deadline=None, database=None)
 settings.load_profile("cobot")
 
@@ -33,3 +36,12 @@ def server_dir():
     if not os.environ.get("COBOT_SERVER_DIR"):
         pytest.skip("needs a real server: set COBOT_SERVER_DIR")
     return Path(os.environ["COBOT_SERVER_DIR"])
+
+
+@pytest.fixture
+def lying_pays(monkeypatch):
+    """Replaces the shipped play tables. Each side has a play that is safe for all, and bad for the team."""
+    made = made_up_plays.tables()
+    for play in map(made.plays.index, ("pick", "stack")):
+        made.own[play], made.group[play] = 0.9, -0.03
+    monkeypatch.setattr(PlayTables, "shipped", staticmethod(lambda: made))

@@ -56,7 +56,7 @@ def duel(tmp_path):
 
 
 @pytest.mark.parametrize("menu", ["plays", "thesis"])
-def test_the_tables_agree_with_the_match(play, tmp_path, menu):
+def test_the_tables_agree_with_the_match(play, tmp_path, menu, lying_pays):
     options = f"social.tricksters=1,social.alliances=false,social.menu={menu}"
     result = play(options, f"cobot:social.menu={menu}", rounds=3, record=tmp_path / "games")
     figures = json.loads(export(tmp_path / "games", "--out", tmp_path, "--json").stdout)
@@ -73,7 +73,9 @@ def test_the_tables_agree_with_the_match(play, tmp_path, menu):
     assert len(roles.merge(encounters, on=["recording", "team", "encounter"])) == encounters.bots.sum()
     lies = [name for each in debates for name in each.lied]
     assert list(negotiations.bot[negotiations.lied]) == lies != []
-    assert list(negotiations.role) == [role.name.lower() for each in debates for role in each.roles]
+    assert list(negotiations.role.fillna("none")) == [
+        role.name.lower() for each in debates for role in each.roles
+    ]
     assert Counter(negotiations.bot[negotiations.died.eq(True)]) == Counter(n for it in ends for n in it.died)
     assert set(negotiations.personality[negotiations.lied]) <= {"crude", "probing"}
     assert encounters.liars.sum() == roles.lied.sum() > 0

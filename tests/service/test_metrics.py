@@ -14,7 +14,7 @@ from cobot.wire.messages import Team
 from service.watching import get, opening, server
 
 
-def test_the_metrics_agree_with_the_game():
+def test_the_metrics_agree_with_the_game(lying_pays):
     notes = []
     teams = dict.fromkeys((Team.T, Team.CT), TeamSettings(social=SocialSettings(cast=(Personality.CRUDE,))))
     with (

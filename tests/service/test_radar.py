@@ -72,7 +72,7 @@ def test_a_negotiation_gets_its_outcome_only_in_later_frames(watched):
     assert set(states) == {False, True}
 
 
-def test_the_demo_shows_the_match_that_it_tells_and_its_liar_loses_trust(monkeypatch):
+def test_the_demo_shows_the_match_that_it_tells_and_its_liar_loses_trust(monkeypatch, lying_pays):
     opened, frames = SimpleQueue(), []
 
     def look_and_press_ctrl_c(seconds):

@@ -243,7 +243,8 @@ def test_a_match_with_a_detector_replays_without_the_file_and_is_scored_as_playe
     ).settings.social
     us = Cobot(settings=TeamSettings(social=social.model_copy(update={"cast": (HONEST, CRUDE, HONEST)})))
     model.unlink()
-    spec = MatchSpec(tmp_path, "de_dust", Cobot(), us, size=3, rounds=2, record=tmp_path, journal=True)
+    them = parse_who("cobot:social.menu=thesis")
+    spec = MatchSpec(tmp_path, "de_dust", them, us, size=3, rounds=2, record=tmp_path, journal=True)
     notes = play_sandbox(pickle.loads(pickle.dumps(spec))).journal
     debates = [n.event.debate for n in notes if n.team == Team.T and isinstance(n.event, Negotiation)]
     believed = [np.ravel(debate.suspicion) for debate in debates if debate]

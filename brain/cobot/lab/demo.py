@@ -10,7 +10,7 @@ from cobot.lab.matches.match import MatchSpec
 from cobot.lab.playback.commentary import Commentary
 from cobot.lab.playback.replay import replay
 from cobot.lab.sandbox.match import play_sandbox
-from cobot.mind.events import EncounterBegan, Negotiation
+from cobot.mind.events import ClaimExposed, EncounterBegan, Negotiation, Note
 from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import DEFAULT
 from cobot.service.daemon_setup import MakeSpectator
@@ -46,6 +46,18 @@ def play_demo(
     return result
 
 
+def _lies_caught(journal: list[Note]) -> Counter[str]:
+    """A lie counts once, whether it was disbelieved at the time, exposed later, or both."""
+    found: list[tuple[int, str]] = []
+    for note in journal:
+        match event := note.event:
+            case Negotiation(number):
+                found += [(number, name) for name in event.caught_lying]
+            case ClaimExposed(number, name):
+                found.append((number, name))
+    return Counter(name for _, name in dict.fromkeys(found))
+
+
 def _play(
     rounds: int, seed: int, store: Path | None, record: Path | None, say: Callable[[str], None]
 ) -> dict[str, object]:
@@ -70,7 +82,7 @@ def _play(
     negotiations = [event for event in events if isinstance(event, Negotiation)]
     lies = Counter(name for each in negotiations for name in each.lied)
     worked = Counter(name for each in negotiations for name in each.gained_by_lying)
-    caught = Counter(name for each in negotiations for name in each.caught_lying)
+    caught = _lies_caught(result.journal)
     voted_out = Counter(name for each in negotiations for name in each.excluded)
     say(f"\nT {result.won}, CT {rounds - result.won}, after {len(negotiations)} negotiations.")
     for name in sorted(lies | voted_out):

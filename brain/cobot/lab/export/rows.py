@@ -71,7 +71,7 @@ class NegotiationRow(NamedTuple):
     chosen: int
     honest_choice: int | None
     play: str
-    role: str
+    role: str | None
     lied: bool
     caught: bool
     excluded: bool

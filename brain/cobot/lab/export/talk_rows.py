@@ -68,7 +68,7 @@ class TalkRows:
             chosen=event.chosen,
             honest_choice=debate.honest_choice if debate else None,
             play=event.options[event.chosen].play,
-            role=event.roles[seat].name.lower(),
+            role=_role_name(event.roles[seat]),
             lied=name in event.lied,
             caught=debate is not None and name in debate.caught,
             excluded=name in event.excluded,

@@ -58,7 +58,7 @@ function row(negotiation, index) {
     html("td", {}, html("bdi", {}, name), conduct && html("small", { class: lied ? "bad" : "" }, conduct), excluded && html("small", { class: "bad" }, "voted out")),
     negotiation.lists && html("td", {}, listChart(negotiation.options, negotiation.told[index], lied && negotiation.lists[index])),
     negotiation.votes && html("td", {}, negotiation.votes.map(vote)),
-    html("td", { class: role }, `${ROLE_SYMBOLS[role]} ${role}`),
+    html("td", { class: role }, role !== "none" && `${ROLE_SYMBOLS[role]} ${role}`),
   );
 }
 
