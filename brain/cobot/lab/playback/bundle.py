@@ -25,6 +25,7 @@ def bundle(source: Path, name: str) -> None:
         for kind, message in recording.raw():
             if kind in (Kind.TICK, Kind.TALK):
                 recorder.write(kind, message)
+    target.chmod(0o644)  # Unlike a server's recordings, it is for every user of the package.
     print(target, write_expected(target), sep="\n")
 
 
