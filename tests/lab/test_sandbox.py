@@ -67,6 +67,41 @@ def test_the_bomb_decides_a_round_with_no_fight(plant, defuse, outcome):
     assert [each.outcome for each in game.rounds] == [outcome]
 
 
+def share_of_doorways_won(atlas, attackers, *, moving=True, flash=False):
+    """Terrorists come into sight of a guard 400 units off, who stands and faces them. All have rifles."""
+    lineup = [(Team.CT, "guard"), *((Team.T, f"t{n}") for n in range(attackers))]
+    game, won, duels = Sandbox(atlas, lineup, seed=0), 0, 400
+    guard, *entering = game.players
+    for _ in range(duels):
+        game.phase, game.phase_ends = Phase.OVER, 0
+        game.step()
+        game.phase, game.phase_ends = Phase.LIVE, game.time + 99
+        for player in game.players:
+            player.gun, player.pos, player.yaw = Item.AK47, (400.0 * (player is guard), 0.0, 0.0), 180.0
+        if flash:
+            entering[0].weapons |= 1 << Item.FLASHBANG
+            game.obey(Orders(orders=[Order(2, toss=wire.Throw(Item.FLASHBANG, guard.pos))]))
+        atlas.sees[:] = False
+        for _ in range(16):
+            game.step()
+        atlas.sees[:] = True
+        path = wire.Path(1, [wire.Waypoint(guard.pos)] * moving)
+        game.obey(Orders(orders=[Order(each.slot, path=path, look=guard.pos) for each in entering]))
+        while game.phase == Phase.LIVE:
+            game.step()
+        won += game.rounds[-1].winner == Team.T
+    return won / duels
+
+
+def test_who_comes_round_a_corner_is_at_a_loss_unless_he_has_a_mate_or_a_flashbang():
+    atlas = Atlas.from_bytes(bundled_atlases()["de_dust"])
+    atlas.sees = atlas.sees.copy()
+    alone = share_of_doorways_won(atlas, 1)
+    assert alone < share_of_doorways_won(atlas, 1, moving=False)
+    assert share_of_doorways_won(atlas, 2) > alone + 0.2
+    assert share_of_doorways_won(atlas, 1, flash=True) > alone + 0.08
+
+
 def test_the_fit_finds_the_rate_that_a_recording_was_made_at(tmp_path):
     """A rifle at close range kills every 2 s; its bot dies as often, after three hits."""
     with Recorder(tmp_path / "a.cobot", Header(wire.Hello(), 0, {}, b"", b"")) as recorder:
@@ -80,7 +115,26 @@ def test_the_fit_finds_the_rate_that_a_recording_was_made_at(tmp_path):
             tick = wire.Tick(time=step / 10, game=wire.Game(phase=Phase.LIVE), events=kills, views=[view])
             recorder.write(Kind.TICK, encode(tick))
     fitted = rates.fit([Recording(tmp_path / "a.cobot")])
-    assert (fitted.kills_per_second[1][0], fitted.hits_per_kill, fitted.fitted_to_kills) == (0.5, 3, 50)
+    assert (fitted.hits_per_kill, fitted.fitted_to_kills) == (3, 50)
+    assert fitted.kills_per_second[1][0] == pytest.approx(0.5, abs=0.002)
+
+
+def test_the_fit_finds_who_is_seen_first_and_what_a_flashbang_does(tmp_path):
+    """Bot 1 throws at two guards and blinds one for 1.5 s. He runs in, and is seen 0.3 s before he sees."""
+    with Recorder(tmp_path / "a.cobot", Header(wire.Hello(), 0, {}, b"", b"")) as recorder:
+        recorder.write(Kind.ORDERS, encode(Orders(orders=[Order(1, toss=wire.Throw(Item.FLASHBANG))])))
+        for step in range(50):
+            runner = wire.Body(1, (900.0 - 20 * step, 0, 0), weapons=1 << Item.FLASHBANG)
+            runner.state = wire.State.THROWING * (step == 1)
+            guards = [wire.Body(2), wire.Body(3, state=wire.State.BLIND * (15 <= step < 30))]
+            views = [wire.TeamView(Team.T, [runner]), wire.TeamView(Team.CT, guards)]
+            views[0].sightings = [wire.Sighting(2, seen_by=1)] * (step >= 23)
+            views[1].sightings = [wire.Sighting(1, seen_by=2)] * (step >= 20)
+            kills = [wire.Event(wire.EventKind.KILL, 0, 2, 1)] * (step == 49)
+            tick = wire.Tick(time=step / 10, game=wire.Game(phase=Phase.LIVE), events=kills, views=views)
+            recorder.write(Kind.TICK, encode(tick))
+    fitted = rates.fit([Recording(tmp_path / "a.cobot")])
+    assert (fitted.seen_first_seconds, fitted.blinded_share, fitted.blind_seconds) == (0.3, 0.5, 1.5)
 
 
 def test_the_demo_tells_of_a_lie():

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from cobot.lab.matches.scoreboard import Round
 from cobot.lab.sandbox.player import SandboxPlayer
-from cobot.lab.sandbox.rates import Rates
+from cobot.lab.sandbox.rates import FLASH_RANGE, REACTION_SECONDS, Rates
 from cobot.wire.messages import Event, EventKind, Item, Orders, Phase, Team, UseKind, Vec
 from cobot.world import rules
 from cobot.world.atlas import Atlas, Goal
@@ -18,6 +18,7 @@ TICK_SECONDS = 0.1
 PHASE_SECONDS = {Phase.FREEZE: 1.0, Phase.LIVE: 120.0, Phase.OVER: 1.0}
 BUY_SECONDS = 15.0
 BOMB_SECONDS = 35.0
+FLASH_FUSE_SECONDS = 1.6
 HALF_VIEW = 53.0  # degrees
 PICK_UP_RANGE = 48.0
 DEFUSE_RANGE = 72.0
@@ -50,6 +51,9 @@ class Sandbox:
         self.site_spots = {int(spot) for site in sites for spot in atlas.node_spot[site.nodes]}
         self._buy_zones = {team: set(spots.tolist()) for team, spots in atlas.spawns.items()}
         self._losses = {Team.T: 0, Team.CT: 0}
+        self._flashbangs: list[
+            tuple[float, Vec, Team]
+        ] = []  # in the air: when and where each bursts, and whose
 
     def may_buy(self, player: SandboxPlayer) -> bool:
         return self.time < self.buy_ends and player.spot in self._buy_zones[player.team]
@@ -57,6 +61,9 @@ class Sandbox:
     def obey(self, orders: Orders) -> None:
         for order in orders.orders:
             player = self.players[order.slot - 1]
+            toss = order.toss
+            if toss and toss.grenade == Item.FLASHBANG and rules.holds(player.weapons, toss.grenade):
+                self._flashbangs.append((self.time + FLASH_FUSE_SECONDS, toss.point, player.team))
             player.obey(order, may_buy=bool(order.buy) and self.may_buy(player))
 
     def step(self) -> None:
@@ -65,6 +72,7 @@ class Sandbox:
         self.events = {team: [] for team in TEAMS}
         if self.phase == Phase.LIVE:
             self._move()
+            self._burst_flashbangs()
             self._look()
             self._fight()
             self._handle_bomb()
@@ -81,7 +89,7 @@ class Sandbox:
     def _start_round(self) -> None:
         self.round += 1
         self.bomb, self.explodes, self.living = None, None, list(self.players)
-        self.buy_ends = self.time + BUY_SECONDS
+        self.buy_ends, self._flashbangs = self.time + BUY_SECONDS, []
         for player in self.players:
             spot = int(self.random.choice(self.atlas.spawns[player.team].tolist()))
             x, y, z = self.atlas.spot_pos[spot].tolist()
@@ -97,27 +105,54 @@ class Sandbox:
             if player.moving:
                 player.spot = self._navigator.spot_at(player.pos)
 
+    def _burst_flashbangs(self) -> None:
+        """The thrower's mates turn away in time."""
+        while self._flashbangs and self._flashbangs[0][0] <= self.time:
+            _, point, team = self._flashbangs.pop(0)
+            for player in self.living:
+                near = player.team != team and math.dist(player.pos, point) < FLASH_RANGE
+                if near and self.random.random() < self._rates.blinded_share:
+                    player.blind_until = self.time + self._rates.blind_seconds
+
     def _look(self) -> None:
         if self.dummies:
             return
         sees = self.atlas.sees.data
         enemies = {team: [player for player in self.living if player.team is not team] for team in SIDES}
         for player in self.living:
-            player.in_view, spot = [], player.spot
-            for other in enemies[player.team]:
+            fighting, earlier, spot = bool(player.in_view), player.sees_from, player.spot
+            player.in_view, player.sees_from = [], {}
+            for other in enemies[player.team] if self.time >= player.blind_until else ():
                 in_line = sees[spot, other.spot] or spot == other.spot
                 if in_line and abs(math.remainder(player.bearing(other.pos) - player.yaw, 360)) <= HALF_VIEW:
-                    player.in_view.append(other)
+                    player.sees_from[other] = earlier.get(other) or self._time_to_see(player, other)
+                    if self.time >= player.sees_from[other]:
+                        player.in_view.append(other)
+            if player.in_view and not (fighting and earlier):
+                player.fires_from, player.came_moving = self.time + REACTION_SECONDS, player.moving
             if len(player.in_view) > 1:
                 gaps = {other: math.dist(player.pos, other.pos) for other in player.in_view}
                 player.in_view.sort(key=gaps.__getitem__)
 
+    def _time_to_see(self, player: SandboxPlayer, enemy: SandboxPlayer) -> float:
+        """Whoever comes round a corner is seen before he sees. A delay is rounded to ticks at random."""
+        if enemy.moving or not player.moving:
+            return self.time
+        return self.time + self._rates.seen_first_seconds - self.random.random() * TICK_SECONDS
+
     def _fight(self) -> None:
-        shooters = [player for player in self.living if player.in_view and not player.busy_for]
+        """Each fires at one enemy at a time, so two who come together beat one who waits."""
+        shooters = [
+            player
+            for player in self.living
+            if player.in_view and not player.busy_for and self.time > player.fires_from - TICK_SECONDS / 2
+        ]
         self.random.shuffle(shooters)
         for player in shooters:
             enemy = player.in_view[0]
-            rate = self._rates.hits_per_second(player.gun, math.dist(player.pos, enemy.pos))
+            rate = self._rates.hits_per_second(
+                player.gun, math.dist(player.pos, enemy.pos), player.came_moving
+            )
             if player.health and enemy.health and self.random.expovariate(rate) < TICK_SECONDS:
                 self._hit(player, enemy)
 

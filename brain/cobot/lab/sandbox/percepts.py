@@ -77,6 +77,8 @@ def _body(game: Sandbox, player: SandboxPlayer) -> wire.Body:
         state |= _HAS_BOMB
     if player.busy_for:
         state |= _BUSY
+    if game.time < player.blind_until:
+        state |= State.BLIND
     return wire.Body(
         slot=player.slot,
         pos=player.pos,

@@ -40,6 +40,12 @@ class SandboxPlayer:
     waypoint: int = 0
     moving: bool = False
     in_view: list["SandboxPlayer"] = field(default_factory=list)  # enemies, nearest first
+    sees_from: dict["SandboxPlayer", float] = field(
+        default_factory=dict
+    )  # when he makes out each in his line
+    fires_from: float = 0.0  # when he has reacted to those in view
+    came_moving: bool = False  # into the present fight
+    blind_until: float = 0.0
     busy_for: float = 0.0  # seconds spent on the plant or the defuse
 
     @property
@@ -54,6 +60,7 @@ class SandboxPlayer:
         self.weapons &= ~(1 << Item.C4)
         self.health, self.pos, self.spot, self.busy_for = 100, pos, spot, 0.0
         self.order, self.path, self.waypoint, self.in_view = Order(), Path(), 0, []
+        self.sees_from, self.blind_until = {}, 0.0
 
     def earn(self, dollars: int) -> None:
         self.money = min(MAX_MONEY, self.money + dollars)
@@ -63,7 +70,7 @@ class SandboxPlayer:
         if order.path:
             self.path, self.waypoint = order.path, 0
         if order.toss:
-            self.weapons &= ~(1 << order.toss.grenade)  # to no effect
+            self.weapons &= ~(1 << order.toss.grenade)
         for item in order.buy if may_buy else ():
             price = rules.GUNS[item].price if item in rules.GUNS else rules.GEAR_PRICES.get(item)
             if (
