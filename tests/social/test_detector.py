@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 from cobot.cli.training import detector as command
 from cobot.lab.detection import examples, fitting
-from cobot.lab.detection.renegotiation import KINDS, SAMPLE
+from cobot.lab.detection.samples import KINDS, SAMPLE
 from cobot.lab.detection.scores import lying, scores, unseen
 from cobot.lab.detection.training import split, train_detector
 from cobot.lab.matches.contestants import Cobot, parse_who
@@ -210,7 +210,7 @@ def test_a_bot_is_accused_if_any_honest_mate_accuses_it():
     first_input = Detector(tuple(layers), tuple(np.zeros(shape[1]) for shape in SHAPES))
     verdicts = [(HONEST, 0, 1), (HONEST, 0, -1), (HONEST, 1, -1), (HONEST, 1, -1), (CRUDE, 2, 1)]
     verdicts.append((LieStrategy.SUBTLE, 3, -1))
-    rows = [([sign] * INPUTS, KINDS.index(kind), bot, 20, 0, 0, 0) for kind, bot, sign in verdicts]
+    rows = [([sign] * INPUTS, KINDS.index(kind), bot, 20, 0, 0, 0, 0) for kind, bot, sign in verdicts]
     found = scores(first_input, np.array(rows, SAMPLE))
     assert (found["false_accusations"], found["balanced_accuracy"]) == (0.5, 0.625)
     assert (found["seen_kinds"], found["unseen_kinds"]) == (0.875, 0.375)

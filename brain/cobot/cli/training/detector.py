@@ -43,9 +43,9 @@ def _percent(share: float | None) -> str:
 
 def _print_for_people(figures: dict[str, Any]) -> None:
     print("Learned from {training_matches} matches and tested on {test_matches}.".format_map(figures))
-    columns = [figures, figures["as_played"]]
+    columns = [figures, figures["menus"]["plays"], figures["as_played"]]
     rows = {
-        "After 20 encounters": ["Fresh casts", "As played"],
+        "After 20 encounters": ["Fresh casts", "Over plays", "As played"],
         "Verdicts": [column["pairs"] for column in columns],
     }
     for key, title in {
@@ -56,6 +56,6 @@ def _print_for_people(figures: dict[str, Any]) -> None:
         "false_accusations": "Honest bots accused",
     }.items():
         rows[title] = [_percent(column[key]) for column in columns]
-    for title, (fresh, played) in rows.items():
-        print(f"{title:24}{fresh:>12}{played:>12}")
+    for title, cells in rows.items():
+        print(f"{title:24}" + "".join(f"{cell:>12}" for cell in cells))
     print("Wrote {model} and {plot}.".format_map(figures))

@@ -10,7 +10,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from cobot.lab.detection.renegotiation import Renegotiation, Samples, concatenate_samples
+from cobot.lab.detection.recast_plays import read_calls, recast_calls
+from cobot.lab.detection.renegotiation import Renegotiation
+from cobot.lab.detection.samples import Samples, concatenate_samples
 from cobot.lab.detection.scores import lying
 from cobot.lab.playback.replay import recorded_society
 from cobot.lab.recorded_encounters import EncounterLog, Ended, read_encounters
@@ -33,15 +35,15 @@ SHIFT = 0.3
 """Training meets tables whose spread is up to STRETCH times less or more, and whose mean is SHIFT off."""
 TRAINING_CASTS = 180
 TEST_CASTS = 120
-"""The least number of casts over all matches, so each match is cast more often when there are few."""
+"""The least casts for each menu over all matches, so each match is cast more often when there are few."""
 LONG_ENOUGH = 35
 """Encounters together that a cast's median pair should have. A short match is repeated to reach it."""
 MOST_REPEATS = 10
 T = TypeVar("T")
 
 
-def _casts(kinds: str) -> list[SocialSettings]:
-    chosen = {"recast": kinds, "tricksters": TRICKSTERS[kinds]}
+def _casts(kinds: str, menu: str = "thesis") -> list[SocialSettings]:
+    chosen = {"recast": kinds, "tricksters": TRICKSTERS[kinds], "menu": menu}
     return [SocialSettings.model_validate(chosen | {"rules": rules}) for rules in ("default", "paper")]
 
 
@@ -49,11 +51,18 @@ def _evenly(options: list[T], least: float) -> list[T]:
     return options * ceil(least / len(options))
 
 
+def _over_plays(recording: Recording, kinds: str, least: float, rng: np.random.Generator) -> list[Samples]:
+    """Nothing, if the recording is older than the plays."""
+    calls = read_calls(recording)
+    casts = _evenly(_casts(kinds, "plays"), least) if calls else []
+    return [recast_calls(calls, settings, rng) for settings in casts]
+
+
 def training_examples(file: Path, matches: int, rng: np.random.Generator) -> dict[str, Samples]:
     """Only honest bots and the known kinds of trickster. The file is one of so many `matches`."""
     recording = Recording(file)
     log, tables = read_encounters(recording), _society(recording).tables
-    parts = []
+    parts = _over_plays(recording, "known", TRAINING_CASTS / matches, rng)
     for settings, past in _evenly(
         list(product(_casts("known"), EXPERIENCE_LEVELS)), TRAINING_CASTS / matches
     ):
@@ -74,8 +83,9 @@ def test_examples(file: Path, matches: int, rng: np.random.Generator) -> dict[st
     recording = Recording(file)
     log, society = read_encounters(recording), _society(recording)
     casts = _evenly(_casts("all"), TEST_CASTS / matches)
+    parts = [recast(log, society.tables, settings, rng) for settings in casts]
     return {
-        "recast": concatenate_samples([recast(log, society.tables, settings, rng) for settings in casts]),
+        "recast": concatenate_samples(parts + _over_plays(recording, "all", TEST_CASTS / matches, rng)),
         "as_played": _as_played(log, recording.header, society),
     }
 
@@ -103,7 +113,7 @@ def _society(recording: Recording) -> Society:
 
 
 def _as_played(log: EncounterLog, header: Header, society: Society) -> Samples:
-    """Samples from the real negotiations. Empty if this release would agree other roles than were ordered."""
+    """Samples from the real negotiations. Empty unless they give the thesis's roles as they were ordered."""
     try:
         recorded = recorded_teams(header)
         teams = {team: recorded[team] for team in SIDES}
@@ -113,5 +123,5 @@ def _as_played(log: EncounterLog, header: Header, society: Society) -> Samples:
         {team: chosen.social for team, chosen in teams.items()}, society, header.seed
     )
     renegotiation.play(log)
-    together = all(chosen.teamwork for chosen in teams.values())
+    together = all(chosen.teamwork and chosen.social.menu == "thesis" for chosen in teams.values())
     return renegotiation.samples if renegotiation.as_ordered and together else concatenate_samples([])

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from cobot.lab.detection.renegotiation import KINDS, Samples
+from cobot.lab.detection.samples import KINDS, Samples
 from cobot.lab.detection.scores import JUDGED_AFTER, accused
 from cobot.social.deception.lie_strategies import UNSEEN
 from cobot.social.detection.detector import Detector

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
-from cobot.lab.detection.renegotiation import Samples
+from cobot.lab.detection.samples import Samples
 from cobot.lab.detection.scores import lying
 from cobot.social.detection.detector import HIDDEN, Detector
 

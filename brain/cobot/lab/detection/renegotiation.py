@@ -4,49 +4,18 @@ With the recording's own settings, seed and characters, they are the negotiation
 others, the fights still go as recorded, whatever roles are now agreed.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import permutations
+from collections.abc import Iterable, Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cobot.lab.detection.samples import SampleCollector, Samples
 from cobot.lab.recorded_encounters import Began, EncounterLog, Ended, Entry
 from cobot.mind.squads.agreements import Agreements
 from cobot.mind.squads.encounters import Encounter
-from cobot.social.deception.casting import Member
-from cobot.social.detection.clues import INPUTS, inputs_of
-from cobot.social.detection.dossiers import dossier_on
 from cobot.social.diagrams.learning import learn
-from cobot.social.settings import AnyPersonality, LieStrategy, Personality, SocialSettings
-from cobot.social.society import Character, Society
+from cobot.social.settings import SocialSettings
+from cobot.social.society import Society
 from cobot.wire.messages import Team
-
-KINDS: list[AnyPersonality] = [*Personality, *LieStrategy]
-MOST_ENCOUNTERS = 40
-"""A pair gives a sample after each of its first so many encounters."""
-
-SAMPLE = np.dtype(
-    [
-        ("inputs", float, INPUTS),
-        ("kind", int),  # the subject's place in KINDS
-        ("subject", int),  # tells bots apart, across renegotiations too
-        ("met", int),  # encounters together so far
-        ("paper", bool),  # the thesis's rules were in force
-        ("distrusted", bool),  # the judge's trust is at or below `h`
-        ("offended", bool),  # the subject has lied to the judge, or dropped a role in its sight
-    ]
-)
-Samples = NDArray[np.void]
-"""Rows of SAMPLE: an honest judge's view of one mate, after one more encounter together."""
-
-
-def concatenate_samples(parts: Sequence[Samples]) -> Samples:
-    """Renumbers the subjects, so that those of different parts stay distinct."""
-    samples = np.concatenate([np.zeros(0, SAMPLE), *parts])
-    firsts = np.cumsum([0, *(part["subject"].max(initial=-1) + 1 for part in parts)])[:-1]
-    samples["subject"] += np.repeat(firsts, [len(part) for part in parts])
-    return samples
 
 
 class Renegotiation:
@@ -59,16 +28,13 @@ class Renegotiation:
         self._agreements = {
             team: Agreements(settings[team], society, rng, dossiers=True) for team, rng in generators.items()
         }
-        self._met: Counter[tuple[str, str]] = Counter()
-        self._offended: set[tuple[str, str]] = set()
-        self._subjects: dict[tuple[Team, str], int] = {}
-        self._rows: list[tuple[object, ...]] = []
+        self._collector = SampleCollector(plays=False)
         self.as_ordered = True
         """Every role so far is the one in the recorded orders."""
 
     @property
     def samples(self) -> Samples:
-        return np.array(self._rows, SAMPLE)
+        return self._collector.samples
 
     def give_experience(self, log: EncounterLog, encounters: int, rng: np.random.Generator) -> None:
         """Teaches the bots made-up encounters, each with one logged situation and another's outcome."""
@@ -92,26 +58,11 @@ class Renegotiation:
         agreement = self._agreements[team].begin(encounter)
         self.as_ordered &= all(agreement.roles[seat] == role for seat, role in encounter.ordered.items())
         if negotiation := agreement.decision.negotiation:
-            bots, lied_to = agreement.bots, (negotiation.heard != negotiation.sincere).any(axis=2)
-            self._offended |= {(bots[k].key, bots[i].key) for k, i in np.argwhere(lied_to).tolist()}
+            self._collector.note_lists(agreement.bots, negotiation)
 
     def _end(self, team: Team, encounter: Encounter) -> None:
         agreement = self._agreements[team].end(encounter)
         for shirker, witnesses in agreement.witnesses.items():
-            self._offended |= {(witness.key, agreement.bots[shirker].key) for witness in witnesses}
-        for judge, subject in permutations(agreement.squad, 2):
-            if (
-                judge.personality == Personality.HONEST
-                and subject.character.key in judge.character.traits.dossiers
-            ):
-                self._note(team, judge.character, subject)
-
-    def _note(self, team: Team, judge: Character, subject: Member) -> None:
-        key, settings = subject.character.key, self._settings[team]
-        self._met[judge.key, key] += 1
-        if (met := self._met[judge.key, key]) <= MOST_ENCOUNTERS:
-            number = self._subjects.setdefault((team, key), len(self._subjects))
-            inputs = inputs_of(np.array(dossier_on(judge, key)))
-            distrusted = judge.trust_record(key).trust <= settings.thresholds.h
-            kind, offended = KINDS.index(subject.personality), (judge.key, key) in self._offended
-            self._rows.append((inputs, kind, number, met, settings.rules == "paper", distrusted, offended))
+            for witness in witnesses:
+                self._collector.note_broken_word(witness, agreement.bots[shirker])
+        self._collector.take_samples(team, agreement.squad, self._settings[team])

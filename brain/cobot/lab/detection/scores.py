@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from cobot.lab.detection.renegotiation import KINDS, Samples
+from cobot.lab.detection.samples import KINDS, Samples
 from cobot.social.deception.lie_strategies import UNSEEN
 from cobot.social.detection.detector import ACCUSING, Detector
 from cobot.social.diagrams.cells import Bools
@@ -66,4 +66,8 @@ def scores(detector: Detector, samples: Samples) -> dict[str, Any]:
     """
     due = samples[samples["met"] == JUDGED_AFTER]
     by_rules = {"default": due[~due["paper"]], "paper": due[due["paper"]]}
-    return _figures(detector, due) | {"rules": {k: _figures(detector, some) for k, some in by_rules.items()}}
+    by_menu = {"plays": due[due["plays"]], "thesis": due[~due["plays"]]}
+    return _figures(detector, due) | {
+        title: {name: _figures(detector, some) for name, some in parts.items()}
+        for title, parts in {"rules": by_rules, "menus": by_menu}.items()
+    }

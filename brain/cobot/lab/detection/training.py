@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from cobot.lab.detection import examples, fitting
 from cobot.lab.detection.figure import draw
-from cobot.lab.detection.renegotiation import SAMPLE, Samples, concatenate_samples
+from cobot.lab.detection.samples import SAMPLE, Samples, concatenate_samples
 from cobot.lab.detection.scores import JUDGED_AFTER, lying, scores
 from cobot.social.detection.detector import FORMAT, Detector
 from cobot.support.errors import CobotError
