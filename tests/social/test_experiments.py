@@ -32,6 +32,15 @@ def test_a_crude_trickster_is_obeyed_by_naive_mates_and_voted_out_by_wary_ones(t
     assert {"thesis-9.2.png", "thesis-10.1.png"} <= {file.name for file in tmp_path.iterdir()}
 
 
+def test_the_set_ups_can_be_played_over_the_plays(tmp_path):
+    arguments = "--menu", "plays", "--rounds", 1, "--jobs", 1, "--out", tmp_path
+    setups = invoke(experiment.app, "learning", "probing-strict", *arguments)["setups"]
+    assert all(found["title"].endswith("over plays") and found["rounds"] == 1 for found in setups.values())
+    assert setups["probing-strict"]["trickster"]["decisions"] >= 1
+    with pytest.raises(CobotError, match="choose thesis or plays"):
+        invoke(experiment.app, "honest", "--menu", "other")
+
+
 def test_set_ups_played_side_by_side_give_the_results_of_one_after_another(tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "MATCH_ROUNDS", 1)
     one, two = (

@@ -29,6 +29,9 @@ OPPONENT = "cobot:solo,tactics.stealth=32,tactics.armour_first=true,tactics.chea
 def experiment(
     names: Annotated[list[str], typer.Argument(metavar="NAME...", help=NAMES_HELP)],
     server: Annotated[Path | None, typer.Option(help="Play on this server, not in the sandbox.")] = None,
+    menu: Annotated[
+        str, typer.Option(help="What squads negotiate: the thesis's roles, or plays.")
+    ] = "thesis",
     map_name: Annotated[str, typer.Option("--map")] = "de_dust",
     against: Annotated[str, typer.Option(metavar="WHO", help="As for match.")] = OPPONENT,
     rounds: Annotated[int, typer.Option(min=1, max=100_000, help="For each set-up.")] = 100,
@@ -54,6 +57,10 @@ def experiment(
     names = [as_choice(name) for name in names]
     if unknown := [name for name in names if name not in (*SETUPS, "all")]:
         raise CobotError(f"there is no experiment {unknown[0]!r}: choose {', '.join(SETUPS)} or all")
+    if as_choice(menu) not in ("thesis", "plays"):
+        raise CobotError(f"there is no menu {menu!r}: choose thesis or plays")
+    over_plays = as_choice(menu) == "plays"
+    setups = {name: setup.over_plays() if over_plays else setup for name, setup in SETUPS.items()}
     opponent = parse_who(against)
     learned = RoleTables.load(tables) if tables else None
     conditions = Conditions(server, map_name, opponent, rounds, seed, learned, record, scheduler, jobs)
@@ -65,9 +72,9 @@ def experiment(
         for batch in (chosen[first : first + at_once] for first in range(0, len(chosen), at_once)):
             with progress() as show:
                 told = partial(_tell, show, batch, rounds)
-                played = play_together([SETUPS[name] for name in batch], conditions, told)
+                played = play_together([setups[name] for name in batch], conditions, told)
             for name, results in zip(batch, played, strict=True):
-                found[name] = findings(SETUPS[name], results)
+                found[name] = findings(setups[name], results)
                 _save(out / f"{name}.json", json.dumps(found[name]).encode())
                 print(_summary(found[name]), file=sys.stderr if as_json else sys.stdout, flush=True)
 

@@ -2,7 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from cobot.social.diagrams.plays.tables import PlayTables
 from cobot.social.settings import Personality, SocialSettings, Thresholds
+
+PLAYS_UNIT = 0.1
+"""The thesis's thresholds are absolute, and the entries of a list of plays lie about a tenth as far apart."""
 
 
 class Setup(NamedTuple):
@@ -12,6 +16,14 @@ class Setup(NamedTuple):
     """Rounds won and played there."""
     blank: bool = False
     """Starts from tables that have learned nothing."""
+
+    def over_plays(self) -> "Setup":
+        """The same set-up with the plays for its menu. The thesis's figure is kept, to compare with."""
+        limits = self.social.thresholds
+        limits = limits.model_copy(update={"oh": limits.oh * PLAYS_UNIT, "h2": limits.h2 * PLAYS_UNIT})
+        tables = PlayTables.shipped().unlearned() if self.blank else None
+        social = self.social.model_copy(update={"menu": "plays", "thresholds": limits, "plays": tables})
+        return self._replace(title=f"{self.title}, over plays", social=social)
 
 
 def _published(**changes: Any) -> SocialSettings:
@@ -43,5 +55,7 @@ SETUPS = {
         (853, 1038),
     ),
     "random": Setup("Random roles", _published(roles="random")),
-    "probing-default": Setup("Probing trickster, default rules", SocialSettings(cast=_PROBING, tricksters=0)),
+    "probing-default": Setup(
+        "Probing trickster, default rules", SocialSettings(cast=_PROBING, tricksters=0, menu="thesis")
+    ),
 }
