@@ -2,11 +2,12 @@
 
 from functools import partial
 
+import numpy as np
 from msgspec.structs import replace
 
 from cobot.mind.brain import Brain
 from cobot.mind.custom import TeamBrain, custom_mind
-from cobot.mind.events import IntentionChanged
+from cobot.mind.events import IntentionChanged, PlanAnnounced
 from cobot.mind.settings import TeamSettings
 from cobot.social.society import Society
 from cobot.wire.messages import (
@@ -15,6 +16,7 @@ from cobot.wire.messages import (
     EventKind,
     Game,
     Item,
+    Pace,
     Phase,
     Player,
     PlayerKind,
@@ -102,6 +104,28 @@ class Scene:
 
     def arrive(self, slot):
         self.bots[slot].pos, self.bots[slot].waypoint = self.goal(slot), len(self.routes[slot])
+
+    def step(self, slot):
+        """A tenth of a second of running along its route, unless it is told to wait."""
+        body, route = self.bots[slot], self.routes.get(slot, [])
+        if slot not in self.standing or self.standing[slot].pace == Pace.WAIT or body.waypoint >= len(route):
+            return
+        here, there = np.array(body.pos), np.array(route[body.waypoint])
+        away = np.linalg.norm(there - here)
+        body.waypoint += int(away <= 23)
+        body.pos = tuple((here + (there - here) * min(23 / (away + 1e-9), 1)).tolist())
+
+    def walk(self, seconds, slots=None, **percepts):
+        for _ in range(round(seconds * 10)):
+            for slot in slots or self.bots:
+                self.step(slot)
+            self.tick(**percepts)
+
+    def plans(self):
+        return [event.text for event in self.noted(PlanAnnounced)]
+
+    def noted(self, kind):
+        return [note.event for note in self.notes if isinstance(note.event, kind)]
 
     def intention(self, slot):
         changes = [note.event for note in self.notes if isinstance(note.event, IntentionChanged)]

@@ -70,7 +70,7 @@ def test_a_bot_that_has_fallen_from_its_post_goes_back(drop, sets_out_again):
 def test_temperaments_differ_only_in_their_options():
     def play(aggressive):
         bots = [bot(1, 2900, 200), bot(2, 200, 700, health=20)]
-        scene = Scene(Team.T, bots, aggressive=aggressive)
+        scene = Scene(Team.T, bots, aggressive=aggressive, social={"menu": "thesis"})
         calm = scene.run(2)
         scene.run(0.5, seen={11: (700.0, 200.0, 0.0)}, by=[1])
         return calm, scene.intention(2)
@@ -78,6 +78,13 @@ def test_temperaments_differ_only_in_their_options():
     (bold_orders, bold), (wary_orders, wary) = play(True), play(False)
     assert bold_orders == wary_orders
     assert (bold, wary) == ("join fight", "take cover")
+
+
+@pytest.mark.parametrize("mate_fights", [False, True])
+def test_a_bot_steps_out_on_an_enemy_only_while_a_mate_keeps_him_busy(mate_fights):
+    scene = Scene(Team.T, [bot(1, 300, 200, state=State.FIGHTING * mate_fights), bot(2, 200, 700)])
+    scene.run(0.5, seen={11: DOWN_THE_LANE}, by=[1])
+    assert (scene.intention(2) == "trade") == mate_fights
 
 
 def test_a_stormer_goes_for_the_enemy_and_a_suppressor_stays():

@@ -78,7 +78,7 @@ def test_a_tap_of_the_bomb_draws_one_terrorist_until_he_sees_that_nobody_is_ther
     (checker,) = [slot for slot in scene.bots if scene.intention(slot) == "stop defuser"]
     scene.arrive(checker)
     scene.run(1)
-    assert {scene.intention(slot) for slot in scene.bots} == {"guard bomb"}
+    assert "stop defuser" not in {scene.intention(slot) for slot in scene.bots}
 
 
 def test_a_defuser_who_is_seen_draws_them_all():
@@ -123,8 +123,10 @@ def test_guards_share_out_the_sites_unless_their_tactics_stack_them(stacking, si
 
 @pytest.mark.parametrize(("is_defusing", "cases"), [(False, 1), (True, 0)])
 def test_a_bot_too_hurried_to_play_its_role_teaches_the_tables_nothing(is_defusing, cases):
-    bots = at_the_bomb(kit=1)[:1]
-    scene = planted(Team.CT, bots, seconds_left=6.5) if is_defusing else Scene(Team.CT, bots)
+    bots, thesis = at_the_bomb(kit=1)[:1], {"social": {"menu": "thesis"}}
+    scene = (
+        planted(Team.CT, bots, seconds_left=6.5, **thesis) if is_defusing else Scene(Team.CT, bots, **thesis)
+    )
     scene.tick(seen={ENEMIES[0]: (2300.0, 1400.0, 0.0)})
     assert (scene.standing[1].role == Role.NONE) == is_defusing
     scene.run(4)

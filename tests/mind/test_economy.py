@@ -51,7 +51,7 @@ def serve(scene, seconds, refused=()):
     ids=["pistol round", "force", "save", "rifles", "rifles before armour", "everything"],
 )
 def test_the_money_decides_the_buy(team, money, wanted, unwanted):
-    bought = set(basket(shopping(team, money, money)))
+    bought = set(basket(shopping(team, money, money, tactics={"style": {"weapons": {"m4a1": money > 5500}}})))
     assert wanted <= bought
     assert not unwanted & bought
 
@@ -101,14 +101,14 @@ def test_a_refused_gun_is_replaced_by_another_and_not_asked_for_next_round():
 
 
 def test_an_order_that_came_too_soon_is_repeated():
-    scene = shopping(Team.T, 6000)
+    scene = shopping(Team.T, 5000)
     scene.tick()
     serve(scene, 2)
     assert scene.bots[1].weapons >> Item.AK47 & 1
 
 
 def test_a_rich_bot_drops_a_rifle_for_a_poor_mate_and_buys_another():
-    scene = shopping(Team.T, 14000, 1000)
+    scene = shopping(Team.T, 14000, 1000, tactics={"style": {"weapons": {"ak47": 1}}})
     serve(scene, 3)
     (gift,) = [order for order in scene.orders if order.drop]
     assert (gift.slot, gift.drop, gift.look[:2]) == (1, Item.AK47, scene.bots[2].pos[:2])

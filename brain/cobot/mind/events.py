@@ -35,6 +35,12 @@ class PlayCalled(_Event, frozen=True, tag="play"):
     place: str
 
 
+class EntryBegan(_Event, frozen=True, tag="entry"):
+    """A group that has gathered outside a held place sets off into it."""
+
+    slots: list[int]  # by rank
+
+
 class PlayEnded(_Event, frozen=True, tag="play_outcome"):
     number: int
     case: PlayCase
@@ -242,6 +248,7 @@ PlayEvent = (
     TalkEvent
     | PlanAnnounced
     | PlayCalled
+    | EntryBegan
     | PlayEnded
     | RoundDecided
     | SpendingChosen

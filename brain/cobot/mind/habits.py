@@ -15,11 +15,11 @@ SKILL_SPREAD = 3.0  # points either way, on the scale of 0 to 100
 FAVOURITE_ODDS = 3.0  # on its favourite kind of gun, against 1 on its side's standard rifle
 STANDARD_RIFLES = (Item.AK47, Item.M4A1)
 FAVOURITES = {  # The guns of each kind, and the share of characters who prefer it.
-    STANDARD_RIFLES: 0.36,
-    (Item.SG552, Item.AUG): 0.34,
-    (Item.AWP,): 0.16,
-    (Item.GALIL, Item.FAMAS): 0.04,
-    (Item.P90, Item.MP5NAVY): 0.07,
+    STANDARD_RIFLES: 0.34,
+    (Item.SG552, Item.AUG): 0.32,
+    (Item.AWP,): 0.22,
+    (Item.GALIL, Item.FAMAS): 0.03,
+    (Item.P90, Item.MP5NAVY): 0.06,
     (Item.XM1014,): 0.03,
 }
 

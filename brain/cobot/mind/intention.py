@@ -89,7 +89,7 @@ class Intention:
     end: Vec | None = None  # an exact place to go on to from the node
     escort: bool = False  # hostages follow
     detours: Array | None = field(default=None, compare=False)  # added cost by spot, to shape the route
-    rushing: bool = False  # It stops for no entry.
+    entering: bool = False  # It is going into a held place with its group.
     place: str = ""  # the name of where it goes, if a command gave one
 
     @property

@@ -55,19 +55,19 @@ class Tactics(Frozen):
     """The numbers behind a team's habits. Lengths are map units."""
 
     stealth: float = Field(
-        0.05, ge=0, le=32, description="Bots walk when this many unseen enemies are likely to be in earshot."
+        0.6, ge=0, le=32, description="Bots walk when this many unseen enemies are likely to be in earshot."
     )
     spacing: float = Field(
-        200, ge=100, le=2000, description="How far a bot may get ahead of its group before it waits."
+        250, ge=100, le=2000, description="How far a bot may get ahead of its group before it waits."
     )
     post_radius: float = Field(
-        750, ge=200, le=2000, description="How far from what it guards a bot may take its post."
+        520, ge=200, le=2000, description="How far from what it guards a bot may take its post."
     )
     post_range: float = Field(
-        650, ge=100, le=2000, description="The distance at which a guard likes to meet the enemy."
+        750, ge=100, le=2000, description="The distance at which a guard likes to meet the enemy."
     )
     rotate_at: float = Field(
-        1.5, ge=0.5, le=16, description="Enemies spotted near one objective that bring the other guards over."
+        1.9, ge=0.5, le=16, description="Enemies spotted near one objective that bring the other guards over."
     )
     support_range: float = Field(
         700, ge=0, le=3000, description="How far a bot goes out of its way for a fight."

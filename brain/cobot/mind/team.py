@@ -25,10 +25,10 @@ class TeamMind:
         self.context = TeamContext(setup.team, setup.atlas, settings.tactics, setup.rng, setup.journal)
         self.overrule: Callable[[Body, Intention], tuple[Intention, Role | None]] | None = None
         """Has the last word on each bot's task, and may give it a role for its encounters."""
-        self._teamwork, self._thesis_menu = settings.teamwork, settings.social.menu == "thesis"
+        self.context.teamwork, self._thesis_menu = settings.teamwork, settings.social.menu == "thesis"
         self._squads = Squads(setup, self.context)
         self._plan = plan_for(self.context, self._squads)
-        sharer = self._squads.plays.give_gun if self._teamwork and not self._thesis_menu else None
+        sharer = self._squads.plays.give_gun if self.context.teamwork and not self._thesis_menu else None
         self._writer = OrderWriter(self.context, self._new_agent, settings.aim, sharer)
         self._entries = Entries(self.context, self._squads)
         self._tasks: Tasks = {}
@@ -48,7 +48,7 @@ class TeamMind:
         self._squads.plays.follow()
         self._review_plan()
         self._writer.follow_roster()
-        role_orders = self._squads.update(beliefs) if self._teamwork else RoleOrders()
+        role_orders = self._squads.update(beliefs) if self.context.teamwork else RoleOrders()
         self._entries.update(self._tasks, self._plan.can_turn_back)
         if self._entries.turned_back:
             self._plan.turn_back()

@@ -15,9 +15,10 @@ from cobot.wire.messages import Body, Role, State, Team, Vec
 from cobot.world.atlas import Atlas, Goal, Objective
 from cobot.world.compiled import Array
 from cobot.world.navigation.navigator import Navigator
-from cobot.world.rules import RUN_SPEED
+from cobot.world.rules import RUN_SPEED, has_primary
 
 CLAIM_SECONDS = 7.0
+RIFLE_MONEY = 3000
 _NO_SPOTS = np.zeros(0, np.int64)
 
 
@@ -33,6 +34,7 @@ class TeamContext:
         self.blocked: dict[int, int | None] = {}  # by slot: the node it has found no open way to
         self.setbacks = Counter[int]()  # by slot: how often it has found a way blocked this round
         self.commanded: set[int] = set()  # the slots whose task is a team brain's, not the plan's
+        self.teamwork = False  # whether its bots call out their flashbangs to each other
         self.attacking = False  # whether this side has to go for an objective
         self.progress = 0.0  # of the attackers, as in RoundState
         self.roles: dict[int, Role] = {}  # by slot: its role in the latest play that it was called for
@@ -61,6 +63,10 @@ class TeamContext:
 
     def habits(self, slot: int) -> Habits:
         return habits_of(self.beliefs.players[slot].identity)
+
+    def needs_its_gun(self, bot: Body) -> bool:
+        """Whether it would keep its gun by living, and a lost round's money would not pay for another."""
+        return self.beliefs.guns_carry and has_primary(bot.weapons) and bot.money < RIFLE_MONEY
 
     def note(self, event: JournalEvent) -> None:
         self._journal(Note(self.beliefs.now, self.team, event))

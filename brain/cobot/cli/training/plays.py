@@ -10,7 +10,7 @@ from cobot.cli.output import JsonFlag, checked_out_file, print_json
 from cobot.cli.progress import progress
 from cobot.cli.training.options import Out
 
-MAPS = "de_dust2,cs_italy,de_nuke,de_train,de_dust,de_aztec,de_cbble,cs_militia"
+MAPS = "de_dust2,cs_italy,de_nuke,de_train,de_dust,de_aztec,de_cbble"
 
 app = typer.Typer()
 
@@ -24,7 +24,7 @@ def plays(
         Path | None, typer.Option(help="A server's folder with YaPB and ZBot. Without it, nothing is played.")
     ] = None,
     maps: Annotated[str, typer.Option("--map", help="Maps' names, with commas between.")] = MAPS,
-    rounds: Annotated[int, typer.Option(min=1, max=1_000_000, help="Rounds to play in all.")] = 2880,
+    rounds: Annotated[int, typer.Option(min=1, max=1_000_000, help="Rounds to play in all.")] = 2520,
     seed: Annotated[int, typer.Option(min=0, help="One seed gives one result.")] = 0,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,

@@ -9,7 +9,7 @@ from math import dist
 
 import numpy as np
 
-from cobot.mind.agent.attention import NO_ANGLE, choose_angle
+from cobot.mind.agent.attention import NO_ANGLE, choose_angle, wallbang_point
 from cobot.mind.agent.options import BotContext, Option
 from cobot.mind.agent.route_follower import EXACT_RANGE, RouteFollower
 from cobot.mind.events import IntentionChanged
@@ -41,6 +41,7 @@ class Agent:
         self.route = RouteFollower(context, slot)
         self._next_review = self._next_glance = 0.0
         self._hampered = 0
+        self._fire_at: Vec | None = None
         self._stealthy = self._dropped = False
 
     def think(
@@ -85,6 +86,7 @@ class Agent:
             not (path or drop)
             and (role, pace, look, intention.use, alert)
             == (sent.role, sent.pace, sent.look, sent.use, sent.alert)
+            and self._fire_at == sent.fire_at
             and sent.slot
         ):
             return None
@@ -94,7 +96,8 @@ class Agent:
 
     def _standing_order(self, role: Role, pace: Pace, look: Vec | None, alert: bool) -> Order:
         order = Order(self._slot, self._userid, role, pace, look, Item.NONE, self.intention.use)
-        order.alert, order.skill_offset = alert, self._skill_offset
+        order.alert, order.skill_offset, order.fire_at = alert, self._skill_offset, self._fire_at
+        order.flash_calls = self._context.teamwork
         return order
 
     def repeat(self) -> Order:
@@ -124,11 +127,14 @@ class Agent:
         beliefs = context.beliefs
         self._next_glance = beliefs.now + GLANCE_SECONDS
         if beliefs.game.phase != Phase.LIVE or not beliefs.enemies:
-            self.angle, self._stealthy = NO_ANGLE, False
+            self.angle, self._stealthy, self._fire_at = NO_ANGLE, False, None
             return
         heading = self.route.heading(body) if self._sent.pace != Pace.WAIT else None
         points = [other.angle.point for other in others if other is not self and other.angle.point]
         claimed = np.array(points) if points else NO_POINTS
         self.angle = choose_angle(context, body, heading, claimed)
+        # One who is on his way to help would lose more by stopping than he could gain by a blind burst.
+        free = heading is None and not self.intention.use
+        self._fire_at = wallbang_point(context, body) if free else None
         if heading:
             self._stealthy = context.threat.near(body.pos, STEP_RANGE) >= context.tactics.stealth

@@ -7,10 +7,13 @@ import numpy as np
 
 from cobot.mind.perception import threat_loops
 from cobot.mind.team_context import TeamContext
-from cobot.wire.messages import Body, Vec
+from cobot.wire.messages import Body, Team, Vec
 from cobot.world.compiled import Array
 
 HEAD_HEIGHT = 57.0
+CHEST_HEIGHT = 36.0
+WALLBANG_SECONDS = 1.2
+WALLBANG_RANGE = 1000.0
 LOOK_AHEAD = 90.0  # units a bot covers before an order moves its aim
 INERTIA = 0.3  # how much it favours the way it already faces
 WORTH_WATCHING = 0.002  # expected enemies, below which it just looks where it goes
@@ -24,6 +27,22 @@ class Angle(NamedTuple):
 
 
 NO_ANGLE = Angle(None, 0.0)
+
+
+def wallbang_point(context: TeamContext, body: Body) -> Vec | None:
+    """Where to fire through cover: at an enemy who has just been seen to go behind it, or who is defusing.
+
+    The bridge fires only if its gun can pierce what is in between.
+    """
+    beliefs, points = context.beliefs, []
+    if beliefs.bomb and beliefs.team == Team.T and beliefs.now - beliefs.defuse_heard < WALLBANG_SECONDS * 2:
+        points.append(beliefs.bomb.pos)
+    points += [each.pos for each in beliefs.contacts.values() if beliefs.now - each.time < WALLBANG_SECONDS]
+    near = [point for point in points if dist(point, body.pos) < WALLBANG_RANGE]
+    if not near:
+        return None
+    x, y, z = min(near, key=lambda point: dist(point, body.pos))
+    return x, y, z + CHEST_HEIGHT
 
 
 def choose_angle(context: TeamContext, body: Body, heading_for: Vec | None, claimed: Array) -> Angle:

@@ -23,11 +23,11 @@ from cobot.world.rules import GUNS, best_gun, holds, worth
 LOOT_RANGE = 600.0  # how far a bot goes for a better gun
 WORTH_SWAPPING = 10
 POOR_GUN = 20  # worth
-COVER_RANGE = 450.0
+COVER_RANGE = 200.0  # how far a bot runs for cover
+EXPOSED_RANGE = 900.0  # from a likely enemy, within which a bot that cannot shoot goes no further
 BADLY_HURT = 25
-TRADE_SECONDS = 1.5
-TRADE_RANGE = 450.0
-GUARD_TRADE_RANGE = 0.0
+TRADE_SECONDS = 1.5  # after he was last seen
+TRADE_RANGE = 550.0  # how far a bot runs for a line on him
 AMBUSH_RANGE = 900.0
 AMBUSH_SECONDS = 1.5  # after his last step
 TOUCHING = 64.0
@@ -158,15 +158,22 @@ def _take_cover(bot: BotContext) -> Intention | None:
 
 def recover(bot: BotContext) -> Intention | None:
     """A bot that reloads or is blind gets out of sight, or at least goes no further."""
-    if not bot.body.state & (State.RELOADING | State.BLIND):
+    # On an entry, it is blind only for a moment and by its own team's flashbang.
+    if not bot.body.state & (State.RELOADING | (0 if bot.task.entering else State.BLIND)):
         return None
-    exposed = bot.context.threat.near(bot.body.pos, 2 * COVER_RANGE) > 0.3
+    exposed = bot.context.threat.near(bot.body.pos, EXPOSED_RANGE) > 0.3
     return _take_cover(bot) or (Intention(Activity.RECOVER, Priority.SAFETY) if exposed else None)
 
 
 def fall_back_when_hurt(bot: BotContext) -> Intention | None:
     others = len(bot.context.beliefs.bots) > 1
-    return _take_cover(bot) if others and bot.body.health <= BADLY_HURT and bot.role == Role.NONE else None
+    return (
+        _take_cover(bot)
+        if others
+        and bot.body.health <= BADLY_HURT
+        and bot.role not in (Role.STORM, Role.TRADE, Role.SUPPRESS)
+        else None
+    )
 
 
 def join_fight(bot: BotContext) -> Intention | None:
@@ -182,23 +189,28 @@ def join_fight(bot: BotContext) -> Intention | None:
 
 
 def trade(bot: BotContext) -> Intention | None:
-    """Steps out on an enemy who is busy with a team-mate, or has only just killed him."""
+    """Steps out on an enemy who is busy with a team-mate, or has only just killed him.
+
+    A guard turns to him if he is in line, but keeps its post: it would lose more by moving.
+    """
     context, beliefs = bot.context, bot.context.beliefs
-    if not beliefs.contacts or bot.body.state & State.VIP or len(beliefs.last_spot) < 2:
+    if not beliefs.contacts or bot.body.state & State.VIP or bot.task.activity.at_post:
         return None
-    busy = [each for each in beliefs.contacts.values() if beliefs.now - each.time < TRADE_SECONDS]
-    if not busy or all(each.seen_by == 1 << bot.body.slot - 1 for each in busy):
+    at_ease = sum(1 << slot - 1 for slot, mate in beliefs.bots.items() if not mate.state & State.FIGHTING)
+    engaged = ~(at_ease | 1 << bot.body.slot - 1)  # the mates who are fighting or dead
+    busy = [
+        each
+        for each in beliefs.contacts.values()
+        if each.seen_by & engaged and beliefs.now - each.time < TRADE_SECONDS
+    ]
+    if not busy:
         return None
     contact = min(busy, key=lambda contact: dist(contact.pos, bot.body.pos))
-    limit = GUARD_TRADE_RANGE if bot.task.activity.at_post else TRADE_RANGE
-    intention = _firing_position(bot, Activity.TRADE, Priority.ROLE, contact.spot, limit) if limit else None
-    if intention:
+    if intention := _firing_position(bot, Activity.TRADE, Priority.ROLE, contact.spot, TRADE_RANGE):
         x, y, z = contact.pos
         intention.pace, intention.look = Pace.RUN, (x, y, z + HEAD_HEIGHT)
-        if (
-            intention.node is None
-        ):  # It has a line by the atlas and sees nobody, so a few more steps are needed.
-            intention.node = context.node(contact.spot) if not bot.task.activity.at_post else None
+        if intention.node is None:  # The atlas gives it a line, but it may be a few steps short of one.
+            intention.node = context.node(contact.spot)
     return intention
 
 

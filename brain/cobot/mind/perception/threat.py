@@ -20,6 +20,8 @@ SPREAD_RATE = 0.7  # of a spot per step, which is about running speed
 OVERLOOKED = 0.05  # the chance that an enemy in a watched spot is not seen
 LOCATED_SECONDS = 6.0  # for which a sighting or a sound says roughly where he is
 HABIT_MEMORY = 0.9  # the share of past rounds' sightings kept each round
+GUARDING = 4.0  # how much likelier a guard is at his post than elsewhere
+GUARD_RADIUS = 800.0
 PLAYER_SOUNDS = (SoundKind.STEP, SoundKind.SHOT, SoundKind.HANDLING, SoundKind.PLANTING, SoundKind.DEFUSING)
 
 
@@ -36,7 +38,7 @@ class Threat:
         self._unseen = np.ones(spots, np.float32)
         self._traffic = self._natural_traffic()
         self._habit = np.zeros(spots, np.float32)
-        self._prior = self._traffic
+        self._prior = self._usual = self._traffic
         self._rows = np.zeros(0, np.int64)
         self._enemies: list[int] = []
         self._next_step = 0.0
@@ -45,7 +47,7 @@ class Threat:
         beliefs = self._beliefs
         if beliefs.new_round:
             self._habit *= HABIT_MEMORY
-            self._prior = self._traffic * (1 + np.minimum(self._habit, 3))
+            self._prior = self._usual = self._traffic * (1 + np.minimum(self._habit, 3))
             self._enemies = []
             self.located.clear()
             self.footsteps.clear()
@@ -59,6 +61,11 @@ class Threat:
             changed = True
         if changed:
             threat_loops.weigh(self._fields, self._rows, self._prior, self.mass)
+
+    def expect_guards_at(self, spots: list[int]) -> None:
+        """From now on, the enemy is likelier to be round these spots than on his way somewhere."""
+        away = np.min([self._navigator.distances_to(spot) for spot in spots], axis=0, initial=np.inf)
+        self._prior = self._usual * (1 + GUARDING * np.exp(-((away / GUARD_RADIUS) ** 2)))
 
     def near(self, pos: Vec, radius: float) -> float:
         """The expected number of enemies within a straight-line distance."""

@@ -16,7 +16,7 @@ from cobot.mind.squads.spoken_claims import true_claims, unverifiable
 from cobot.mind.tactics.plays import AnyPlay, Call
 from cobot.mind.team_context import TeamContext
 from cobot.social.deception.casting import Casting, Member
-from cobot.social.diagrams.plays.facts import USUALLY_MANY, Facts, Moment, PlayCase
+from cobot.social.diagrams.plays.facts import USUALLY_MANY, USUALLY_RUNNING, Facts, Moment, PlayCase
 from cobot.social.diagrams.plays.guns import Candidate
 from cobot.social.diagrams.plays.tables import MenuOption
 from cobot.social.diagrams.tables import SCORE
@@ -41,7 +41,9 @@ class PlayCalls:
         self._broken_words = BrokenWords(context, negotiator)
         self._open: list[OpenPlay] = []
         self._unlearned: list[tuple[list[str], PlayCase]] = []
-        self._usual = {moment: np.array([USUALLY_MANY[moment] - 0.01, 0.49]) for moment in Moment}
+        self._usual = {
+            moment: np.array([USUALLY_MANY[moment] - 0.01, USUALLY_RUNNING - 0.01]) for moment in Moment
+        }
         self._form: defaultdict[int, float] = defaultdict(float)  # by slot
         self._count = 0
         self.negotiated: dict[int, int | None] = {}  # by slot: the negotiation that gave it its role, if any
@@ -191,6 +193,6 @@ class PlayCalls:
             self._usual[case.facts.moment] += HABIT_RATE * (found - self._usual[case.facts.moment])
         for slot, own in zip(play.order, case.own, strict=True):
             self._form[slot] += HABIT_RATE * (float(SCORE[own]) - self._form[slot])
-        if self._settings.learn:
+        if self._settings.learn and self._settings.menu == "plays":
             players = self._context.beliefs.players
             self._unlearned.append(([players[slot].identity for slot in play.order if slot in players], case))

@@ -6,12 +6,11 @@ from statistics import fmean
 from cobot.mind.team_context import TeamContext
 from cobot.social.diagrams.plays.facts import Private, RoundState
 from cobot.wire.messages import Body, Item
-from cobot.world.rules import GUNS, Reach, best_gun, has_primary, reach, worth
+from cobot.world.rules import GUNS, Reach, best_gun, reach, worth
 
 PLACE_RADIUS = 1100.0  # round the spot that a call is for
 FRESH_SOUND = 4.0  # seconds
 LOW_CLIP = 8
-RIFLE_MONEY = 3000  # Below this, the money for a lost round will not pay for a full buy.
 
 
 def round_state(context: TeamContext) -> RoundState:
@@ -43,6 +42,4 @@ def private_facts(context: TeamContext, bot: Body, spot: int, far: bool, form: f
     fitness += personal_edge(context, bot.slot, form)
     time, pos = beliefs.heard_alone.get(bot.slot, (-1e9, bot.pos))
     heard = beliefs.now - time < FRESH_SOUND and dist(pos, context.pos(spot)) < PLACE_RADIUS
-    return Private(
-        fitness, heard, beliefs.guns_carry and has_primary(bot.weapons) and bot.money < RIFLE_MONEY
-    )
+    return Private(fitness, heard, context.needs_its_gun(bot))

@@ -15,6 +15,7 @@ from cobot.world.rules import RUN_SPEED, opponent
 
 ARRIVED = 450.0  # from the objective's middle
 SLACK_SECONDS = 25.0  # kept in hand for fights on the way
+LONG_WAY_COST = 0.3  # in chance of winning, at first guess, for a lane twice as long as the shortest
 SWITCH_SECONDS = 60.0  # on the clock, without which there is no time to go for another objective
 
 
@@ -22,16 +23,17 @@ class Attack(Plan):
     def __init__(self, context: TeamContext, relations: TeamRelations, objectives: list[Objective]) -> None:
         super().__init__(context, relations)
         self.objectives, context.attacking = objectives[:MOST_OBJECTIVES], True
-        self._lanes = [
-            find_lanes(context, context.spawn(context.team), goal.spot) for goal in self.objectives
-        ]
+        self._lanes = [self._lanes_to(goal) for goal in self.objectives]
         self._ways = [
             (target, lane) for target, lanes in enumerate(self._lanes) for lane in range(len(lanes))
         ] or [(0, 0)]
         # One playbook picks the objective, so that one with many lanes is not picked more often.
         self._targets = sorted({target for target, _ in self._ways})
         self._where = Playbook(0.7 - 0.25 * np.eye(len(self.objectives))[self._targets])
-        self._which_way = Playbook(np.full((len(self._ways), 1), 0.6))
+        longer = [lane.length / max(lanes[0].length, 1.0) - 1 for lanes in self._lanes for lane in lanes] or [
+            0.0
+        ]
+        self._which_way = Playbook(0.6 - LONG_WAY_COST * np.array(longer)[:, None])
         self._way = 0
         self._met: dict[int, int] = {}  # by enemy: the objective he was first seen at
         self._openings: list[OpeningRun] = []
@@ -43,6 +45,7 @@ class Attack(Plan):
         super().begin()
         context, self._switched = self.context, False
         self._met.clear()
+        context.threat.expect_guards_at([goal.spot for goal in self.objectives])
         target = self._targets[self._where.draw(context.rng)]
         self._way = self._which_way.draw(context.rng, np.array([way[0] == target for way in self._ways]))
         self.target, choices = self.objectives[target], self._lanes[target]
@@ -120,6 +123,18 @@ class Attack(Plan):
     def late(self, slot: int, needed: float) -> bool:
         spare = self.beliefs.game.time_left - needed - self.advance.remaining(slot) / RUN_SPEED
         return self.beliefs.on_the_clock and spare < SLACK_SECONDS
+
+    def _lanes_to(self, goal: Objective) -> list[Lane]:
+        """Apart from the shortest, none that leads through another objective and its guards."""
+        context = self.context
+        lanes = find_lanes(context, context.spawn(context.team), goal.spot)
+        others = [
+            context.navigator.distances_to(other.spot) for other in self.objectives if other is not goal
+        ]
+        apart = [ways for ways in others if ways[goal.spot] > 2 * ARRIVED]
+        return lanes[:1] + [
+            lane for lane in lanes[1:] if all(ways[lane.spots].min() > ARRIVED for ways in apart)
+        ]
 
     def _flank_lanes(self, target: int, main: Lane) -> dict[Flank, Lane]:
         """The lane for each kind of flank that this map allows."""

@@ -1,5 +1,6 @@
 """The bomb: planting and guarding it, and finding and defusing it."""
 
+from dataclasses import replace
 from math import dist
 
 import numpy as np
@@ -9,6 +10,7 @@ from cobot.mind.perception.beliefs import Bomb
 from cobot.mind.strategy.attack import Attack
 from cobot.mind.strategy.defence import Defence
 from cobot.mind.strategy.plan import Tasks
+from cobot.mind.strategy.saving import worth_saving
 from cobot.mind.tactics.lanes import Advance
 from cobot.mind.tactics.plays import RETAKES
 from cobot.mind.tactics.posts import Stance
@@ -25,6 +27,7 @@ HALF_CROUCHED = 27.0  # his middle above the floor, between standing and crouchi
 AT_THE_BOMB = 400.0
 PLAIN_VIEW = 200.0  # From farther off, a defuser may be crouching out of sight behind a crate.
 LOOK_SECONDS = 0.5
+STILL_HELD = 0.5  # enemies expected round the bomb
 MOST_SETBACKS = 3  # blocked steps that show a way to be shut
 BEEP_SECONDS = 1.6  # within which a bomb in earshot is heard
 
@@ -45,6 +48,7 @@ class BombAttack(Attack):
         super().begin()
         self._spot_number = int(self.context.rng.integers(1 << 16))
         self._seen_alone = -1e9  # when the planted bomb was last in view with no enemy at it
+        self._guards_bomb = False
         self._shut: list[Objective] = []
         self._fleeing: Tasks = {}
 
@@ -52,6 +56,8 @@ class BombAttack(Attack):
         beliefs, slots = self.beliefs, list(self.beliefs.bots)
         if beliefs.game.bomb_planted:
             return self._guard_bomb(slots)
+        if saving := self.save_if_lost():
+            return saving
         carrier = next((slot for slot in slots if beliefs.bots[slot].state & State.HAS_BOMB), None)
         if carrier is None and beliefs.bomb:
             return self._fetch(slots, beliefs.bomb)
@@ -101,21 +107,25 @@ class BombAttack(Attack):
                     self.retarget(self.objectives[near])
 
     def _fetch(self, slots: list[int], bomb: Bomb) -> Tasks:
+        """They go together, since whoever killed the carrier is likely to be watching the bomb."""
         context = self.context
         spot = context.navigator.spot_at(bomb.pos)
         fetcher = context.nearest(slots, spot)
         late = self.late(fetcher, PLANT_SECONDS + context.seconds_to(fetcher, spot))
-        tasks = self.guard(Activity.COVER, spot).tasks([slot for slot in slots if slot != fetcher], late)
-        priority, pace = (Priority.OBJECTIVE, Pace.RUN) if late else (Priority.DUTY, None)
-        tasks[fetcher] = Intention(
-            Activity.FETCH_BOMB, priority, context.navigator.node_at(bomb.pos), pace, end=bomb.pos
-        )
+        tasks = self.go_together(Activity.FETCH_BOMB, spot).tasks(slots, late)
+        node = context.navigator.node_at(bomb.pos)
+        tasks[fetcher] = replace(tasks[fetcher], node=node, end=bomb.pos)
+        if late:
+            tasks[fetcher].priority = Priority.OBJECTIVE
         return tasks
 
     def _guard_bomb(self, slots: list[int]) -> Tasks:
         context, beliefs = self.context, self.beliefs
         bomb = beliefs.bomb or Bomb(context.pos(self.target.spot), 0.0)
         spot = context.navigator.spot_at(bomb.pos)
+        if not self._guards_bomb:
+            self._guards_bomb = True
+            context.threat.expect_guards_at([])
         defusing = self._may_be_defusing(bomb, spot)
         if beliefs.game.bomb_time_left < LEAVE_AT and not defusing:
             return flee(context, bomb, self._fleeing)
@@ -167,12 +177,12 @@ class BombDefence(Defence):
         if not beliefs.game.bomb_planted:
             if bomb is None or bomb.error:
                 return super().tasks()
-            return self.guard(
-                Activity.GUARD_BOMB, self.context.navigator.spot_at(bomb.pos), Stance.TIGHT
-            ).tasks(slots, True)
+            spot = self.context.navigator.spot_at(bomb.pos)
+            return self.go_and_guard(Activity.GUARD_BOMB, spot, Stance.CROSSFIRE, slots)
         spot = self._bomb_spot(bomb)
         if self._retake is None or self.context.navigator.distances_to(spot)[self._retake.goal] > AT_THE_BOMB:
             self._retake = Advance(self.context, Activity.RETAKE, spot, {})
+            self.context.threat.expect_guards_at([spot])
             self._call_retake(spot)
             self.announce(f"Retake {self.context.place(spot)}")
         spare = {slot: self._spare(slot, spot) for slot in slots}
@@ -184,7 +194,9 @@ class BombDefence(Defence):
             return flee(self.context, bomb or Bomb(self.context.pos(spot), 0.0), self._fleeing)
 
         cover = self.guard(Activity.COVER, self._retake.goal)
-        near = max(self.context.tactics.post_radius, AT_THE_BOMB)
+        # While the site is held they stay together, and go right up to the bomb.
+        held = self.context.threat.near(self.context.pos(spot), 2 * AT_THE_BOMB) > STILL_HELD
+        near = AT_THE_BOMB / 2 if held else max(self.context.tactics.post_radius, AT_THE_BOMB)
         there = [slot for slot in slots if bomb and (self.context.way(slot, spot) < near or cover.has(slot))]
         hurry = bomb is None or max(spare.values()) < URGENT_SECONDS or not beliefs.enemies
         tasks = self._retake.tasks(
@@ -204,7 +216,8 @@ class BombDefence(Defence):
         """One call serves the whole team: squads that did not retake together would gain nothing by it."""
         slots = sorted(self.beliefs.bots, key=lambda slot: self.context.way(slot, spot))
         outnumbered = len(self.beliefs.enemies) > len(self.beliefs.spot)
-        plays = [play for play in RETAKES if outnumbered or not play.save]
+        lost = worth_saving(self.context)
+        plays = [play for play in RETAKES if (outnumbered if play.save else not lost)]
         self._play = self.call(plays, slots[:MAX_SQUAD], spot).play
 
     def _spare(self, slot: int, spot: int) -> float:

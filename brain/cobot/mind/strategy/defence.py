@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cobot.mind.intention import Activity
-from cobot.mind.strategy.plan import MOST_OBJECTIVES, Plan, Tasks, TeamRelations
+from cobot.mind.strategy.plan import MOST_OBJECTIVES, TAKE_POSTS, Plan, Tasks, TeamRelations
 from cobot.mind.strategy.playbook import Playbook
-from cobot.mind.tactics.lanes import Advance, find_lanes
+from cobot.mind.tactics.lanes import find_lanes
 from cobot.mind.tactics.plays import FORMATIONS, ROTATIONS, Formation, Rotation
 from cobot.mind.tactics.posts import Stance
 from cobot.mind.team_context import TeamContext
@@ -17,19 +17,20 @@ from cobot.world.atlas import Objective
 from cobot.world.rules import RUN_SPEED, opponent
 
 SET_UP_SECONDS = 20.0  # into the round, during which guards run to their posts
-HEAD_START = 3.0 * RUN_SPEED  # by which guards must reach a forward post before any attacker can
+HEAD_START = 2.0 * RUN_SPEED  # by which guards must reach a forward post before any attacker can
 PEEK_AHEAD = 1500.0  # from the objective
 PEEK_SECONDS = 30.0  # into the round, after which nobody stays forward on his own
 FORWARD_RADIUS = 500.0  # round a forward place, within which its guards stand
 RECALL_SECONDS = 10.0  # after which the same attack is worth another call
 RALLY_SHORT = 1100.0  # from a given-up objective, towards the guards' spawn
+RESERVE_RADIUS = 300.0
 RALLY_SECONDS = 12.0
-NEAR_HELP = 700.0  # from an objective, within which those who rotate take posts
 
 
 class Station(NamedTuple):
     objective: int
     forward: float = 0.0  # as Formation.forward
+    reserve: bool = False
 
 
 class Defence(Plan):
@@ -42,27 +43,31 @@ class Defence(Plan):
         self._lead = context.navigator.distances_from(theirs).clip(0, 1e6) - context.navigator.distances_from(
             ours
         )
+        farthest = np.max([context.navigator.distances_to(goal.spot) for goal in self.objectives], axis=0)
+        self._between = int(np.where(self._lead >= HEAD_START, farthest, np.inf).argmin())
         self._playbook = Playbook(0.45 + 0.3 * np.eye(len(self.objectives)))  # picks the objective to favour
         self._favoured = 0
         self._stations: dict[int, Station] = {}  # by slot
         self._came_for: dict[int, int] = {}  # by enemy
         self._answered = (-1, 0, 0.0)  # the last attack called for: its objective, size and time
-        self._helpers: Advance | None = None
         self._rally: tuple[int, float] | None = None  # where those who fell back meet, and until when
 
     def begin(self) -> None:
         super().begin()
         self._came_for.clear()
-        self._answered, self._helpers, self._rally, self._stations = (-1, 0, 0.0), None, None, {}
+        self._answered, self._rally, self._stations = (-1, 0, 0.0), None, {}
         count = len(self.objectives)
         self._favoured = self._playbook.draw(self.context.rng)
         for number, squad in enumerate(self.squads()):
             call = self.call(self._formations(), squad, self.objectives[self._favoured].spot)
             size = -(-len(squad) // count) if call.play.spread else len(squad)
+            size = 1 if call.play.reserve else size
             for rank, slot in enumerate(call.order):
                 objective = (self._favoured + (number + rank // size) * call.play.spread) % count
                 forward = PEEK_AHEAD if call.roles[slot] == Role.PEEK else call.play.forward
                 self._stations[slot] = Station(objective, forward)
+                if call.play.reserve and not forward:
+                    self._stations[slot] = Station(self._favoured, reserve=True)
         shares = Counter(self.objectives[station.objective].name for station in self._stations.values())
         self.announce("Hold " + ", ".join(f"{name} with {number}" for name, number in shares.items()))
 
@@ -84,27 +89,28 @@ class Defence(Plan):
         return tasks
 
     def _formations(self) -> list[Formation]:
-        plays = [play for play in FORMATIONS if play.spread or len(self.objectives) > 1]
-        if (stacking := self.context.tactics.stacking) is not None and len(self.objectives) > 1:
+        several = len(self.objectives) > 1
+        plays = [play for play in FORMATIONS if several or (play.spread and not play.reserve)]
+        if (stacking := self.context.tactics.stacking) is not None and several:
             stack = self.context.rng.random() < stacking
-            plays = [play for play in plays if play.spread != stack]
+            plays = [play for play in plays if play.spread != stack and not (play.reserve or play.forward)]
         return plays
 
     def _tasks_at(self, station: Station, slots: list[int], hurry: bool) -> Tasks:
-        goal, tasks = self.objectives[station.objective].spot, {}
+        goal = self.objectives[station.objective].spot
+        if station.reserve:
+            return self.guard(Activity.GUARD, self._between, Stance.CROSSFIRE, RESERVE_RADIUS).tasks(
+                slots, hurry
+            )
         if station.forward and (centre := self._forward_spot(station)) != goal:
             return self.guard(Activity.GUARD, centre, Stance.CROSSFIRE, FORWARD_RADIUS).tasks(slots, hurry)
-        guard = self.guard(Activity.GUARD, goal, Stance.CROSSFIRE)
-        if self._helpers and self._helpers.goal == goal:
-            if self._rally and not self._rallied(slots):
-                return self.guard(Activity.FALL_BACK, self._rally[0], Stance.CROSSFIRE, 300.0).tasks(
-                    slots, True
-                )
-            coming = [
-                slot for slot in slots if not guard.has(slot) and self.context.way(slot, goal) > NEAR_HELP
-            ]
-            tasks = self._helpers.tasks(coming, hurry=len(coming) < len(slots))
-        return tasks | guard.tasks([slot for slot in slots if slot not in tasks], hurry)
+        if station.objective != self._answered[0]:
+            return self.guard(Activity.GUARD, goal, Stance.CROSSFIRE).tasks(slots, hurry)
+        if self._rally and not self._rallied(slots):
+            return self.guard(Activity.FALL_BACK, self._rally[0], Stance.CROSSFIRE, RESERVE_RADIUS).tasks(
+                slots, True
+            )
+        return self.go_and_guard(Activity.GUARD, goal, Stance.CROSSFIRE, slots)
 
     def _forward_spot(self, station: Station) -> int:
         """On the attackers' shortest lane, as far out as the play asks and the guards can get first."""
@@ -133,9 +139,11 @@ class Defence(Plan):
             if beliefs.now - time < 6 and (found := self.objective_near(self.objectives, spot)) is not None:
                 self._came_for[slot] = found
                 pressure[found] += 1
-                if context.navigator.distances_to(self.objectives[found].spot)[spot] < NEAR_HELP / 2:
+                if context.navigator.distances_to(self.objectives[found].spot)[spot] < TAKE_POSTS / 2:
                     context.progress = max(context.progress, 0.5)
         most = max(pressure)
+        if most:
+            self._send_reserve(pressure.index(most))
         pressed, (before, size, time) = pressure.index(most), self._answered
         enough = most >= min(context.tactics.rotate_at, max(len(beliefs.enemies), 1)) and 2 * most > sum(
             pressure
@@ -152,6 +160,10 @@ class Defence(Plan):
             if call.play.stay < len(squad):
                 self._rotate([slot for slot in squad if slot not in staying], pressed, call.play.fall_back)
 
+    def _send_reserve(self, objective: int) -> None:
+        if reserve := [slot for slot, station in self._stations.items() if station.reserve]:
+            self._rotate(reserve, objective, fall_back=False)
+
     def _fits(self, play: Rotation, away: int, size: int, pressed: int) -> bool:
         if play.fall_back:
             return 0 < away < size and bool(self._our_lanes[pressed])
@@ -160,7 +172,6 @@ class Defence(Plan):
     def _rotate(self, slots: list[int], pressed: int, fall_back: bool) -> None:
         objective = self.objectives[pressed]
         self._stations |= dict.fromkeys(slots, Station(pressed))
-        self._helpers = Advance(self.context, Activity.ROTATE, objective.spot, {})
         self._rally = None
         if fall_back:
             self._rally = (
@@ -172,6 +183,6 @@ class Defence(Plan):
     def _rallied(self, slots: list[int]) -> bool:
         assert self._rally
         spot, until = self._rally
-        if self.beliefs.now > until or all(self.context.way(slot, spot) < NEAR_HELP for slot in slots):
+        if self.beliefs.now > until or all(self.context.way(slot, spot) < TAKE_POSTS for slot in slots):
             self._rally = None
         return self._rally is None

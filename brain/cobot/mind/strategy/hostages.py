@@ -25,6 +25,7 @@ LOST_SECONDS = 3.0  # that a trailing hostage stands still before he counts as l
 JAMMED_SECONDS = 8.0  # without getting nearer, before another bot tries
 CAREFUL_SECONDS = 6.0  # of leading at a walk, for each time he was lost
 FETCH_RANGE = 900.0  # from the objective, within which bots leave the group for a hostage
+STILL_HELD = 0.5  # enemies expected round the hostages, for whom the group stays together longer
 PATH_CLEARANCE = 80.0  # either side of the hostages' way out, where guards do not stand
 LEADING_SPEED = 130.0  # units a second, with waits
 FETCH_SECONDS = 20.0  # to gather them, and to go back for one
@@ -112,9 +113,13 @@ class Rescue(Attack):
         context, slots = self.context, list(self.beliefs.bots)
         if not self._hostages or not self._exits:
             return self._hunt.tasks()
+        if not self._taken and (saving := self.save_if_lost()):
+            return saving
         way_out, route = self._ways_out[self.target]
         needed = (route.length if route else 0.0) / LEADING_SPEED + FETCH_SECONDS
-        self._reached |= any(context.way(slot, self.target.spot) < FETCH_RANGE for slot in slots)
+        held = context.threat.near(context.pos(self.target.spot), FETCH_RANGE) > STILL_HELD
+        near = FETCH_RANGE / 2 if held else FETCH_RANGE
+        self._reached |= any(context.way(slot, self.target.spot) < near for slot in slots)
         if not self._reached:
             detour = max(self.advance.remaining(slot) - context.way(slot, self.target.spot) for slot in slots)
             if detour > FETCH_RANGE and any(self.late(slot, needed + FETCH_SECONDS) for slot in slots):

@@ -7,6 +7,8 @@ from typing import Protocol
 from cobot.mind.events import PlanAnnounced
 from cobot.mind.intention import Activity, Intention
 from cobot.mind.perception.beliefs import Beliefs
+from cobot.mind.strategy.saving import hide, worth_saving
+from cobot.mind.tactics.lanes import Advance
 from cobot.mind.tactics.plays import AnyPlay, Call, PlayCaller
 from cobot.mind.tactics.posts import Guard, Stance
 from cobot.mind.team_context import TeamContext
@@ -15,6 +17,8 @@ from cobot.world.atlas import Objective
 
 Tasks = dict[int, Intention]  # by slot
 MOST_OBJECTIVES = 6  # that a plan chooses among
+SAVE_SECONDS = 70.0  # on the clock, from which attackers may save
+TAKE_POSTS = 700.0  # from what they are to guard, where a group breaks up
 NEAR_OBJECTIVE = 1600.0  # an enemy within this much running is taken to be there for it
 
 
@@ -29,11 +33,15 @@ class Plan(ABC):
     def __init__(self, context: TeamContext, relations: TeamRelations) -> None:
         self.context, self.beliefs, self._relations = context, context.beliefs, relations
         self.objectives: list[Objective] = []
+        self._advances: dict[tuple[Activity, int], Advance] = {}
+        self._saving: Tasks = {}
         self._guards: dict[tuple[Activity, int], Guard] = {}
 
     def begin(self) -> None:
         """A round starts."""
         self._guards.clear()
+        self._advances.clear()
+        self._saving = {}
 
     def observe(self) -> bool:
         """Takes in this tick's percepts. True if the tasks should be handed out afresh."""
@@ -60,6 +68,29 @@ class Plan(ABC):
         if (activity, centre) not in self._guards:
             self._guards[activity, centre] = Guard(self.context, activity, centre, stance, radius)
         return self._guards[activity, centre]
+
+    def save_if_lost(self) -> Tasks:
+        """Tasks for attackers who give the round up, or none. They try for as long as there is time to."""
+        beliefs = self.beliefs
+        short_of_time = beliefs.on_the_clock and beliefs.game.time_left < SAVE_SECONDS
+        if not (short_of_time and worth_saving(self.context)):
+            self._saving = {}
+        elif self._saving.keys() != beliefs.bots.keys():
+            self._saving = {slot: hide(self.context, slot) for slot in beliefs.bots}
+            self.announce("Save")
+        return self._saving
+
+    def go_together(self, activity: Activity, goal: int) -> Advance:
+        if (activity, goal) not in self._advances:
+            self._advances[activity, goal] = Advance(self.context, activity, goal, {})
+        return self._advances[activity, goal]
+
+    def go_and_guard(self, activity: Activity, centre: int, stance: Stance, slots: list[int]) -> Tasks:
+        """Those who are near take posts. The others come as a group, and run if mates wait for their help."""
+        guard = self.guard(activity, centre, stance)
+        there = [slot for slot in slots if guard.has(slot) or self.context.way(slot, centre) < TAKE_POSTS]
+        coming = [slot for slot in slots if slot not in there]
+        return self.go_together(Activity.ROTATE, centre).tasks(coming, hurry=bool(there)) | guard.tasks(there)
 
     def call(self, plays: Sequence[AnyPlay], slots: list[int], spot: int) -> Call[AnyPlay]:
         return self._relations.call(plays, slots, spot, wide=len(self.objectives) > 1)

@@ -8,6 +8,7 @@ from math import dist
 
 import numpy as np
 
+from cobot.mind.events import EntryBegan
 from cobot.mind.intention import Activity, Intention, Priority
 from cobot.mind.tactics import exposure
 from cobot.mind.tactics.plays import ENTRIES, Entry, PlayCaller
@@ -18,14 +19,14 @@ from cobot.wire.messages import Pace, Phase, State, Throw
 from cobot.world.compiled import Array
 from cobot.world.rules import RUN_SPEED, holds
 
-HELD = 0.7  # enemies expected to have the next steps in view, from which the place counts as held
+HELD = 1.1  # enemies expected to have the next steps in view, from which the place counts as held
 LOOK_AHEAD = 5  # spots
 FAR = 750.0  # from the doorway to the holders
 NEAR = 800.0  # from the doorway, within which a bot takes part
 GATHERED = 110.0  # from its place, within which a bot is ready
 GATHER_SECONDS = 4.0  # after which they stop waiting for a straggler
 ORDER_SECONDS = 0.45  # from an order to a bot that runs
-RANK_SECONDS = 0.2  # between one bot and the next in the doorway
+RANK_SECONDS = 0.25  # between one bot and the next in the doorway
 RUSH_SECONDS = 2.5  # after the first is at the doorway
 RETRY_SECONDS = 1.5  # after a fight has broken an entry up
 _FIGHTING = int(State.FIGHTING)
@@ -58,9 +59,13 @@ class Entries:
         if attempt is None:
             return planned
         if self._beliefs.now >= attempt.starts.get(slot, np.inf):
-            return replace(planned, pace=Pace.RUN, priority=max(planned.priority, Priority.ROLE))
+            return replace(
+                planned, pace=Pace.RUN, priority=max(planned.priority, Priority.ROLE), entering=True
+            )
         if attempt.starts:  # It takes up its route again now, so as to set off on time.
-            return replace(planned, pace=Pace.WAIT, priority=max(planned.priority, Priority.ROLE))
+            return replace(
+                planned, pace=Pace.WAIT, priority=max(planned.priority, Priority.ROLE), entering=True
+            )
         return Intention(Activity.GATHER, Priority.DUTY, self._context.node(attempt.places[slot]))
 
     def throw(self, slot: int) -> Throw | None:
@@ -184,7 +189,8 @@ class Entries:
         for rank, slot in enumerate(members):
             attempt.starts[slot] = first_in + rank * RANK_SECONDS - runs[slot]
         attempt.ends = first_in + RUSH_SECONDS
+        self._context.note(EntryBegan(members))
 
 
 def _may_stop(task: Intention) -> bool:
-    return task.priority < Priority.SAFETY and not task.escort and not task.rushing
+    return task.priority < Priority.SAFETY and not task.escort

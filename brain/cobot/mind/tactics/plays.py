@@ -64,6 +64,7 @@ class Formation(Play):
     moment = Moment.POSTS
     spread: bool = True  # over all the objectives; otherwise all at the likeliest
     forward: float = 0.0  # units along the attackers' way, from the objective to the posts
+    reserve: bool = False  # The anchors wait between the objectives, for word of where the attack comes.
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ OPENINGS = (
 ENTRIES = (
     Entry("flash", _BEHIND_GRENADES, grenades=(_FLASH, _FLASH)),
     Entry("smoke", _BEHIND_GRENADES, least=2, grenades=(_FLASH, _SMOKE)),
-    Entry("nade", _BEHIND_GRENADES, least=2, grenades=(_HE, _FLASH, _HE, _HE)),
+    Entry("nade", _BEHIND_GRENADES, grenades=(_HE, _FLASH, _HE, _FLASH, _HE)),
     Entry("swing", _ALL_IN),
     Entry("wait", _WAITING, wait_seconds=6.0),
     Entry("switch", _FILE, turn_back=True),
@@ -112,6 +113,8 @@ FORMATIONS = (
     Formation("peek", (PEEK, *_HOLDING[1:]), least=2),
     Formation("stack", _HOLDING, least=2, spread=False),
     Formation("ambush", _HOLDING, spread=False, forward=1100.0),
+    Formation("push", _HOLDING, spread=False, forward=2400.0),
+    Formation("scout", (PEEK, PEEK, *_HOLDING[2:]), least=4, reserve=True),
     Formation("forward", _HOLDING, least=2, forward=1100.0),
 )
 ROTATIONS = (

@@ -17,6 +17,7 @@ CROSSFIRE = 2.0  # the worth of having the same ways in view as a mate, so that 
 FAR_FROM_POST = 1200.0  # beyond this a guard runs
 RANGE_FACTORS = {Reach.SHORT: 0.5, Reach.MEDIUM: 1.0, Reach.LONG: 1.8}  # of the `post_range` setting
 SHIFT_SECONDS = (15.0, 35.0)  # at one post, after which a guard moves to another close by
+MOVE_FOR_A_POINT = 400.0  # units under threat that are worth one point of a post's score
 SHIFT_RANGE = 220.0
 SETTLE_AFTER = 1.5  # seconds held up, after which a guard who is near enough makes do with where he is
 
@@ -87,7 +88,7 @@ class Guard:
         tasks = {}
         for slot in slots:
             if slot not in self._posts:
-                self._posts[slot] = self._pick(slot)
+                self._posts[slot] = self._pick(slot, self._cost_of_moving(slot))
             elif context.beliefs.bots[slot].stalled > SETTLE_AFTER:
                 self._settle(slot)
             elif context.way(slot, self._posts[slot]) == 0:
@@ -104,6 +105,14 @@ class Guard:
             ways[[post for other, post in self._posts.items() if other != slot]] = np.inf
             self._posts[slot] = int(ways.argmin())
 
+    def _cost_of_moving(self, slot: int) -> Array | float:
+        """With an enemy close by, a fair post at hand is better than a good one across his line of fire."""
+        context = self._context
+        if all(context.way(slot, spot) > WATCHED for spot in context.threat.recent()):
+            return 0.0
+        ways = context.navigator.distances_from(context.beliefs.spot[slot])[self._candidates]
+        return np.minimum(ways, WATCHED) / MOVE_FOR_A_POINT
+
     def _shift_now_and_then(self, slot: int) -> None:
         """Never while an enemy has lately shown himself, since he would catch the guard on the move."""
         context = self._context
@@ -118,7 +127,7 @@ class Guard:
         atlas, candidates = self._context.atlas, self._candidates
         scores = self._scores_for(reach(best_gun(self._context.beliefs.bots[slot].weapons))).copy()
         scores += (0.5 - self._context.style(slot).aggression) * atlas.cover[candidates]
-        if self._posts and self._stance is Stance.CROSSFIRE:
+        if self._posts and self._stance is not Stance.SPREAD:
             first = next(iter(self._posts.values()))
             scores += CROSSFIRE * threat_loops.shared_view(
                 candidates, first, self._ways, self._coming, atlas.sees

@@ -11,7 +11,7 @@ from cobot.world.compiled import Array
 from cobot.world.rules import HE_RANGE, holds
 
 FUSE_SECONDS = 1.6
-AFTER_BURST = 0.35  # seconds, so that the first bot is not in the doorway when a flashbang goes off
+AFTER_BURST = 0.4  # seconds, so that the first bot is not in the doorway when a flashbang goes off
 SMOKE_SECONDS = 3.0  # from the throw to a cloud
 START_SECONDS = 0.7  # for a throw to show as begun
 PATIENCE_SECONDS = 4.5  # for all the throws

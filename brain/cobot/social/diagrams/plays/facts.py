@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from cobot.social.diagrams.cells import Outcome
+from cobot.social.diagrams.cells import MAX_SQUAD, Outcome
 
 
 class Moment(StrEnum):
@@ -26,7 +26,7 @@ STATES = {
     "numbers": ("behind", "level", "ahead"),
     "guns": ("pistols", "rifles"),
     "ground": ("close", "wide"),
-    "squad": ("alone", "several"),
+    "squad": ("alone", "part of the team", "whole team"),
     "signs": ("few", "some", "many"),
     "usual_count": ("few", "many"),
     "usual_pace": ("quiet", "running"),
@@ -74,17 +74,18 @@ class Facts(Struct, frozen=True, array_like=True):
             "numbers": 1 + (state.ours > state.theirs) - (state.ours < state.theirs),
             "guns": int(state.guns >= 0.55),
             "ground": int(self.wide),
-            "squad": int(self.size > 1),
-            "signs": bisect((1.1, 2.0), self.expected),
+            "squad": 0 if self.size == 1 else 1 + (self.size >= min(state.ours, MAX_SQUAD)),
+            "signs": bisect((1.3, 2.3), self.expected),
             "usual_count": int(self.usual_count >= USUALLY_MANY[self.moment]),
-            "usual_pace": int(self.usual_running >= 0.5),
+            "usual_pace": int(self.usual_running >= USUALLY_RUNNING),
         }
 
 
+USUALLY_RUNNING = 0.6
 USUALLY_MANY = {
-    Moment.OPENING: 2.0,
-    Moment.ENTRY: 1.5,
-    Moment.POSTS: 2.7,
+    Moment.OPENING: 2.6,
+    Moment.ENTRY: 1.8,
+    Moment.POSTS: 2.6,
     Moment.ROTATION: 2.7,
     Moment.RETAKE: 2.0,
 }
