@@ -17,7 +17,7 @@ from cobot.lab.matches.contestants import parse_who
 from cobot.lab.matches.match import MatchResult, MatchSpec
 from cobot.lab.matches.report import score
 from cobot.lab.matches.series import MatchRunner, schedule
-from cobot.mind.events import BUY, ClaimExposed, Negotiation, PlayEvent
+from cobot.mind.events import BUY, ClaimExposed, JournalEvent, Negotiation, Option
 from cobot.world.rules import SIDES
 
 MAPS = "de_dust,de_dust2,de_nuke,de_train,cs_italy"
@@ -96,12 +96,17 @@ def deaths_beside_mates(results: Sequence[MatchResult]) -> str:
     return f"{own / mates - 1:+.1%} ({own:g} against {mates:g})" if mates else "nothing to measure"
 
 
-def our_events(result: MatchResult) -> list[PlayEvent]:
+def our_events(result: MatchResult) -> list[JournalEvent]:
     return [note.event for note in result.journal if note.team == result.spec.side]
 
 
 def honest_seats(talk: Negotiation) -> list[int]:
     return [seat for seat, personality in enumerate(talk.personalities) if personality == "honest"]
+
+
+def honest_favourites(talk: Negotiation) -> list[Option]:
+    assert talk.debate
+    return [talk.options[talk.debate.favourites[seat]] for seat in honest_seats(talk)]
 
 
 def talk_rows(results: Sequence[MatchResult]) -> Iterator[tuple[str, str, str]]:
@@ -111,9 +116,7 @@ def talk_rows(results: Sequence[MatchResult]) -> Iterator[tuple[str, str, str]]:
     for play, times in Counter(call.options[call.chosen].play for call in calls).most_common(1):
         yield f"The commonest play, {play}", share(times, len(calls)), "40% at most"
     debated = [talk for talk in talks if talk.debate]
-    favourites = [
-        [talk.options[talk.debate.favourites[seat]] for seat in honest_seats(talk)] for talk in debated
-    ]
+    favourites = [honest_favourites(talk) for talk in debated]
     differ = sum(any(option != each[0] for option in each) for each in favourites)
     yield "Honest favourites differ", share(differ, len(debated)), "30%"
     on_play = sum(len({option.play for option in each}) > 1 for each in favourites)
@@ -132,6 +135,7 @@ def lie_rows(results: Sequence[MatchResult]) -> Iterator[tuple[str, str, str]]:
         if any(len(honest_seats(talk)) < len(talk.bots) for talk in talks):
             found.update(rounds=len(result.rounds), with_lie=len({talk.round for talk in talks if talk.lied}))
         for talk, name in ((each, liar) for each in talks for liar in each.lied):
+            assert talk.debate
             seat, gained = talk.bots.index(name), name in talk.gained_by_lying
             found.update(
                 lies=1,
