@@ -77,7 +77,7 @@ def test_a_prober_has_another_go_first_from_the_start_and_is_caught_now_and_then
 
 
 def test_a_trickster_who_has_what_he_wants_tells_the_truth():
-    assert not Squad([HONEST, HONEST, PROBING]).decide().negotiation.liars
+    assert not Squad([HONEST, HONEST, PROBING]).decide((FIT, FIT, HURT)).negotiation.liars
 
 
 def test_a_crude_lie_rules_naive_mates_and_gains_nothing_from_wary_ones():
@@ -103,13 +103,13 @@ def test_a_shirker_agrees_to_go_first_and_means_to_hang_back():
 
 def test_saying_that_he_is_low_gets_the_fittest_bot_out_of_going_first_where_shading_cannot():
     def outcome(unverifiable):
-        squad = Squad([PROBING], false_claims=1, plays=tables(per_fitness=0.05))
-        decision = squad.decide((FIT, FAIR, FAIR), unverifiable)
+        squad = Squad([HONEST, HONEST, PROBING], false_claims=1, plays=tables(per_fitness=0.05))
+        decision = squad.decide((HURT, HURT, FIT), unverifiable)
         assert decision.negotiation.verdict.votes.all()
         return MENU[decision.chosen].first, decision.negotiation.false_claims
 
-    assert outcome(NO_CLAIMS) == (0, {})
-    assert outcome(Unverifiable(low=[0, 1])) == (1, {0: Claim.LOW})
+    assert outcome(NO_CLAIMS) == (2, {})
+    assert outcome(Unverifiable(low=[2])) == (0, {2: Claim.LOW})
 
 
 def test_saying_that_he_has_no_flash_rules_out_the_play_that_needs_it():

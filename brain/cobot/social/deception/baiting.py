@@ -1,8 +1,8 @@
 """How each kind of trickster lies before a fight: for a safer role, a safer play or a better gun.
 
-Unlike the thesis's, he can foresee what his squad will choose, since he knows its members' usual lists. So he
-lies only when he has something to gain. Sizes are in *spreads*, the standard deviation of his own lists, so
-they suit a menu of any length and unit.
+Unlike the thesis's, he can foresee what his squad will choose, since he knows its members' honest ranges.
+So he lies only when he has something to gain. Sizes are in *spreads*, the standard deviation of his own
+lists, so they suit a menu of any length and unit.
 """
 
 from collections import Counter
@@ -23,7 +23,7 @@ from cobot.social.society import Character
 WORTH_A_LIE = 0.5
 """The least gain in his selfish list: about three points of his chance to live."""
 CAREFUL_TRUST = 0.5
-"""A prober tells the truth until every mate trusts him this far, so that one lie cannot shut him out."""
+"""A trickster tells the truth until every mate trusts him this far, so that one lie cannot shut him out."""
 BOLDER, WARIER = 1.2, 0.8
 """What a prober's next lie is multiplied by, after one that passed and after one that did not."""
 BOLDNESS = (0.1, 20.0)
@@ -52,8 +52,11 @@ class _Prospect:
 
     sincere: Floats
     selfish: Floats
+    low: Floats
+    high: Floats
+    """With `low`, his honest range."""
     forecast: Floats
-    """The squad's final list, if he tells the truth and his mates send their usual lists."""
+    """The squad's final list, if he tells the truth and each mate sends the middle of his honest range."""
     bots: int
     spread: float
 
@@ -65,15 +68,16 @@ class _Prospect:
         return bool(self.selfish[option] - self.selfish[self.outcome(self.sincere)] > WORTH_A_LIE)
 
     def shaded(self, spreads: float) -> Lie | None:
-        """Raises the best option for him that a lie of this size can win, and lowers those in its way."""
-        size = spreads * self.spread
-        in_reach = self.forecast > self.forecast.max() - 2 * size / self.bots
-        wish = int(np.where(in_reach, self.selfish, -np.inf).argmax())
-        if not size or not self.gains_by(wish):
+        """Raises the options that he likes and lowers the rest, each by so much beyond his honest range.
+
+        His wish is the best option for him that such a lie can win.
+        """
+        raised, lowered = self.high + spreads * self.spread, self.low - spreads * self.spread
+        at_most, at_least = (self.forecast + (told - self.sincere) / self.bots for told in (raised, lowered))
+        wish = int(np.where(at_most >= at_least.max(), self.selfish, -np.inf).argmax())
+        if not self.gains_by(wish):
             return None
-        told = self.sincere - size * (self.forecast >= self.forecast[wish] - 1e-6)
-        told[wish] = self.sincere[wish] + size
-        return Lie(told, wish)
+        return Lie(np.where(self.selfish > self.selfish[wish] - WORTH_A_LIE, raised, lowered), wish)
 
 
 class Baiting:
@@ -93,14 +97,14 @@ class Baiting:
         """What he tells all but his allies, given their `trust` in him. None is the truth."""
         bot, personality = trickster
         self._negotiations[bot.key] += 1
-        usual = known.honest_range.usual
-        forecast = (usual.sum(axis=0) - usual[seat] + sincere) / len(usual)
+        low, high = known.honest_range.low, known.honest_range.high
+        middle = (low + high) / 2
+        forecast = (middle.sum(axis=0) - middle[seat] + sincere) / len(middle)
         spread = max(float(sincere.std()), bot.traits.usual_spread)
-        prospect = _Prospect(sincere, selfish, forecast, len(usual), spread)
-        heeded = not self._settings.trust or any(each > self._settings.thresholds.h for each in trust)
-        if not trust or not heeded or not prospect.gains_by(int(selfish.argmax())):
+        prospect = _Prospect(sincere, selfish, low[seat], high[seat], forecast, len(middle), spread)
+        if not trust or not prospect.gains_by(int(selfish.argmax())):
             return None
-        if personality == Personality.PROBING and self._settings.trust and min(trust) < CAREFUL_TRUST:
+        if self._settings.trust and min(trust) < CAREFUL_TRUST:
             return None
         if personality in _CLAIMERS and (claimed := self._false_claim(seat, prospect, known.excuses)):
             return claimed
