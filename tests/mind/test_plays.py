@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from cobot.mind.events import PlayCalled
 from cobot.mind.tactics.plays import OPENINGS
-from cobot.wire.messages import Item, Role, State, Team, Thing, ThingKind, UseKind
+from cobot.wire.messages import Item, Role, Sound, SoundKind, State, Team, Thing, ThingKind, UseKind
 from mind.scene import SITE_A, SITE_B, Scene, bot, carrying
 from tiny_maps import bomb_map, hostage_map, vip_map
 
@@ -54,6 +54,17 @@ def test_fakers_get_to_the_other_site_while_the_rest_wait():
     for slot, body in scene.bots.items():
         assert (dist(body.pos, decoy) < 1100) == (slot in flankers(scene))
         assert dist(body.pos, SITE_A if real == "A" else SITE_B) > 700
+
+
+def test_a_lane_where_the_enemy_waited_is_left_for_another():
+    scene = team(Team.CT, "group", "swing", make_map=hostage_map)
+    ways = []
+    for _ in range(12):
+        scene.run(0.5)
+        ways.append(any(y > 1600 for x, y, _ in scene.routes[1] if 600 < x < 2600))
+        scene.tick(seen=dict.fromkeys(range(11, 16), (1700.0, 1900.0, 0.0)))
+        scene.next_round(Team.NONE)
+    assert sum(ways[2:]) <= 1
 
 
 def test_a_split_takes_two_lanes_to_one_site():

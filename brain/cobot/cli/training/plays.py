@@ -48,7 +48,13 @@ def plays(
 
     _, tables = train(examples, {play.name: play.moment for play in PLAYS})
     FILE_FORMAT.save(out, tables.arrays)
-    swings = {play.name: round(tables.mean_swing(play.name), 4) for play in PLAYS}
+    swings = {
+        play.name: {
+            "t": round(tables.mean_swing(play.name, True), 4),
+            "ct": round(tables.mean_swing(play.name, False), 4),
+        }
+        for play in PLAYS
+    }
     if as_json:
         print_json({"model": str(out), "calls": len(examples), "mean_swing": swings})
     else:

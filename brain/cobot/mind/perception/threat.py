@@ -19,7 +19,8 @@ STEP_SECONDS = 0.29
 SPREAD_RATE = 0.7  # of a spot per step, which is about running speed
 OVERLOOKED = 0.05  # the chance that an enemy in a watched spot is not seen
 LOCATED_SECONDS = 6.0  # for which a sighting or a sound says roughly where he is
-HABIT_MEMORY = 0.9  # the share of past rounds' sightings kept each round
+HABIT_MEMORY = 0.75  # the share of past rounds' sightings kept each round
+HABIT_WEIGHT = 4.0  # how much likelier an enemy is where one was seen last round
 GUARDING = 4.0  # how much likelier a guard is at his post than elsewhere
 GUARD_RADIUS = 800.0
 PLAYER_SOUNDS = (SoundKind.STEP, SoundKind.SHOT, SoundKind.HANDLING, SoundKind.PLANTING, SoundKind.DEFUSING)
@@ -37,7 +38,9 @@ class Threat:
         self._fields = np.zeros((MAX_PLAYERS + 1, spots), np.float32)
         self._unseen = np.ones(spots, np.float32)
         self._traffic = self._natural_traffic()
-        self._habit = np.zeros(spots, np.float32)
+        self._habit = np.zeros(spots, np.float32)  # high round the spots where enemies were first seen
+        self.first_seen = np.zeros(spots, np.float32)  # enemies a round at each spot, in recent rounds
+        self._sighted: dict[int, int] = {}  # by enemy: where he was first seen in this round
         self._prior = self._usual = self._traffic
         self._rows = np.zeros(0, np.int64)
         self._enemies: list[int] = []
@@ -46,8 +49,10 @@ class Threat:
     def revise(self) -> None:
         beliefs = self._beliefs
         if beliefs.new_round:
-            self._habit *= HABIT_MEMORY
-            self._prior = self._usual = self._traffic * (1 + np.minimum(self._habit, 3))
+            self._remember_round()
+            self._prior = self._usual = self._traffic * (
+                1 + np.minimum(HABIT_WEIGHT * self._habit, 2 * HABIT_WEIGHT)
+            )
             self._enemies = []
             self.located.clear()
             self.footsteps.clear()
@@ -75,6 +80,14 @@ class Threat:
         """The spots of the living enemies who have lately given themselves away."""
         since = self._beliefs.now - seconds
         return [spot for time, spot in self.located.values() if time > since]
+
+    def _remember_round(self) -> None:
+        self._habit *= HABIT_MEMORY
+        self.first_seen *= HABIT_MEMORY
+        for spot in self._sighted.values():
+            self._habit += np.exp(self._navigator.distances_to(spot) / -200)
+            self.first_seen[spot] += 1 - HABIT_MEMORY
+        self._sighted.clear()
 
     def _natural_traffic(self) -> Array:
         """High on the short ways between the enemy's spawn, the objectives and ours."""
@@ -112,8 +125,7 @@ class Threat:
         beliefs, found = self._beliefs, False
         for contact in beliefs.contacts.values():
             if contact.time > self.located.get(contact.slot, (-1.0, 0))[0]:
-                if contact.slot not in self.located:
-                    self._habit += np.exp(self._navigator.distances_to(contact.spot) / -250)
+                self._sighted.setdefault(contact.slot, contact.spot)
                 self._fields[contact.slot] = 0.0
                 self._fields[contact.slot, contact.spot] = 1.0
                 self.located[contact.slot] = (contact.time, contact.spot)

@@ -65,7 +65,16 @@ class PlayCalls:
         at_start = moment in (Moment.OPENING, Moment.POSTS)
         expected = 0.0 if at_start else context.threat.near(context.pos(spot), PLACE_RADIUS)
         count, running = self._usual[moment].tolist()
-        facts = Facts(moment, round_state(context), len(slots), float(expected), wide, count, running)
+        facts = Facts(
+            moment,
+            round_state(context),
+            len(slots),
+            float(expected),
+            wide,
+            count,
+            running,
+            context.team == Team.T,
+        )
         far = wide and moment == Moment.ENTRY
         private = [private_facts(context, beliefs.bots[slot], spot, far, self._form[slot]) for slot in slots]
         names = [beliefs.players[slot].identity for slot in slots]

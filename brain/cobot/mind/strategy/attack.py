@@ -16,6 +16,7 @@ from cobot.world.rules import RUN_SPEED, opponent
 ARRIVED = 450.0  # from the objective's middle
 SLACK_SECONDS = 25.0  # kept in hand for fights on the way
 LONG_WAY_COST = 0.3  # in chance of winning, at first guess, for a lane twice as long as the shortest
+AVOIDANCE = 1.5  # A lane is drawn e to this power times less often for each enemy usually met on it.
 SWITCH_SECONDS = 60.0  # on the clock, without which there is no time to go for another objective
 
 
@@ -47,7 +48,13 @@ class Attack(Plan):
         self._met.clear()
         context.threat.expect_guards_at([goal.spot for goal in self.objectives])
         target = self._targets[self._where.draw(context.rng)]
-        self._way = self._which_way.draw(context.rng, np.array([way[0] == target for way in self._ways]))
+        liking = [
+            np.exp(-AVOIDANCE * self._lanes[target][lane].usual_enemies(context, ARRIVED))
+            if goal == target
+            else 0
+            for goal, lane in (self._ways if self._lanes[target] else [])
+        ]
+        self._way = self._which_way.draw(context.rng, np.array(liking or [1.0]))
         self.target, choices = self.objectives[target], self._lanes[target]
         lanes: dict[int, Lane] = {}
         self._openings = []

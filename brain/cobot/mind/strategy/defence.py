@@ -8,7 +8,7 @@ import numpy as np
 from cobot.mind.intention import Activity
 from cobot.mind.strategy.plan import MOST_OBJECTIVES, TAKE_POSTS, Plan, Tasks, TeamRelations
 from cobot.mind.strategy.playbook import Playbook
-from cobot.mind.tactics.lanes import find_lanes
+from cobot.mind.tactics.lanes import Lane, find_lanes
 from cobot.mind.tactics.plays import FORMATIONS, ROTATIONS, Formation, Rotation
 from cobot.mind.tactics.posts import Stance
 from cobot.mind.team_context import TeamContext
@@ -47,6 +47,7 @@ class Defence(Plan):
         self._between = int(np.where(self._lead >= HEAD_START, farthest, np.inf).argmin())
         self._playbook = Playbook(0.45 + 0.3 * np.eye(len(self.objectives)))  # picks the objective to favour
         self._favoured = 0
+        self._likeliest_lanes: list[Lane | None] = []  # this round's, by objective
         self._stations: dict[int, Station] = {}  # by slot
         self._came_for: dict[int, int] = {}  # by enemy
         self._answered = (-1, 0, 0.0)  # the last attack called for: its objective, size and time
@@ -56,6 +57,7 @@ class Defence(Plan):
         super().begin()
         self._came_for.clear()
         self._answered, self._rally, self._stations = (-1, 0, 0.0), None, {}
+        self._likeliest_lanes = [self._likeliest(lanes) for lanes in self._their_lanes]
         count = len(self.objectives)
         self._favoured = self._playbook.draw(self.context.rng)
         for number, squad in enumerate(self.squads()):
@@ -113,13 +115,20 @@ class Defence(Plan):
         return self.go_and_guard(Activity.GUARD, goal, Stance.CROSSFIRE, slots)
 
     def _forward_spot(self, station: Station) -> int:
-        """On the attackers' shortest lane, as far out as the play asks and the guards can get first."""
-        goal = self.objectives[station.objective].spot
-        for lane in self._their_lanes[station.objective][:1]:
+        """On the attackers' likeliest lane, as far out as the play asks and the guards can get first."""
+        if lane := self._likeliest_lanes[station.objective]:
             for spot in lane.spots:
                 if lane.remaining[spot] <= station.forward and self._lead[spot] >= HEAD_START:
                     return spot
-        return goal
+        return self.objectives[station.objective].spot
+
+    def _likeliest(self, lanes: list[Lane]) -> Lane | None:
+        """The one where most have been met, and at first the shortest."""
+        return max(
+            lanes,
+            key=lambda lane: lane.usual_enemies(self.context, 0.0) + (lane is lanes[0]) / 2,
+            default=None,
+        )
 
     def _recall_peekers(self) -> None:
         """A bot that peeks is there to see them coming, and goes back once it has."""

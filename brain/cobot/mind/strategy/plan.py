@@ -93,7 +93,9 @@ class Plan(ABC):
         return self.go_together(Activity.ROTATE, centre).tasks(coming, hurry=bool(there)) | guard.tasks(there)
 
     def call(self, plays: Sequence[AnyPlay], slots: list[int], spot: int) -> Call[AnyPlay]:
-        return self._relations.call(plays, slots, spot, wide=len(self.objectives) > 1)
+        ways = self.context.navigator.distances_from(self.objectives[0].spot)
+        apart = any(ways[goal.spot] > NEAR_OBJECTIVE for goal in self.objectives)
+        return self._relations.call(plays, slots, spot, wide=apart)
 
     def squads(self) -> list[list[int]]:
         """Our living bots' slots, in groups that each call their own play."""

@@ -26,7 +26,8 @@ NEAR = 800.0  # from the doorway, within which a bot takes part
 GATHERED = 110.0  # from its place, within which a bot is ready
 GATHER_SECONDS = 4.0  # after which they stop waiting for a straggler
 ORDER_SECONDS = 0.45  # from an order to a bot that runs
-RANK_SECONDS = 0.25  # between one bot and the next in the doorway
+LEAD_SECONDS = 0.25  # between the first bot and the second in the doorway
+RANK_SECONDS = 0.06  # between the others
 RUSH_SECONDS = 2.5  # after the first is at the doorway
 RETRY_SECONDS = 1.5  # after a fight has broken an entry up
 _FIGHTING = int(State.FIGHTING)
@@ -66,7 +67,7 @@ class Entries:
             return replace(
                 planned, pace=Pace.WAIT, priority=max(planned.priority, Priority.ROLE), entering=True
             )
-        return Intention(Activity.GATHER, Priority.DUTY, self._context.node(attempt.places[slot]))
+        return Intention(Activity.GATHER, Priority.CHANCE, self._context.node(attempt.places[slot]))
 
     def throw(self, slot: int) -> Throw | None:
         attempt = self._attempts.get(slot)
@@ -187,7 +188,7 @@ class Entries:
         runs = {slot: ORDER_SECONDS + self._context.way(slot, attempt.door) / RUN_SPEED for slot in members}
         first_in = max(burst, self._beliefs.now + runs[members[0]])
         for rank, slot in enumerate(members):
-            attempt.starts[slot] = first_in + rank * RANK_SECONDS - runs[slot]
+            attempt.starts[slot] = first_in + (rank and LEAD_SECONDS + (rank - 1) * RANK_SECONDS) - runs[slot]
         attempt.ends = first_in + RUSH_SECONDS
         self._context.note(EntryBegan(members))
 

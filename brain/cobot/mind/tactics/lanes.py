@@ -29,6 +29,13 @@ class Lane:
     detours: Array  # by spot: the added cost of a step there
     remaining: Array  # by spot: the way to the goal along this lane
 
+    def usual_enemies(self, context: TeamContext, beyond: float) -> float:
+        """How many a round have lately been met within sight of it, more than so far from its end."""
+        first_seen = context.threat.first_seen
+        met = np.flatnonzero(first_seen)
+        outer = [spot for spot in self.spots if self.remaining[spot] > beyond]
+        return float(first_seen[met] @ context.atlas.sees[np.ix_(met, outer)].any(axis=1))
+
     def spot_before_end(self, way: float) -> int:
         return next(spot for spot in self.spots if self.remaining[spot] <= way)
 

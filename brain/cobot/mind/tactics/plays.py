@@ -102,8 +102,8 @@ OPENINGS = (
 )
 ENTRIES = (
     Entry("flash", _BEHIND_GRENADES, grenades=(_FLASH, _FLASH)),
-    Entry("smoke", _BEHIND_GRENADES, least=2, grenades=(_FLASH, _SMOKE)),
-    Entry("nade", _BEHIND_GRENADES, grenades=(_HE, _FLASH, _HE, _FLASH, _HE)),
+    Entry("smoke", _BEHIND_GRENADES, least=2, grenades=(_FLASH, _FLASH, _SMOKE)),
+    Entry("nade", _BEHIND_GRENADES, grenades=(_FLASH, _HE, _FLASH, _HE, _HE)),
     Entry("swing", _ALL_IN),
     Entry("wait", _WAITING, wait_seconds=6.0),
     Entry("switch", _FILE, turn_back=True),

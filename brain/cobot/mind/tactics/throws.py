@@ -36,7 +36,8 @@ class Volley:
         self, context: TeamContext, grenades: tuple[Item, ...], holders: Array, door: int, throwers: list[int]
     ) -> None:
         """`holders` is the enemies expected at each spot, and `throwers` are asked in their order."""
-        self._context, self._unasked = context, list(throwers)
+        self._context, self._free = context, list(throwers)
+        self._refused: set[tuple[int, Item]] = set()  # Each of these bots found no way to throw that grenade.
         left = {kind: holders.copy() for kind in grenades}
         self._wanted = [_Wanted(kind, self._target(kind, left[kind], door)) for kind in grenades]
         self._until = np.inf
@@ -97,9 +98,12 @@ class Volley:
                 self._effect = max(self._effect, beliefs.now + takes)
                 self._until = min(self._until, beliefs.now + LATE_SECONDS)
                 return False
-        able = [s for s in self._unasked if s in members and holds(beliefs.bots[s].weapons, wanted.grenade)]
+            self._refused.add((wanted.thrower, wanted.grenade))
+            self._free.append(wanted.thrower)
+        able = [s for s in self._free if s in members and holds(beliefs.bots[s].weapons, wanted.grenade)]
+        able = [slot for slot in able if (slot, wanted.grenade) not in self._refused]
         if not able or wanted.tries == MOST_TRIES or self._effect:
             return False
-        self._unasked.remove(able[0])
+        self._free.remove(able[0])
         wanted.thrower, wanted.asked_at, wanted.tries = able[0], beliefs.now, wanted.tries + 1
         return True

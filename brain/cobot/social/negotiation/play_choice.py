@@ -61,7 +61,10 @@ class PlayChooser:
         """`private` and `health` are by seat. Only `roles=fixed` is told the bots' health."""
         settings = self._settings
         if settings.menu == "thesis" or settings.roles == "fixed":
-            ranked = [(self._tables.mean_swing(option.play), health[option.first]) for option in menu]
+            ranked = [
+                (self._tables.mean_swing(option.play, facts.terrorists), health[option.first])
+                for option in menu
+            ]
             return Decision(ranked.index(max(ranked)))
         if settings.roles == "random":
             return Decision(int(self._rng.integers(len(menu))), explored=True)

@@ -23,6 +23,7 @@ ROLES = ("storm", "suppress", "trade", "flank", "anchor", "peek")
 
 STATES = {
     # What the whole squad knows.
+    "side": ("counter-terrorists", "terrorists"),
     "numbers": ("behind", "level", "ahead"),
     "guns": ("pistols", "rifles"),
     "ground": ("close", "wide"),
@@ -37,7 +38,7 @@ STATES = {
     "enemies_there": ("one", "two", "more"),
     "enemy_pace": ("quiet", "running"),
 }
-SITUATION = ("numbers", "guns", "ground", "squad")
+SITUATION = ("side", "numbers", "guns", "ground", "squad")
 """The known parents of a play's outcome. Its hidden ones are `enemies_there` and `enemy_pace`."""
 
 
@@ -62,15 +63,15 @@ class Facts(Struct, frozen=True, array_like=True):
     state: RoundState
     size: int  # of the squad
     expected: float  # enemies at the place, by sightings and sounds
-    wide: (
-        bool  # At an entry, the enemy is likely far from the doorway; otherwise there are several objectives.
-    )
+    wide: bool  # At an entry, the enemy is likely far from the doorway; otherwise objectives lie far apart.
     usual_count: float  # enemies met at this moment of earlier rounds
     usual_running: float  # the share of them who were heard running
+    terrorists: bool = False
 
     def states(self) -> dict[str, int]:
         state = self.state
         return {
+            "side": int(self.terrorists),
             "numbers": 1 + (state.ours > state.theirs) - (state.ours < state.theirs),
             "guns": int(state.guns >= 0.55),
             "ground": int(self.wide),

@@ -88,7 +88,7 @@ class PlayTables:
     first: Floats
     """What the fitness of the bot who goes first adds to the swing, by moment and fitness."""
     average: Floats
-    """Each play's mean swing over all situations."""
+    """Each play's mean swing over all of a side's situations, by play and side."""
 
     @staticmethod
     @cache
@@ -113,7 +113,7 @@ class PlayTables:
             arrays.numbers("own", len(plays), *OWN_SHAPE),
             arrays.numbers("survival", len(plays), len(ROLES)),
             arrays.numbers("first", moments, *_sizes("fitness")),
-            arrays.numbers("average", len(plays)),
+            arrays.numbers("average", len(plays), *_sizes("side")),
         )
 
     @property
@@ -130,9 +130,9 @@ class PlayTables:
         blanks = {name: np.zeros_like(getattr(self, name)) for name in learned}
         return replace(self, survival=np.full_like(self.survival, 0.5), **blanks)
 
-    def mean_swing(self, play: str) -> float:
+    def mean_swing(self, play: str, terrorists: bool) -> float:
         """0 for a play that the tables have not learned."""
-        return float(self.average[self.plays.index(play)]) if play in self.plays else 0.0
+        return float(self.average[self.plays.index(play), int(terrorists)]) if play in self.plays else 0.0
 
     def beliefs(self, facts: Facts, heard: Sequence[bool]) -> Floats:
         """For each bot, P(enemies_there, enemy_pace | what it knows)."""

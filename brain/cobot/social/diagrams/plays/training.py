@@ -1,7 +1,7 @@
 """Learns the diagram of plays from calls that were drawn at random, and compiles it.
 
     moment, signs, usual_count, heard -> enemies_there      moment, usual_pace -> enemy_pace
-    play, numbers, guns, ground, squad, enemies_there, enemy_pace -> outcome -> (swing)
+    play, side, numbers, guns, ground, squad, enemies_there, enemy_pace -> outcome -> (swing)
     play, role, fitness -> own_outcome -> (own score)
 
 A few thousand rounds leave most of the outcome's cells nearly empty. So a ridge regression first pools what
@@ -119,10 +119,10 @@ def _group_outcomes(
     swings: Floats,
     plays: dict[str, Moment],
 ) -> tuple[Floats, Floats]:
-    """P(outcome | play and its parents), and each play's mean swing."""
+    """P(outcome | play and its parents), and each play's mean swing for each side."""
     names = list(plays)
     table = np.zeros((len(names), *GROUP_SHAPE, len(Outcome)))
-    table[...], average = outcome_shares(0.0), np.zeros(len(names))
+    table[...], average = outcome_shares(0.0), np.zeros((len(names), 2))
     grid = np.array([np.concatenate(each) for each in product(*(np.eye(size) for size in GROUP_SHAPE))])
     for moment in MOMENTS:
         own_plays = [number for number, name in enumerate(names) if plays[name] == moment]
@@ -137,12 +137,14 @@ def _group_outcomes(
             ]
         )
         usual, count = parents.mean(axis=0), len(own_plays)
+        sides = parents[:, :2]  # A side that never had this moment takes the other's situations.
+        by_side = (sides.T @ parents + usual) / (sides.sum(axis=0)[:, None] + 1)
         model = RidgeCV(PENALTIES).fit(_design(called, parents - usual, count), swings[rows])
         for rank, number in enumerate(own_plays):
             predicted = model.predict(_design(np.full(len(grid), rank), grid - usual, count))
             shares = np.array([outcome_shares(value) for value in predicted])
             table[number] = GENERATED_CASES * shares.reshape(*GROUP_SHAPE, -1)
-            average[number] = model.predict(_design(np.array([rank]), 0 * usual[None], count))[0]
+            average[number] = model.predict(_design(np.full(2, rank), by_side - usual, count))
         for i in rows:
             cell = (names.index(examples[i].case.play), *(known[i][node] for node in SITUATION))
             table[cell] += np.multiply.outer(np.outer(*hidden[i]), outcome_shares(swings[i]))
