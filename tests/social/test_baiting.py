@@ -37,8 +37,8 @@ class Squad:
         kinds = [*cast, *[HONEST] * size][:size]
         self.members = [Member(society.character(f"bot {seat}"), kind) for seat, kind in enumerate(kinds)]
 
-    def decide(self, private=(FIT,) * 3, unverifiable=NO_CLAIMS):
-        return self.chooser.decide(self.members, FACTS, MENU, private, [100] * 3, unverifiable)
+    def decide(self, private=(FIT,) * 3, unverifiable=NO_CLAIMS, menu=MENU):
+        return self.chooser.decide(self.members, FACTS, menu, private, [100] * 3, unverifiable)
 
 
 def test_an_honest_bot_would_rather_not_go_first_but_does_so_when_the_team_gains():
@@ -77,7 +77,9 @@ def test_a_prober_has_another_go_first_from_the_start_and_is_caught_now_and_then
 
 
 def test_a_trickster_who_has_what_he_wants_tells_the_truth():
-    assert not Squad([HONEST, HONEST, PROBING]).decide((FIT, FIT, HURT)).negotiation.liars
+    last, first = Squad([HONEST, HONEST, CRUDE]), Squad([CRUDE])
+    assert not last.decide((FIT, FIT, HURT), menu=MENU[:3]).negotiation.liars
+    assert first.decide((FIT, FIT, HURT), menu=MENU[:3]).negotiation.liars
 
 
 def test_a_crude_lie_rules_naive_mates_and_gains_nothing_from_wary_ones():
