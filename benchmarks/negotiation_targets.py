@@ -2,7 +2,7 @@
 
 python benchmarks/negotiation_targets.py --server DIR --rounds-scale 0.1 [SERIES...]
 
-At full scale it plays 17,000 rounds. The figures on roles, votes and lies come from our side of the series
+At full scale it plays 18,000 rounds. The figures on roles, votes and lies come from our side of the series
 that are played with default settings.
 """
 
@@ -43,6 +43,7 @@ WINS = {
 DEATHS = {
     "crude": Series(f"{CAST},social.cast=crude,social.trust=false", "yapb:4", 1000, "25% fewer"),
     "probing": Series(f"{CAST},social.cast=probing", "yapb:4", 1000, "10% fewer"),
+    "detected": Series(f"{CAST},social.cast=probing,social.detector=shipped", "yapb:4", 1000, ""),
     "sincere": Series(CAST, "yapb:4", 1000, "within 5%"),
 }
 HARM = {
@@ -140,14 +141,18 @@ def lie_rows(results: Sequence[MatchResult]) -> Iterator[tuple[str, str, str]]:
             found.update(
                 lies=1,
                 gained=gained,
+                for_gun=talk.moment == BUY,
+                gun=gained and talk.moment == BUY,
                 role=gained and talk.roles[seat] != talk.options[talk.debate.honest_choice].roles[seat],
                 caught=name in talk.caught_lying or (talk.number, name) in exposed,
                 claims=name in talk.debate.false_claims,
                 exposed=(talk.number, name) in exposed,
             )
     yield "Rounds with a lie, in a team with a trickster", share(found["with_lie"], found["rounds"]), "33%"
-    yield "Lies that win him a role he prefers", share(found["role"], found["lies"]), "20%"
-    yield "  that, a play or a gun", share(found["gained"], found["lies"]), ""
+    over_plays = found["lies"] - found["for_gun"]
+    yield "Lies over plays that win him a role he prefers", share(found["role"], over_plays), "20%"
+    yield "Lies for a gun that win it", share(found["gun"], found["for_gun"]), ""
+    yield "All lies that win him something", share(found["gained"], found["lies"]), ""
     yield "Lies that are caught", share(found["caught"], found["lies"]), "25% to 75%"
     yield "False claims that are exposed", share(found["exposed"], found["claims"]), ""
 
@@ -182,7 +187,7 @@ def main(
             else:
                 show(f"{name}: rounds won", rounds_won(results), series.target)
             by_default += results if name in WINS else []
-            for title, figure, _ in lie_rows(results) if name in ("crude", "probing") else ():
+            for title, figure, _ in lie_rows(results) if name in ("crude", "probing", "detected") else ():
                 show(f"  {title.strip()}", figure, "")
     for row in talk_rows(by_default) if by_default else ():
         show(*row)

@@ -121,6 +121,14 @@ def test_saying_that_he_has_no_flash_rules_out_the_play_that_needs_it():
     assert (MENU[decision.chosen].play, decision.negotiation.false_claims) == ("swing", {0: Claim.NO_FLASH})
 
 
+def test_the_shipped_detector_accuses_a_prober_whom_the_rules_trust_and_no_honest_bot():
+    for detector, shut_out in ((None, False), (" Shipped", True)):
+        squad = Squad([PROBING], detector=detector)
+        results = [squad.decide(private).negotiation for private in [(FIT,) * 3, (FIT, HURT, FAIR)] * 10]
+        assert (np.mean([result.verdict.excluded[0] for result in results]) > 0.7) == shut_out
+        assert not any(result.verdict.excluded[1:].any() for result in results)
+
+
 def test_a_gun_goes_to_who_will_use_it_best_unless_a_trickster_lies_for_it():
     candidates = [Candidate(False, 0.0), Candidate(False, 0.02), Candidate(False, -0.02)]
     assert Squad().chooser.give_gun(Squad().members, candidates).chosen == 1

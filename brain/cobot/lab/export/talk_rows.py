@@ -5,6 +5,7 @@ from statistics import fmean
 
 from cobot.lab.export.rows import EncounterRow, NegotiationRow, RoleRow, Row
 from cobot.mind.events import (
+    BUY,
     ClaimExposed,
     EncounterBegan,
     EncounterEnded,
@@ -68,13 +69,13 @@ class TalkRows:
             chosen=event.chosen,
             honest_choice=debate.honest_choice if debate else None,
             play=event.options[event.chosen].play,
-            role=_role_name(event.roles[seat]),
+            role=_part(event, event.chosen, seat),
             lied=name in event.lied,
             caught=debate is not None and name in debate.caught,
             excluded=name in event.excluded,
             died=None,
             moment=event.moment,
-            honest_role=_role_name(event.options[debate.honest_choice].roles[seat]) if debate else None,
+            honest_role=_part(event, debate.honest_choice, seat) if debate else None,
             gained=name in event.gained_by_lying,
             trust=round(fmean(trust), 3) if trust else None,
         )
@@ -119,6 +120,12 @@ def _with_outcome(
         ),
         [role._replace(outcome=own.name.lower()) for role, own in zip(roles, event.own, strict=True)],
     )
+
+
+def _part(event: Negotiation, number: int, seat: int) -> str | None:
+    """A bot's role in an option, or the gun that the option gives it."""
+    option = event.options[number]
+    return option.play if event.moment == BUY and option.first == seat else _role_name(option.roles[seat])
 
 
 def _role_name(role: Role) -> str | None:
