@@ -10,7 +10,7 @@ from cobot.mind.intention import IDLE, Intention
 from cobot.mind.mind_setup import MindSetup
 from cobot.mind.squads import RoleOrders, Squads
 from cobot.mind.strategy.missions import plan_for
-from cobot.mind.strategy.plan import Tasks
+from cobot.mind.strategy.missions.plan import Tasks
 from cobot.mind.tactics.entries import Entries
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, EventKind, Notice, Order, Role, Team, TeamView, Tick

@@ -35,8 +35,10 @@ def plays(
     from cobot.lab.experiments.play_training import gather, read_examples, training_matches
     from cobot.lab.matches.series import MatchRunner
     from cobot.mind.tactics.plays import PLAYS
-    from cobot.social.diagrams.plays.tables import FILE_FORMAT
+    from cobot.social.diagrams.plays.tables import FILE_FORMAT, PlayTables
 
+    if server:
+        folder.mkdir(parents=True, exist_ok=True)
     out = checked_out_file(out or folder / "plays.npz", "diagram of plays", FILE_FORMAT.load)
     if server:
         specs = training_matches(server, listed([maps]), rounds, seed)
@@ -46,7 +48,9 @@ def plays(
 
     from cobot.social.diagrams.plays.training import train
 
-    _, tables = train(examples, {play.name: play.moment for play in PLAYS})
+    # Stores number their cases by the shipped order, so new plays come after those.
+    moments = {play.name: play.moment for play in PLAYS}
+    _, tables = train(examples, {name: moments[name] for name in [*PlayTables.shipped().plays, *moments]})
     FILE_FORMAT.save(out, tables.arrays)
     swings = {
         play.name: {

@@ -59,7 +59,6 @@ def gather(
     specs: Sequence[MatchSpec], folder: Path, runner: MatchRunner, progress: Callable[[int], None]
 ) -> None:
     """Writes a file of cases for each match. One that the folder has already is not played again."""
-    folder.mkdir(parents=True, exist_ok=True)
     files = [folder / f"{spec.map}-{spec.seed}{SUFFIX}" for spec in specs]
     missing = [(spec, file) for spec, file in zip(specs, files, strict=True) if not file.exists()]
     for start in range(0, len(missing), 2 * len(LINE_UPS)):

@@ -152,13 +152,21 @@ def prepare(spec: MatchSpec) -> Built:
 
 
 def play_match(
-    spec: MatchSpec, built: Built | None = None, progress: Callable[[int], None] = lambda rounds: None
+    spec: MatchSpec,
+    built: Built | None = None,
+    progress: Callable[[int], None] = lambda rounds: None,
+    observer: Callable[[Tick], None] = lambda tick: None,
 ) -> MatchResult:
-    """Plays in this process. `progress` is told the rounds played, once a game second."""
+    """Plays in this process. `progress` gets the rounds played each game second, `observer` each tick."""
     notes: list[Note] = []
     meter = StuckMeter(spec.side)
+
+    def observe(tick: Tick) -> None:
+        meter.observe(tick)
+        observer(tick)
+
     journal = notes.append if spec.journal else lambda note: None
-    brain = partial(match_daemon, spec, hooks=Hooks(journal, meter.observe)) if spec.needs_brain else None
+    brain = partial(match_daemon, spec, hooks=Hooks(journal, observe)) if spec.needs_brain else None
     with running_server(spec, built or prepare(spec), brain) as (server, daemon):
         game_began, server_began, brain_began = server.seconds, server.cpu_seconds(), time.process_time()
         budget = {"mp_startmoney": str(EVEN_MONEY)} if spec.even_money else {}

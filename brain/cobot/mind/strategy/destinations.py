@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from cobot.mind.intention import Activity, Intention, Priority
-from cobot.mind.strategy.bomb import DEFUSE_REACH
+from cobot.mind.strategy.missions.bomb import DEFUSE_REACH
 from cobot.mind.team_context import TeamContext
 from cobot.support.documents import as_choice
 from cobot.support.errors import CobotError

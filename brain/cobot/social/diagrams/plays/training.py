@@ -35,14 +35,7 @@ def train(examples: Sequence[Example], plays: dict[str, Moment]) -> tuple[Influe
     names = tuple(plays)
     examples = [each for each in examples if each.case.play in plays]
     cases = [each.case for each in examples]
-    weights, offsets = _fit_win_chance(examples)
-    constant = np.eye(len(weights))[0]
-    swings = np.array(
-        [
-            swing(weights + constant * sum(offsets[name] for name in each.handicaps), each.case)
-            for each in examples
-        ]
-    )
+    weights, swings = fit_win_chance(examples)
 
     diagram = InfluenceDiagram()
     diagram.decision("play", len(names))
@@ -87,8 +80,8 @@ def _known(case: PlayCase) -> dict[str, int]:
     return case.facts.states() | {"moment": MOMENTS.index(case.facts.moment), "heard": heard}
 
 
-def _fit_win_chance(examples: Sequence[Example]) -> tuple[Floats, dict[str, float]]:
-    """The weights in an even match, and what each handicap adds to the first of them, the constant."""
+def fit_win_chance(examples: Sequence[Example]) -> tuple[Floats, Floats]:
+    """The weights in an even match, and each example's swing given its own match's handicaps."""
     handicaps = sorted({name for each in examples for name in each.handicaps})
     rows, won = [], []
     for each in examples:
@@ -99,7 +92,12 @@ def _fit_win_chance(examples: Sequence[Example]) -> tuple[Floats, dict[str, floa
     rows += [[0.0] * len(rows[0])] * 2
     fitted = LogisticRegression(fit_intercept=False, max_iter=1000).fit(rows, [*won, False, True]).coef_[0]
     weights, added = np.split(fitted, [-len(handicaps)])
-    return np.append(0.0, weights), dict(zip(handicaps, added.tolist(), strict=True))
+    constants = [sum(added[handicaps.index(name)] for name in each.handicaps) for each in examples]
+    swings = [
+        swing(np.append(constant, weights), each.case)
+        for constant, each in zip(constants, examples, strict=True)
+    ]
+    return np.append(0.0, weights), np.array(swings)
 
 
 def _frequencies(node: str, given: list[str], known: list[dict[str, int]], found: list[int]) -> Floats:
@@ -158,15 +156,22 @@ def _design(called: Floats, parents: Floats, plays: int) -> Floats:
 
 
 def _own_outcomes(cases: Sequence[PlayCase], plays: dict[str, Moment]) -> Floats:
-    """P(own outcome | play, role, fitness). A rare cell leans on its role, and that on its play."""
+    """P(own outcome | play, role, fitness). A rare cell leans on its role in all the plays of its moment."""
     names = list(plays)
     counts = np.zeros((len(names), *OWN_SHAPE, len(Outcome)))
     for case in cases:
         for role, private, own in zip(case.roles, case.private, case.own, strict=True):
             counts[names.index(case.play), ROLES.index(role), private.fitness_state, own] += 1
+    moments = np.array([MOMENTS.index(moment) for moment in plays.values()])
+    by_moment = np.tensordot(moments[:, None] == moments, counts, axes=1)
     table: Floats = np.full(len(Outcome), 1 / len(Outcome))
-    for pooled in ((1, 2), (2,), ()):
-        table = counts.sum(axis=pooled, keepdims=True) + 20 * table
+    for level in (
+        by_moment.sum((1, 2), keepdims=True),
+        by_moment.sum(2, keepdims=True),
+        counts.sum(2, keepdims=True),
+        counts,
+    ):
+        table = level + 30 * table
         table /= table.sum(axis=-1, keepdims=True)
     return table
 

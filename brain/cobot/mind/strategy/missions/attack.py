@@ -3,8 +3,8 @@
 import numpy as np
 
 from cobot.mind.intention import Activity
-from cobot.mind.strategy.openings import OpeningRun
-from cobot.mind.strategy.plan import MOST_OBJECTIVES, Plan, Tasks, TeamRelations
+from cobot.mind.strategy.missions.openings import OpeningRun
+from cobot.mind.strategy.missions.plan import MOST_OBJECTIVES, Plan, Tasks, TeamRelations
 from cobot.mind.strategy.playbook import Playbook
 from cobot.mind.tactics.lanes import Advance, Lane, find_lanes
 from cobot.mind.tactics.plays import OPENINGS, Flank, Opening

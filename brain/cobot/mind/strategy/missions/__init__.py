@@ -1,12 +1,12 @@
 """The team's plan for each kind of map and side."""
 
-from cobot.mind.strategy.attack import Attack
-from cobot.mind.strategy.bomb import BombAttack, BombDefence
-from cobot.mind.strategy.defence import Defence
-from cobot.mind.strategy.escort import Escort
-from cobot.mind.strategy.hostages import HostageDefence, Rescue
-from cobot.mind.strategy.hunt import Hunt
-from cobot.mind.strategy.plan import Plan, TeamRelations
+from cobot.mind.strategy.missions.attack import Attack
+from cobot.mind.strategy.missions.bomb import BombAttack, BombDefence
+from cobot.mind.strategy.missions.defence import Defence
+from cobot.mind.strategy.missions.escort import Escort
+from cobot.mind.strategy.missions.hostages import HostageDefence, Rescue
+from cobot.mind.strategy.missions.hunt import Hunt
+from cobot.mind.strategy.missions.plan import Plan, TeamRelations
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Team
 from cobot.world.atlas import Goal, Mission

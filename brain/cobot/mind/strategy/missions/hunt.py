@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cobot.mind.intention import Activity, Intention, Priority
-from cobot.mind.strategy.plan import Plan, Tasks, TeamRelations
+from cobot.mind.strategy.missions.plan import Plan, Tasks, TeamRelations
 from cobot.mind.tactics.lanes import Advance
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Item, Pace, State, Throw, Vec

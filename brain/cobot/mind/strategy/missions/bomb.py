@@ -7,9 +7,9 @@ import numpy as np
 
 from cobot.mind.intention import Activity, Intention, Priority
 from cobot.mind.perception.beliefs import Bomb
-from cobot.mind.strategy.attack import Attack
-from cobot.mind.strategy.defence import Defence
-from cobot.mind.strategy.plan import Tasks
+from cobot.mind.strategy.missions.attack import Attack
+from cobot.mind.strategy.missions.defence import Defence
+from cobot.mind.strategy.missions.plan import Tasks
 from cobot.mind.strategy.saving import worth_saving
 from cobot.mind.tactics.lanes import Advance
 from cobot.mind.tactics.plays import RETAKES

@@ -1,8 +1,8 @@
 """Getting the VIP, or the whole team, to the way out."""
 
 from cobot.mind.intention import Activity, Intention, Priority
-from cobot.mind.strategy.attack import Attack
-from cobot.mind.strategy.plan import Tasks
+from cobot.mind.strategy.missions.attack import Attack
+from cobot.mind.strategy.missions.plan import Tasks
 from cobot.wire.messages import Pace, State
 
 ESCORT_LEAD = 700.0  # how far ahead of a human VIP his escort goes

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cobot.mind.intention import Activity
-from cobot.mind.strategy.plan import MOST_OBJECTIVES, TAKE_POSTS, Plan, Tasks, TeamRelations
+from cobot.mind.strategy.missions.plan import MOST_OBJECTIVES, TAKE_POSTS, Plan, Tasks, TeamRelations
 from cobot.mind.strategy.playbook import Playbook
 from cobot.mind.tactics.lanes import Lane, find_lanes
 from cobot.mind.tactics.plays import FORMATIONS, ROTATIONS, Formation, Rotation

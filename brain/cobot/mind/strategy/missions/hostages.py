@@ -7,10 +7,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from cobot.mind.intention import Activity, Intention, Priority
-from cobot.mind.strategy.attack import Attack
-from cobot.mind.strategy.defence import Defence
-from cobot.mind.strategy.hunt import Hunt
-from cobot.mind.strategy.plan import Tasks, TeamRelations
+from cobot.mind.strategy.missions.attack import Attack
+from cobot.mind.strategy.missions.defence import Defence
+from cobot.mind.strategy.missions.hunt import Hunt
+from cobot.mind.strategy.missions.plan import Tasks, TeamRelations
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, EventKind, Pace, SoundKind, State, Use, UseKind, Vec
 from cobot.world.atlas import NO_HOSTAGES, ROOMY, Goal, Objective

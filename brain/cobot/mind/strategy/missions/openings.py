@@ -3,7 +3,7 @@
 from math import inf
 
 from cobot.mind.intention import Activity
-from cobot.mind.strategy.plan import Tasks
+from cobot.mind.strategy.missions.plan import Tasks
 from cobot.mind.tactics.lanes import STAGING, Advance, Lane
 from cobot.mind.tactics.plays import Call, Flank, Opening
 from cobot.mind.tactics.posts import Guard, Stance
