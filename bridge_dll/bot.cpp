@@ -6,8 +6,8 @@ namespace cobot {
 namespace {
 
 // Seconds. Commands are most of what a bot costs the server, but with fewer than 30 a second it moves in jerks.
-constexpr double kUsualInterval = 0.033, kDeadInterval = 0.5;
-constexpr double kSurveyInterval = 2 * kUsualInterval;  // Between looks at every enemy
+constexpr double kUsualInterval = 0.0332, kDeadInterval = 0.5;
+constexpr int kCrowd = 5;  // It looks for every enemy with each second command, or each third if there are more.
 constexpr double kFrameSlack = 0.002;                   // So that a frame a little early is not missed
 constexpr int kLongestCommand = 50;                     // The engine halves a longer one and loses the odd millisecond.
 constexpr double kLongestStall = 0.25;
@@ -297,7 +297,7 @@ void Bot::idle(double now) {
 
 void Bot::plan_next_act(double now, std::uint32_t opponents) {
     due_ = next_command_;
-    if (life_.gunfight.target() != 0 || skill_.fight_interval >= kUsualInterval - 1e-4) return;
+    if (life_.gunfight.target() != 0 || skill_.fight_interval >= kUsualInterval) return;
     // A level that is quicker than the usual commands has one ready for the moment when it may react to someone, and
     // looks more often for an enemy who may be about to show.
     for_slots(life_.enemies.in_view(), [&](int enemy) {
@@ -320,7 +320,7 @@ std::uint32_t Bot::act(FrameState& frame) {
     const std::uint32_t opponents = frame.against(game::player(slot_).team);
     life_.enemies.keep_only(opponents);
     SightCheck how = now >= next_survey_ ? SightCheck::survey : SightCheck::quick;
-    if (how == SightCheck::survey) next_survey_ = next_turn(kSurveyInterval, slot_);
+    if (how == SightCheck::survey) next_survey_ = next_turn((__builtin_popcount(opponents) > kCrowd ? 3 : 2) * kUsualInterval, slot_);
     if (now >= next_command_ && life_.gunfight.fires_blind(now)) how = SightCheck::search;
     const std::uint32_t watched =
         life_.enemies.in_view() | (life_.gunfight.target() == 0 ? life_.enemies.nearly_visible() : 0);

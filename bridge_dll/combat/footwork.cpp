@@ -96,11 +96,11 @@ void Footwork::fight(const BotContext& context, const Engagement& fight, MoveCom
 
     // A sniper steps aside while he works the bolt, and a gun that is as good on the run is never fired standing.
     const bool mobile = held.fires_on_the_run() || (held.kind == GunKind::bolt && fight.pausing);
-    const bool standing = !mobile && fight.role != Role::storm && fight.range > kStandRange;
+    const bool standing = !mobile && fight.role != Role::storm && (fight.range > kStandRange || !fight.dodging);
     // Two in a row are one target, and the one behind has no clear shot: he steps aside first.
     if (fight.ready && standing && !mate_in_line(context, fight.aim_point) &&
         !hostage_in_line(context, fight.aim_point)) {
-        stand(context, fight.aim_point, true, command);
+        stand(context, fight.aim_point, fight.range > kStandRange, command);
         return;
     }
     V3 heading = dodge(context, fight.aim_point);

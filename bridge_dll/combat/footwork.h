@@ -16,6 +16,7 @@ struct Engagement {
     bool ready;     // The gun is neither being drawn nor reloaded.
     bool pausing;   // No shot is due before it could stop again.
     bool charging;  // A stormer fires on the run: hard to hit, but wild with a rifle.
+    bool dodging;   // It has the skill to strafe between shots.
 };
 
 // Whether a shot at `point` could hit a mate, or a hostage.

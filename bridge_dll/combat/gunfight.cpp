@@ -1,5 +1,7 @@
 #include "combat/gunfight.h"
 
+#include <utility>
+
 #include "combat/scope.h"
 #include "senses/duels.h"
 
@@ -10,16 +12,22 @@ using wire::Role;
 
 constexpr float kHeadRadius = 3.5F, kChestRadius = 9, kEdgeRadius = 4;
 constexpr float kSlashRange = 62, kStabRange = 46, kLungeRange = 250;
-constexpr double kWatchSeconds = 0.6;  // On the place where an enemy went out of sight
-constexpr double kCoverSeconds = 1.2;  // The same for a suppressor, who keeps firing at it
-constexpr float kPatientRange = 900;   // The farther off, the more of a pistol's rest is taken
-constexpr float kBodySpread = 30;      // Units of spread from which the body is the better mark
-constexpr float kChargeRange = 650;    // A stormer stops for nothing until he is this near
-constexpr float kSpeedSlack = 15;      // What friction takes off before the shot
-constexpr float kHipRange = 300;       // Nearer than this, it fires before it has stopped
-constexpr float kBurstSlack = 6;       // Units
-constexpr float kSpreadSlack = 0.25F;  // The share of the spread by which the aim may be off
-constexpr float kZoom = 0.5F;          // What a scope leaves of the errors of hand and eye
+constexpr double kWatchSeconds = 0.6;   // On the place where an enemy went out of sight
+constexpr double kCoverSeconds = 1.2;   // The same for a suppressor, who keeps firing at it
+constexpr float kPatientRange = 900;    // The farther off, the more of a pistol's rest is taken
+constexpr float kBodySpread = 30;       // Units of spread from which the body is the better mark
+constexpr float kChargeRange = 650;     // A stormer stops for nothing until he is this near
+constexpr float kSpeedSlack = 15;       // What friction takes off before the shot
+constexpr float kHipRange = 300;        // Nearer than this, it fires before it has stopped
+constexpr float kBurstSlack = 6;        // Units
+constexpr float kSpreadSlack = 0.25F;   // The share of the spread by which the aim may be off
+constexpr float kScopeSeconds = 1.35F;  // To find the enemy in the scope, for each unit of Skill::stroke_error
+constexpr float kHurtError = 0.7F;      // Degrees of misjudgement after being hit
+constexpr float kBurstError = 0.07F;    // The same for each shot of a burst
+constexpr float kWide = 64;             // Units beside the enemy at which an unsettled aim begins
+constexpr int kWideBurst = 4;           // Shots after which it sees that they go wide, and stops to aim again
+constexpr double kForgetSeconds = 3;
+constexpr float kZoom = 0.5F;  // What a scope leaves of the errors of hand and eye
 
 // An automatic's spread grows with the cube of the shots fired without a rest, to about 3.5 times.
 float spread(const Gun& held, int burst) {
@@ -49,6 +57,12 @@ void Gunfight::choose(const BotContext& context, const VisibleEnemies& enemies, 
     if (target() != 0) {
         for_the_head_ = context.random.chance(context.skill.head_share);
         head_checked_ = chest_checked_ = game::kNever;
+        // An enemy who only ducked out of sight does not have to be found afresh.
+        if (std::exchange(settling_on_, target()) != target() || context.now > last_fought_ + kForgetSeconds) {
+            unsettled_ = context.skill.settling * context.random.log_normal(0.15F);
+            dodging_ = context.random.chance(context.skill.dodging);
+            wide_side_ = context.random.chance(0.5F) ? 1 : -1;
+        }
     } else if (!context.alive(before)) {
         watch_until_ = context.now + 0.25;
         covering_ = false;
@@ -66,6 +80,7 @@ void Gunfight::check_gun(const BotContext& context, const FightOrders& orders) {
         burst_ = 0;
     weapon_ = context.hud.weapon;
     clip_ = context.hud.clip();
+    if (!zoomed(context.bot)) scope_clear_at_ = context.now + kScopeSeconds * skill.stroke_error;
     hurt_ = orders.hurt && skill.stroke_error > 0;
     if (burst_ > 0 || (targets_.followed() == 0 && !orders.fire_at)) return;
     burst_spread_ = skill.burst_spread * context.random.log_normal(0.4F * std::min(skill.stroke_error, 1.0F));
@@ -76,6 +91,7 @@ void Gunfight::check_gun(const BotContext& context, const FightOrders& orders) {
 bool Gunfight::rested(double now) const {
     const Gun& held = gun(weapon_);
     if (burst_ == 0 || range_ < kPointBlank) return true;
+    if (unsettled_ > 0 && burst_ >= kWideBurst && held.kind == GunKind::automatic) return false;
     if (held.kind == GunKind::automatic)
         return burst_ < 2 || spread(held, burst_) * range_ < burst_spread_ * (hurt_ ? 1.5F : 1);
     const float haste = held.kind == GunKind::pistol ? std::min(1.0F, 0.4F + range_ / kPatientRange) : 1;
@@ -118,6 +134,13 @@ V3 Gunfight::follow_enemy(const BotContext& context, V3 from) {
     aim_point_ = part == BodyPart::head ? enemy.origin + enemy.head : part_of(enemy.origin, enemy.ducking, part, from);
     aim_radius_ = part == BodyPart::head ? kHeadRadius : kEdgeRadius;
     if (part == BodyPart::chest) aim_radius_ = kChestRadius;
+    if (unsettled_ > 0) {
+        const float wide =
+            std::min(kWide, 0.2F * range_) * std::sqrt(unsettled_ / std::max(context.skill.settling, unsettled_));
+        if (gun(weapon_).kind != GunKind::knife)
+            aim_point_ = aim_point_ + (aim_point_ - from).level().unit().right() * (wide_side_ * wide);
+        unsettled_ -= context.seconds;
+    }
     return enemy.velocity;
 }
 
@@ -133,7 +156,11 @@ AimGoal Gunfight::aim(const BotContext& context) {
     const V3 from = eye(context.bot) + velocity(context.bot) * context.seconds;
     const V3 moving = targets_.followed() != 0 ? follow_enemy(context, from) : V3{};
     if (context.now > next_misjudgement_) {
-        misjudgement_ = Angles{context.random.normal() * 0.7F, context.random.normal()} * context.skill.misjudgement;
+        // Being hit unsettles a person, and so does the shaking of his screen in a long burst.
+        const float shaken = ((hurt_ ? kHurtError : 0) + kBurstError * static_cast<float>(std::min(burst_, 10))) *
+                             (context.skill.stroke_error > 0 ? 1 : 0);
+        misjudgement_ =
+            Angles{context.random.normal() * 0.7F, context.random.normal()} * (context.skill.misjudgement + shaken);
         next_misjudgement_ = context.now + context.random.between(0.25F, 0.6F);
     }
     const Bearing bearing(aim_point_ - from, moving - velocity(context.bot));
@@ -169,7 +196,8 @@ std::optional<AimGoal> Gunfight::engage(const BotContext& context, const FightOr
     if (following) {
         const double braking = held.steady_speed > 100 ? 0.08 : 0.16;  // Seconds before the next shot is due
         const bool pausing = !orders.ready || (!rested(context.now) && context.now < last_shot_ + held.rest - braking);
-        footwork_.fight(context, {held, aim_point_, range_, orders.role, orders.ready, pausing, charging_}, command);
+        footwork_.fight(context, {held, aim_point_, range_, orders.role, orders.ready, pausing, charging_, dodging_},
+                        command);
     } else if (ordered_to_fire_ || (orders.role != Role::storm && orders.ready)) {
         footwork_.stand(context, aim_point_, covering_ && !ordered_to_fire_, command);
     }
@@ -180,7 +208,7 @@ bool Gunfight::free_to_fire(const BotContext& context) const {
     const Gun& held = gun(weapon_);
     if ((context.friendly_fire || ordered_to_fire_) && mate_in_line(context, aim_point_)) return false;
     if (held.kind == GunKind::pistol && (context.bot->v.button & button::kAttack) != 0) return false;
-    if (held.scoped() && range_ > kPointBlank && !zoomed(context.bot)) return false;
+    if (held.scoped() && range_ > kPointBlank && (!zoomed(context.bot) || context.now < scope_clear_at_)) return false;
     const bool slow = velocity(context.bot).level().length() <= held.steady_speed + kSpeedSlack;
     const bool steady = on_ground(context.bot) && (slow || charging_);
     return steady || range_ <= kHipRange || context.bot->v.waterlevel >= 2 || on_ladder(context.bot);

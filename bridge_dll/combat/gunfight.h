@@ -60,11 +60,13 @@ private:
     TargetChoice targets_;
     Footwork footwork_;
     bool for_the_head_ = false, chest_shows_ = false;
-    bool covering_ = false, ordered_to_fire_ = false, charging_ = false;
+    bool covering_ = false, ordered_to_fire_ = false, charging_ = false, dodging_ = true;
     V3 aim_point_;  // Where he last was, once he is out of sight
     float range_ = 0, aim_radius_ = 0;
     Angles wanted_;  // The view that the bot believes would hit
     Angles misjudgement_;
+    int settling_on_ = 0;
+    float unsettled_ = 0, wide_side_ = 1;  // Seconds left of Skill::settling, and the side on which it misses
     double head_checked_ = game::kNever, chest_checked_ = game::kNever, next_misjudgement_ = 0;
     double watch_until_ = 0, last_fought_ = game::kNever;
 
@@ -72,7 +74,7 @@ private:
     int clip_ = 0, burst_ = 0;
     float burst_spread_ = 0, recoil_control_ = 0;  // Drawn afresh for each burst
     bool hurt_ = false;
-    double last_shot_ = game::kNever;
+    double last_shot_ = game::kNever, scope_clear_at_ = 0;
 };
 
 }  // namespace cobot

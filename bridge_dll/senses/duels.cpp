@@ -20,8 +20,9 @@ std::uint32_t loaded_guns(int slot) {
 }
 
 Bearing::Bearing(V3 offset, V3 relative_velocity) : direction(Angles::along(offset)), range(offset.length()) {
-    constexpr float kInstant = 0.01F;  // Seconds
-    drift = direction.to(Angles::along(offset + relative_velocity * kInstant)) * (1 / kInstant);
+    const float level = std::max(offset.level().length(), 1.0F), outward = offset.level().dot(relative_velocity) / level;
+    drift.pitch = (offset.z * outward - level * relative_velocity.z) / (level * level + offset.z * offset.z) / kDegree;
+    drift.yaw = -offset.right().dot(relative_velocity) / (level * level) / kDegree;
 }
 
 int nearest_to_crosshair(const edict_t* player, std::uint32_t among) {

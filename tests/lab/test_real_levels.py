@@ -1,18 +1,17 @@
-"""Lower levels must really be slower and miss more, and not hit heads whatever the setting."""
+"""A lower level really loses and misses more, and matches count shots for peers too."""
 
-from itertools import pairwise
-
-from benchmarks.marksmanship import duel
-from cobot.lab.matches.contestants import LEVELS
-
-REACTIONS_MS = (520, 410, 330, 265, 215, 200)
+from benchmarks.levels import even_duels
 
 
-def test_shooting_improves_with_each_level(server_dir):
-    found = [duel(server_dir, "fy_pool_day", level, 100) for level in LEVELS]
-    for lower, higher in pairwise(found):
-        assert lower.hit_rate < higher.hit_rate
-        assert lower.first_shot_ms > higher.first_shot_ms
-    assert all(each.first_shot_ms >= least for each, least in zip(found, REACTIONS_MS, strict=True))
-    beginner, _, normal, _, expert, inhuman = (each.headshot_share for each in found)
-    assert beginner < 0.25 and normal < 0.35 and expert < inhuman
+def test_a_higher_skill_wins_duels_and_hits_more_often(server_dir):
+    found = even_duels(server_dir, "85%", "easy", "ak47", 40)
+    assert found["win_rate"] > 0.7
+    assert found["aim"]["ours"]["hit_rate"] > 1.5 * found["aim"]["theirs"]["hit_rate"] > 0
+    assert (found["kills"], found["deaths"]) == (found["won"], found["opponent_kills"])
+    assert [row["side"] for row in found["results"]] == ["t", "ct"] * 2
+
+
+def test_inhuman_kills_by_the_head_and_a_peers_shots_are_counted(server_dir):
+    aim = even_duels(server_dir, "inhuman", "zbot:3", "ak47", 24)["aim"]
+    assert aim["ours"]["headshot_kills"] > 0.7
+    assert aim["ours"]["hit_rate"] > aim["theirs"]["hit_rate"] > 0

@@ -10,11 +10,16 @@ constexpr float kFlashSightRange = 1300;  // From farther off a flash does littl
 constexpr float kCalledFlashLead = 0.8F;  // Seconds before a called flashbang bursts at which it turns away
 constexpr float kBehind = 140;            // Degrees aside from a flashbang, with room for it to fly on
 constexpr float kSoundRange = 900;        // A sound from farther off is not worth a glance.
+constexpr float kRunning = 170;           // Units a second, from which it watches an angle only loosely
 constexpr float kMateRange = 500, kOpenRange = 250;
 constexpr float kLeastGlance = 15, kWidestGlance = 110;  // Degrees
 
 // Median seconds between glances, and of one.
-constexpr float kIdleGlancesEvery = 2.2F, kWatchfulGlancesEvery = 5, kGlanceSeconds = 0.5F;
+constexpr float kIdleGlancesEvery = 3, kWatchfulGlancesEvery = 8, kGlanceSeconds = 0.65F;
+constexpr float kDwellSeconds = 0.9F;  // The median for which it stays on an angle, though ordered to another
+
+// People carry the crosshair below head height: median degrees, and their scatter, and the share of it on an angle.
+constexpr float kSag = 3, kSagScatter = 4, kWatchfulSag = 0.45F;
 
 Bearing bearing_of(const BotContext& context, V3 point) {
     return {point - eye(context.bot) - velocity(context.bot) * context.seconds, velocity(context.bot) * -1};
@@ -118,6 +123,18 @@ void Attention::consider_glance(const BotContext& context, const LookOrders& ord
     next_glance_ = glance_until_ + (orders.look ? kWatchfulGlancesEvery : kIdleGlancesEvery) * random.log_normal(0.6F);
 }
 
+// A person does not leave an angle as soon as he has turned to it, unless there is an enemy elsewhere.
+std::optional<V3> Attention::watched_point(const BotContext& context, const LookOrders& orders) {
+    constexpr float kSameAngle = 0.985F;  // The cosine of 10 degrees
+    const V3 from = eye(context.bot);
+    const bool same =
+        watched_ && orders.look && (*watched_ - from).unit().dot((*orders.look - from).unit()) > kSameAngle;
+    const bool passed = !watched_ || (*watched_ - from).length() < 100;
+    if (!same && !passed && !orders.alert && context.now < dwell_until_) return watched_;
+    if (!same && orders.look) dwell_until_ = context.now + kDwellSeconds * context.random.log_normal(0.5F);
+    return watched_ = orders.look;
+}
+
 AimGoal Attention::goal(const BotContext& context, const LookOrders& orders, Angles view) {
     const float zoom = zoomed(context.bot) ? 0.5F : 1;
     if (const auto urgent = flinch(context, orders, view)) {
@@ -130,24 +147,31 @@ AimGoal Attention::goal(const BotContext& context, const LookOrders& orders, Ang
     };
     AimGoal goal{{0, resting_yaw_.value_or(view.yaw)}, {}, Care::casual, {}, zoom};
     resting_yaw_ = goal.mark.yaw;
-    if (const bool ordered = far_enough(orders.look, 24); ordered || far_enough(orders.ahead, 48)) {
-        const Bearing bearing = bearing_of(context, ordered ? *orders.look : *orders.ahead);
-        goal = {bearing.direction, bearing.drift, ordered ? Care::watchful : Care::casual, {}, zoom};
+    const std::optional<V3> watched = watched_point(context, orders);
+    if (const bool ordered = far_enough(watched, 24); ordered || far_enough(orders.ahead, 48)) {
+        const Bearing bearing = bearing_of(context, ordered ? *watched : *orders.ahead);
+        const bool careful = ordered && (orders.alert || velocity(context.bot).length() < kRunning);
+        goal = {bearing.direction, bearing.drift, careful ? Care::watchful : Care::casual, {}, zoom};
         resting_yaw_.reset();
     }
     if (context.now >= next_placement_) {
         placement_ = Angles{0.1F * context.random.normal(), 0.5F * context.random.normal()} * zoom;
+        sag_ = next_placement_ > 0 ? 0.8F * sag_ + 0.6F * context.random.normal() : context.random.normal();
         next_placement_ = context.now + context.random.between(1, 3);
     }
-    goal.mark = goal.mark + placement_;
+    const float sag = (kSag + kSagScatter * sag_) *
+                      std::min(0.6F + context.skill.stroke_error, 3 * context.skill.stroke_error) * zoom;
+    const float watchful = orders.alert ? kWatchfulSag / 3 : kWatchfulSag;
+    goal.mark = goal.mark + placement_ + Angles{goal.care == Care::watchful ? sag * watchful : sag, 0};
     if (orders.alert && orders.look) {
+        if (view.to(goal.mark).size() > kLeastGlance) goal.care = Care::fighting;  // It flicks there.
         glance_until_ = 0;
         return goal;
     }
     if (context.now >= glance_until_) consider_glance(context, orders, goal.mark);
     if (context.now >= glance_until_ || !far_enough(glance_point_, 48)) return goal;
     const Bearing bearing = bearing_of(context, glance_point_);
-    return {bearing.direction, bearing.drift, Care::casual, {}, zoom};
+    return {bearing.direction + Angles{sag, 0}, bearing.drift, Care::casual, {}, zoom};
 }
 
 }  // namespace cobot

@@ -40,6 +40,7 @@ private:
     static constexpr double kFlinchSeconds = 0.8;
 
     std::optional<Angles> flinch(const BotContext& context, const LookOrders& orders, Angles view) const;
+    std::optional<V3> watched_point(const BotContext& context, const LookOrders& orders);
     void consider_glance(const BotContext& context, const LookOrders& orders, Angles usual);
     std::optional<V3> something_to_check(const BotContext& context, Angles usual) const;
 
@@ -49,10 +50,13 @@ private:
 
     std::optional<V3> sound_;
     double sound_noticed_at_ = 0, next_sound_ = 0;
+    std::optional<V3> watched_;
+    double dwell_until_ = 0;
     V3 glance_point_;
     double glance_until_ = 0, next_glance_ = 0;
     std::optional<float> resting_yaw_;  // The way it faces while it has nowhere to look
     Angles placement_;                  // Where it holds the crosshair, from the point that it watches
+    float sag_ = 0;                     // Standard normal, and slow to change: how low it carries the crosshair
     double next_placement_ = 0;
 };
 

@@ -22,20 +22,26 @@ struct Manner {
 // clang-format off
 constexpr std::array<Manner, 4> kManners{{
     // reach pitch  toler  error  veer   slow   adjust chance rest   overlap pursuit
-    {0.80F, 0.40F, 4.00F, 0.80F, 0.20F, 1.15F, 0.80F, 0.55F, 1.20F, 0.25F, 0.40F},  // casual
-    {0.85F, 0.55F, 1.00F, 0.60F, 0.15F, 1.15F, 0.40F, 0.50F, 1.20F, 0.25F, 0.60F},  // watchful
-    {0.96F, 0.90F, 0.00F, 0.40F, 0.12F, 0.70F, 0.12F, 0.10F, 0.60F, 0.35F, 0.85F},  // fighting
+    {0.60F, 0.83F, 1.28F, 0.90F, 0.12F, 0.74F, 1.27F, 0.34F, 1.46F, 0.41F, 0.84F},  // casual
+    {0.78F, 0.50F, 0.76F, 0.42F, 0.08F, 1.39F, 0.10F, 0.83F, 1.16F, 0.31F, 0.55F},  // watchful
+    {0.96F, 0.90F, 0.00F, 0.40F, 0.12F, 0.79F, 0.16F, 0.03F, 0.49F, 0.48F, 0.85F},  // fighting
     {1.00F, 1.00F, 0.00F, 0.00F, 0.00F, 0.90F, 0.00F, 0.00F, 0.00F, 0.45F, 1.00F},  // exact
 }};
 // clang-format on
 
-constexpr float kRestlessness = 0.50F;  // How far a mood scales the adjustments, as a logarithm
-constexpr float kCalm = 0.50F;          // The same for the rests, the other way
-constexpr float kHaste = 0.15F;         // The same for the strokes' speed
-constexpr float kPersistence = 0.65F;   // The chance that an adjustment goes the way of the last stroke
-constexpr float kSkew = 0.15F, kSkewScatter = 0.25F;
-constexpr float kRestingDrift = 25.0F;  // Degrees a second of drift at which rests become rare
-constexpr float kRestingGap = 30.0F;    // The same for the degrees that a stroke leaves to go
+constexpr float kRestlessness = 0.84F;  // How far a mood scales the adjustments, as a logarithm
+constexpr float kCalm = 0.47F;          // The same for the rests, the other way
+constexpr float kHaste = 0.41F;         // The same for the strokes' speed
+constexpr float kPersistence = 0.63F;   // The chance that an adjustment goes the way of the last stroke
+constexpr float kSkewScatter = 0.56F, kPitchSkewScatter = 0.13F;
+constexpr float kRoughness = 0.32F;      // Standard deviation of the hand's speed from moment to moment, as a share
+constexpr float kSideRoughness = 0.03F;  // The same across its path
+constexpr float kTilt = 0.01F;  // Standard deviation of the pitch that comes with a degree of yaw, as the arm swings
+constexpr float kAdjustmentScatter = 0.89F;  // As a multiple of HandShape's, which includes the moods'
+constexpr float kMoodyRests = 0.26F;         // How far a mood scales the chance of a rest
+constexpr float kRestScatter = 0.89F;
+constexpr float kRestingDrift = 30.0F;  // Degrees a second of drift at which rests become rare
+constexpr float kRestingGap = 61.0F;    // The same for the degrees that a stroke leaves to go
 constexpr float kLargestAdjustment = 6.0F;
 constexpr float kPursuitLag = 0.03F, kPullLag = 0.03F;  // Seconds
 
@@ -43,6 +49,12 @@ constexpr float kPursuitLag = 0.03F, kPullLag = 0.03F;  // Seconds
 constexpr float kPeakSpeed = 1.875F, kPeakForce = 5.77F;
 
 const Manner& manner_of(const AimGoal& goal) { return kManners[static_cast<std::size_t>(goal.care)]; }
+
+// Skill sharpens a fight's aim. It does little to how a player looks about, and a perfect hand has no error at all.
+float sloppiness_of(const AimGoal& goal, const Skill& skill) {
+    if (goal.care == Care::exact) return 0;
+    return goal.care == Care::fighting ? skill.stroke_error : std::min(4 * skill.stroke_error, 1.0F);
+}
 
 float minimum_jerk(float time, float skew) {
     const float warped = time + skew * time * (1 - time);
@@ -85,6 +97,7 @@ void Hand::change_mood(Random& random) {
     if (mouse_step_ == 0) mouse_step_ = random.between(0.02F, 0.06F);
     restlessness_ = 0.6F * restlessness_ + 0.8F * random.normal();
     haste_ = 0.8F * haste_ + 0.6F * random.normal();
+    tilt_ = kTilt * random.normal();
     mood_seconds_ = random.between(1.5F, 4);
 }
 
@@ -104,7 +117,7 @@ void Hand::notice_change(const AimGoal& goal, float seconds) {
 // The small aimless part of every stroke, which is all that there is to one made on the mark.
 Angles Hand::adjustment(const AimGoal& goal, Random& random) const {
     const float usual = shape_.adjustment * manner_of(goal).adjustment * std::exp(kRestlessness * restlessness_);
-    const float scatter = shape_.adjustment_scatter * (goal.care == Care::fighting ? 0.5F : 1);
+    const float scatter = shape_.adjustment_scatter * (goal.care == Care::fighting ? 0.5F : kAdjustmentScatter);
     const float size = std::min(usual * random.log_normal(scatter), kLargestAdjustment) * goal.zoom;
     const float pitch = std::clamp(random.normal() * shape_.pitch_share * 1.25F, -1.0F, 1.0F);
     const float onward = random.chance(kPersistence) ? strokes_[0].size.yaw : -strokes_[0].size.yaw;
@@ -121,8 +134,7 @@ float Hand::duration_of(float size, const AimGoal& goal, Random& random) const {
 
 void Hand::begin_stroke(const AimGoal& goal, const Skill& skill, Random& random, float seconds) {
     const Manner& manner = manner_of(goal);
-    // Skill sharpens a fight's aim. It does little to how a player looks about, and a perfect hand has no error at all.
-    const float sloppiness = goal.care == Care::fighting ? skill.stroke_error : std::min(4 * skill.stroke_error, 1.0F);
+    const float sloppiness = sloppiness_of(goal, skill);
     const auto imperfect = [&](float share) { return 1 - (1 - share) * std::min(sloppiness, 1.0F); };
     pursuit_share_ = imperfect(manner.pursuit);
     const Angles pursued = goal.drift * pursuit_share_;
@@ -144,20 +156,21 @@ void Hand::begin_stroke(const AimGoal& goal, const Skill& skill, Random& random,
     const float along = random.normal() * error * manner.error, across = random.normal() * error * manner.veer;
     size = size * std::max(1 + along, 0.1F) + Angles{size.yaw, -size.pitch} * across +
            adjustment(goal, random) * sloppiness;
+    size.pitch += size.yaw * tilt_ * manner.error * sloppiness;
     size.pitch = within_pitch(bound.pitch + size.pitch) - bound.pitch;
 
     // A wide turn takes long enough to stay within the turning limits.
     const float least =
         std::max(kPeakSpeed * size.size() / skill.turn_speed, std::sqrt(kPeakForce * size.size() / skill.turn_force));
     const float duration = skill.stroke_time > 0 ? std::max(usual, least) : 0;
-    const auto skew = [&] { return std::clamp(kSkew + kSkewScatter * random.normal(), -0.8F, 0.8F); };
-    strokes_[0] = {size, {skew(), skew()}, duration, 0};
+    const auto skew = [&](float scatter) { return std::clamp(scatter * random.normal(), -0.9F, 0.9F); };
+    strokes_[0] = {size, {skew(kPitchSkewScatter), skew(kSkewScatter)}, duration, 0};
 
     const float urgency = goal.drift.size() / kRestingDrift + (gap - size).size() / kRestingGap;
-    resting_ = random.chance(manner.rest_chance * sloppiness * std::exp(-urgency));
+    resting_ = random.chance(manner.rest_chance * sloppiness * std::exp(-urgency - kMoodyRests * restlessness_));
     constexpr float kLongestRest = 2.5F;  // Seconds
-    const float rest =
-        shape_.rest * manner.rest * random.log_normal(shape_.rest_scatter) * std::exp(-kCalm * restlessness_);
+    const float rest = shape_.rest * manner.rest * random.log_normal(shape_.rest_scatter * kRestScatter) *
+                       std::exp(-kCalm * restlessness_);
     wait_ = resting_ ? duration + std::min(rest * skill.stroke_time, kLongestRest)
                      : duration * (1 - manner.overlap * random.between(0.3F, 1.7F));
 }
@@ -180,6 +193,10 @@ void Hand::move(const AimGoal& goal, const Skill& skill, Random& random, float s
         stroke.elapsed += seconds;
         moved = moved + stroke.covered() - before;
     }
+    // Muscles add noise in proportion to their effort (Harris and Wolpert).
+    const float along = kRoughness * random.around(1.7F), across = kSideRoughness * random.around(1.7F);
+    const Angles noise = (moved * along + Angles{moved.yaw, -moved.pitch} * across) * sloppiness_of(goal, skill);
+    moved = moved + noise.at_most(skill.turn_force * seconds * seconds / 6);
     aim_ = aim_ + moved + jump;
     aim_ = {within_pitch(aim_.pitch), wrapped(aim_.yaw)};
     const Angles pull_before = pull_;

@@ -73,8 +73,9 @@ private:
     float pursuit_share_ = 0;
     Angles mouse_;  // The aim and the pull, rounded to the mouse's steps
     AimGoal last_goal_;
-    float wait_ = 0;                                         // Seconds until the next stroke
-    bool resting_ = false;                                   // Whether the hand stops once this stroke is done
+    float wait_ = 0;        // Seconds until the next stroke
+    bool resting_ = false;  // Whether the hand stops once this stroke is done
+    float tilt_ = 0;
     float mouse_step_ = 0;                                   // Degrees; it differs between players
     float restlessness_ = 0, haste_ = 0, mood_seconds_ = 0;  // The first two are standard normal, and change slowly.
 };

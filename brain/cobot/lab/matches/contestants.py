@@ -15,7 +15,6 @@ from cobot.support.files import expanded
 from cobot.wire.messages import Team
 
 LEVELS = ("beginner", "easy", "normal", "hard", "expert", "inhuman")
-HUMAN_LEVELS = LEVELS[:-1]
 
 
 @dataclass(frozen=True)
