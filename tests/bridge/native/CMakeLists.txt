@@ -24,6 +24,10 @@ target_link_libraries(cobot PRIVATE codec)
 
 add_executable(codec_tool $<TARGET_OBJECTS:codec> codec_tool.cpp)  # Of a template in both, the first copy is kept.
 add_executable(fake_engine fake_engine.cpp)
+file(GLOB combat "${bridge}/combat/*.cpp" "${bridge}/combat/aim/*.cpp")
+add_executable(shooting_range shooting_range.cpp ${combat} "${bridge}/senses/duels.cpp" "${bridge}/senses/sight.cpp"
+                              "${bridge}/engine/engine.cpp" "${bridge}/engine/game.cpp" "${bridge}/engine/text.cpp")
+set_target_properties(shooting_range PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_library(fake_game MODULE fake_game.cpp)
 add_library(probe MODULE EXCLUDE_FROM_ALL probe.cpp)
 add_library(fake_metamod MODULE fake_metamod.cpp)
@@ -33,7 +37,7 @@ add_dependencies(fake_engine cobot)
 if(WIN32)
     target_sources(fake_game PRIVATE fake_game.def)
 endif()
-foreach(target codec codec_tool fake_engine fake_game fake_metamod probe)
+foreach(target codec codec_tool fake_engine fake_game fake_metamod probe shooting_range)
     target_link_libraries(${target} PRIVATE cobot_headers ${CMAKE_DL_LIBS})
 endforeach()
 
