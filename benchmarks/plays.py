@@ -13,7 +13,7 @@ import numpy as np
 import typer
 
 from cobot.lab.experiments.play_training import read_examples
-from cobot.mind.tactics.plays import PLAYS
+from cobot.mind.plays import PLAYS
 from cobot.social.diagrams.plays.facts import MOMENTS, Example
 from cobot.social.diagrams.plays.training import fit_win_chance
 

@@ -6,6 +6,7 @@ from math import dist
 import numpy as np
 import pytest
 
+from cobot import Command
 from cobot.wire.messages import Item, Mate, Pace, Role, Sound, SoundKind, State, Team, Thing, ThingKind
 from cobot.world.navigation.navigator import Navigator
 from mind.scene import Scene, bot, carrying
@@ -70,7 +71,8 @@ def test_a_bot_that_has_fallen_from_its_post_goes_back(drop, sets_out_again):
 def test_temperaments_differ_only_in_their_options():
     def play(aggressive):
         bots = [bot(1, 2900, 200), bot(2, 200, 700, health=20)]
-        scene = Scene(Team.T, bots, aggressive=aggressive, social={"menu": "thesis"})
+        own_pace = Command(pace=Pace.RUN)  # which keeps them out of entries
+        scene = Scene(Team.T, bots, aggressive=aggressive, social={"menu": "thesis"}, command=own_pace)
         calm = scene.run(2)
         scene.run(0.5, seen={11: (700.0, 200.0, 0.0)}, by=[1])
         return calm, scene.intention(2)

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cobot.mind.events import PlayCalled
-from cobot.mind.tactics.plays import OPENINGS
+from cobot.mind.plays import OPENINGS
+from cobot.mind.settings import Tactics
 from cobot.wire.messages import Item, Role, Sound, SoundKind, State, Team, Thing, ThingKind, UseKind
 from mind.scene import SITE_A, SITE_B, Scene, bot, carrying
 from tiny_maps import bomb_map, hostage_map, vip_map
@@ -122,6 +123,31 @@ def test_a_last_attacker_saves_when_he_is_poor_and_time_is_short(money, seconds_
     scene.game.time_left = seconds_left
     scene.run(1)
     assert (scene.intention(1) == "save") == saves
+
+
+def test_a_save_is_taken_back_once_the_numbers_are_even():
+    scene = Scene(
+        Team.CT, [bot(1, 2944, 1000, money=500)], social={"roles": "fixed"}, tactics={"plays": ["race"]}
+    )
+    scene.game.bomb_planted, scene.game.bomb_time_left = True, 30.0
+    scene.things = [Thing(ThingKind.PLANTED_BOMB, 1, SITE_A)]
+    scene.run(1)
+    scene.enemies = []
+    scene.run(1)
+    assert [call.play for call in scene.noted(PlayCalled)][-2:] == ["save", "race"]
+    assert dist(scene.goal(1), SITE_A) < 100
+
+
+def test_a_loner_does_not_trade_on_what_a_mate_sees():
+    scene = Scene(Team.T, [bot(1, 300, 200), bot(2, 300, 260, state=State.FIGHTING)], teamwork=False)
+    scene.run(0.5, seen={11: (1000.0, 200.0, 0.0)})
+    assert scene.intention(1) != "trade"
+
+
+def test_a_misspelt_play_is_refused_and_any_case_will_do():
+    assert Tactics(plays=[" Rush"]).plays == ("rush",)
+    with pytest.raises(ValueError, match="rush"):
+        Tactics(plays=["rsuh"])
 
 
 @pytest.mark.parametrize("make_map", [hostage_map, vip_map])

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from cobot.mind.agent.aiming.style import AimFile
+from cobot.mind.plays import PLAYS
 from cobot.social.settings import SocialSettings
 from cobot.support.documents import Choice, Frozen, as_choice
 from cobot.world.rules import GUNS
@@ -16,6 +17,12 @@ Grenade = Literal["hegrenade", "flashbang", "smokegrenade"]
 def _primary_name(name: str) -> str:
     if name not in PRIMARIES:
         raise ValueError(f"choose from {', '.join(PRIMARIES)}")
+    return name
+
+
+def _play_name(name: str) -> str:
+    if name not in (names := [play.name for play in PLAYS]):
+        raise ValueError(f"choose from {', '.join(names)}")
     return name
 
 
@@ -52,7 +59,7 @@ class PlayStyle(Frozen):
 
 
 class Tactics(Frozen):
-    """The numbers behind a team's habits. Lengths are map units."""
+    """Distances and thresholds for a team's tactics. Lengths are map units."""
 
     stealth: float = Field(
         0.6, ge=0, le=32, description="Bots walk when this many unseen enemies are likely to be in earshot."
@@ -85,7 +92,7 @@ class Tactics(Frozen):
         description="How readily all guard one objective: 0 is never, 1 always. Unset, the squads choose.",
     )
     splitting: bool = Field(True, description="Whether attackers may go by two lanes at once.")
-    plays: tuple[str, ...] = Field(
+    plays: tuple[Choice[Annotated[str, AfterValidator(_play_name)]], ...] = Field(
         (), description="If any of these [plays](play.md#plays) fits a moment, no other is called."
     )
     style: PlayStyle = PlayStyle()

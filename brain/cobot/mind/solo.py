@@ -1,4 +1,4 @@
-"""A team without teamwork, to measure what teamwork is worth: each bot has a whole mind to itself."""
+"""A team without teamwork, to measure what teamwork is worth: each bot has its own `TeamMind`."""
 
 import dataclasses
 
@@ -12,13 +12,14 @@ from cobot.wire.messages import Mate, Notice, Order, Player, State, TeamView, Ti
 def own_view(view: TeamView, slot: int) -> TeamView:
     """What one bot senses itself. The others are dots on its radar."""
     others = [body for body in view.bodies if body.slot != slot]
+    own = 1 << slot - 1
     shown = State.HAS_BOMB | State.VIP | State.BUSY
     return TeamView(
         view.team,
         [body for body in view.bodies if body.slot == slot],
         view.mates + [Mate(body.slot, body.pos, body.state & shown) for body in others],
-        [seen for seen in view.sightings if seen.seen_by >> slot - 1 & 1],
-        [sound for sound in view.sounds if sound.heard_by >> slot - 1 & 1],
+        [replace(seen, seen_by=own) for seen in view.sightings if seen.seen_by & own],
+        [replace(sound, heard_by=own) for sound in view.sounds if sound.heard_by & own],
         view.things,
         [event for event in view.events if event.target == slot],
     )

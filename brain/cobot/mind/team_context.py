@@ -1,7 +1,7 @@
 """What every part of one team's mind works from: the map, the beliefs, the settings and the journal."""
 
 from collections import Counter
-from math import atan2, degrees, remainder
+from math import atan2, degrees, dist, remainder
 
 import numpy as np
 
@@ -108,6 +108,12 @@ class TeamContext:
         off = remainder(degrees(atan2(y - bot.pos[1], x - bot.pos[0])) - bot.yaw, 360)
         facing = here == spot or (self.atlas.sees[here, spot] and abs(off) < HALF_VIEW_DEGREES)
         return bool(facing) and not bot.state & State.BLIND
+
+    def clear_of_team(self, point: Vec, radius: float) -> bool:
+        """Whether no team-mate and no hostage is so near."""
+        beliefs = self.beliefs
+        ours = [bot.pos for bot in beliefs.bots.values()] + [mate.pos for mate in beliefs.mates.values()]
+        return all(dist(pos, point) > radius for pos in [*ours, *beliefs.hostages.values()])
 
     def seconds_to(self, slot: int, spot: int) -> float:
         return self.way(slot, spot) / RUN_SPEED

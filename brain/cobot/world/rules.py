@@ -14,7 +14,7 @@ PLANT_SECONDS = 3.0
 DEFUSE_SECONDS = 10.0
 KIT_DEFUSE_SECONDS = 5.0
 BLAST_RANGE = 1750.0  # the bomb hurts this far, through walls
-STEP_RANGE = 1100.0  # running is heard this far
+STEP_RANGE = 1100.0  # running is heard this far, as bridge_dll/senses/hearing.cpp decides
 HE_RANGE = 350.0
 
 

@@ -24,7 +24,7 @@ def plays(
         Path | None, typer.Option(help="A server's folder with YaPB and ZBot. Without it, nothing is played.")
     ] = None,
     maps: Annotated[str, typer.Option("--map", help="Maps' names, with commas between.")] = MAPS,
-    rounds: Annotated[int, typer.Option(min=1, max=1_000_000, help="Rounds to play in all.")] = 2520,
+    rounds: Annotated[int, typer.Option(min=1, max=1_000_000, help="Rounds to play in all.")] = 1260,
     seed: Annotated[int, typer.Option(min=0, help="One seed gives one result.")] = 0,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
@@ -34,7 +34,7 @@ def plays(
     """Learn which play wins where. The setting `social.plays` puts the result, plays.npz, in play."""
     from cobot.lab.experiments.play_training import gather, read_examples, training_matches
     from cobot.lab.matches.series import MatchRunner
-    from cobot.mind.tactics.plays import PLAYS
+    from cobot.mind.plays import PLAYS
     from cobot.social.diagrams.plays.tables import FILE_FORMAT, PlayTables
 
     if server:

@@ -11,7 +11,7 @@ import numpy as np
 
 from cobot.lab.detection.samples import SampleCollector, Samples
 from cobot.mind.events import PlayEnded
-from cobot.mind.tactics.plays import PLAYS
+from cobot.mind.plays import PLAYS
 from cobot.mind.talk.recorded_talk import talk_and_cases
 from cobot.social.deception.casting import Casting, Member
 from cobot.social.diagrams.cells import MAX_SQUAD

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import cycle, product
+from itertools import product
 from pathlib import Path
 
 import msgspec
@@ -39,7 +39,12 @@ def training_matches(server: Path, maps: Sequence[str], rounds: int, seed: int) 
     count = -(-rounds // ROUNDS)
     template = MatchSpec(server, maps[0], parse_who("cobot"), rounds=ROUNDS, seed=seed, journal=True)
     seeds = (spec.seed for spec in schedule(template, maps[:1], SIDES, count))
-    kinds = cycle(product(maps, LINE_UPS, SIDES))
+    # Each line-up moves on to the next map at each turn, so that a short run has every map too.
+    pairs = list(product(LINE_UPS, SIDES))
+    kinds = (
+        (maps[(number // len(pairs) + number % len(pairs) // 2) % len(maps)], *pairs[number % len(pairs)])
+        for number in range(count)
+    )
     return [
         replace(
             template,

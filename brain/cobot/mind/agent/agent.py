@@ -26,7 +26,7 @@ NO_POINTS = np.zeros((0, 3))
 
 
 class Agent:
-    """Lives for one life of one bot."""
+    """One bot's state, from its spawn to its death."""
 
     def __init__(self, context: TeamContext, slot: int, options: tuple[Option, ...]) -> None:
         self._context, self._slot, self._options = context, slot, options

@@ -7,7 +7,7 @@ import numpy as np
 from cobot.mind.agent.agent import Agent
 from cobot.mind.events import GrenadeThrown
 from cobot.mind.team_context import TeamContext
-from cobot.wire.messages import Body, Item, State, Throw, Vec
+from cobot.wire.messages import Body, Item, State, Throw
 from cobot.world.rules import HE_RANGE, Reach, best_gun, holds, reach
 
 NEAREST, FARTHEST = 450.0, 1050.0  # from the thrower
@@ -32,7 +32,7 @@ class Grenades:
         if toss := agent.intention.toss:
             return (
                 toss
-                if holds(bot.weapons, toss.grenade) and self._clear_of_team(toss.point, HE_RANGE)
+                if holds(bot.weapons, toss.grenade) and context.clear_of_team(toss.point, HE_RANGE)
                 else None
             )
         only_weapon = best_gun(bot.weapons & beliefs.game.allowed) == Item.KNIFE
@@ -58,7 +58,7 @@ class Grenades:
         point = context.pos(landing)
         if ways[landing] > 2 * HE_RANGE or dist(point, bot.pos) > FARTHEST:
             return None
-        if not self._clear_of_team(point, HE_RANGE + (0 if exposed else 100)):
+        if not context.clear_of_team(point, HE_RANGE + (0 if exposed else 100)):
             return None
         if holds(bot.weapons, Item.HEGRENADE) and ways[landing] < HE_RANGE / 2:
             return Throw(Item.HEGRENADE, point)
@@ -71,8 +71,3 @@ class Grenades:
         if holds(bot.weapons, Item.SMOKEGRENADE) and (sniper or outnumbered) and not smoked:
             return Throw(Item.SMOKEGRENADE, point)
         return None
-
-    def _clear_of_team(self, point: Vec, radius: float) -> bool:
-        beliefs = self._context.beliefs
-        ours = [bot.pos for bot in beliefs.bots.values()] + [mate.pos for mate in beliefs.mates.values()]
-        return all(dist(pos, point) > radius for pos in [*ours, *beliefs.hostages.values()])

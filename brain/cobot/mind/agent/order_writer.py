@@ -27,7 +27,7 @@ class Assignment(NamedTuple):
 
 
 class OrderWriter:
-    """The acting half of a team's mind. CO-Bot's own teams and the environment's agents both use it."""
+    """Builds each bot's order from its assignment. The environment's agents use it too."""
 
     def __init__(
         self,

@@ -1,7 +1,7 @@
 """Where unseen enemies can be: a probability map shared by the team.
 
 Each enemy has a field over the spots that says how possible it is for him to be there. It starts at his
-spawn, spreads outward at running speed, is thinned wherever a bot looks and sees nobody, and collapses when
+spawn, spreads outward at running speed, is lowered wherever a bot looks and sees nobody, and narrows to where
 he is seen, heard or makes a kill. Weighed by where this enemy tends to go, the fields add up to `mass`.
 """
 

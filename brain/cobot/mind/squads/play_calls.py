@@ -7,13 +7,13 @@ import numpy as np
 
 from cobot.mind.events import BUY, Option, PlayCalled, PlayEnded, RoundDecided
 from cobot.mind.mind_setup import MindSetup
+from cobot.mind.plays import AnyPlay, Call
 from cobot.mind.squads.broken_words import BrokenWords, Suspect
 from cobot.mind.squads.encounters import between_rounds, team_names
 from cobot.mind.squads.negotiation_record import negotiation_event, outcome_event
 from cobot.mind.squads.play_facts import PLACE_RADIUS, personal_edge, private_facts, round_state
 from cobot.mind.squads.play_outcomes import OpenPlay
 from cobot.mind.squads.spoken_claims import true_claims, unverifiable
-from cobot.mind.tactics.plays import AnyPlay, Call
 from cobot.mind.team_context import TeamContext
 from cobot.social.deception.casting import Casting, Member
 from cobot.social.diagrams.plays.facts import USUALLY_MANY, USUALLY_RUNNING, Facts, Moment, PlayCase

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from cobot.mind.plays import Entry, Play
 from cobot.mind.squads.broken_words import HEALTHY
-from cobot.mind.tactics.plays import Entry, Play
 from cobot.mind.team_context import TeamContext
 from cobot.social.deception.claims import Claim
 from cobot.social.diagrams.plays.facts import Private

@@ -1,6 +1,6 @@
-"""Picks each round's plan, learning this opponent's habits as the map goes on.
+"""Picks each round's objective and lane, learning this opponent's habits as the map goes on.
 
-It is a small influence diagram, solved by hand because it is one line: the chance node *habit* (the
+It is a small influence diagram, solved by hand because that takes one formula: the chance node *habit* (the
 objective that the enemy favours) and the decision *plan* lead to *outcome*, whose utility is 1 for a win.
 Both tables learn by fractional updating, with fading. The choice is drawn, not maximised, and every plan
 keeps a share, so the team stays unpredictable and notices when the enemy changes.

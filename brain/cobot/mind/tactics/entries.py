@@ -10,9 +10,9 @@ import numpy as np
 
 from cobot.mind.events import EntryBegan
 from cobot.mind.intention import Activity, Intention, Priority
+from cobot.mind.plays import ENTRIES, Entry, PlayCaller
 from cobot.mind.tactics import exposure
-from cobot.mind.tactics.plays import ENTRIES, Entry, PlayCaller
-from cobot.mind.tactics.throws import Volley
+from cobot.mind.tactics.throws import EntryGrenades
 from cobot.mind.team_context import TeamContext
 from cobot.social.diagrams.cells import MAX_SQUAD
 from cobot.wire.messages import Pace, Phase, State, Throw
@@ -36,9 +36,9 @@ _FIGHTING = int(State.FIGHTING)
 @dataclass(slots=True)
 class _Attempt:
     play: Entry
-    door: int  # the first spot on the way that the enemy has in view
+    doorway: int  # the first spot on the way that the enemy has in view
     places: dict[int, int]  # by slot, in order of rank: the spot to gather at
-    volley: Volley
+    grenades: EntryGrenades
     gather_until: float
     starts: dict[int, float] = field(default_factory=dict)  # by slot: when to set off, once that is known
     ends: float = np.inf
@@ -71,7 +71,7 @@ class Entries:
 
     def throw(self, slot: int) -> Throw | None:
         attempt = self._attempts.get(slot)
-        return attempt.volley.throw(slot) if attempt else None
+        return attempt.grenades.throw(slot) if attempt else None
 
     def update(self, tasks: dict[int, Intention], can_turn_back: bool) -> None:
         beliefs = self._beliefs
@@ -100,16 +100,17 @@ class Entries:
         index, holders = exposure.first_held(context, ahead, HELD)
         if index <= 0:
             return
-        door = int(ahead[index])
+        doorway = int(ahead[index])
         group = sorted(
-            (other for other in free if self._bound_for(other, door)), key=lambda s: context.way(s, door)
+            (other for other in free if self._bound_for(other, doorway)),
+            key=lambda s: context.way(s, doorway),
         )
         if slot not in group or any(beliefs.bots[other].state & _FIGHTING for other in group):
             return
         squad = group[:MAX_SQUAD]
-        ranges = np.linalg.norm(context.atlas.spot_pos - context.atlas.spot_pos[door], axis=1)
+        ranges = np.linalg.norm(context.atlas.spot_pos - context.atlas.spot_pos[doorway], axis=1)
         plays = [play for play in ENTRIES if self._fits(play, squad, can_turn_back)]
-        call = self._caller.call(plays, squad, door, wide=bool(holders @ ranges > FAR * holders.sum()))
+        call = self._caller.call(plays, squad, doorway, wide=bool(holders @ ranges > FAR * holders.sum()))
         order = call.order + group[MAX_SQUAD:]
         if call.play.turn_back:
             self.turned_back = True
@@ -119,16 +120,16 @@ class Entries:
         places = dict(
             zip(order, self._gathering_places(ahead[: index + 1], holders, len(order)), strict=True)
         )
-        volley = Volley(context, call.play.grenades, holders, door, order[::-1])
-        attempt = _Attempt(call.play, door, places, volley, beliefs.now + GATHER_SECONDS)
+        grenades = EntryGrenades(context, call.play.grenades, holders, doorway, order[::-1])
+        attempt = _Attempt(call.play, doorway, places, grenades, beliefs.now + GATHER_SECONDS)
         self._attempts |= dict.fromkeys(order, attempt)
 
-    def _bound_for(self, slot: int, door: int) -> bool:
+    def _bound_for(self, slot: int, doorway: int) -> bool:
         context = self._context
-        if context.way(slot, door) >= NEAR:
+        if context.way(slot, doorway) >= NEAR:
             return False
         ahead = context.route_ahead(slot, 2 * LOOK_AHEAD)
-        return len(ahead) > 1 and context.navigator.distances_to(door)[ahead].min() < 2 * GATHERED
+        return len(ahead) > 1 and context.navigator.distances_to(doorway)[ahead].min() < 2 * GATHERED
 
     def _fits(self, play: Entry, squad: list[int], can_turn_back: bool) -> bool:
         beliefs = self._beliefs
@@ -145,18 +146,21 @@ class Entries:
     def _gathering_places(self, way: Array, holders: Array, count: int) -> list[int]:
         """Spots on this side of the doorway that the holders cannot see, the nearest to it first."""
         context = self._context
-        here, door = int(way[0]), int(way[-1])
-        to_door, from_here = context.navigator.distances_to(door), context.navigator.distances_from(here)
+        here, doorway = int(way[0]), int(way[-1])
+        to_doorway, from_here = (
+            context.navigator.distances_to(doorway),
+            context.navigator.distances_from(here),
+        )
         to_here = context.navigator.distances_to(here)
         near = np.flatnonzero(
-            (to_door < NEAR) & (from_here < from_here[door] + to_door / 2) & (to_here < NEAR)
+            (to_doorway < NEAR) & (from_here < from_here[doorway] + to_doorway / 2) & (to_here < NEAR)
         )
         if not len(near):
             return [here] * count
         seen = context.atlas.sees[near] @ holders
-        detour = np.maximum(from_here[near] + to_door[near] - from_here[door], 0) / 4
-        best = near[np.argsort(to_door[near] + detour + 4000 * seen, kind="stable")[:count]]
-        best = best[np.argsort(to_door[best], kind="stable")].tolist()
+        detour = np.maximum(from_here[near] + to_doorway[near] - from_here[doorway], 0) / 4
+        best = near[np.argsort(to_doorway[near] + detour + 4000 * seen, kind="stable")[:count]]
+        best = best[np.argsort(to_doorway[best], kind="stable")].tolist()
         return [*best, *[best[-1]] * count][:count]
 
     def _carry_on(self, attempt: _Attempt, able: list[int]) -> None:
@@ -176,16 +180,18 @@ class Entries:
             for slot in members
             if dist(beliefs.bots[slot].pos, context.pos(attempt.places[slot])) < GATHERED
         ]
-        if len(ready) < len(members) and beliefs.now < attempt.gather_until and not attempt.volley.begun:
+        if len(ready) < len(members) and beliefs.now < attempt.gather_until and not attempt.grenades.begun:
             return
         if attempt.play.wait_seconds:
             attempt.ends = beliefs.now + attempt.play.wait_seconds
-        elif (burst := attempt.volley.update(members)) is not None:
+        elif (burst := attempt.grenades.update(members)) is not None:
             self._set_off(attempt, members, burst)
 
     def _set_off(self, attempt: _Attempt, members: list[int], burst: float) -> None:
         """Times each bot so that they reach the doorway in order of rank, just after the burst."""
-        runs = {slot: ORDER_SECONDS + self._context.way(slot, attempt.door) / RUN_SPEED for slot in members}
+        runs = {
+            slot: ORDER_SECONDS + self._context.way(slot, attempt.doorway) / RUN_SPEED for slot in members
+        }
         first_in = max(burst, self._beliefs.now + runs[members[0]])
         for rank, slot in enumerate(members):
             attempt.starts[slot] = first_in + (rank and LEAD_SECONDS + (rank - 1) * RANK_SECONDS) - runs[slot]
@@ -194,4 +200,4 @@ class Entries:
 
 
 def _may_stop(task: Intention) -> bool:
-    return task.priority < Priority.SAFETY and not task.escort
+    return task.priority < Priority.SAFETY and not task.escort and task.activity != Activity.PLANT

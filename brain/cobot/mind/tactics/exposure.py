@@ -24,7 +24,7 @@ def first_held(context: TeamContext, way: Array, enough: float) -> tuple[int, Ar
 @compiled
 def _first_held(way: Array, sees: Array, pos: Array, mass: Array, enough: float) -> tuple[int, Array]:
     holders = np.zeros(len(mass), np.float32)
-    door, total = -1, 0.0
+    doorway, total = -1, 0.0
     for index, spot in enumerate(way):
         for other in range(len(mass)):
             if sees[spot, other] and holders[other] == 0 and mass[other] > 0:
@@ -32,6 +32,6 @@ def _first_held(way: Array, sees: Array, pos: Array, mass: Array, enough: float)
                 if dx * dx + dy * dy < HOLDING_RANGE**2:
                     holders[other] = mass[other]
                     total += mass[other]
-        if door < 0 and total >= FIRST_SHARE * enough:
-            door = index
-    return (door if total >= enough else -1), holders
+        if doorway < 0 and total >= FIRST_SHARE * enough:
+            doorway = index
+    return (doorway if total >= enough else -1), holders

@@ -33,7 +33,7 @@ class Lane:
         """How many a round have lately been met within sight of it, more than so far from its end."""
         first_seen = context.threat.first_seen
         met = np.flatnonzero(first_seen)
-        outer = [spot for spot in self.spots if self.remaining[spot] > beyond]
+        outer = np.array(self.spots)[self.remaining[self.spots] > beyond]
         return float(first_seen[met] @ context.atlas.sees[np.ix_(met, outer)].any(axis=1))
 
     def spot_before_end(self, way: float) -> int:

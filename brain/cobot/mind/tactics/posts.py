@@ -28,7 +28,7 @@ class Stance(Enum):
     TIGHT = auto()  # for a bomb: what matters most is seeing whoever comes to the spot itself
 
 
-class Guard:
+class GuardPosts:
     """Hands out the posts round one spot. A bot keeps its post for as long as it is asked for."""
 
     def __init__(

@@ -23,7 +23,7 @@ LIKELIEST = 24  # spots of the holders that are compared as targets
 
 
 @dataclass(slots=True)
-class _Wanted:
+class _PlannedThrow:
     grenade: Item
     target: int  # a spot
     thrower: int = 0
@@ -31,15 +31,27 @@ class _Wanted:
     tries: int = 0
 
 
-class Volley:
+class EntryGrenades:
     def __init__(
-        self, context: TeamContext, grenades: tuple[Item, ...], holders: Array, door: int, throwers: list[int]
+        self,
+        context: TeamContext,
+        grenades: tuple[Item, ...],
+        holders: Array,
+        doorway: int,
+        throwers: list[int],
     ) -> None:
         """`holders` is the enemies expected at each spot, and `throwers` are asked in their order."""
         self._context, self._free = context, list(throwers)
         self._refused: set[tuple[int, Item]] = set()  # Each of these bots found no way to throw that grenade.
         left = {kind: holders.copy() for kind in grenades}
-        self._wanted = [_Wanted(kind, self._target(kind, left[kind], door)) for kind in grenades]
+        self._wanted = [_PlannedThrow(kind, self._target(kind, left[kind], doorway)) for kind in grenades]
+        # The last grenade makes the play what it is, so it has first call on a thrower.
+        planned = self._wanted[-1:] + self._wanted[:-1]
+        self._wanted = [
+            each
+            for each in planned
+            if each.grenade != Item.HEGRENADE or context.clear_of_team(context.pos(each.target), HE_RANGE)
+        ]
         self._until = np.inf
         self._effect = 0.0  # when the last grenade thrown will have done its work
 
@@ -63,7 +75,7 @@ class Volley:
         self._wanted = [each for each in self._wanted if now < self._until and self._pending(each, members)]
         return None if self._wanted else self._effect
 
-    def _target(self, grenade: Item, holders: Array, door: int) -> int:
+    def _target(self, grenade: Item, holders: Array, doorway: int) -> int:
         """The spot among most holders, who then count for little with the next grenade of the kind."""
         pos = self._context.atlas.spot_pos
         likely = np.argsort(-holders, kind="stable")[:LIKELIEST]
@@ -73,19 +85,19 @@ class Volley:
         ]
         scores = near @ holders[likely] + holders[likely]
         if grenade == Item.SMOKEGRENADE:
-            return self._smoke_spot(likely, scores, door)
+            return self._smoke_spot(likely, scores, doorway)
         best = scores.argmax()
         holders[likely[near[best]]] *= 0.3
         return int(likely[best])
 
-    def _smoke_spot(self, likely: Array, scores: Array, door: int) -> int:
+    def _smoke_spot(self, likely: Array, scores: Array, doorway: int) -> int:
         """Between the doorway and the holders who are too far off for a flashbang, nearer to them."""
         pos = self._context.atlas.spot_pos
-        holder = likely[(scores * np.linalg.norm(pos[likely] - pos[door], axis=1) ** 2).argmax()]
-        x, y, z = (0.7 * pos[holder] + 0.3 * pos[door]).tolist()
+        holder = likely[(scores * np.linalg.norm(pos[likely] - pos[doorway], axis=1) ** 2).argmax()]
+        x, y, z = (0.7 * pos[holder] + 0.3 * pos[doorway]).tolist()
         return self._context.navigator.spot_at((x, y, z))
 
-    def _pending(self, wanted: _Wanted, members: list[int]) -> bool:
+    def _pending(self, wanted: _PlannedThrow, members: list[int]) -> bool:
         """The body refuses a throw that would do no good, and then the next bot tries."""
         beliefs = self._context.beliefs
         if wanted.thrower in members:

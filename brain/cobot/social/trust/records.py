@@ -12,7 +12,7 @@ import numpy as np
 
 from cobot.social.diagrams.cells import Bools, Floats
 
-MEMORY = 0.93
+TRUST_KEPT = 0.93
 """Share of the past that survives each new dealing under the default rules."""
 CREDIBILITY_KEPT = 0.6
 """Share of its credibility that a witness keeps when its testimony proves false."""
@@ -67,7 +67,7 @@ class TrustMatrix:
 
     def record(self, passed: Bools, penalty: Floats, forget: bool) -> None:
         if forget:
-            self.records[..., :2] *= MEMORY
+            self.records[..., :2] *= TRUST_KEPT
         self.records[..., 0] += passed
         self.records[..., 1] += np.where(passed, 1.0, penalty)
 

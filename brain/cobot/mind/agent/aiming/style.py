@@ -1,4 +1,4 @@
-"""An aim style: its file, the setting that names one, and its answer to a duel."""
+"""An aim style: its file, the setting that names one, and what it does in a duel."""
 
 from dataclasses import dataclass
 from typing import Annotated

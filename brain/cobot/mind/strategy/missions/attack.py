@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from cobot.mind.intention import Activity
+from cobot.mind.intention import Activity, Priority
+from cobot.mind.plays import OPENINGS, Flank, Opening
 from cobot.mind.strategy.missions.openings import OpeningRun
 from cobot.mind.strategy.missions.plan import MOST_OBJECTIVES, Plan, Tasks, TeamRelations
 from cobot.mind.strategy.playbook import Playbook
 from cobot.mind.tactics.lanes import Advance, Lane, find_lanes
-from cobot.mind.tactics.plays import OPENINGS, Flank, Opening
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Role
 from cobot.world.atlas import Objective
@@ -15,6 +15,7 @@ from cobot.world.rules import RUN_SPEED, opponent
 
 ARRIVED = 450.0  # from the objective's middle
 SLACK_SECONDS = 25.0  # kept in hand for fights on the way
+LAST_SECONDS = 8.0  # in hand, below which a bot stops for nothing
 LONG_WAY_COST = 0.3  # in chance of winning, at first guess, for a lane twice as long as the shortest
 AVOIDANCE = 1.5  # A lane is drawn e to this power times less often for each enemy usually met on it.
 SWITCH_SECONDS = 60.0  # on the clock, without which there is no time to go for another objective
@@ -87,7 +88,7 @@ class Attack(Plan):
     def can_turn_back(self) -> bool:
         game = self.beliefs.game
         has_time = game.time_left > SWITCH_SECONDS and not game.bomb_planted
-        return len(self._targets) > 1 and has_time and not self._switched
+        return len(self._targets) > 1 and has_time and not self._switched and not self.context.progress
 
     def turn_back(self) -> None:
         others = [self.objectives[each] for each in self._targets if self.objectives[each] is not self.target]
@@ -119,6 +120,9 @@ class Attack(Plan):
         tasks |= self.advance.tasks(coming, hurry, rear)
         for opening in self._openings:
             opening.set_pace(tasks)
+        for slot in coming if hurry else ():
+            if self.late(slot, needed, slack=LAST_SECONDS):
+                tasks[slot].priority = Priority.OBJECTIVE
         return tasks | self.guard(Activity.HOLD, self.target.spot).tasks(there) if there else tasks
 
     def arrived(self, slot: int) -> bool:
@@ -127,9 +131,9 @@ class Attack(Plan):
             holding is not None and holding.has(slot)
         )
 
-    def late(self, slot: int, needed: float) -> bool:
+    def late(self, slot: int, needed: float, slack: float = SLACK_SECONDS) -> bool:
         spare = self.beliefs.game.time_left - needed - self.advance.remaining(slot) / RUN_SPEED
-        return self.beliefs.on_the_clock and spare < SLACK_SECONDS
+        return self.beliefs.on_the_clock and spare < slack
 
     def _lanes_to(self, goal: Objective) -> list[Lane]:
         """Apart from the shortest, none that leads through another objective and its guards."""

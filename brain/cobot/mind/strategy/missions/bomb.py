@@ -7,16 +7,16 @@ import numpy as np
 
 from cobot.mind.intention import Activity, Intention, Priority
 from cobot.mind.perception.beliefs import Bomb
+from cobot.mind.plays import RETAKES
 from cobot.mind.strategy.missions.attack import Attack
 from cobot.mind.strategy.missions.defence import Defence
 from cobot.mind.strategy.missions.plan import Tasks
 from cobot.mind.strategy.saving import worth_saving
 from cobot.mind.tactics.lanes import Advance
-from cobot.mind.tactics.plays import RETAKES
 from cobot.mind.tactics.posts import Stance
 from cobot.mind.team_context import TeamContext
 from cobot.social.diagrams.cells import MAX_SQUAD
-from cobot.wire.messages import Pace, Phase, State, Use, UseKind
+from cobot.wire.messages import Pace, Phase, PlayerKind, State, Use, UseKind
 from cobot.world.atlas import Objective
 from cobot.world.rules import BLAST_RANGE, DEFUSE_SECONDS, KIT_DEFUSE_SECONDS, PLANT_SECONDS, RUN_SPEED
 
@@ -78,6 +78,11 @@ class BombAttack(Attack):
             use = Use(UseKind.PLANT, (x, y, z), urgent)
             tasks[carrier] = Intention(Activity.PLANT, priority, node, Pace.RUN if urgent else None, use=use)
         return tasks
+
+    @property
+    def can_turn_back(self) -> bool:
+        carried = any(bot.state & State.HAS_BOMB for bot in self.beliefs.bots.values())
+        return carried and super().can_turn_back
 
     def _spare(self, slot: int, spot: int) -> float:
         if not self.beliefs.on_the_clock:
@@ -185,6 +190,9 @@ class BombDefence(Defence):
             self.context.threat.expect_guards_at([spot])
             self._call_retake(spot)
             self.announce(f"Retake {self.context.place(spot)}")
+        elif self._play.save and len(beliefs.enemies) <= len(beliefs.spot):
+            self._fleeing = {}
+            self._call_retake(spot)
         spare = {slot: self._spare(slot, spot) for slot in slots}
         busy = [slot for slot in slots if beliefs.bots[slot].state & State.BUSY]
         # A bomb that is only heard may be nearer than it seems, as behind the wall it seems to be behind.
@@ -217,7 +225,9 @@ class BombDefence(Defence):
         slots = sorted(self.beliefs.bots, key=lambda slot: self.context.way(slot, spot))
         outnumbered = len(self.beliefs.enemies) > len(self.beliefs.spot)
         lost = worth_saving(self.context)
-        plays = [play for play in RETAKES if (outnumbered if play.save else not lost)]
+        plays = [
+            play for play in RETAKES if (outnumbered and self.beliefs.guns_carry if play.save else not lost)
+        ]
         self._play = self.call(plays, slots[:MAX_SQUAD], spot).play
 
     def _spare(self, slot: int, spot: int) -> float:
@@ -231,7 +241,8 @@ class BombDefence(Defence):
             return busy[0]
         for mate in beliefs.mates.values():
             at_bomb = beliefs.bomb is not None and dist(mate.pos, beliefs.bomb.pos) < 2 * DEFUSE_REACH
-            if mate.state & State.BUSY or (at_bomb and max(spare.values()) > URGENT_SECONDS):
+            human = beliefs.players[mate.slot].kind == PlayerKind.HUMAN
+            if mate.state & State.BUSY or (human and at_bomb and max(spare.values()) > URGENT_SECONDS):
                 return 0
         return max(spare, key=lambda slot: spare[slot] + (slot == self._defuser))
 

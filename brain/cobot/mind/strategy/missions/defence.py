@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cobot.mind.intention import Activity
+from cobot.mind.plays import FORMATIONS, ROTATIONS, Formation, Rotation
 from cobot.mind.strategy.missions.plan import MOST_OBJECTIVES, TAKE_POSTS, Plan, Tasks, TeamRelations
 from cobot.mind.strategy.playbook import Playbook
 from cobot.mind.tactics.lanes import Lane, find_lanes
-from cobot.mind.tactics.plays import FORMATIONS, ROTATIONS, Formation, Rotation
 from cobot.mind.tactics.posts import Stance
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Role, State
@@ -31,6 +31,7 @@ class Station(NamedTuple):
     objective: int
     forward: float = 0.0  # as Formation.forward
     reserve: bool = False
+    peeking: bool = False
 
 
 class Defence(Plan):
@@ -67,7 +68,7 @@ class Defence(Plan):
             for rank, slot in enumerate(call.order):
                 objective = (self._favoured + (number + rank // size) * call.play.spread) % count
                 forward = PEEK_AHEAD if call.roles[slot] == Role.PEEK else call.play.forward
-                self._stations[slot] = Station(objective, forward)
+                self._stations[slot] = Station(objective, forward, peeking=call.roles[slot] == Role.PEEK)
                 if call.play.reserve and not forward:
                     self._stations[slot] = Station(self._favoured, reserve=True)
         shares = Counter(self.objectives[station.objective].name for station in self._stations.values())
@@ -134,7 +135,7 @@ class Defence(Plan):
         """A bot that peeks is there to see them coming, and goes back once it has."""
         context, beliefs = self.context, self.beliefs
         for slot, bot in beliefs.bots.items():
-            if context.roles.get(slot) == Role.PEEK and self._stations[slot].forward:
+            if self._stations[slot].peeking:
                 met = bot.state & State.FIGHTING or any(
                     context.way(slot, spot) < PEEK_AHEAD / 2 for spot in context.threat.recent(1.0)
                 )

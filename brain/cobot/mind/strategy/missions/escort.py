@@ -23,7 +23,7 @@ class Escort(Attack):
                     Activity.ESCAPE, Priority.OBJECTIVE, int(self.target.nodes[0]), Pace.RUN
                 )
             elif slot == vip:  # He leaves the fighting to the others.
-                tasks[slot].priority = Priority.SAFETY
+                tasks[slot].priority = max(tasks[slot].priority, Priority.SAFETY)
             elif human is not None and not self.arrived(slot) and self._ahead(slot, human) > ESCORT_LEAD:
                 tasks[slot].pace = Pace.WAIT
         return tasks

@@ -43,7 +43,7 @@ class Progress:
     left: float = inf  # to go, at that time
 
     def jammed(self, left: float, bot: Body, now: float) -> bool:
-        # A way that hostages can follow may lead a long way round, so a clear loss counts as getting on too.
+        # A way that hostages can follow may lead a long way round, so moving well away is progress too.
         if bot.state & State.FIGHTING or not self.left - STRIDE <= left <= self.left + TRAILING:
             self.left, self.gained_at = left, now
         return now - self.gained_at > JAMMED_SECONDS
@@ -79,6 +79,10 @@ class Rescue(Attack):
         self._fetching: dict[int, int] = {}  # by slot
         self._backing: dict[int, tuple[float, Intention]] = {}  # by slot, with until when
         self._reached = self._taken = False
+
+    @property
+    def can_turn_back(self) -> bool:
+        return not self._reached and super().can_turn_back
 
     def begin(self) -> None:
         super().begin()

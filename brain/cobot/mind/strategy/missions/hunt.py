@@ -31,9 +31,9 @@ class Lob(NamedTuple):
 
 
 @dataclass(slots=True)
-class Life:
+class HunterState:
     began: float
-    rack: int | None = None  # the spot where it looks for a weapon
+    gun_spot: int | None = None  # the spot where it looks for a weapon
     searched: set[int] = field(default_factory=set)  # such spots
     grenade: tuple[int, float] | None = None  # the one it fetches, and since when
     given_up: set[int] = field(default_factory=set)  # such grenades
@@ -46,7 +46,7 @@ class Hunt(Plan):
         super().__init__(context, relations)
         self._advance: Advance | None = None
         self._chosen_at = self._last_sign = 0.0
-        self._lives: dict[int, Life] = {}
+        self._lives: dict[int, HunterState] = {}
         self._their_ground = np.zeros(len(context.atlas.spot_node), bool)  # all that the enemy can walk to
         for spawn in context.atlas.spawns[opponent(context.team)].tolist():
             self._their_ground |= context.navigator.distances_from(spawn) < np.inf
@@ -57,7 +57,7 @@ class Hunt(Plan):
 
     def tasks(self) -> Tasks:
         context, beliefs = self.context, self.beliefs
-        self._lives = {slot: self._lives.get(slot) or Life(beliefs.now) for slot in beliefs.bots}
+        self._lives = {slot: self._lives.get(slot) or HunterState(beliefs.now) for slot in beliefs.bots}
         tasks = {slot: task for slot, bot in beliefs.bots.items() if (task := self._own_task(bot))}
         slots = [slot for slot in beliefs.bots if slot not in tasks]
         if not slots:
@@ -94,27 +94,27 @@ class Hunt(Plan):
                 return task
         fresh = beliefs.now - max(life.began, beliefs.live_since) < ARMING_SECONDS
         if not has_primary(weapons) and (fresh or (stranded and (apart or grenade_map))):
-            return self._search_racks(bot, life, Priority.SAFETY if stranded else Priority.DUTY)
-        life.rack = None
+            return self._search_gun_spots(bot, life, Priority.SAFETY if stranded else Priority.DUTY)
+        life.gun_spot = None
         return None
 
-    def _search_racks(self, bot: Body, life: Life, priority: Priority) -> Intention | None:
+    def _search_gun_spots(self, bot: Body, life: HunterState, priority: Priority) -> Intention | None:
         """It only has to get a weapon in view: picking it up is the bot's own desire."""
         context = self.context
-        if life.rack is not None and context.way(bot.slot, life.rack) == 0:
-            life.searched.add(life.rack)
-            life.rack = None
-        if life.rack is None:
-            taken = life.searched | {other.rack for other in self._lives.values()}
-            free = [rack for rack in context.atlas.armoury.tolist() if rack not in taken]
+        if life.gun_spot is not None and context.way(bot.slot, life.gun_spot) == 0:
+            life.searched.add(life.gun_spot)
+            life.gun_spot = None
+        if life.gun_spot is None:
+            taken = life.searched | {other.gun_spot for other in self._lives.values()}
+            free = [gun_spot for gun_spot in context.atlas.armoury.tolist() if gun_spot not in taken]
             ways = context.navigator.distances_from(self.beliefs.spot[bot.slot])[free]
             if not free or ways.min() > ARMOURY_RANGE:
                 life.searched.clear()
                 return None
-            life.rack = free[int(ways.argmin())]
-        return Intention(Activity.ARM, priority, context.node(life.rack), Pace.RUN)
+            life.gun_spot = free[int(ways.argmin())]
+        return Intention(Activity.ARM, priority, context.node(life.gun_spot), Pace.RUN)
 
-    def _fetch_grenade(self, bot: Body, life: Life) -> Intention | None:
+    def _fetch_grenade(self, bot: Body, life: HunterState) -> Intention | None:
         navigator, beliefs = self.context.navigator, self.beliefs
         if life.grenade and beliefs.now - max(life.grenade[1], beliefs.live_since) > FETCH_SECONDS:
             life.given_up.add(life.grenade[0])
@@ -138,7 +138,7 @@ class Hunt(Plan):
         pos = beliefs.loot[life.grenade[0]].pos
         return Intention(Activity.FETCH_GRENADE, Priority.SAFETY, navigator.node_at(pos), Pace.RUN, end=pos)
 
-    def _throw_at_sight(self, bot: Body, life: Life) -> Intention | None:
+    def _throw_at_sight(self, bot: Body, life: HunterState) -> Intention | None:
         seen = [each.pos for each in self.beliefs.contacts.values() if self.beliefs.now - each.time < 1]
         points = [pos for pos in seen if HE_RANGE < dist(pos, bot.pos) < LOB_RANGES[1]]
         if not points:
@@ -152,7 +152,7 @@ class Hunt(Plan):
             toss=Throw(Item.HEGRENADE, min(points, key=partial(dist, bot.pos))),
         )
 
-    def _lob(self, bot: Body, life: Life) -> Intention:
+    def _lob(self, bot: Body, life: HunterState) -> Intention:
         """Throws at a guess. The atlas does not say where a grenade can fly, so it tries many places."""
         context, now = self.context, self.beliefs.now
         if life.lob is None or (now > life.lob.until and not bot.state & State.THROWING):

@@ -3,10 +3,10 @@
 from math import inf
 
 from cobot.mind.intention import Activity
+from cobot.mind.plays import Call, Flank, Opening
 from cobot.mind.strategy.missions.plan import Tasks
 from cobot.mind.tactics.lanes import STAGING, Advance, Lane
-from cobot.mind.tactics.plays import Call, Flank, Opening
-from cobot.mind.tactics.posts import Guard, Stance
+from cobot.mind.tactics.posts import GuardPosts, Stance
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Item, Pace, Role, State, Throw
 from cobot.world.rules import STEP_RANGE, holds
@@ -27,7 +27,7 @@ class _Party:
         self._context, self._slots, self._lane, self._short = context, slots, lane, short
         self.stop = lane.spot_before_end(short)
         self._advance = Advance(context, activity, self.stop, dict.fromkeys(slots, lane))
-        self._guard: Guard | None = None
+        self._guard: GuardPosts | None = None
         self.arrived_at = inf
 
     def living(self) -> list[int]:
@@ -37,7 +37,7 @@ class _Party:
         context, slots = self._context, self.living()
         if self._guard is None and any(context.way(slot, self.stop) < WAITING_ROOM for slot in slots):
             self.arrived_at = context.beliefs.now
-            self._guard = Guard(context, Activity.HOLD, self.stop, Stance.CROSSFIRE, WAITING_ROOM)
+            self._guard = GuardPosts(context, Activity.HOLD, self.stop, Stance.CROSSFIRE, WAITING_ROOM)
         return self._guard.tasks(slots) if self._guard else self._advance.tasks(slots, hurry)
 
 
@@ -88,6 +88,9 @@ class OpeningRun:
             done |= len(beliefs.enemies) < self._enemies and beliefs.now > self._main.arrived_at
         late = beliefs.now - beliefs.live_since > LONGEST_SECONDS or not beliefs.enemies
         self._main_waits &= not (done or late or site_reached)
+        carrying = any(beliefs.bots[slot].state & State.HAS_BOMB for slot in self._flank.living())
+        self._flank_waits &= not carrying
+        self._main_waits &= not carrying
         self._flank_waits &= bool(main) and not late and beliefs.now < self._main_fought + LURK_SECONDS
 
     def _flank_tasks(self) -> Tasks:

@@ -7,10 +7,10 @@ from typing import Protocol
 from cobot.mind.events import PlanAnnounced
 from cobot.mind.intention import Activity, Intention
 from cobot.mind.perception.beliefs import Beliefs
+from cobot.mind.plays import AnyPlay, Call, PlayCaller
 from cobot.mind.strategy.saving import hide, worth_saving
 from cobot.mind.tactics.lanes import Advance
-from cobot.mind.tactics.plays import AnyPlay, Call, PlayCaller
-from cobot.mind.tactics.posts import Guard, Stance
+from cobot.mind.tactics.posts import GuardPosts, Stance
 from cobot.mind.team_context import TeamContext
 from cobot.social.diagrams.cells import MAX_SQUAD
 from cobot.world.atlas import Objective
@@ -23,7 +23,7 @@ NEAR_OBJECTIVE = 1600.0  # an enemy within this much running is taken to be ther
 
 
 class TeamRelations(PlayCaller, Protocol):
-    """What a plan needs of the team's social life."""
+    """What a plan needs from the squads: calling plays, grouping bots, and chat."""
 
     def communities(self, beliefs: Beliefs, size: int) -> list[list[int]]: ...
     def announce(self, text: str) -> None: ...
@@ -35,7 +35,7 @@ class Plan(ABC):
         self.objectives: list[Objective] = []
         self._advances: dict[tuple[Activity, int], Advance] = {}
         self._saving: Tasks = {}
-        self._guards: dict[tuple[Activity, int], Guard] = {}
+        self._guards: dict[tuple[Activity, int], GuardPosts] = {}
 
     def begin(self) -> None:
         """A round starts."""
@@ -64,9 +64,9 @@ class Plan(ABC):
 
     def guard(
         self, activity: Activity, centre: int, stance: Stance = Stance.SPREAD, radius: float | None = None
-    ) -> Guard:
+    ) -> GuardPosts:
         if (activity, centre) not in self._guards:
-            self._guards[activity, centre] = Guard(self.context, activity, centre, stance, radius)
+            self._guards[activity, centre] = GuardPosts(self.context, activity, centre, stance, radius)
         return self._guards[activity, centre]
 
     def save_if_lost(self) -> Tasks:
