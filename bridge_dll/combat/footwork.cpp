@@ -18,7 +18,7 @@ bool in_line(const BotContext& context, V3 point, V3 soles, float height) {
     const V3 from = eye(context.bot), line = (point - from).unit();
     const float along = (soles.raised(height / 2) - from).dot(line);
     const V3 off = soles.raised(height / 2) - from - line * along;
-    const float margin = 6 + along * 0.02F;
+    const float margin = 14 + along * 0.04F;  // For a step by either of them, and for the spread
     return along > 0 && along < (point - from).length() + 100 && off.level().length() < 16 + margin &&
            std::abs(off.z) < height / 2 + margin;
 }

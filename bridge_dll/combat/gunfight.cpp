@@ -12,20 +12,20 @@ using wire::Role;
 
 constexpr float kHeadRadius = 3.5F, kChestRadius = 9, kEdgeRadius = 4;
 constexpr float kSlashRange = 62, kStabRange = 46, kLungeRange = 250;
-constexpr double kWatchSeconds = 0.6;   // On the place where an enemy went out of sight
-constexpr double kCoverSeconds = 1.2;   // The same for a suppressor, who keeps firing at it
-constexpr float kPatientRange = 900;    // The farther off, the more of a pistol's rest is taken
-constexpr float kBodySpread = 30;       // Units of spread from which the body is the better mark
-constexpr float kChargeRange = 650;     // A stormer stops for nothing until he is this near
-constexpr float kSpeedSlack = 15;       // What friction takes off before the shot
-constexpr float kHipRange = 300;        // Nearer than this, it fires before it has stopped
-constexpr float kBurstSlack = 6;        // Units
-constexpr float kSpreadSlack = 0.25F;   // The share of the spread by which the aim may be off
-constexpr float kScopeSeconds = 1.35F;  // To find the enemy in the scope, for each unit of Skill::stroke_error
-constexpr float kHurtError = 0.7F;      // Degrees of misjudgement after being hit
-constexpr float kBurstError = 0.07F;    // The same for each shot of a burst
-constexpr float kWide = 64;             // Units beside the enemy at which an unsettled aim begins
-constexpr int kWideBurst = 4;           // Shots after which it sees that they go wide, and stops to aim again
+constexpr double kWatchSeconds = 0.6;  // On the place where an enemy went out of sight
+constexpr double kCoverSeconds = 1.2;  // The same for a suppressor, who keeps firing at it
+constexpr float kPatientRange = 900;   // The farther off, the more of a pistol's rest is taken
+constexpr float kBodySpread = 30;      // Units of spread from which the body is the better mark
+constexpr float kChargeRange = 650;    // A stormer stops for nothing until he is this near
+constexpr float kSpeedSlack = 15;      // What friction takes off before the shot
+constexpr float kHipRange = 300;       // Nearer than this, it fires before it has stopped
+constexpr float kBurstSlack = 6;       // Units
+constexpr float kSpreadSlack = 0.25F;  // The share of the spread by which the aim may be off
+constexpr float kScopeSeconds = 1.9F;  // To find the enemy in the scope, for each unit of Skill::stroke_error
+constexpr float kHurtError = 1.2F;     // Degrees of misjudgement after being hit
+constexpr float kBurstError = 0.11F;   // The same for each shot of a burst
+constexpr float kWide = 64;            // Units beside the enemy at which an unsettled aim begins
+constexpr int kWideBurst = 4;          // Shots after which it sees that they go wide, and stops to aim again
 constexpr double kForgetSeconds = 3;
 constexpr float kZoom = 0.5F;  // What a scope leaves of the errors of hand and eye
 
@@ -206,7 +206,6 @@ std::optional<AimGoal> Gunfight::engage(const BotContext& context, const FightOr
 
 bool Gunfight::free_to_fire(const BotContext& context) const {
     const Gun& held = gun(weapon_);
-    if ((context.friendly_fire || ordered_to_fire_) && mate_in_line(context, aim_point_)) return false;
     if (held.kind == GunKind::pistol && (context.bot->v.button & button::kAttack) != 0) return false;
     if (held.scoped() && range_ > kPointBlank && (!zoomed(context.bot) || context.now < scope_clear_at_)) return false;
     const bool slow = velocity(context.bot).level().length() <= held.steady_speed + kSpeedSlack;
@@ -233,6 +232,11 @@ int Gunfight::trigger(const BotContext& context, const VisibleEnemies& enemies, 
         return range_ < kStabRange ? button::kAttack2 : button::kAttack;
     }
     if (!free_to_fire(context)) return 0;
+    if (context.friendly_fire || ordered_to_fire_) {
+        // The gun may be pointing well away from where it is meant to.
+        const V3 barrel = (view + recoil(context.bot, context.seconds)).forward();
+        if (mate_in_line(context, aim_point_) || mate_in_line(context, eye(context.bot) + barrel * range_)) return 0;
+    }
     if (style_fires) return *style_fires ? button::kAttack : 0;
     if (!rested(context.now)) return 0;
     // Once a burst is under way, a near miss is better than a gap in it.

@@ -171,6 +171,14 @@ def test_on_slow_frames_a_bot_still_waits_for_the_team_menu(start):
     assert sum(line.startswith("move ") for line in lines[:joined]) >= 2
 
 
+def test_a_level_may_be_a_skill_from_0_to_100(start):
+    engine = start(difficulty="33%")
+    engine.do("cobot_add", "cobot_add 70%", "cobot_add 0% Ann", "cobot_add inhuman", "cobot_add 101%")
+    engine.run(2)
+    assert [line.split()[-2] for line in engine.do("cobot_list")] == ["33%", "hard", "0%", "inhuman"]
+    assert engine.said("a skill from 0% to 100%") == 1
+
+
 def test_add_kick_kill_and_list(start):
     engine = start()
     engine.do("cobot_add_t expert Ab | Cd", "cobot_add_ct 0", "cobot_add Zed", "cobot_add_dummy t")

@@ -38,6 +38,14 @@ def test_only_play_after_the_last_restart_counts(prefix):
     assert list(board.players.values()) == [Score("a<b>", Team.T, 0, 1), Score("Minh", Team.CT, 1, 1)]
 
 
+@pytest.mark.parametrize(("free_for_all", "kills"), [(False, 0), (True, 1)])
+def test_killing_a_mate_counts_only_in_free_for_all(free_for_all, kills):
+    board, (one, other) = Scoreboard(free_for_all=free_for_all), ('"a<1><BOT><CT>"', '"b<2><BOT><CT>"')
+    log = [f'{one} joined team "CT"', f'{other} joined team "CT"', f'{one} killed {other} with "usp"']
+    board.read(f"L 01/03/2027 - 02:53:08: {line}" for line in [*log, f"{one} committed suicide"])
+    assert board.players[1] == Score("a", Team.CT, kills, 1, 1 - kills)
+
+
 def test_stuck_time_is_of_our_travelling_bots():
     def view(team, *bodies):
         return SimpleNamespace(team=team, bodies=[SimpleNamespace(state=a, stalled=b) for a, b in bodies])

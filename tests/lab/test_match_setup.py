@@ -53,6 +53,8 @@ def test_an_option_can_be_a_list():
         ("zbot", "zbot:0-3"),
         ("", "no contestant"),
         ("cobot:level=god", "no level"),
+        ("cobot:level=101%", "no level"),
+        ("cobot:level=70", "no level"),
         ("cobot:fly", "NAME=VALUE"),
         ("cobot:fly=1", "no such option"),
         ("cobot:tricksters=0", "did you mean social.tricksters"),

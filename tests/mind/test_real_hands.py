@@ -91,7 +91,7 @@ def test_each_kind_of_weapon_kills(staged, mode, weapon, reach):
 
 
 def test_a_burst_stays_on_its_mark(staged):
-    stage = staged("de_dust2", t=1, ct=1, mp_startmoney=16000)
+    stage = staged("de_dust2", t=1, ct=1, level="inhuman", mp_startmoney=16000)
     here, there = clear_line(stage, 300)
     heedless = Intention(Activity.WAIT, Priority.OBJECTIVE, use=Use(UseKind.HOLD, here, True))
     stage.errands = {1: facing(there), 2: heedless}
@@ -102,6 +102,16 @@ def test_a_burst_stays_on_its_mark(staged):
     stage.until(lambda: stage.bodies[1].clip == 0 or stage.bodies[1].weapon != Item.AK47, 8)
     hurts = [event for tick in stage.ticks for view in tick.views for event in view.events]
     assert sum(event.kind == EventKind.HURT and event.target == 2 for event in hurts) >= 19  # of 30
+
+
+def test_a_body_falls_at_full_speed(staged):
+    stage = staged("de_dust2", t=2)
+    x, y, z = stage.bodies[1].pos
+    stage.put(1, (x, y, z + 200))
+    stage.wait(0.1)
+    stage.server.send("stage slay 1")
+    stage.wait(1)
+    assert max(origin[2] for _, origin, _ in stage.entities("player")) < z + 100
 
 
 def test_he_and_smoke_go_off_near_their_point(staged):

@@ -304,6 +304,8 @@ void add_own_commands() {
         vars.angles[1] = vars.v_angle[1] = static_cast<float>(number(4));
         vars.fixangle = 1;
     };
+    commands["press"] = [] { named_edict()->v.button = static_cast<int>(number(2)); };  // SLOT BUTTONS
+    commands["push"] = [] { named_edict()->v.velocity[2] = static_cast<float>(number(2)); };  // SLOT UPWARD_SPEED
     commands["wall"] = [] { wall = static_cast<float>(number(1)); };
     commands["refuse_clients"] = [] { refusals = static_cast<int>(number(1)); };
     commands["silent_drops"] = [] { silent_drops = true; };
