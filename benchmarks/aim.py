@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 
 from cobot.lab.aiming.duel_samples import duel_samples
-from cobot.lab.aiming.hit_rates import ShotCounts
-from cobot.lab.matches.contestants import LEVELS, Cobot
+from cobot.lab.aiming.hit_rates import HIT_RATES, ShotCounts
+from cobot.lab.matches.contestants import Cobot
 from cobot.lab.matches.match import MatchSpec, play_match
 from cobot.wire.recording import Recording
 
@@ -23,7 +23,7 @@ def main(
 ) -> None:
     """Prints a Markdown table. Its figures go in brain/cobot/lab/aiming/hit_rates.py."""
     print("| Level | Shots | Hit rate | Near | Middling | Far |\n|---|---|---|---|---|---|")
-    for level in LEVELS:
+    for level in HIT_RATES:
         with tempfile.TemporaryDirectory() as folder:
             bots = Cobot(level)
             play_match(MatchSpec(server, map_name, bots, bots, rounds=rounds, record=Path(folder)))
