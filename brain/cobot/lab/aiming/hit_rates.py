@@ -7,11 +7,11 @@ import numpy as np
 
 BANDS = (700.0, 1400.0)  # units; the edges between near, middling and far shots
 HIT_RATES = {
-    "beginner": (0.19, 0.05, 0.02),
-    "easy": (0.42, 0.11, 0.04),
-    "normal": (0.75, 0.29, 0.14),
-    "hard": (0.76, 0.52, 0.33),
-    "expert": (0.73, 0.57, 0.51),
+    "beginner": (0.13, 0.06, 0.02),
+    "easy": (0.18, 0.09, 0.05),
+    "normal": (0.21, 0.17, 0.13),
+    "hard": (0.43, 0.28, 0.19),
+    "expert": (0.42, 0.34, 0.29),
 }
 """In each band, five a side on de_dust against itself. `python benchmarks/aim.py` measures them again."""
 
