@@ -8,11 +8,12 @@ import pytest
 from typer.testing import CliRunner
 
 from cobot.cli.main import app
-from cobot.lab.aiming import fitting
+from cobot.lab.aiming import fitting, hit_rates
 from cobot.lab.aiming.calibration import BOUTS, calibrate
 from cobot.lab.aiming.hit_rates import ShotCounts
 from cobot.lab.aiming.splits import split_samples
 from cobot.lab.aiming.training import train_aim
+from cobot.lab.matches.contestants import LEVELS
 from cobot.mind.agent.aiming.features import INPUTS, OUTPUTS, REST, TRIGGER
 from cobot.mind.agent.aiming.style import FORMAT, AimStyle
 from cobot.support.errors import CobotError
@@ -98,8 +99,19 @@ def test_sparring_finds_the_even_spread_and_replays_no_bout_after_an_interruptio
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(("first", "even"), [("expert", "normal"), ("beginner", "easy")])
+def test_sparring_leaves_a_level_at_which_no_spread_makes_an_even_match(style, tmp_path, first, even):
+    def bout(style, number):
+        too_high = LEVELS.index(style.level) - LEVELS.index(even)
+        return 1 / (1 + style.spread**2 * 100.0**too_high)
+
+    calibrated, shares = calibrate(replace(style, level=first), bout, tmp_path / "bouts.npz", lambda *_: None)
+    assert (calibrated.level, shares[-1]) == (even, pytest.approx(0.5, abs=0.05))
+
+
 @pytest.mark.parametrize(("distance", "level"), [(300, "easy"), (2000, "hard")])
-def test_one_hit_rate_is_worth_more_from_afar(distance, level):
+def test_one_hit_rate_is_worth_more_from_afar(distance, level, monkeypatch):
+    monkeypatch.setattr(hit_rates, "HIT_RATES", {"easy": (0.42, 0.11, 0.04), "hard": (0.76, 0.52, 0.33)})
     shot_counts = ShotCounts()
     shot_counts.count(distance, 100, 35)
     assert shot_counts.nearest_level == level

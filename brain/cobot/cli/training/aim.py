@@ -74,10 +74,10 @@ def _print_for_people(figures: dict[str, Any]) -> None:
     tested = f"{held_out} held-out match{'es' * (held_out > 1)}" if held_out else "the match's last fights"
     lines = (
         "Learned from {training_cases} ticks of fighting by {teachers}.",
-        "They hit with {hit_rate:.0%} of their shots, which at those ranges is nearest to the level {level}.",
+        "They hit with {hit_rate:.0%} of their shots; at those ranges the nearest level is {nearest_level}.",
         f"Error on {tested}: "
         + "{error:.4f}; a single network of as many weights has {single_network_error:.4f}.",
-        "To be an even match for that level, it aims {spread:.2f} times as far off as they do."
+        "To be an even match for {level}, it aims {spread:.2f} times as far off as they do."
         if figures["bouts"]
         else "It may be stronger or weaker than that level: --server DIR evens them out.",
         *(["It also moves the view as the players who recorded the demos do."] if figures["hand"] else []),

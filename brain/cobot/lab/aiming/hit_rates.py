@@ -7,11 +7,11 @@ import numpy as np
 
 BANDS = (700.0, 1400.0)  # units; the edges between near, middling and far shots
 HIT_RATES = {
-    "beginner": (0.13, 0.06, 0.02),
-    "easy": (0.18, 0.09, 0.05),
-    "normal": (0.21, 0.17, 0.13),
-    "hard": (0.43, 0.28, 0.19),
-    "expert": (0.42, 0.34, 0.29),
+    "beginner": (0.09, 0.10, 0.08),
+    "easy": (0.12, 0.13, 0.10),
+    "normal": (0.16, 0.17, 0.17),
+    "hard": (0.26, 0.24, 0.25),
+    "expert": (0.38, 0.44, 0.32),
 }
 """In each band, five a side on de_dust against itself. `python benchmarks/aim.py` measures them again."""
 

@@ -26,7 +26,7 @@ LARGEST_HAND_NUMBER = 1e4  # the bridge narrows each to its own range
 @dataclass(frozen=True, eq=False)
 class AimStyle:
     mixture: Mixture
-    level: str  # the one whose hit rate is nearest to the teachers'
+    level: str  # the one that it is an even match for, by sparring or else by the teachers' hit rate
     spread: float = 1.0  # it misses the head by this many times as much as the teachers do
     hand: Hand | None = None  # how the teachers move the view; None leaves that to the bridge
 
