@@ -8,8 +8,8 @@ namespace {
 // Seconds. Commands are most of what a bot costs the server, but with fewer than 30 a second it moves in jerks.
 constexpr double kUsualInterval = 0.0332, kDeadInterval = 0.5;
 constexpr int kCrowd = 5;  // It looks for every enemy with each second command, or each third if there are more.
-constexpr double kFrameSlack = 0.002;                   // So that a frame a little early is not missed
-constexpr int kLongestCommand = 50;                     // The engine halves a longer one and loses the odd millisecond.
+constexpr double kFrameSlack = 0.002;  // So that a frame a little early is not missed
+constexpr int kLongestCommand = 50;    // The engine halves a longer one and loses the odd millisecond.
 constexpr double kLongestStall = 0.25;
 
 constexpr double kPatrolPause = 4;
@@ -167,7 +167,8 @@ void Bot::aim_and_fire(const BotContext& context, std::optional<AimGoal> fight, 
         goal = *fight;
         style_fires = life.style.steer(context, life.gunfight.targets(), goal);
     } else if (command.view) {
-        goal = {*command.view, {}, Care::exact, {}, 1};
+        goal = {
+            *command.view, {}, context.busy() ? Care::casual : Care::exact, {}, 1};  // A defusal needs no exact aim.
     } else {
         LookOrders orders = life.look_orders;
         if (!life.route.arrived()) orders.ahead = life.route.ahead(edict_);
@@ -320,7 +321,8 @@ std::uint32_t Bot::act(FrameState& frame) {
     const std::uint32_t opponents = frame.against(game::player(slot_).team);
     life_.enemies.keep_only(opponents);
     SightCheck how = now >= next_survey_ ? SightCheck::survey : SightCheck::quick;
-    if (how == SightCheck::survey) next_survey_ = next_turn((__builtin_popcount(opponents) > kCrowd ? 3 : 2) * kUsualInterval, slot_);
+    if (how == SightCheck::survey)
+        next_survey_ = next_turn((__builtin_popcount(opponents) > kCrowd ? 3 : 2) * kUsualInterval, slot_);
     if (now >= next_command_ && life_.gunfight.fires_blind(now)) how = SightCheck::search;
     const std::uint32_t watched =
         life_.enemies.in_view() | (life_.gunfight.target() == 0 ? life_.enemies.nearly_visible() : 0);

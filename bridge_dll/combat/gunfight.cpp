@@ -48,6 +48,12 @@ bool reaches(const BotContext& context, V3 point) {
     return gun(context.hud.weapon).pierces_walls() && back.fStartSolid == 0 && thickness <= kThinCover;
 }
 
+// The gun may be pointing well away from the point that it is meant to, so both lines count.
+bool endangers_mate(const BotContext& context, Angles view, V3 point) {
+    const V3 from = eye(context.bot), barrel = (view + recoil(context.bot, context.seconds)).forward();
+    return mate_in_line(context, point) || mate_in_line(context, from + barrel * (point - from).length());
+}
+
 }  // namespace
 
 void Gunfight::choose(const BotContext& context, const VisibleEnemies& enemies, Angles view) {
@@ -232,11 +238,7 @@ int Gunfight::trigger(const BotContext& context, const VisibleEnemies& enemies, 
         return range_ < kStabRange ? button::kAttack2 : button::kAttack;
     }
     if (!free_to_fire(context)) return 0;
-    if (context.friendly_fire || ordered_to_fire_) {
-        // The gun may be pointing well away from where it is meant to.
-        const V3 barrel = (view + recoil(context.bot, context.seconds)).forward();
-        if (mate_in_line(context, aim_point_) || mate_in_line(context, eye(context.bot) + barrel * range_)) return 0;
-    }
+    if ((context.friendly_fire || ordered_to_fire_) && endangers_mate(context, view, aim_point_)) return 0;
     if (style_fires) return *style_fires ? button::kAttack : 0;
     if (!rested(context.now)) return 0;
     // Once a burst is under way, a near miss is better than a gap in it.

@@ -123,16 +123,29 @@ void Attention::consider_glance(const BotContext& context, const LookOrders& ord
     next_glance_ = glance_until_ + (orders.look ? kWatchfulGlancesEvery : kIdleGlancesEvery) * random.log_normal(0.6F);
 }
 
-// A person does not leave an angle as soon as he has turned to it, unless there is an enemy elsewhere.
+// A person does not leave an angle as soon as he has turned to it, though he leaves it sooner for an enemy.
 std::optional<V3> Attention::watched_point(const BotContext& context, const LookOrders& orders) {
     constexpr float kSameAngle = 0.985F;  // The cosine of 10 degrees
     const V3 from = eye(context.bot);
     const bool same =
         watched_ && orders.look && (*watched_ - from).unit().dot((*orders.look - from).unit()) > kSameAngle;
     const bool passed = !watched_ || (*watched_ - from).length() < 100;
-    if (!same && !passed && !orders.alert && context.now < dwell_until_) return watched_;
+    const bool pressing = orders.alert && (!watched_alert_ || context.now > dwell_until_ - kDwellSeconds / 2);
+    if (!same && !passed && !pressing && context.now < dwell_until_) return watched_;
+    watched_alert_ = orders.alert;
     if (!same && orders.look) dwell_until_ = context.now + kDwellSeconds * context.random.log_normal(0.5F);
     return watched_ = orders.look;
+}
+
+// True once it has stood facing one way for as long as a person would.
+bool Attention::stares(const BotContext& context, Angles view) {
+    constexpr float kSameWay = 4;  // Degrees
+    const bool moved = std::abs(wrapped(view.yaw - stare_yaw_)) > kSameWay || velocity(context.bot).length() > 50;
+    if (moved || context.now > stare_ends_ + 1) {
+        stare_yaw_ = view.yaw;
+        stare_ends_ = context.now + context.random.between(4, 7.5F);
+    }
+    return context.now > stare_ends_;
 }
 
 AimGoal Attention::goal(const BotContext& context, const LookOrders& orders, Angles view) {
@@ -163,8 +176,12 @@ AimGoal Attention::goal(const BotContext& context, const LookOrders& orders, Ang
                       std::min(0.6F + context.skill.stroke_error, 3 * context.skill.stroke_error) * zoom;
     const float watchful = orders.alert ? kWatchfulSag / 3 : kWatchfulSag;
     goal.mark = goal.mark + placement_ + Angles{goal.care == Care::watchful ? sag * watchful : sag, 0};
+    if (stares(context, view)) {
+        // It checks beside its angle, even with an enemy expected there.
+        const float aside = placement_.yaw > 0 ? kLeastGlance / 2 : -kLeastGlance / 2;
+        return {{goal.mark.pitch, stare_yaw_ + aside}, {}, Care::casual, {}, zoom};
+    }
     if (orders.alert && orders.look) {
-        if (view.to(goal.mark).size() > kLeastGlance) goal.care = Care::fighting;  // It flicks there.
         glance_until_ = 0;
         return goal;
     }

@@ -42,6 +42,7 @@ private:
     std::optional<Angles> flinch(const BotContext& context, const LookOrders& orders, Angles view) const;
     std::optional<V3> watched_point(const BotContext& context, const LookOrders& orders);
     void consider_glance(const BotContext& context, const LookOrders& orders, Angles usual);
+    bool stares(const BotContext& context, Angles view);
     std::optional<V3> something_to_check(const BotContext& context, Angles usual) const;
 
     const edict_t* flashbang_ = nullptr;  // Only ever compared
@@ -51,9 +52,12 @@ private:
     std::optional<V3> sound_;
     double sound_noticed_at_ = 0, next_sound_ = 0;
     std::optional<V3> watched_;
+    bool watched_alert_ = false;
     double dwell_until_ = 0;
     V3 glance_point_;
     double glance_until_ = 0, next_glance_ = 0;
+    float stare_yaw_ = 0;
+    double stare_ends_ = game::kNever;
     std::optional<float> resting_yaw_;  // The way it faces while it has nowhere to look
     Angles placement_;                  // Where it holds the crosshair, from the point that it watches
     float sag_ = 0;                     // Standard normal, and slow to change: how low it carries the crosshair

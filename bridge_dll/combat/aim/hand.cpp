@@ -4,7 +4,7 @@ namespace cobot {
 namespace {
 
 // How the hand works at each degree of Care. HandShape's numbers are averages over all of a player's play; these
-// spread them over its parts, and were chosen so that bots' recorded views give those averages back.
+// spread them over its parts, and were fitted with the constants below, as docs/bridge.md describes.
 struct Manner {
     float reach;        // The share of the gap in yaw that a stroke covers, on average
     float pitch_reach;  // The same for pitch, which people are slower to put right
@@ -23,7 +23,7 @@ struct Manner {
 constexpr std::array<Manner, 4> kManners{{
     // reach pitch  toler  error  veer   slow   adjust chance rest   overlap pursuit
     {0.60F, 0.83F, 1.28F, 0.90F, 0.12F, 0.74F, 1.27F, 0.34F, 1.46F, 0.41F, 0.84F},  // casual
-    {0.78F, 0.50F, 0.76F, 0.42F, 0.08F, 1.39F, 0.10F, 0.83F, 1.16F, 0.31F, 0.55F},  // watchful
+    {0.78F, 0.50F, 0.76F, 0.42F, 0.08F, 1.39F, 0.18F, 0.72F, 1.16F, 0.34F, 0.55F},  // watchful
     {0.96F, 0.90F, 0.00F, 0.40F, 0.12F, 0.79F, 0.16F, 0.03F, 0.49F, 0.48F, 0.85F},  // fighting
     {1.00F, 1.00F, 0.00F, 0.00F, 0.00F, 0.90F, 0.00F, 0.00F, 0.00F, 0.45F, 1.00F},  // exact
 }};
@@ -33,15 +33,15 @@ constexpr float kRestlessness = 0.84F;  // How far a mood scales the adjustments
 constexpr float kCalm = 0.47F;          // The same for the rests, the other way
 constexpr float kHaste = 0.41F;         // The same for the strokes' speed
 constexpr float kPersistence = 0.63F;   // The chance that an adjustment goes the way of the last stroke
-constexpr float kSkewScatter = 0.56F, kPitchSkewScatter = 0.13F;
+constexpr float kSkewScatter = 0.56F, kPitchSkewScatter = 0.13F;  // Standard deviations of Stroke::skew
 constexpr float kRoughness = 0.32F;      // Standard deviation of the hand's speed from moment to moment, as a share
 constexpr float kSideRoughness = 0.03F;  // The same across its path
 constexpr float kTilt = 0.01F;  // Standard deviation of the pitch that comes with a degree of yaw, as the arm swings
 constexpr float kAdjustmentScatter = 0.89F;  // As a multiple of HandShape's, which includes the moods'
 constexpr float kMoodyRests = 0.26F;         // How far a mood scales the chance of a rest
-constexpr float kRestScatter = 0.89F;
-constexpr float kRestingDrift = 30.0F;  // Degrees a second of drift at which rests become rare
-constexpr float kRestingGap = 61.0F;    // The same for the degrees that a stroke leaves to go
+constexpr float kRestScatter = 0.89F;        // As a multiple of HandShape's
+constexpr float kRestingDrift = 30.0F;       // Degrees a second of drift at which rests become rare
+constexpr float kRestingGap = 61.0F;         // The same for the degrees that a stroke leaves to go
 constexpr float kLargestAdjustment = 6.0F;
 constexpr float kPursuitLag = 0.03F, kPullLag = 0.03F;  // Seconds
 
