@@ -49,7 +49,7 @@ def test_a_style_holds_its_fire_and_the_bot_aims_as_usual_once_the_brain_is_gone
 
 def test_an_answer_cannot_swing_the_view_away_from_the_target(start, stack, address):
     stack.enter_context(Brain(address, answering(off_yaw=120)))
-    engine = face_off(start)
+    engine = face_off(start, "inhuman")
     engine.do(f"place {ENEMY} 400 0 180")
     assert 5 < max(move[YAW] for move in moves(engine.run(0.45))) < 20
 

@@ -107,11 +107,11 @@ def test_a_burst_stays_on_its_mark(staged):
 def test_a_body_falls_at_full_speed(staged):
     stage = staged("de_dust2", t=2)
     x, y, z = stage.bodies[1].pos
-    stage.put(1, (x, y, z + 200))
+    stage.put(1, (x, y, z + 60))
     stage.wait(0.1)
     stage.server.send("stage slay 1")
     stage.wait(1)
-    assert max(origin[2] for _, origin, _ in stage.entities("player")) < z + 100
+    assert max(origin[2] for _, origin, _ in stage.entities("player")) < z + 45
 
 
 def test_he_and_smoke_go_off_near_their_point(staged):
