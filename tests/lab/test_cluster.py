@@ -66,7 +66,7 @@ def story(result):
 
 def cases(path):
     with closing(Store(path)) as store:
-        return store.own_cases()[1]
+        return store.load().play_cases.rows()
 
 
 def twin_stores(folder):

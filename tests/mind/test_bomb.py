@@ -10,7 +10,7 @@ from mind.scene import ENEMIES, SITE_A, SITE_B, Scene, bot, carrying
 
 
 def planted(team, bots, seconds_left=30.0, **options):
-    scene = Scene(team, bots, **options)
+    scene = Scene(team, bots, tactics={"plays": ["retake"]}, **options)
     scene.game.bomb_planted, scene.game.bomb_time_left = True, seconds_left
     scene.things = [Thing(ThingKind.PLANTED_BOMB, 1, SITE_A)]
     scene.run(1)
