@@ -43,7 +43,8 @@ def facing(pos):
 
 
 def test_a_full_buy_arrives(staged):
-    stage = staged("de_dust2", t=1, ct=1, mp_startmoney=16000)
+    """Without the AWP, which a character who likes it best would buy."""
+    stage = staged("de_dust2", t=1, ct=1, mp_startmoney=16000, cobot_restricted_weapons="awp")
     for slot, rifle in ((1, Item.AK47), (2, Item.M4A1)):
         body = stage.bodies[slot]
         assert (body.weapon, body.clip, body.reserve, body.armor) == (rifle, 30, 90, 100)
