@@ -258,8 +258,10 @@ class Client:
         packet.take(2)
         before = None if whole else self._earlier_players.get(packet.take(1)[0])
         players = np.zeros_like(self.players) if before is None else before.copy()
-        tables = tuple(
-            map(self._table_of, (b"entity_state_player_t", b"custom_entity_state_t", b"entity_state_t"))
+        tables = (
+            self._table_of(b"entity_state_player_t"),
+            self._table_of(b"custom_entity_state_t"),
+            self._table_of(b"entity_state_t"),
         )
         packet.move_to(
             deltas.read_entities(
