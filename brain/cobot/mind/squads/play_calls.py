@@ -78,7 +78,7 @@ class PlayCalls:
         far = wide and moment == Moment.ENTRY
         private = [private_facts(context, beliefs.bots[slot], spot, far, self._form[slot]) for slot in slots]
         names = [beliefs.players[slot].identity for slot in slots]
-        squad = [self._casting.member(name, team_names(beliefs)) for name in names]
+        squad = self._squad(slots)
         self._broken_words.called_again(slots)
         all_honest = all(member.personality == Personality.HONEST for member in squad)
         excuses = NO_CLAIMS if all_honest else unverifiable(context, slots, plays)
@@ -90,7 +90,8 @@ class PlayCalls:
         context.roles |= call.roles if len(slots) > 1 else {slots[0]: Role.NONE}
         context.ranks |= {slot: rank for rank, slot in enumerate(call.order)}
         roles = [call.roles[slot] for slot in call.order]
-        context.note(PlayCalled(self._count, moment, call.play.name, call.order, roles, context.place(spot)))
+        place = context.place(spot)
+        context.note(PlayCalled(self._count, moment, call.play.name, call.order, roles, place))
         negotiated = len(slots) > 1 and self._settings.menu == "plays"
         self.negotiated |= dict.fromkeys(slots, self._count if negotiated else None)
         if negotiated:
@@ -99,11 +100,10 @@ class PlayCalls:
                 Option(option.play, option.first, [each.roles[slot] for slot in slots])
                 for option, each in zip(menu, calls, strict=True)
             ]
-            number, place = self._count, context.place(spot)
             claims = true_claims(context, slots, private, plays)
             context.note(
                 negotiation_event(
-                    number, beliefs.game.round, moment.value, place, squad, options, decision, claims
+                    self._count, beliefs.game.round, moment.value, place, squad, options, decision, claims
                 )
             )
         by_rank = [private[slots.index(slot)] for slot in call.order]
@@ -125,7 +125,7 @@ class PlayCalls:
     def give_gun(self, gun: Item, slots: list[int]) -> int:
         """Has at most five bots agree which of them gets the team's AWP or a spare gun. Returns his slot."""
         context, beliefs = self._context, self._context.beliefs
-        squad = [self._casting.member(beliefs.players[slot].identity, team_names(beliefs)) for slot in slots]
+        squad = self._squad(slots)
         candidates = [
             Candidate(
                 gun == Item.AWP and gun in context.habits(slot).guns,
@@ -159,6 +159,11 @@ class PlayCalls:
             for names, case in self._unlearned:
                 self._chooser.learn(names, case)
             self._unlearned.clear()
+
+    def _squad(self, slots: list[int]) -> list[Member]:
+        beliefs = self._context.beliefs
+        team = team_names(beliefs)
+        return [self._casting.member(beliefs.players[slot].identity, team) for slot in slots]
 
     def _as_played(
         self, agreed: Call[AnyPlay], decision: Decision, slots: list[int], squad: list[Member]
