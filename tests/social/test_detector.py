@@ -51,8 +51,8 @@ class Squad:
         self.bots = [self.society.character(name) for name in NAMES]
         chosen = SocialSettings(**{"explore": 0, "false_actions": 0} | chosen)
         given = chosen, self.society, np.random.default_rng(1)
-        self.negotiator = negotiator(*given)
-        self.chooser = RoleChooser(*given, self.negotiator, dossiers=dossiers)
+        self.negotiator = negotiator(*given, dossiers=dossiers)
+        self.chooser = RoleChooser(*given, self.negotiator)
 
     def meet(self, encounters, cast=(HONEST,) * 3):
         members, decisions = [Member(*pair) for pair in zip(self.bots, cast, strict=True)], []

@@ -42,8 +42,8 @@ def read_calls(recording: Recording) -> list[PlayCase]:
 
 def recast_calls(cases: Sequence[PlayCase], settings: SocialSettings, rng: np.random.Generator) -> Samples:
     society, collector = Society.shipped(), SampleCollector(plays=True)
-    casting, negotiator = Casting(settings, society, rng), Negotiator(settings, society, rng)
-    chooser = PlayChooser(settings, society, rng, negotiator, dossiers=True)
+    casting, negotiator = Casting(settings, society, rng), Negotiator(settings, society, rng, dossiers=True)
+    chooser = PlayChooser(settings, society, rng, negotiator)
     start = int(rng.integers(len(cases)))
     for case in islice(cycle(cases), start, start + CALLS):
         size = len(case.private)

@@ -63,8 +63,8 @@ class Agreements:
         """With `dossiers`, the bots keep them even without a detector."""
         self._settings, self._society = settings, society
         self._casting = Casting(settings, society, rng)
-        self.negotiator = Negotiator(settings, society, rng, custom)
-        self.chooser = RoleChooser(settings, society, rng, self.negotiator, dossiers=dossiers)
+        self.negotiator = Negotiator(settings, society, rng, custom, dossiers=dossiers)
+        self.chooser = RoleChooser(settings, society, rng, self.negotiator)
         self.open: dict[Encounter, Agreement] = {}
         self._unlearned: list[tuple[list[Character], Case]] = []
 

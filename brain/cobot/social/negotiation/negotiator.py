@@ -56,8 +56,12 @@ class Negotiator:
         society: Society,
         rng: np.random.Generator,
         custom: CustomRules = NO_CUSTOM_RULES,
+        *,
+        dossiers: bool = False,
     ) -> None:
+        """With `dossiers`, the bots keep them even without a detector."""
         self._settings, self._society, self._custom = settings, society, custom
+        self.keeps_dossiers = dossiers or settings.detector is not None
         self._limits = limits_of([settings.thresholds])
         self.tricksters = Tricksters(settings, rng, custom.false_list if custom.lie else None)
 

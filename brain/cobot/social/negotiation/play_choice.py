@@ -36,17 +36,9 @@ NO_CLAIMS = Unverifiable()
 
 class PlayChooser:
     def __init__(
-        self,
-        settings: SocialSettings,
-        society: Society,
-        rng: np.random.Generator,
-        negotiator: Negotiator,
-        *,
-        dossiers: bool = False,
+        self, settings: SocialSettings, society: Society, rng: np.random.Generator, negotiator: Negotiator
     ) -> None:
-        """With `dossiers`, the bots keep them even without a detector."""
         self._settings, self._society, self._rng, self._negotiator = settings, society, rng, negotiator
-        self._keeps_dossiers = dossiers or settings.detector is not None
         self._tables = settings.plays or PlayTables.shipped()
 
     def decide(
@@ -102,7 +94,7 @@ class PlayChooser:
         self, squad: Sequence[Member], lists: MenuLists, known: MenuKnowledge
     ) -> NegotiationResult:
         result = self._negotiator.negotiate(squad, lists.sincere, lists.selfish, known)
-        if self._keeps_dossiers and result.honest_range:
+        if self._negotiator.keeps_dossiers and result.honest_range:
             bots = [member.character for member in squad]
             self._negotiator.look_for_liars(bots, result, expectation_from(result.honest_range))
         return result

@@ -30,17 +30,9 @@ class Decision:
 
 class RoleChooser:
     def __init__(
-        self,
-        settings: SocialSettings,
-        society: Society,
-        rng: np.random.Generator,
-        negotiator: Negotiator,
-        *,
-        dossiers: bool = False,
+        self, settings: SocialSettings, society: Society, rng: np.random.Generator, negotiator: Negotiator
     ) -> None:
-        """With `dossiers`, the bots keep them even without a detector."""
         self._settings, self._rng, self._negotiator = settings, rng, negotiator
-        self._keeps_dossiers = dossiers or settings.detector is not None
         self.utilities = Utilities(society, settings.rule_set.shares_cases)
 
     def decide(self, squad: Sequence[Member], situation: Situation) -> Decision:
@@ -82,7 +74,7 @@ class RoleChooser:
         if len(squad) == 1:
             return Decision(best(sincere[0]))
         negotiation = self._negotiator.negotiate(squad, sincere, selfish)
-        if self._keeps_dossiers:
+        if self._negotiator.keeps_dossiers:
             self._negotiator.look_for_liars(bots, negotiation, self.utilities.expectation(bots, situation))
         chosen, shirkers = negotiation.verdict.chosen, []
         for seat in negotiation.wanted:
