@@ -126,6 +126,7 @@ wire::Game describe() {
     game.can_buy = buy_seconds < 0 || (buy_seconds > 0 && round.phase == wire::Phase::freeze) ||
                    (round.phase == wire::Phase::live && engine::now < round.began + buy_seconds);
     game.friendly_fire = friendly_fire.value() != 0;
+    game.score = state.score;
     return game;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -94,6 +95,7 @@ struct State {
     std::array<Player, engine::kMaxSlots + 1> players;  // By slot
     Round round;
     Radar radar;
+    std::optional<wire::Score> score;
     bool scoreboard_changed = true;
     // Events waiting for the next tick: those that everyone may know, and each team's own, indexed by Team.
     std::vector<wire::Event> events;

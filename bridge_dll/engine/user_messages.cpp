@@ -44,6 +44,11 @@ void team_info(const Message& it) {
     game::player(slot).team = team;
 }
 
+void team_score(const Message& it) {
+    wire::Score& score = state.score ? *state.score : state.score.emplace();
+    (it.text == "CT" ? score.ct : score.t) = std::max(0, it.at(0));
+}
+
 void death(const Message& it) {
     game::Player& victim = game::player(it.slot(1));
     victim.helmet = victim.kit = false;
@@ -213,8 +218,9 @@ void bar_time(const Message& it) {
 }
 
 using Reader = void (*)(const Message&);
-constexpr std::array<std::pair<const char*, Reader>, 22> kReaders{{
+constexpr std::array<std::pair<const char*, Reader>, 23> kReaders{{
     {"TeamInfo", team_info},
+    {"TeamScore", team_score},
     {"DeathMsg", death},
     {"CurWeapon", current_weapon},
     {"AmmoX", ammo},

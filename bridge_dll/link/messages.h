@@ -155,6 +155,17 @@ MSGPACK_ADD_ENUM(cobot::wire::NoticeKind)
 
 namespace cobot::wire {
 
+// The rounds that each side has won, as the scoreboard shows them.
+struct Score {
+    Count t{};
+    Count ct{};
+    MSGPACK_DEFINE_ARRAY(t, ct)
+};
+inline bool valid([[maybe_unused]] const Score& it) {
+    return within(it.t, 0, 2147483647) &&
+           within(it.ct, 0, 2147483647);
+}
+
 // What the game shows every player, and the admin's rules.
 struct Game {
     Count round{};  // Rounds begun on this map
@@ -165,13 +176,15 @@ struct Game {
     bool can_buy{};  // Buy time has not run out
     bool friendly_fire{};
     Bits allowed{};  // Bit i is set when bots may buy and use the weapon numbered i
-    MSGPACK_DEFINE_ARRAY(round, phase, time_left, bomb_planted, bomb_time_left, can_buy, friendly_fire, allowed)
+    std::optional<Score> score{};  // Nil until the game has shown one
+    MSGPACK_DEFINE_ARRAY(round, phase, time_left, bomb_planted, bomb_time_left, can_buy, friendly_fire, allowed, score)
 };
 inline bool valid([[maybe_unused]] const Game& it) {
     return within(it.round, 0, 2147483647) &&
            valid(it.phase) &&
            within(it.time_left, -1000000000.0, 1000000000.0) &&
-           within(it.bomb_time_left, -1000000000.0, 1000000000.0);
+           within(it.bomb_time_left, -1000000000.0, 1000000000.0) &&
+           (!it.score || valid(*it.score));
 }
 
 // One line of the scoreboard.

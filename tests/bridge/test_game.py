@@ -10,6 +10,7 @@ from cobot.wire.messages import (
     Order,
     Phase,
     PlayerKind,
+    Score,
     State,
     Team,
     ThingKind,
@@ -50,6 +51,12 @@ def test_a_round_from_freeze_to_result(engine, brain):
         (EventKind.KILL, 1, 2, Item.HEGRENADE, "headshot"),
         (EventKind.ROUND_END, 0, 0, Team.T, "Target_Bombed"),
     ]
+
+
+def test_the_score_is_the_scoreboard_s(engine, brain):
+    assert after(engine, brain).game.score is None
+    assert after(engine, brain, "TeamScore 0 CT 3", "TeamScore 0 TERRORIST 7").game.score == Score(t=7, ct=3)
+    assert after(engine, brain, "TeamScore 0 CT -1").game.score == Score(t=7, ct=0)
 
 
 def test_a_bot_knows_its_own_display(engine, brain):

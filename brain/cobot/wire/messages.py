@@ -212,6 +212,13 @@ class NoticeKind(IntEnum):
     MENU = 1
 
 
+class Score(Struct, array_like=True, gc=False):
+    """The rounds that each side has won, as the scoreboard shows them."""
+
+    t: Count = 0
+    ct: Count = 0
+
+
 class Game(Struct, array_like=True, gc=False):
     """What the game shows every player, and the admin's rules."""
 
@@ -223,6 +230,7 @@ class Game(Struct, array_like=True, gc=False):
     can_buy: bool = False
     friendly_fire: bool = False
     allowed: Bits = 0
+    score: Score | None = None
 
 
 class Player(Struct, array_like=True, gc=False):
