@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from cobot.lab.environment.env import parallel_env
     from cobot.lab.export import read_tables
     from cobot.mind.custom import Command, TeamBrain
+    from cobot.mind.events import Negotiation, Option
     from cobot.mind.perception.beliefs import Beliefs
     from cobot.support.errors import CobotError
     from cobot.wire.messages import Body, Item, Pace, Role, State, Team
@@ -21,6 +22,8 @@ __all__ = [
     "CobotError",
     "Command",
     "Item",
+    "Negotiation",
+    "Option",
     "Pace",
     "Recording",
     "Role",
@@ -37,6 +40,7 @@ _HOMES = {
     "lab.export": ("read_tables",),
     "mind.perception.beliefs": ("Beliefs",),
     "mind.custom": ("Command", "TeamBrain"),
+    "mind.events": ("Negotiation", "Option"),
     "wire.messages": ("Body", "Item", "Pace", "Role", "State", "Team"),
     "wire.recording": ("Recording",),
     "world.atlas": ("Atlas",),

@@ -119,7 +119,7 @@ def test_the_grudge_example_ends_trust_in_a_crude_liar_at_once(play, examples, t
 
 
 def test_a_trust_rule_also_judges_false_actions():
-    society, rules = Society.shipped(), CustomRules(trust=lambda before, kept_faith: before / 5)
+    society, rules = Society.shipped(), CustomRules(trust=lambda dealing: dealing.before / 5)
     negotiator = Negotiator(SocialSettings(), society, np.random.default_rng(0), rules)
     negotiator.judge_conduct(society.character("Ash"), "bot:Bo", kept_word=False)
     assert society.character("Ash").trust_record("bot:Bo").trust == pytest.approx(0.1)
@@ -128,7 +128,7 @@ def test_a_trust_rule_also_judges_false_actions():
 def test_tricksters_still_drop_a_role_that_a_custom_rule_gave_them():
     society, settings = Society.shipped(), SocialSettings(false_actions=1)
     given = settings, society, np.random.default_rng(0)
-    chooser = RoleChooser(*given, Negotiator(*given, CustomRules(negotiate=lambda heard, trust: 1)))
+    chooser = RoleChooser(*given, Negotiator(*given, CustomRules(choice=lambda heard, trust: 1)))
     squad = [
         Member(society.character("Ash"), Personality.CRUDE),
         Member(society.character("Bo"), Personality.HONEST),
@@ -163,6 +163,10 @@ def test_the_white_lies_example_lies_and_a_rule_of_truth_does_not(play, brain, e
         ("def negotiate(self, heard, trust): return 99", "negotiate gave 99"),
         ("def trust(self, before, kept_faith): return float('nan')", "trust gave nan"),
         ("def lie(self, sincere, selfish, trust): return [1]", "lie gave"),
+        ("def vote(self, passed, trust): return 'yes'", "vote gave 'yes'"),
+        ("def trust(self, before, kept_faith, juge): return 1", "no parameter 'juge': did you mean judge"),
+        ("def negotiate(self, heard, trust, judge): return 0", "it has heard, trust, squad, menu, situation"),
+        ("def lie(self, sincere): return None", "must begin with the parameters sincere, selfish, trust"),
     ],
 )
 def test_a_mistake_in_a_brain_is_named_in_one_line(play, brain, line, complaint):

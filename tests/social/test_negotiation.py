@@ -37,7 +37,11 @@ def to_all(lists):
 
 def test_known_answers(shared, tmp_path):
     for vector in json.loads((shared / "vectors" / "negotiation.json").read_text()):
-        assert json.loads(cli(tmp_path, vector["scenario"], "--json")) == vector["expected"], vector["name"]
+        found = json.loads(cli(tmp_path, vector["scenario"], "--json"))
+        for encounter in found["encounters"]:
+            bits = [str(int(role == "suppress")) for role in encounter.pop("roles")]
+            assert int("".join(bits), 2) == encounter["chosen"]
+        assert found == vector["expected"], vector["name"]
 
 
 def test_section_8_4_naive_mates_are_tricked_into_their_worst_choice():
@@ -66,6 +70,10 @@ def test_a_list_may_differ_by_receiver():
         ({"rules": "mine"}, "rules: "),
         ({"gvh": -1}, "gvh: "),
         ({"colour": 1}, "colour: "),
+        ({"votting": "late"}, "did you mean voting?"),
+        ({"bots": [{}, {"penality": 1}]}, "did you mean bots[].penalty?"),
+        ({"encounters": [{"onw": [LIST, LIST]}]}, "did you mean encounters[].own?"),
+        ({"encounters": [{"own": [LIST, LIST], "testimoney": []}]}, "did you mean encounters[].testimony?"),
         ({"initial_trust": [3, 0]}, "initial_trust: "),
         ({"bots": []}, "bots: "),
         ({"bots": [{}, {"oh": "high"}]}, "bots[1].oh: "),

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from enum import Enum
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cobot.mind.custom_rules import RULES, RuleCaller
+from cobot.mind.events import Negotiation
 from cobot.mind.intention import Intention
 from cobot.mind.mind_setup import MindSetup
 from cobot.mind.perception.beliefs import Beliefs
@@ -15,7 +17,6 @@ from cobot.mind.strategy.destinations import Destinations, destination_names
 from cobot.mind.team import TeamMind
 from cobot.mind.team_context import TeamContext
 from cobot.social.diagrams.cells import Floats
-from cobot.social.negotiation.custom import CustomRules
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Body, Pace, Role, Vec
 from cobot.world.atlas import Atlas
@@ -36,8 +37,9 @@ class Command(NamedTuple):
 class TeamBrain:
     """Subclass it and override any of the methods. One is made, with no arguments, for each side and match.
 
-    The attributes are set once it has been made. `negotiate`, `trust` and `lie` are called only if they are
-    overridden; otherwise CO-Bot's own rule applies.
+    The attributes are set once it has been made. The rules `lie`, `vote`, `trust` and `negotiate` are called
+    only if they are overridden; otherwise CO-Bot's own applies. After the parameters shown, a rule may have
+    any of `judge`, `subject`, `squad`, `menu` and `situation`, which are filled by name.
     """
 
     beliefs: Beliefs
@@ -55,38 +57,57 @@ class TeamBrain:
         """Called each tick for each living bot. None leaves it to the team's usual plan."""
         return None
 
-    def negotiate(self, heard: Floats, trust: Floats) -> int:
-        """Picks a squad's distribution of roles: the first bot is the top bit, and 1 means suppress.
+    def lie(
+        self, sincere: Floats, selfish: Floats, trust: float, *args: Any, **kwargs: Any
+    ) -> ArrayLike | None:
+        """The list that a trickster sends to a mate who has this `trust` in it. None is the truth.
 
-        With `social.menu = "plays"`, it picks the number of an option on the squad's menu.
+        Its `judge` is that mate, and its `subject` the trickster. It may also ask for `honest_range`.
+        """
+        raise NotImplementedError
+
+    def vote(self, passed: bool, trust: float, *args: Any, **kwargs: Any) -> bool | None:
+        """Whether a judge votes to count a mate's list, which has `passed` CO-Bot's test or not.
+
+        None is CO-Bot's own vote. It may also ask for `told`, `own` and `honest_range`.
+        """
+        raise NotImplementedError
+
+    def trust(self, before: float, kept_faith: bool, *args: Any, **kwargs: Any) -> float:
+        """A judge's trust in a mate, from 0 to 1, after testing its list or seeing what it did."""
+        raise NotImplementedError
+
+    def negotiate(self, heard: Floats, trust: Floats, *args: Any, **kwargs: Any) -> int:
+        """The number of the option that a squad plays. It has no `judge` or `subject`.
+
         `heard[k, i]` is the list of utilities that bot i sent to bot k, and `trust[k, i]` k's trust in i.
         """
         raise NotImplementedError
 
-    def trust(self, before: float, kept_faith: bool) -> float:
-        """A bot's trust in a mate, from 0 to 1, after judging its list or seeing it drop its role."""
-        raise NotImplementedError
-
-    def lie(self, sincere: Floats, selfish: Floats, trust: float) -> ArrayLike | None:
-        """The list that a trickster sends to a mate who has this `trust` in it. None is the truth."""
-        raise NotImplementedError
+    def outcome(self, negotiation: Negotiation, died: list[str], killers: list[str]) -> None:
+        """Called once the play that a squad agreed on is over. One over a gun is over at once."""
 
 
 def _overrides(kind: type[TeamBrain], method: str) -> bool:
     return getattr(kind, method) is not getattr(TeamBrain, method)
 
 
+def rule_caller(brain: TeamBrain) -> RuleCaller:
+    return RuleCaller({name: getattr(brain, name) for name in RULES if _overrides(type(brain), name)})
+
+
 def custom_mind(kind: type[TeamBrain], setup: MindSetup) -> TeamMind:
     brain, settings, atlas = kind(), setup.settings, setup.atlas
-    rules = CustomRules(
-        *(getattr(brain, name) if _overrides(kind, name) else None for name in CustomRules._fields)
-    )
+    caller = rule_caller(brain)
     if _overrides(kind, "command"):  # The tables would be taught roles that nobody played.
         social = settings.social.model_copy(update={"learn": False})
         settings = settings.model_copy(update={"social": social})
-    if rules.negotiate or rules.lie:
+    if caller.needs_thesis_menu:
         settings = settings.with_default_menu("thesis")
-    mind = TeamMind(replace(setup, settings=settings, rules=rules))
+    setup = replace(
+        setup, rules=caller.rules, announce_agenda=caller.begin, journal=caller.following(setup.journal)
+    )
+    mind = TeamMind(replace(setup, settings=settings))
     brain.beliefs, brain.atlas, brain.rng = mind.context.beliefs, atlas, setup.rng.spawn(1)[0]
     brain.destinations = destination_names(atlas)
     mind.overrule = _Commander(brain, mind.context).overrule

@@ -1,9 +1,11 @@
 """What it takes to make one team's mind."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from cobot.mind.agenda import Agenda
 from cobot.mind.events import Journal
 from cobot.mind.settings import TeamSettings
 from cobot.social.negotiation.custom import NO_CUSTOM_RULES, CustomRules
@@ -21,3 +23,5 @@ class MindSetup:
     rng: np.random.Generator
     journal: Journal
     rules: CustomRules = NO_CUSTOM_RULES
+    announce_agenda: Callable[[Agenda], None] = lambda agenda: None
+    """Called before each negotiation, for the sake of `rules`."""

@@ -31,6 +31,13 @@ class LieStrategy(StrEnum):
 AnyPersonality = Personality | LieStrategy
 
 
+def _known_personality(given: object) -> object:
+    """pydantic would list the two enumerations in two errors, of which a user may see only the first."""
+    if (name := as_choice(given)) not in (kinds := [*Personality, *LieStrategy]):
+        raise ValueError(f"{given!r} is no personality: choose from {', '.join(kinds)}")
+    return name
+
+
 def _shipped_by_name(given: object) -> object:
     return Detector.shipped() if as_choice(given) == "shipped" else given
 
@@ -109,7 +116,7 @@ class SocialSettings(VotingRules):
     )
     thresholds: Thresholds = Thresholds()
     tricksters: float = Field(default=0.2, ge=0, le=1, description="Share of characters who are tricksters")
-    cast: tuple[Choice[AnyPersonality], ...] = Field(
+    cast: tuple[Annotated[AnyPersonality, BeforeValidator(_known_personality)], ...] = Field(
         default=(),
         description="Personalities for the team's first bots in order of name, whatever their characters",
     )

@@ -12,8 +12,8 @@ from cobot.social.settings import Personality
 from cobot.social.trust.records import TrustRecord
 from cobot.support.errors import CobotError
 
-HUMAN = "human:"
-"""Begins the key under which a human is remembered. A bot's key is `Character.key`."""
+HUMAN, BOT = "human:", "bot:"
+"""These begin the keys under which a human and a bot are remembered."""
 PLAYS = "plays"
 """The owner of the cases of called plays, which all bots share too."""
 POOL = "pool"
@@ -60,7 +60,7 @@ class Traits(msgspec.Struct):
 class Character:
     def __init__(self, name: str, traits: Traits, cases: CaseCounts) -> None:
         self.name = name
-        self.key = f"bot:{name}"
+        self.key = BOT + name
         self.traits = traits
         self.cases = cases
 

@@ -6,7 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
@@ -78,7 +78,8 @@ def parse_toml(data: bytes) -> dict[str, Any]:
 
 def validation_messages(model: type[BaseModel], error: ValidationError, noun: str) -> Iterator[str]:
     """Each thing that is wrong, with its path, such as `bots[1].oh`."""
-    for problem in error.errors():
+    # A misspelt name also makes the right one missing, and it is the misspelling that helps.
+    for problem in sorted(error.errors(), key=lambda problem: problem["type"] == "missing"):
         # A union's tags are in brackets, and are no part of the file.
         parts = [part for part in problem["loc"] if not str(part).startswith("(")]
         path = "".join(f"[{part}]" if isinstance(part, int) else f".{repr(part)[1:-1]}" for part in parts)[1:]
@@ -92,7 +93,10 @@ def _did_you_mean(model: type[BaseModel], path: str) -> str:
     """Suggests the setting that was meant, when a name is misspelt or under the wrong heading."""
     names = list(_names(model))
     leaves = [name.rpartition(".")[2] for name in names]
-    near = difflib.get_close_matches(path.rpartition(".")[2].lower(), leaves, 1, 0.75)
+    given = path.rpartition(".")[2].lower()
+    # Likeness says little of a short name, such as `onw` for `own`.
+    reordered = [leaf for leaf in leaves if sorted(leaf) == sorted(given)]
+    near = difflib.get_close_matches(given, leaves, 1, 0.75) or reordered
     if not near:
         return ""
     alike = [name for name, leaf in zip(names, leaves, strict=True) if leaf == near[0]]
@@ -104,6 +108,10 @@ def _names(model: type[BaseModel]) -> Iterator[str]:
         yield name
         if isinstance(field.default, BaseModel):
             yield from (f"{name}.{inner}" for inner in _names(type(field.default)))
+        elif get_origin(field.annotation) is list and isinstance(
+            item := get_args(field.annotation)[0], type(BaseModel)
+        ):
+            yield from (f"{name}[].{inner}" for inner in _names(item))
 
 
 def _text(data: bytes) -> str:

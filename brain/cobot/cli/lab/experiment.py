@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cobot.cli.lab.options import SchedulerOption
+from cobot.cli.lab.options import BrainOption, SchedulerOption
 from cobot.cli.output import JsonFlag, can_plot, output_folder, print_json
 from cobot.cli.progress import Show, progress, say
 from cobot.support.errors import CobotError
@@ -32,6 +32,7 @@ def experiment(
     menu: Annotated[
         str, typer.Option(help="What squads negotiate: the thesis's roles, or plays.")
     ] = "thesis",
+    brain: BrainOption = None,
     map_name: Annotated[str, typer.Option("--map")] = "de_dust",
     against: Annotated[str, typer.Option(metavar="WHO", help="As for match.")] = OPPONENT,
     rounds: Annotated[int, typer.Option(min=1, max=100_000, help="For each set-up.")] = 100,
@@ -63,7 +64,7 @@ def experiment(
     setups = {name: setup.over_plays() if over_plays else setup for name, setup in SETUPS.items()}
     opponent = parse_who(against)
     learned = RoleTables.load(tables) if tables else None
-    conditions = Conditions(server, map_name, opponent, rounds, seed, learned, record, scheduler, jobs)
+    conditions = Conditions(server, map_name, opponent, rounds, seed, learned, record, scheduler, jobs, brain)
 
     found = {}
     chosen = list(SETUPS if "all" in names else dict.fromkeys(names))
@@ -74,7 +75,7 @@ def experiment(
                 told = partial(_tell, show, batch, rounds)
                 played = play_together([setups[name] for name in batch], conditions, told)
             for name, results in zip(batch, played, strict=True):
-                found[name] = findings(setups[name], results)
+                found[name] = findings(setups[name], results) | {"brain": brain, "against": against}
                 _save(out / f"{name}.json", json.dumps(found[name]).encode())
                 print(_summary(found[name]), file=sys.stderr if as_json else sys.stdout, flush=True)
 

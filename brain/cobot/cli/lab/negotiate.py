@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cobot.cli.lab.options import BrainOption
 from cobot.cli.output import JsonFlag, print_json
 
 if TYPE_CHECKING:
@@ -17,13 +18,20 @@ app = typer.Typer()
 @app.command()
 def negotiate(
     file: Annotated[Path, typer.Argument(help="A scenario in JSON: rules, bots and their lists.")],
+    brain: BrainOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Run one negotiation scenario and explain it step by step."""
     from cobot.social.negotiation.scenario import Scenario, run
     from cobot.support.documents import read_json
 
-    steps = run(read_json(Scenario, file))
+    scenario = read_json(Scenario, file)
+    steps: Iterable[ScenarioStep] = run(scenario)
+    if brain:
+        from cobot.lab.matches.user_brains import scenario_rules
+
+        with scenario_rules(brain, scenario.names) as rules:
+            steps = list(run(scenario, rules))
     if as_json:
         print_json({"encounters": [_figures(step) for step in steps]})
     else:
@@ -33,11 +41,14 @@ def negotiate(
 
 
 def _figures(step: "ScenarioStep") -> dict[str, object]:
+    from cobot.social.diagrams.cells import role_names
+
     return {
         "votes": step.verdict.votes.astype(int).tolist(),
         "excluded": step.verdict.excluded.nonzero()[0].tolist(),
         "final": step.verdict.final.round(6).tolist(),
         "chosen": step.verdict.chosen,
+        "roles": role_names(step.verdict.chosen, len(step.own)),
         "trust": step.trust.round(6).tolist(),
     }
 

@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+BrainOption = Annotated[
+    str | None, typer.Option(metavar="FILE.py:Class", help="A team brain whose rules replace CO-Bot's.")
+]
 JobsOption = Annotated[int | None, typer.Option(min=1, help="Matches at once; one a core by default.")]
 UserBrainOption = Annotated[
     str | None, typer.Option(metavar="FILE.py:Class", help="Your own brain, if it played this side.")

@@ -38,6 +38,8 @@ class Conditions:
     record: Path | None = None
     scheduler: str | None = None
     jobs: int | None = None
+    brain: str | None = None
+    """The user's team brain for our side, as in `Cobot`."""
 
 
 def play_together(
@@ -67,7 +69,7 @@ def _plan(setup: Setup, conditions: Conditions, store: Path) -> list[MatchSpec]:
     template = MatchSpec(
         server=conditions.server or Path(),
         map=conditions.map,
-        us=Cobot(settings=TeamSettings(social=setup.social), names=BOTS),
+        us=Cobot(settings=TeamSettings(social=setup.social), brain=conditions.brain, names=BOTS),
         them=conditions.against,
         size=SIZE,
         seed=conditions.seed,

@@ -13,17 +13,21 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
 from cobot.lab.matches.contestants import Cobot
 from cobot.lab.matches.hook_spelling import check_spelling
 from cobot.lab.parallel.workers import Terminated
+from cobot.mind.agenda import Agenda
 from cobot.mind.brain import Brain
-from cobot.mind.custom import TeamBrain, custom_mind
-from cobot.mind.events import Journal
+from cobot.mind.custom import TeamBrain, custom_mind, rule_caller
+from cobot.mind.events import CONTACT, Journal
 from cobot.mind.settings import TeamSettings
+from cobot.mind.squads.negotiation_record import thesis_menu
 from cobot.mind.team import TeamMind
 from cobot.service.daemon_setup import BrainLike, MakeBrain
+from cobot.social.negotiation.custom import CustomRules
 from cobot.social.society import Society
 from cobot.support.errors import CobotError
 from cobot.support.files import expanded
@@ -69,6 +73,19 @@ def brain_factory(cobots: Mapping[Team, Cobot]) -> MakeBrain:
         return _BrainPerSide(minds, {})
 
     return make_brain_per_side
+
+
+@contextmanager
+def scenario_rules(brain: str, squad: list[str]) -> Iterator[CustomRules]:
+    """A team brain's rules, for a squad that negotiates over the thesis's menu with no game."""
+    if not issubclass(kind := _load(brain), TeamBrain):
+        raise CobotError(f"{brain} has no rules of negotiation, since it is no cobot.TeamBrain")
+    check_spelling(kind)
+    with _explaining_user_errors("the brain crashed"), redirect_stdout(sys.stderr):
+        made = kind()
+        made.rng, caller = np.random.default_rng(0), rule_caller(made)
+        caller.begin(Agenda(CONTACT, "", squad, thesis_menu(len(squad))))
+        yield caller.rules
 
 
 def class_name(brain: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cobot.mind.agenda import Agenda
 from cobot.mind.events import BUY, Option, PlayCalled, PlayEnded, RoundDecided
 from cobot.mind.mind_setup import MindSetup
 from cobot.mind.plays import AnyPlay, Call
@@ -38,6 +39,7 @@ class PlayCalls:
         self._casting = Casting(self._settings, setup.society, rng)
         negotiator = Negotiator(self._settings, setup.society, rng, setup.rules)
         self._chooser = PlayChooser(self._settings, setup.society, rng, negotiator)
+        self._announce_agenda = setup.announce_agenda
         self._broken_words = BrokenWords(context, negotiator)
         self._open: list[OpenPlay] = []
         self._unlearned: list[tuple[list[str], PlayCase]] = []
@@ -83,6 +85,12 @@ class PlayCalls:
         all_honest = all(member.personality == Personality.HONEST for member in squad)
         excuses = NO_CLAIMS if all_honest else unverifiable(context, slots, plays)
         health = [beliefs.bots[slot].health for slot in slots]
+        options = [
+            Option(option.play, option.first, [each.roles[slot] for slot in slots])
+            for option, each in zip(menu, calls, strict=True)
+        ]
+        place = context.place(spot)
+        self._announce_agenda(Agenda(moment.value, place, names, options, facts))
         decision = self._chooser.decide(squad, facts, menu, private, health, excuses)
 
         self._count += 1
@@ -90,16 +98,11 @@ class PlayCalls:
         context.roles |= call.roles if len(slots) > 1 else {slots[0]: Role.NONE}
         context.ranks |= {slot: rank for rank, slot in enumerate(call.order)}
         roles = [call.roles[slot] for slot in call.order]
-        place = context.place(spot)
         context.note(PlayCalled(self._count, moment, call.play.name, call.order, roles, place))
         negotiated = len(slots) > 1 and self._settings.menu == "plays"
         self.negotiated |= dict.fromkeys(slots, self._count if negotiated else None)
         if negotiated:
             self._negotiators[self._count] = [names[slots.index(slot)] for slot in call.order]
-            options = [
-                Option(option.play, option.first, [each.roles[slot] for slot in slots])
-                for option, each in zip(menu, calls, strict=True)
-            ]
             claims = true_claims(context, slots, private, plays)
             context.note(
                 negotiation_event(
@@ -133,10 +136,11 @@ class PlayCalls:
             )
             for slot in slots
         ]
-        decision = self._chooser.give_gun(squad, candidates)
-        self._count += 1
         name, place = "awp" if gun == Item.AWP else "rifle", context.place(beliefs.spot[slots[0]])
         options = [Option(name, seat, [Role.NONE] * len(slots)) for seat in range(len(slots))]
+        self._announce_agenda(Agenda(BUY, place, [member.character.name for member in squad], options))
+        decision = self._chooser.give_gun(squad, candidates)
+        self._count += 1
         context.note(negotiation_event(self._count, beliefs.game.round, BUY, place, squad, options, decision))
         return slots[decision.chosen]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from statistics import fmean
 
+from cobot.mind.agenda import Agenda
 from cobot.mind.events import CONTACT, FalseAction, HumanConduct, Note, PlayEvent, RoleClaimed
 from cobot.mind.mind_setup import MindSetup
 from cobot.mind.perception.beliefs import Beliefs
@@ -28,6 +29,7 @@ class Squads:
         self._settings = setup.settings.social
         self._society = setup.society
         self._journal = setup.journal
+        self._announce_agenda = setup.announce_agenda
         # A generator of its own, so that negotiating does not shift the rest of the mind's random draws.
         self._agreements = Agreements(self._settings, setup.society, setup.rng.spawn(1)[0], setup.rules)
         self.plays = PlayCalls(setup, context)
@@ -104,10 +106,11 @@ class Squads:
     def _begin_encounter(self, encounter: Encounter) -> Agreement:
         if not self._negotiates_on_contact:
             return self._agreements.carry_over(encounter, self._play_roles(encounter.slots))
+        place, menu = encounter.place(self._atlas), thesis_menu(len(encounter.slots))
+        self._announce_agenda(Agenda(CONTACT, place, encounter.names, menu, encounter.situation))
         agreement = self._agreements.begin(encounter)
-        squad, place = agreement.squad, encounter.place(self._atlas)
+        squad, decision = agreement.squad, agreement.decision
         if len(squad) > 1:
-            menu, decision = thesis_menu(len(squad)), agreement.decision
             self._note(
                 negotiation_event(encounter.number, encounter.round, CONTACT, place, squad, menu, decision)
             )

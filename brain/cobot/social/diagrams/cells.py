@@ -21,8 +21,9 @@ Bools = NDArray[np.bool_]
 MAX_SQUAD = 5
 ROLES = ("storm", "suppress")
 STORM, SUPPRESS = range(2)
-LEVELS = 3
-"""States of health, armour and danger: low, medium and high."""
+LEVEL_NAMES = ("low", "medium", "high")
+"""States of health, armour and danger."""
+LEVELS = len(LEVEL_NAMES)
 
 
 class Reach(IntEnum):

@@ -1,45 +1,62 @@
-"""A researcher's own rules of negotiation, trust or trickery, and the checks on what they give."""
+"""The steps of a negotiation that a researcher's rules can replace.
 
-from collections.abc import Callable
-from numbers import Integral, Real
+`mind/custom_rules.py` makes them from a team brain's methods, and an environment from its agents.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from cobot.social.deception.tricksters import CustomLies
 from cobot.social.diagrams.cells import Floats
-from cobot.support.errors import CobotError
+from cobot.social.diagrams.honest_range import HonestRange
+from cobot.social.negotiation.voting import CustomVotes, Judges, Verdict, vote
+from cobot.social.settings import VotingRules
+
+
+class Dealing(NamedTuple):
+    """One occasion on which a bot revises its trust in a mate."""
+
+    before: float
+    kept_faith: bool
+    judge: str
+    subject: str
+    over_a_list: bool
+    """Otherwise the judge has seen what the subject did."""
 
 
 class CustomRules(NamedTuple):
-    """Where one is None, CO-Bot's own rule applies. `cobot.TeamBrain` describes each."""
+    """Where one is None, CO-Bot's own rule applies."""
 
-    negotiate: Callable[[Floats, Floats], int] | None = None
-    trust: Callable[[float, bool], float] | None = None
-    lie: Callable[[Floats, Floats, float], ArrayLike | None] | None = None
+    lies: CustomLies | None = None
+    votes: CustomVotes | None = None
+    trust: Callable[[Dealing], float] | None = None
+    choice: Callable[[Floats, Floats], int] | None = None
+    """From the lists heard and the trust beforehand, the option to play."""
 
-    def choice(self, heard: Floats, trust: Floats) -> int:
-        assert self.negotiate
-        chosen, options = self.negotiate(heard.copy(), trust), heard.shape[-1]
-        if not isinstance(chosen, Integral) or not 0 <= chosen < options:
-            raise CobotError(f"negotiate gave {chosen!r}, not a whole number from 0 to {options - 1}")
-        return int(chosen)
-
-    def trust_after(self, before: float, kept_faith: bool) -> float:
-        assert self.trust
-        after = self.trust(before, kept_faith)
-        if not isinstance(after, Real) or not 0 <= after <= 1:
-            raise CobotError(f"trust gave {after!r}, not a number from 0 to 1")
-        return float(after)
-
-    def false_list(self, sincere: Floats, selfish: Floats, trust: float) -> Floats | None:
-        """None if the rule tells the truth."""
-        assert self.lie
-        lie = self.lie(sincere.copy(), selfish.copy(), trust)
-        told = sincere if lie is None else np.asarray(lie, float)
-        if told.shape != sincere.shape or not np.isfinite(told).all():
-            raise CobotError(f"lie gave {told.tolist()}, not a list of {len(sincere)} finite numbers")
-        return told if (told != sincere).any() else None
+    def agree(
+        self,
+        procedure: VotingRules,
+        names: Sequence[str],
+        judges: Judges,
+        own: Floats,
+        heard: Floats,
+        testimony: Floats | None,
+        honest_range: HonestRange | None = None,
+    ) -> Verdict:
+        """`voting.vote`, with these rules in place of its votes, its update of trust and its choice."""
+        before = judges.trust_matrix.trust
+        verdict = vote(procedure, judges, own, heard, testimony, honest_range, self.votes)
+        if self.trust and procedure.trust:
+            for k, i in permutations(range(len(names)), 2):
+                dealing = Dealing(float(before[k, i]), bool(verdict.passed[k, i]), names[k], names[i], True)
+                judges.trust_matrix.set_trust(k, i, self.trust(dealing))
+        if not self.choice:
+            return verdict
+        return replace(verdict, chosen=self.choice(heard, before), excluded=np.zeros(len(names), bool))
 
 
 NO_CUSTOM_RULES = CustomRules()

@@ -5,8 +5,7 @@ what the options are.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from itertools import permutations
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -18,12 +17,11 @@ from cobot.social.detection.clues import clues_in
 from cobot.social.detection.dossiers import limit_trust, note_false_action, note_negotiation
 from cobot.social.diagrams.cells import Floats
 from cobot.social.diagrams.honest_range import Expectation, HonestRange
-from cobot.social.negotiation.custom import NO_CUSTOM_RULES, CustomRules
-from cobot.social.negotiation.voting import Judges, Verdict, limits_of, vote
+from cobot.social.negotiation.custom import NO_CUSTOM_RULES, CustomRules, Dealing
+from cobot.social.negotiation.voting import Judges, Verdict, limits_of
 from cobot.social.settings import SocialSettings
-from cobot.social.society import Character, Society
+from cobot.social.society import BOT, Character, Society
 from cobot.social.trust.memory import recall_trust, remember_trust
-from cobot.social.trust.records import TrustMatrix
 
 
 @dataclass
@@ -63,7 +61,7 @@ class Negotiator:
         self._settings, self._society, self._custom = settings, society, custom
         self.keeps_dossiers = dossiers or settings.detector is not None
         self._limits = limits_of([settings.thresholds])
-        self.tricksters = Tricksters(settings, rng, custom.false_list if custom.lie else None)
+        self.tricksters = Tricksters(settings, rng, custom.lies)
 
     def negotiate(
         self, squad: Sequence[Member], sincere: Floats, selfish: Floats, known: MenuKnowledge | None = None
@@ -75,14 +73,15 @@ class Negotiator:
         bots = [member.character for member in squad]
         trust_matrix = recall_trust(bots)
         judges = Judges(self._limits, trust_matrix, np.array([bot.traits.usual_spread for bot in bots]))
-        trust_before = trust_matrix.trust
-        said = self.tricksters.speak(squad, sincere, selfish, trust_before, known)
+        said = self.tricksters.speak(squad, sincere, selfish, trust_matrix.trust, known)
         honest_range = known.honest_range if known else None
         for excuse in said.excuses:
             honest_range = honest_range and honest_range.shifted(excuse.seat, excuse.shift)
-        verdict = vote(self._settings, judges, sincere, said.heard, said.testimony, honest_range)
+        names = [bot.name for bot in bots]
+        verdict = self._custom.agree(
+            self._settings, names, judges, sincere, said.heard, said.testimony, honest_range
+        )
         self.tricksters.observe_votes(squad, said, verdict.votes, baiting=known is not None)
-        verdict = self._apply_custom_rules(verdict, said.heard, trust_before, trust_matrix)
         remember_trust(self._society, bots, trust_matrix)
         for bot, spread in zip(bots, judges.usual_spread.tolist(), strict=True):
             bot.traits.usual_spread = spread
@@ -118,21 +117,8 @@ class Negotiator:
         before = witness.trust_record(subject)
         record = before.after(kept_word, settings.thresholds.penalty, settings.rule_set.forgets)
         if self._custom.trust:
-            trust = self._custom.trust_after(before.trust, kept_word)
+            name = subject.removeprefix(BOT)
+            trust = self._custom.trust(Dealing(before.trust, kept_word, witness.name, name, False))
             record = record._replace(trustworthy=trust * record.dealings)
         witness.traits.trust_records[subject] = record
         self._society.unsaved.add(witness.name)
-
-    def _apply_custom_rules(
-        self, verdict: Verdict, heard: Floats, before: Floats, trust_matrix: TrustMatrix
-    ) -> Verdict:
-        """A researcher's rules replace the trust update and the choice. `before` is the earlier trust."""
-        custom = self._custom
-        if custom.trust and self._settings.trust:
-            for k, i in permutations(range(len(before)), 2):
-                trust_matrix.set_trust(
-                    k, i, custom.trust_after(float(before[k, i]), bool(verdict.passed[k, i]))
-                )
-        if not custom.negotiate:
-            return verdict
-        return replace(verdict, chosen=custom.choice(heard, before), excluded=np.zeros(len(before), bool))

@@ -6,8 +6,10 @@ from typing import Annotated, NamedTuple, Self
 import numpy as np
 from pydantic import Discriminator, Field, Tag, model_validator
 
+from cobot.social.deception.tricksters import CustomLies, Openings, deliver
 from cobot.social.diagrams.cells import Floats
-from cobot.social.negotiation.voting import Judges, Verdict, limits_of, vote
+from cobot.social.negotiation.custom import NO_CUSTOM_RULES, CustomRules
+from cobot.social.negotiation.voting import Judges, Verdict, limits_of
 from cobot.social.settings import Thresholds, VotingRules
 from cobot.social.trust.records import TrustMatrix, TrustRecord
 from cobot.support.documents import Frozen
@@ -40,6 +42,10 @@ class Scenario(VotingRules):
     initial_trust: tuple[float, float] = TrustRecord()[:2]
     bots: list[Thresholds] = Field(min_length=1, max_length=MAX_BOTS)
     encounters: list[Exchange]
+
+    @property
+    def names(self) -> list[str]:
+        return [f"bot {seat}" for seat in range(len(self.bots))]
 
     @model_validator(mode="after")
     def _check_sizes(self) -> Self:
@@ -75,12 +81,28 @@ class ScenarioStep(NamedTuple):
     trust: Floats
 
 
-def run(scenario: Scenario) -> Iterator[ScenarioStep]:
+def run(scenario: Scenario, custom: CustomRules = NO_CUSTOM_RULES) -> Iterator[ScenarioStep]:
     size = len(scenario.bots)
     trust_matrix = TrustMatrix.of_strangers(size, TrustRecord(*scenario.initial_trust))
     judges = Judges(limits_of(scenario.bots), trust_matrix, np.zeros(size))
     for exchange in scenario.encounters:
         own = np.array(exchange.own)
         heard = np.stack([np.broadcast_to(sent, own.shape) for sent in exchange.sent or exchange.own], axis=1)
+        if custom.lies:
+            heard = _retold(own, heard, trust_matrix.trust, custom.lies)
         testimony = None if exchange.testimony is None else np.array(exchange.testimony)
-        yield ScenarioStep(own, heard, vote(scenario, judges, own, heard, testimony), trust_matrix.trust)
+        verdict = custom.agree(scenario, scenario.names, judges, own, heard, testimony)
+        yield ScenarioStep(own, heard, verdict, trust_matrix.trust)
+
+
+def _retold(own: Floats, written: Floats, trust: Floats, lies: CustomLies) -> Floats:
+    """What is heard under a researcher's rule of lying. A false list in the file stands for a selfish one."""
+    false = (written != own).any(axis=2)
+    selfish, tricksters = (
+        written[false.argmax(axis=0), range(len(own))],
+        false.any(axis=0).nonzero()[0].tolist(),
+    )
+    heard = own[None].repeat(len(own), axis=0)
+    for seat, sent in lies(Openings(own, selfish, trust, tricksters, None)).items():
+        deliver(heard, seat, sent, int(selfish[seat].argmax()))
+    return heard

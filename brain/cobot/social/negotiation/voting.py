@@ -19,9 +19,10 @@ A menu may come with an `HonestRange`, because its lists hold facts that only th
 A *spread* is the standard deviation of a judge's own list. Square arrays are indexed [judge, subject].
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -76,6 +77,21 @@ class Judges:
     """The usual standard deviation of each one's own lists; 0 before its first."""
 
 
+class Hearing(NamedTuple):
+    """How a squad stands once the lists have been tested, and before it votes."""
+
+    own: Floats
+    heard: Floats
+    honest_range: HonestRange | None
+    trust: Floats
+    passed: Bools
+    votes: Bools
+    """What CO-Bot's own rule would give."""
+
+
+CustomVotes = Callable[[Hearing], Bools]
+
+
 def limits_of(bots: Sequence[Thresholds]) -> Floats:
     """Columns of h, h1, h2, oh and penalty."""
     return np.array([[bot.h, bot.h1, bot.h2, bot.oh, bot.penalty] for bot in bots], float).T[..., None]
@@ -99,6 +115,7 @@ def vote(
     heard: Floats,
     testimony: Floats | None = None,
     honest_range: HonestRange | None = None,
+    custom_votes: CustomVotes | None = None,
 ) -> Verdict:
     """Agrees on one option.
 
@@ -117,7 +134,7 @@ def vote(
     trust = judges.trust_matrix.trust
     testimony = trust if testimony is None else testimony
     weight_as_witness = trust * (trust >= h)
-    paper = procedure.rules == "paper"
+    paper, as_sent = procedure.rules == "paper", heard
     gap = heard - (honest_range.nearest(heard) if honest_range else own[:, None])
     if paper:
         passed = _passes_paper_test(judges, trust, gap) | selves
@@ -133,10 +150,12 @@ def vote(
         passed |= selves
         collected = _collected_trust(trust, weight_as_witness * judges.trust_matrix.credibility, testimony)
         votes = passed & (collected > h) | selves
+    if custom_votes:
+        votes = custom_votes(Hearing(own, as_sent, honest_range, trust, passed, votes)) | selves
 
     excluded = votes.sum(axis=0) <= (size // 2 if procedure.gvh is None else procedure.gvh)
     counted = ~excluded | excluded.all()
-    weights = collected * (passed if paper else votes)
+    weights = collected * passed if paper else np.maximum(collected, _EXACT) * votes
     if procedure.voting == "early":
         weights *= counted
     if honest_range and not paper:
