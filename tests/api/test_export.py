@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 import cobot
 from cobot import CobotError, Team
 from cobot.cli.main import app
+from cobot.lab.matches.report import report
 from cobot.lab.playback.replay import replay
 from cobot.mind.events import EncounterBegan, Negotiation, NegotiationEnded, TalkEvent
 from cobot.service.bundled import DEFAULT
@@ -45,7 +46,9 @@ def recording_of(names, folder):
     file = folder / "duel.cobot"
     players = [wire.Player(slot, slot, name, team=Team(1 + slot % 2)) for slot, name in enumerate(names, 1)]
     kills = [wire.Event(wire.EventKind.KILL, 1.0, it.slot, it.slot % len(names) + 1, 99) for it in players]
-    with Recorder(file, replace(cobot.Recording(DEFAULT).header, hello=wire.Hello())) as recorder:
+    with Recorder(
+        file, replace(cobot.Recording(DEFAULT).header, hello=wire.Hello(), contestants={})
+    ) as recorder:
         recorder.write(Kind.TICK, encode(wire.Tick(players=players, events=kills)))
     return file
 
@@ -80,6 +83,25 @@ def test_the_tables_agree_with_the_match(play, tmp_path, menu, lying_pays):
     assert set(negotiations.personality[negotiations.lied]) <= {"crude", "probing"}
     assert encounters.liars.sum() == roles.lied.sum() > 0
     assert menu == "plays" or list(roles.bot[roles.lied]) == lies
+
+
+def test_every_row_says_who_played_it_and_every_missing_role_says_why(play, tmp_path):
+    result = play("roles=random", "cobot:level=hard", side=Team.CT, rounds=3, record=tmp_path)
+    tables, who = cobot.read_tables(tmp_path), {"T": "cobot:level=hard", "CT": "cobot:roles=random"}
+    for row in [*tables["rounds"], *report([result])["results"]]:
+        assert (row["t_contestant"], row["ct_contestant"], row["seed"]) == (who["T"], who["CT"], 3)
+    for row in tables["kills"]:
+        assert all(row[f"{part}_contestant"] == who[row[f"{part}_team"]] for part in ("killer", "victim"))
+    for table in ("encounters", "roles", "negotiations"):
+        assert {(row["team"], row["contestant"]) for row in tables[table]} == set(who.items())
+    for row in tables["roles"]:
+        assert row["no_role"] == (None if row["role"] else "urgent" if row["agreed"] else "not_given")
+    for row in (row for row in tables["negotiations"] if row["favourite"] == row["chosen"]):
+        assert (row["favourite_play"], row["favourite_role"]) == (row["play"], row["role"])
+
+
+def test_a_recording_from_outside_a_match_gives_the_kind_of_player(duel):
+    assert {row["killer_contestant"] for row in cobot.read_tables(duel)["kills"]} == {"human"}
 
 
 def test_the_talk_of_a_users_brain_is_exported_and_replayed_without_that_brain(play, brain, tmp_path):

@@ -230,7 +230,8 @@ class Daemon:
         if self._recordings:
             settings = {team.name: recorded_settings(chosen) for team, chosen in self._teams.items()}
             classes = {team.name: name for team, name in self._brains.user_classes.items()}
-            header = Header(hello, seed, settings, start, stored, brains=classes, talk=True)
+            who = {team.name: label for team, label in self._brains.contestants.items()}
+            header = Header(hello, seed, settings, start, stored, brains=classes, talk=True, contestants=who)
             self._recordings.start(peer, header, self.society)
         self._send(peer, wire.Welcome(hello.epoch))
 

@@ -54,6 +54,8 @@ class BrainSetup:
     make_brain: MakeBrain = Brain
     user_classes: Mapping[Team, str] = field(default_factory=dict)
     """The names of the user's classes that `make_brain` employs. They are only written into recordings."""
+    contestants: Mapping[Team, str] = field(default_factory=dict)
+    """Who plays each side of a match. This too is only for recordings."""
     society: Society | None = None
     """The characters to start with when there is no store. By default, new ones with the shipped tables."""
     atlas: bytes | None = None

@@ -52,6 +52,9 @@ class Kind(IntEnum):
     CASE = 5  # the same for a finished play's facts and outcome, which only training reads
 
 
+_KINDS = {int(kind): kind for kind in Kind}  # many times quicker than calling Kind
+
+
 class RecordedTrust(msgspec.Struct, frozen=True):
     """How far the bots trusted one human when he joined a team in this recording."""
 
@@ -71,6 +74,7 @@ class Header(msgspec.Struct, frozen=True):
     protocol: int = VERSION
     brains: dict[str, str] | None = None  # by side, the class of a user's team brain; None if it is not known
     talk: bool = False  # whether the negotiations and encounters were recorded
+    contestants: dict[str, str] = {}  # by side, who played it in a match, such as "yapb:4"
 
 
 class Recorder:
@@ -137,8 +141,8 @@ class Recording:
             next(values)
         for value in values:
             match value:
-                case [int(kind), bytes(message)] if 0 <= kind < len(Kind):
-                    yield Kind(kind), message
+                case [int(), bytes()] if value[0] in _KINDS:
+                    yield _KINDS[value[0]], value[1]
                 case _:
                     raise self.damaged("an entry is not a message")
 

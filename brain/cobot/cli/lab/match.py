@@ -60,10 +60,8 @@ def match(
 ) -> None:
     """Play matches faster than real time: on a real server, or without one in the sandbox."""
     server = None if sandbox else server
-    if not server and (cvar or even_money or standalone or hlsdk):
-        raise CobotError(
-            "--cvar, --even-money, --standalone and --hlsdk are for a real server: give --server DIR"
-        )
+    if not server and (cvar or standalone or hlsdk):
+        raise CobotError("--cvar, --standalone and --hlsdk are for a real server: give --server DIR")
 
     from cobot.lab.matches.contestants import parse_who
     from cobot.lab.matches.match import MatchSpec

@@ -69,7 +69,9 @@ def _plan(setup: Setup, conditions: Conditions, store: Path) -> list[MatchSpec]:
     template = MatchSpec(
         server=conditions.server or Path(),
         map=conditions.map,
-        us=Cobot(settings=TeamSettings(social=setup.social), brain=conditions.brain, names=BOTS),
+        us=Cobot(
+            settings=TeamSettings(social=setup.social), brain=conditions.brain, names=BOTS, label=setup.title
+        ),
         them=conditions.against,
         size=SIZE,
         seed=conditions.seed,

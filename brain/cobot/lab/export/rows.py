@@ -14,6 +14,9 @@ class RoundRow(NamedTuple):
     planted: bool
     t_alive: int
     ct_alive: int
+    t_contestant: str | None
+    ct_contestant: str | None
+    seed: int
 
 
 class KillRow(NamedTuple):
@@ -26,6 +29,8 @@ class KillRow(NamedTuple):
     victim_team: str | None
     weapon: str | None
     headshot: bool
+    killer_contestant: str | None
+    victim_contestant: str | None
 
 
 class EncounterRow(NamedTuple):
@@ -43,6 +48,7 @@ class EncounterRow(NamedTuple):
     losses: int | None = None
     outcome: str | None = None
     liars: int | None = None
+    contestant: str = ""
 
 
 class RoleRow(NamedTuple):
@@ -58,6 +64,8 @@ class RoleRow(NamedTuple):
     caught: bool | None = None
     excluded: bool | None = None
     trust: float | None = None
+    no_role: str | None = None
+    contestant: str = ""
 
 
 class NegotiationRow(NamedTuple):
@@ -80,6 +88,10 @@ class NegotiationRow(NamedTuple):
     honest_role: str | None
     gained: bool
     trust: float | None
+    favourite_play: str | None
+    favourite_role: str | None
+    honest_play: str | None
+    contestant: str
 
 
 Row = RoundRow | KillRow | EncounterRow | RoleRow | NegotiationRow

@@ -1,8 +1,11 @@
 """Reads recordings into rows, a tick at a time."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
+
+import msgspec
 
 from cobot.lab.export.rounds_and_kills import RoundAndKillRows
 from cobot.lab.export.rows import TABLES, Row
@@ -11,6 +14,15 @@ from cobot.mind.talk.recorded_talk import decode_note
 from cobot.support.files import expanded
 from cobot.wire.messages import Tick
 from cobot.wire.recording import Kind, Recording, recordings_in
+
+_PublicTick = msgspec.defstruct(
+    "PublicTick",
+    [(it.name, it.type) for it in takewhile(lambda it: it.name != "views", msgspec.structs.fields(Tick))],
+    array_like=True,
+    tag=Tick.__struct_config__.tag,
+)
+"""A tick up to what the teams sensed, which no table needs and which is most of the decoding."""
+_decode_tick = msgspec.msgpack.Decoder(tuple[int, _PublicTick]).decode  # type: ignore[valid-type]
 
 
 def read_tables(
@@ -29,11 +41,12 @@ def read_tables(
 
 def rows_of(recording: Recording) -> Iterator[Row]:
     name, header = str(recording.path), recording.header
-    rounds_and_kills, talk = RoundAndKillRows(name, header.hello.map), TalkRows(name, with_talk=header.talk)
+    rounds_and_kills, talk = RoundAndKillRows(name, header), TalkRows(name, header)
+    tick_kind, talk_kind = Kind.TICK, Kind.TALK
     for kind, data in recording.raw():
-        if kind == Kind.TICK and isinstance(tick := recording.decode(kind, data), Tick):
-            yield from rounds_and_kills.rows(tick)
-        elif kind == Kind.TALK:
+        if kind is tick_kind:
+            yield from rounds_and_kills.rows(_public_part(recording, data))
+        elif kind is talk_kind:
             yield from talk.follow(decode_note(recording, data))
     if not header.talk:
         # Imported here, since it loads the compiled path finder, which is slow to start.
@@ -42,3 +55,10 @@ def rows_of(recording: Recording) -> Iterator[Row]:
         for note in encounter_notes(recording):
             yield from talk.follow(note)
     yield from talk.oldest_rows(keep=0)
+
+
+def _public_part(recording: Recording, data: bytes) -> Tick:
+    try:
+        return cast(Tick, _decode_tick(data)[1])
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise recording.damaged(error) from None

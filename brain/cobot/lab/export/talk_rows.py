@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from statistics import fmean
 
+from cobot.lab.export.rounds_and_kills import contestant
 from cobot.lab.export.rows import EncounterRow, NegotiationRow, RoleRow, Row
 from cobot.mind.events import (
     BUY,
@@ -14,6 +15,7 @@ from cobot.mind.events import (
     Note,
 )
 from cobot.wire.messages import Role, Team
+from cobot.wire.recording import Header
 
 MOST_WAITING = 500
 """Negotiations, and encounters, that are kept for their outcomes. The oldest has long had its own."""
@@ -22,9 +24,10 @@ MOST_WAITING = 500
 class TalkRows:
     """Gives each table's rows in the order in which their negotiations and encounters began."""
 
-    def __init__(self, recording: str, *, with_talk: bool) -> None:
+    def __init__(self, recording: str, header: Header) -> None:
         """Without talk, the columns on lies and trust are left empty."""
-        self._recording, self._with_talk = recording, with_talk
+        self._recording, self._with_talk = recording, header.talk
+        self._contestants = {team: contestant(header, team) for team in Team}
         self._negotiations: dict[tuple[Team, int | None], list[NegotiationRow]] = {}
         self._encounters: dict[tuple[Team, int], tuple[EncounterRow, list[RoleRow]]] = {}
 
@@ -78,6 +81,10 @@ class TalkRows:
             honest_role=_part(event, debate.honest_choice, seat) if debate else None,
             gained=name in event.gained_by_lying,
             trust=round(fmean(trust), 3) if trust else None,
+            favourite_play=event.options[debate.favourites[seat]].play if debate else None,
+            favourite_role=_part(event, debate.favourites[seat], seat) if debate else None,
+            honest_play=event.options[debate.honest_choice].play if debate else None,
+            contestant=self._contestants[team],
         )
 
     def _encounter_rows(self, note: Note, event: EncounterBegan) -> tuple[EncounterRow, list[RoleRow]]:
@@ -85,6 +92,7 @@ class TalkRows:
         roles = []
         for seat, name in enumerate(event.bots):
             row = RoleRow(*key, name, event.weapons[seat].name.lower(), _role_name(event.ordered[seat]), None)
+            row = row._replace(no_role=_why_no_role(event, seat), contestant=self._contestants[note.team])
             if self._with_talk:
                 row = row._replace(
                     agreed=_role_name(event.agreed[seat]), lied=False, caught=False, excluded=False
@@ -104,6 +112,7 @@ class TalkRows:
             enemies=event.enemies,
             far=event.far,
             liars=sum(bool(row.lied) for row in roles) if self._with_talk else None,
+            contestant=self._contestants[note.team],
         )
         return encounter, roles
 
@@ -120,6 +129,13 @@ def _with_outcome(
         ),
         [role._replace(outcome=own.name.lower()) for role, own in zip(roles, event.own, strict=True)],
     )
+
+
+def _why_no_role(event: EncounterBegan, seat: int) -> str | None:
+    """A recording without talk has no agreed roles, but its release gave every bot one."""
+    if event.ordered[seat]:
+        return None
+    return "not_given" if event.agreed and not event.agreed[seat] else "urgent"
 
 
 def _part(event: Negotiation, number: int, seat: int) -> str | None:

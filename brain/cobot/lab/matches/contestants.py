@@ -25,6 +25,8 @@ class Cobot:
     """The user's class that thinks for this side, as `FILE.py:Class` or `module:Class`."""
     names: tuple[str, ...] = ()
     """Names for the first bots to join, so that a store knows them again in the next match."""
+    label: str = field(default="cobot", compare=False)
+    """What results and recordings call it."""
 
     def join(self, team: Team, count: int, present: int) -> list[str]:
         """The commands that seat `count` bots, when so many of this kind are `present` already."""
@@ -35,6 +37,10 @@ class Cobot:
 @dataclass(frozen=True)
 class Yapb:
     level: int
+
+    @property
+    def label(self) -> str:
+        return f"yapb:{self.level}"
 
     def join(self, team: Team, count: int, present: int) -> list[str]:
         """By quota: `yb add` races with it, and can swap a bot for one of the default level."""
@@ -50,6 +56,10 @@ class Yapb:
 class Zbot:
     level: int
 
+    @property
+    def label(self) -> str:
+        return f"zbot:{self.level}"
+
     def join(self, team: Team, count: int, present: int) -> list[str]:
         return [f"bot_difficulty {self.level}"] + [f"bot_add_{team.name.lower()}"] * count
 
@@ -58,17 +68,16 @@ class Zbot:
 class Nobody:
     """A dummy that cannot be seen or hurt, so that only the objective can win a round."""
 
+    label = "none"
+
     def join(self, team: Team, count: int, present: int) -> list[str]:
         return [f"cobot_add_dummy {team.name.lower()}"] * count
 
 
 Contestant = Cobot | Yapb | Zbot | Nobody
 
-_WITHOUT_OPTIONS: dict[str, Contestant] = {
-    "none": Nobody(),
-    **{f"yapb:{level}": Yapb(level) for level in range(5)},
-    **{f"zbot:{level}": Zbot(level) for level in range(4)},
-}
+_PLAIN: list[Contestant] = [Nobody(), *map(Yapb, range(5)), *map(Zbot, range(4))]
+_WITHOUT_OPTIONS: dict[str, Contestant] = {who.label: who for who in _PLAIN}
 _SHORT_FOR = {"solo": "teamwork=false"}
 _SETTING_FOR = {"roles": "social.roles", "detector": "social.detector"}
 _LISTS = ("social.cast", "tactics.plays", "tactics.style.grenades")
@@ -94,7 +103,7 @@ def parse_who(who: str) -> Contestant:
     level = as_choice(level) or (team.aim.level if team.aim else Cobot.level)
     if level not in LEVELS and not re.fullmatch(PERCENTAGE, level):
         raise CobotError(f"{level!r} is no level: choose {', '.join(LEVELS)}, or a skill from 0% to 100%")
-    return Cobot(level.replace(" ", ""), team, brain)
+    return Cobot(level.replace(" ", ""), team, brain, label=who.strip())
 
 
 def _split(option: str) -> tuple[str, str]:

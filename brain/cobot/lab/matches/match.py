@@ -203,6 +203,7 @@ def match_daemon(
         seed=spec.seed,
         make_brain=brain_factory(spec.cobots),
         user_classes={team: class_name(who.brain) for team, who in spec.cobots.items() if who.brain},
+        contestants={team: who.label for team, (who, _) in spec.sides.items()},
         atlas=atlas,
     )
     with (

@@ -12,6 +12,7 @@ from scipy import stats
 from cobot.lab.matches.accuracy import Accuracy
 from cobot.lab.matches.match import MatchResult
 from cobot.service.monitoring.timings import summarise
+from cobot.world.rules import SIDES
 
 CONFIDENCE = 0.95
 
@@ -46,6 +47,8 @@ def report(results: Sequence[MatchResult]) -> dict[str, Any]:
     brain_seconds = sum(result.brain_cpu_seconds for result in results)
     maps = dict.fromkeys(result.spec.map for result in results)
     return {
+        "as": results[0].spec.us.label,
+        "against": results[0].spec.them.label,
         **score(results),
         "frame_us": {"mean": float(frames.mean(dtype=float)), "p99": float(np.percentile(frames, 99))},
         "tick_ms": summarise(ticks),
@@ -61,7 +64,8 @@ def report(results: Sequence[MatchResult]) -> dict[str, Any]:
 def _row(result: MatchResult) -> dict[str, Any]:
     spec = result.spec
     figures = {name: value for name, value in score([result]).items() if name not in ("matches", "interval")}
-    return {"map": spec.map, "side": spec.side.name.lower(), "seed": spec.seed, **figures}
+    who = {f"{team.name.lower()}_contestant": spec.sides[team][0].label for team in SIDES}
+    return {"map": spec.map, "side": spec.side.name.lower(), "seed": spec.seed, **who, **figures}
 
 
 def _on_map(results: Sequence[MatchResult]) -> dict[str, Any]:

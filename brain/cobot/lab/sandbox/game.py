@@ -31,10 +31,18 @@ class Sandbox:
     """One match. `step` moves it on by a tick; `percepts.sense` gives what the bots sense."""
 
     def __init__(
-        self, atlas: Atlas, lineup: Sequence[tuple[Team, str]], seed: int, dummies: Collection[Team] = ()
+        self,
+        atlas: Atlas,
+        lineup: Sequence[tuple[Team, str]],
+        seed: int,
+        dummies: Collection[Team] = (),
+        budget: int | None = None,
     ) -> None:
-        """The sides named in `dummies` neither sense nor can be sensed."""
-        self.dummies = dummies
+        """The sides named in `dummies` neither sense nor can be sensed.
+
+        With a `budget`, every player starts every round with that money and nothing else.
+        """
+        self.dummies, self._budget = dummies, budget
         self.players = [SandboxPlayer(slot, team, name) for slot, (team, name) in enumerate(lineup, 1)]
         self.living: list[SandboxPlayer] = []
         self.rounds: list[Round] = []
@@ -93,6 +101,8 @@ class Sandbox:
         for player in self.players:
             spot = int(self.random.choice(self.atlas.spawns[player.team].tolist()))
             x, y, z = self.atlas.spot_pos[spot].tolist()
+            if self._budget is not None:
+                player.health, player.money = 0, self._budget
             player.respawn((x, y, z), spot)
         self.random.choice([player for player in self.players if player.team == Team.T]).weapons |= (
             1 << Item.C4

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from cobot.lab.matches.contestants import Cobot, Nobody
-from cobot.lab.matches.match import MatchResult, MatchSpec, match_daemon
+from cobot.lab.matches.match import EVEN_MONEY, MatchResult, MatchSpec, match_daemon
 from cobot.lab.matches.scoreboard import Score
 from cobot.lab.matches.user_brains import brain_factory
 from cobot.lab.playback.fake_bridge import FakeBridge
@@ -77,7 +77,8 @@ def sandbox_for(spec: MatchSpec, atlas: Atlas) -> Sandbox:
         for team, (who, size) in sorted(spec.sides.items())
         for name in _names(team, who.names if isinstance(who, Cobot) else ())[:size]
     ]
-    return Sandbox(atlas, lineup, spec.seed, dummies=spec.sides.keys() - spec.cobots.keys())
+    dummies = spec.sides.keys() - spec.cobots.keys()
+    return Sandbox(atlas, lineup, spec.seed, dummies, EVEN_MONEY if spec.even_money else None)
 
 
 def play_sandbox(
