@@ -1,6 +1,7 @@
 // Senses and moves all our bots. The host (hooks, roster, link) reaches play only through this class.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -13,11 +14,11 @@ namespace cobot {
 
 // What the admin may change while the bots play.
 struct PlaySettings {
-    int level = 50;               // As in combat/aim/skill.h, for bots without a level of their own
-    float reaction = 0;           // seconds; only ever makes a level's reaction slower
-    std::uint32_t allowed = ~0U;  // as Game.allowed
-    bool truth = false;           // keep what fill(Truth&) reports
-    bool guided = false;          // a brain is answering ticks
+    std::array<int, 33> levels{};  // By slot, as in combat/aim/skill.h, for bots without a level of their own
+    float reaction = 0;            // seconds; only ever makes a level's reaction slower
+    std::uint32_t allowed = ~0U;   // as Game.allowed
+    bool truth = false;            // keep what fill(Truth&) reports
+    bool guided = false;           // a brain is answering ticks
 };
 
 // One Bodies lives for one map. Times are game seconds.

@@ -53,7 +53,7 @@ void Bot::on_shot() {
 void Bot::hear(const FrameState& frame, V3 place) { life_.attention.hear(context_for(frame, 0), place); }
 
 void Bot::update_skill(const PlaySettings& settings) {
-    const int level = level_.value_or(settings.level);
+    const int level = level_.value_or(settings.levels[static_cast<std::size_t>(slot_)]);
     if (std::exchange(skill_level_, level) != level) skill_ = skill_at(level, skill_offset_);
 }
 

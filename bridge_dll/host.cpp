@@ -74,6 +74,8 @@ void show(const wire::Notice& notice) {
     const bool human = reader.in_game && reader.kind == wire::PlayerKind::human && reader.userid == notice.userid;
     if (notice.kind == wire::NoticeKind::console && (human || notice.slot == 0))
         bridge->talk.print(notice.slot, notice.text);
+    if (notice.kind == wire::NoticeKind::chat && human) bridge->talk.chat(notice.slot, notice.speaker, notice.text);
+    if (notice.kind == wire::NoticeKind::trust && human) bridge->talk.keep_trust_report(notice.slot, notice.text);
     if (notice.kind == wire::NoticeKind::menu && human) bridge->menus.show(notice.slot, game::Menu::role, notice.text);
 }
 
@@ -86,6 +88,7 @@ void obey(wire::Orders& orders, double sensed_at) {
         bridge->bodies->obey(std::move(order), sensed_at);
     }
     for (const wire::Notice& notice : orders.notices) show(notice);
+    if (orders.phrases) bridge->talk.listen_for(*orders.phrases);
 }
 
 void reseed() {
@@ -118,7 +121,7 @@ void apply_settings() {
     if (update_if_changed(applied.weapons, settings::weapon_mode.text() + "\n" + settings::restricted_weapons.text())) {
         play_settings.allowed = allowed_weapons(settings::weapon_mode.whole(), settings::restricted_weapons.text());
     }
-    play_settings.level = levels::usual();
+    levels::assign(play_settings.levels);
     play_settings.reaction = static_cast<float>(settings::reaction_time.number());
     play_settings.truth = settings::truth.on();
     bridge->bodies->set_play_settings(play_settings);
@@ -160,6 +163,7 @@ void run_upkeep() {
     if (settings::refresh()) apply_settings();
     game::scan_slots();
     const bool busy = bridge->roster.maintain_quota(*bridge->bodies);
+    if (levels::assign(bridge->play_settings.levels)) bridge->bodies->set_play_settings(bridge->play_settings);
     bridge->next_upkeep = engine::now + (busy ? kTickEvery : kIdleUpkeepEvery);
 }
 
@@ -172,7 +176,7 @@ void tick() {
         bridge->bodies->set_play_settings(bridge->play_settings);
     bridge->tick_sender.send(*bridge->bodies, bridge->play_settings);
     bridge->awaits_aim = bridge->link.ready() && bridge->bodies->duelling();
-    bridge->talk.flush();
+    bridge->talk.flush(bridge->link.ready());
     bridge->menus.flush();
 }
 
@@ -236,6 +240,9 @@ void on_map_start() {
     engine::now = engine::globals->time;
     user_messages::look_up_ids(bridge->loader.message_id);
     bridge->menus = Menus(bridge->loader.message_id("ShowMenu"));
+    bridge->talk = Talk(bridge->loader.message_id);
+    bridge->tick_sender.begin_map(engine::text(engine::globals->mapname));
+    levels::begin_map();
     look_up_event_ids();
     game::begin_freeze();
     settings::read();
@@ -311,7 +318,9 @@ void on_event(const edict_t* source, unsigned short id, const float* origin, int
 bool on_client_command(edict_t* client) {
     const int slot = engine::slot_of(client);
     const game::Player& it = game::player(slot);
-    return slot != 0 && it.in_game && it.kind == wire::PlayerKind::human && run_command(slot);
+    if (slot == 0 || !it.in_game || it.kind != wire::PlayerKind::human) return false;
+    bridge->talk.hear(slot);
+    return run_command(slot);
 }
 
 bool after_client_command(edict_t* client, bool taken_by_plugin) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/settings.h"
 #include "engine/text.h"
 
 namespace cobot::game {
@@ -44,6 +45,16 @@ void read_name(int slot) {
     state.scoreboard_changed = true;
 }
 
+void read_languages(int slot) {
+    constexpr std::size_t kLongestCode = 16;
+    if (player(slot).kind != wire::PlayerKind::human) return;
+    std::string languages = text::clean(engine::user_info(slot, "lang"), kLongestCode) + " " +
+                            text::clean(settings::language.text(), kLongestCode);
+    if (languages == player(slot).languages) return;
+    player(slot).languages = std::move(languages);
+    state.scoreboard_changed = true;
+}
+
 float seconds_until(double time) { return static_cast<float>(std::max(0.0, time - engine::now)); }
 
 }  // namespace
@@ -71,6 +82,7 @@ void enter(int slot) {
         it.kind = wire::PlayerKind::other_bot;
         it.identity = it.name;
     }
+    read_languages(slot);
 }
 
 void leave(int slot) {
@@ -88,6 +100,7 @@ void scan_slots() {
         // The game never hears of a client who gives up while loading, but the engine wipes its user info.
         if (player(slot).in_game) {
             read_name(slot);
+            read_languages(slot);
         } else {
             player(slot).connected = !engine::user_info(slot, "name").empty();
         }

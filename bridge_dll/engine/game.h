@@ -45,6 +45,7 @@ struct Player {
     wire::PlayerKind kind = wire::PlayerKind::human;
     wire::Team team = wire::Team::none;
     std::string name, identity;
+    std::string languages;  // As in wire::Player
 
     int money = 0;
     wire::Item weapon = wire::Item::none;  // In hand
@@ -91,10 +92,16 @@ struct Radar {
     std::vector<Hostage> hostages;  // Those neither dead nor rescued
 };
 
+// Kills between our bots and other players, since the level was last adjusted to them.
+struct Fights {
+    int won = 0, lost = 0;  // By the others
+};
+
 struct State {
     std::array<Player, engine::kMaxSlots + 1> players;  // By slot
     Round round;
     Radar radar;
+    Fights humans_fights, other_bots_fights;
     std::optional<wire::Score> score;
     bool scoreboard_changed = true;
     // Events waiting for the next tick: those that everyone may know, and each team's own, indexed by Team.

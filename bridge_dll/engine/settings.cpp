@@ -65,7 +65,10 @@ void Setting::create(int flags) {
 bool Setting::parse(std::string_view value) {
     if (!choices_.empty()) {
         const auto place = text::choice(value, choices_);
-        if (!place && !(or_percentage_ && text::percentage(value))) return false;
+        const auto valid = [&](std::string_view end) { return text::choice(end, choices_) || text::percentage(end); };
+        const auto [low, high] = text::range_ends(value);
+        const bool level = (valid(low) && valid(high)) || text::lower(text::trim(value)) == "auto";
+        if (!place && !(is_level_ && level)) return false;
         number_ = place.value_or(-1);
     } else if (least_ != most_) {
         const auto amount = text::number(value);
@@ -79,7 +82,8 @@ bool Setting::parse(std::string_view value) {
 std::string Setting::values() const {
     const auto spell = [](double bound) { return std::to_string(static_cast<long long>(bound)); };
     if (choices_.empty()) return "a number from " + spell(least_) + " to " + spell(most_);
-    return "one of: " + std::string(choices_) + (or_percentage_ ? ", or a skill from 0% to 100%" : "");
+    return "one of: " + std::string(choices_) +
+           (is_level_ ? ", a skill from 0% to 100%, a range such as 40%-70%, or auto" : "");
 }
 
 void Setting::set(const std::string& value) {

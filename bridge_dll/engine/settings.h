@@ -12,17 +12,14 @@ namespace cobot::settings {
 class Setting {
 public:
     Setting(const char* name, const char* initial, double least, double most, std::string_view choices,
-            bool or_percentage = false)
-        : name_(name),
-          initial_(initial),
-          least_(least),
-          most_(most),
-          choices_(choices),
-          or_percentage_(or_percentage) {}
+            bool is_level = false)
+        : name_(name), initial_(initial), least_(least), most_(most), choices_(choices), is_level_(is_level) {}
 
     const std::string& text() const { return text_; }
     double number() const { return number_; }
-    int whole() const { return static_cast<int>(number_); }  // For a choice, its index in the list; -1 for a percentage
+    int whole() const {
+        return static_cast<int>(number_);
+    }  // For a choice, its index in the list; -1 for another level
     bool on() const { return number_ != 0; }
     std::string_view name() const { return name_; }
     std::string_view choices() const { return choices_; }
@@ -41,7 +38,7 @@ private:
     const char* initial_;
     double least_, most_;  // Equal if the setting is not a number
     std::string_view choices_;
-    bool or_percentage_;
+    bool is_level_;
     cvar_t declared_{};
     const cvar_t* live_ = nullptr;  // Metamod registers a copy of ours.
     std::string text_;

@@ -1,11 +1,11 @@
 // Every cvar, defined once. The bridge compiles this list and the settings reference is generated from it,
 // so keep to one setting a line, with JSON after the name. Each is `cobot_` + name.
 //   NUMBER(name, default, least, most, help)   CHOICE(name, default, "the choices", help)   TEXT(name, default, help)
-// A choice may also be given by its place in the list, from 0. LEVEL is a CHOICE that also takes a percentage.
+// A choice may also be given by its place in the list, from 0. LEVEL also takes a percentage, a range or auto.
 // clang-format off
 NUMBER(quota, 9, 0, 32, "How many bots to keep; cobot_quota_mode says how it is counted.")
 CHOICE(quota_mode, "normal", "normal fill match", "normal: that many bots. fill: that many players on the teams, bots making up the number. match: that many bots for each human on a team.")
-LEVEL(difficulty, "normal", "beginner easy normal hard expert inhuman", "How quick and accurate the bots are. beginner to expert are 10%, 30%, 50%, 70% and 90% of the best human skill, and inhuman is beyond it. It takes effect at once, except on bots added with a level of their own.")
+LEVEL(difficulty, "normal", "beginner easy normal hard expert inhuman", "How quick and accurate the bots are. beginner to expert are 10%, 30%, 50%, 70% and 90% of the best human skill, and inhuman is beyond it. With a range, each bot has its own skill within it. auto moves the skill until the humans win about half of their fights. It takes effect at once, except on bots added with a level of their own.")
 NUMBER(reaction_time, 0, 0, 5, "The least reaction time, in seconds. It only ever slows a level down.")
 CHOICE(join_team, "any", "any t ct", "The side that bots join, unless added to one.")
 NUMBER(join_after_player, 0, 0, 1, "1: bots play only while a human is on the server.")
@@ -14,7 +14,8 @@ NUMBER(autovacate, 1, 0, 1, "1: bots leave so that a human can always connect.")
 NUMBER(autovacate_keep_slots, 1, 1, 8, "How many slots cobot_autovacate keeps free.")
 NUMBER(autokill_delay, 0, 0, 300, "Seconds from the last human's death until the bots die too, ending the round. Never while the bomb is planted. 0 is off.")
 TEXT(name_prefix, "", "Goes before each bot's name. For names of your own, write addons/cobot/names.txt, one a line; a line that begins with //, # or ; is a comment.")
-NUMBER(chat, 1, 0, 1, "1: bots tell their team in chat what they are doing. Their radio calls do not depend on it.")
+NUMBER(chat, 1, 0, 1, "1: bots talk to their team in chat. Their radio calls, and what they do for a player, do not depend on it.")
+TEXT(language, "en", "The language of the bots' chat: en, ru, pt, es, or one that you have added. A player's own `setinfo lang` comes first.")
 CHOICE(weapon_mode, "standard", "standard knife pistol shotgun smg rifle sniper", "What bots may buy and use. Every mode but knife also allows pistols and grenades.")
 TEXT(restricted_weapons, "", "Weapons that bots neither buy nor use, such as \"awp g3sg1 flashbang\".")
 TEXT(password, "", "Players who have done `setinfo _cobotpw PASSWORD` may use cobot_menu and the other commands. Empty: nobody but a listen server's host.")

@@ -100,6 +100,41 @@ std::optional<int> percentage(std::string_view raw) {
     return value && *value <= 100 ? std::optional(static_cast<int>(*value)) : std::nullopt;
 }
 
+std::pair<std::string, std::string> range_ends(std::string_view raw) {
+    const std::size_t dash = raw.find('-');
+    if (dash == std::string_view::npos) return {std::string(raw), std::string(raw)};
+    const std::string low(trim(raw.substr(0, dash))), high(trim(raw.substr(dash + 1)));
+    return {percentage(high) && percentage(low + "%") ? low + "%" : low, high};
+}
+
+std::string folded(std::string_view line) {
+    std::string letters = lower(line);
+    for (std::size_t i = 0; i + 1 < letters.size(); ++i) {
+        if (character_length(std::string_view(letters).substr(i)) != 2) continue;
+        const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(letters[at]); };
+        unsigned code = (byte(i) & 0x1FU) << 6U | (byte(i + 1) & 0x3FU);
+        if ((code >= U'\u00C0' && code <= U'\u00DE') || (code >= U'\u0410' && code <= U'\u042F')) code += 0x20;
+        if (code >= U'\u0400' && code <= U'\u040F') code += 0x50;
+        const bool inverted_mark = code == U'\u00A1' || code == U'\u00BF';
+        letters[i] = inverted_mark ? ' ' : static_cast<char>(0xC0U | code >> 6U);
+        letters[i + 1] = inverted_mark ? ' ' : static_cast<char>(0x80U | (code & 0x3FU));
+    }
+    const std::vector<std::string_view> parts = words(letters, " \t\".,:!?");
+    return joined({parts.begin(), parts.end()});
+}
+
+std::string literal(std::string_view line) {
+    std::string result;
+    char before = ' ';
+    for (const char next : lower(line)) {
+        const bool letter = next >= 'a' && next <= 'z', digit = next >= '0' && next <= '9';
+        if ((before == '%' && (letter || digit)) || (before == '#' && letter)) result += ' ';
+        result += before = line.front();
+        line.remove_prefix(1);
+    }
+    return result;
+}
+
 std::optional<int> choice(std::string_view word, std::string_view choices) {
     const std::string wanted = lower(trim(word));
     int place = 0;

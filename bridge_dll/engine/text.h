@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace cobot::text {
@@ -39,5 +40,14 @@ inline bool starts_with(std::string_view whole, std::string_view start) {
 
 // A whole number from 0 to 100, followed by a percent sign.
 std::optional<int> percentage(std::string_view raw);
+
+// "40%-70%" and "40-70%" both give 40% and 70%. Text without a dash is both of its own ends.
+std::pair<std::string, std::string> range_ends(std::string_view raw);
+
+// A line of chat in the form in which it is compared: its words in lower case, Latin or Cyrillic, with no punctuation.
+std::string folded(std::string_view line);
+
+// With a space after each % or # that a client could take for the start of a format or of a translation key.
+std::string literal(std::string_view line);
 
 }  // namespace cobot::text

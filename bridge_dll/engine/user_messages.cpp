@@ -49,8 +49,18 @@ void team_score(const Message& it) {
     (it.text == "CT" ? score.ct : score.t) = std::max(0, it.at(0));
 }
 
+void count_fight(const game::Player& killer, const game::Player& victim) {
+    if (killer.team == Team::none || killer.ours() == victim.ours()) return;
+    static engine::Cvar free_for_all("mp_freeforall");
+    if (killer.team == victim.team && free_for_all.value() == 0) return;
+    const bool human = (killer.ours() ? victim : killer).kind == wire::PlayerKind::human;
+    game::Fights& fights = human ? state.humans_fights : state.other_bots_fights;
+    ++(victim.ours() ? fights.won : fights.lost);
+}
+
 void death(const Message& it) {
     game::Player& victim = game::player(it.slot(1));
+    count_fight(game::player(it.slot(0)), victim);
     victim.helmet = victim.kit = false;
     victim.bar_until = game::kNever;
     if (it.slot(0) != it.slot(1)) {
@@ -97,7 +107,21 @@ void screen_fade(const Message& it) {
     it.player().flash = {engine::now, seconds(1), seconds(0), it.at(6)};
 }
 
+// The game tells a whole team who attacked a mate. A bullet's or a knife's damage comes from the attacker's middle.
+void note_team_hit(const Message& it) {
+    constexpr float kSamePlace = 8;
+    const wire::Vec from = it.point(3);
+    for (int slot = 1; slot <= engine::max_slots(); ++slot) {
+        const game::Player& mate = game::player(slot);
+        if (mate.kind != wire::PlayerKind::human || mate.team != it.player().team) continue;
+        const float* origin = engine::edict(slot)->v.origin;
+        if (game::alive(slot) && std::hypot(origin[0] - from[0], origin[1] - from[1]) < kSamePlace)
+            game::announce({EventKind::team_hit, 0, slot, it.to, std::min(it.at(1), 255)}, mate.team);
+    }
+}
+
 void damage(const Message& it) {
+    if (it.at(1) > 0 && it.player().ours()) note_team_hit(it);
     game::Damage& last = it.player().damage;
     if (it.at(1) > 0) last = {engine::now, last.total + std::min(it.at(1), 255), it.point(3)};
 }
@@ -147,9 +171,11 @@ void audio(const Message& it) {
     if (code == "rescued") game::announce({EventKind::hostage_rescued});
     // The game sends a radio call to each listener. Count only the copy that goes to the speaker.
     if (it.slot(0) != it.to || it.player().kind != wire::PlayerKind::human || it.player().team == Team::none) return;
+    const float facing = engine::edict(it.to)->v.v_angle[1];
+    const int yaw = wire::within(facing, -360, 360) ? static_cast<int>(facing + 360) % 360 : 0;
     for (const auto& [sound, command] : game::kRadioCalls) {
         if (code == sound)
-            game::announce({EventKind::radio, 0, it.to, 0, 0, {}, std::string(command)}, it.player().team);
+            game::announce({EventKind::radio, 0, it.to, 0, yaw, {}, std::string(command)}, it.player().team);
     }
 }
 
@@ -255,6 +281,8 @@ void look_up_ids(int (*id_of)(const char*)) {
     readers = {};
     for (const auto& [name, read] : kReaders) readers[static_cast<std::uint8_t>(id_of(name))] = read;
     readers[0] = nullptr;
+    constexpr std::size_t kIntermission = 30;  // One of the engine's own messages
+    readers[kIntermission] = [](const Message&) { game::announce({EventKind::map_end}); };
 }
 
 void begin(int /*destination*/, int id, const float* /*origin*/, edict_t* to) {

@@ -19,6 +19,8 @@ constexpr int kMapChunkBytes = 262144;
 constexpr int kMaxMapBytes = 67108864;
 constexpr int kMaxWaypoints = 256;
 constexpr int kMaxEvents = 512;
+constexpr int kMaxPhrases = 1024;
+constexpr int kMaxNamedAreas = 4096;
 using Slot = std::int32_t;  // A player's place on the server, from 1; 0 is nobody.
 using Count = std::int32_t;  // A whole number, never negative.
 using Bits = std::uint32_t;  // 32 bits.
@@ -115,21 +117,24 @@ inline bool valid(ThingKind it) { return among(static_cast<int>(it), 0x1fULL); }
 
 // Known to all: `round_start` (freeze time begins), `round_live`, `round_end` (value: the winning Team, text:
 // the round-end token), `kill` (actor, target, value: the Item, text: "headshot" or empty), `bomb_planted`,
-// `hostage_rescued`, `trust_query` (actor, or 0 for the server's console). Known to one team: `hurt` (target,
-// value: health lost, pos: a point in the direction it came from), `radio` (actor, text: the command, such as
-// "roger"), `answer` (actor, value: the menu key).
+// `hostage_rescued`, `trust_query` (from the server's console), `map_end` (the final scores are shown). Known
+// to one team: `hurt` (target, value: health lost, pos: a point in the direction it came from), `radio`
+// (actor, text: the command, such as "roger", value: the yaw that he faces, from 0 to 359), `answer` (actor,
+// value: the menu key), `chat` (actor, text: the one of Orders.phrases that he said), `team_hit` (actor: a
+// human, target: the mate whom he hurt, value: health lost).
 enum class EventKind : std::int32_t {
     round_start = 0, round_live = 1, round_end = 2, kill = 3, bomb_planted = 4, hostage_rescued = 5,
-    trust_query = 6, hurt = 7, radio = 8, answer = 9
+    trust_query = 6, hurt = 7, radio = 8, answer = 9, chat = 10, team_hit = 11, map_end = 12
 };
-inline bool valid(EventKind it) { return among(static_cast<int>(it), 0x3ffULL); }
+inline bool valid(EventKind it) { return among(static_cast<int>(it), 0x1fffULL); }
 
 // Where a notice is shown. A menu opens only for a player who has turned it on, and only if he has no other
-// menu open; its keys 1 to 9 come back as `answer` events.
+// menu open; its keys 1 to 9 come back as `answer` events. `trust` is kept, and shown in his chat when he
+// asks for it.
 enum class NoticeKind : std::int32_t {
-    console = 0, menu = 1
+    console = 0, menu = 1, chat = 2, trust = 3
 };
-inline bool valid(NoticeKind it) { return among(static_cast<int>(it), 0x3ULL); }
+inline bool valid(NoticeKind it) { return among(static_cast<int>(it), 0xfULL); }
 
 constexpr std::array<Item, 24> kGunsBestFirst{
     Item::ak47, Item::m4a1, Item::sg552, Item::aug, Item::awp, Item::g3sg1, Item::sg550,
@@ -195,7 +200,8 @@ struct Player {
     Name identity{};  // A human's auth id, or a bot's name without its prefix
     PlayerKind kind{};
     Team team{};
-    MSGPACK_DEFINE_ARRAY(slot, userid, name, identity, kind, team)
+    Name languages{};  // For a human: his own `lang` setting, a space, and cobot_language
+    MSGPACK_DEFINE_ARRAY(slot, userid, name, identity, kind, team, languages)
 };
 inline bool valid([[maybe_unused]] const Player& it) {
     return within(it.slot, 0, 32) &&
@@ -203,7 +209,8 @@ inline bool valid([[maybe_unused]] const Player& it) {
            it.name.size() <= 128 &&
            it.identity.size() <= 128 &&
            valid(it.kind) &&
-           valid(it.team);
+           valid(it.team) &&
+           it.languages.size() <= 128;
 }
 
 // Something that happened. Fields that its kind does not use are zero.
@@ -593,13 +600,37 @@ struct Notice {
     Slot slot{};  // 0 is the server's console
     Count userid{};
     Text text{};
-    MSGPACK_DEFINE_ARRAY(kind, slot, userid, text)
+    Slot speaker{};  // For chat: the bot on his team who says it, or 0 for nobody
+    MSGPACK_DEFINE_ARRAY(kind, slot, userid, text, speaker)
 };
 inline bool valid([[maybe_unused]] const Notice& it) {
     return valid(it.kind) &&
            within(it.slot, 0, 32) &&
            within(it.userid, 0, 2147483647) &&
-           it.text.size() <= 2048;
+           it.text.size() <= 2048 &&
+           within(it.speaker, 0, 32);
+}
+
+// A rectangle of floor to which the server's .nav file gives a place name.
+struct NamedArea {
+    Name name{};  // As the file spells it, such as BombsiteA
+    Vec corner{};  // With the least x and y
+    Vec opposite{};
+    MSGPACK_DEFINE_ARRAY(name, corner, opposite)
+};
+inline bool valid([[maybe_unused]] const NamedArea& it) {
+    return it.name.size() <= 128 &&
+           valid(it.corner) &&
+           valid(it.opposite);
+}
+
+// A whole line of chat that the bots understand. Letter case, spacing and punctuation do not count.
+struct Phrase {
+    Name text{};
+    MSGPACK_DEFINE_ARRAY(text)
+};
+inline bool valid([[maybe_unused]] const Phrase& it) {
+    return it.text.size() <= 128;
 }
 
 // Opens a session: one server on one map. Repeated until it is answered.
@@ -645,7 +676,8 @@ struct Tick {
     Bits alive{};  // Bit slot - 1 for each living player, as the scoreboard shows
     std::vector<Event> events{};  // Those known to all
     std::vector<TeamView> views{};  // One for each team that has our bots
-    MSGPACK_DEFINE_ARRAY(tag, epoch, seq, time, game, players, alive, events, views)
+    std::vector<NamedArea> areas{};  // Sent once a session, with the first scoreboard that has a human
+    MSGPACK_DEFINE_ARRAY(tag, epoch, seq, time, game, players, alive, events, views, areas)
 };
 inline bool valid([[maybe_unused]] const Tick& it) {
     return within(it.seq, 0, 2147483647) &&
@@ -653,7 +685,8 @@ inline bool valid([[maybe_unused]] const Tick& it) {
            valid(it.game) &&
            (!it.players || valid(*it.players, 32)) &&
            valid(it.events, 512) &&
-           valid(it.views, 2);
+           valid(it.views, 2) &&
+           valid(it.areas, 4096);
 }
 
 // True state, sent before its tick when cobot_truth is on. It is recorded and never reaches a mind.
@@ -719,12 +752,14 @@ struct Orders {
     Count seq{};  // The newest tick it answers
     std::vector<Order> orders{};
     std::vector<Notice> notices{};
-    MSGPACK_DEFINE_ARRAY(tag, epoch, seq, orders, notices)
+    std::optional<std::vector<Phrase>> phrases{};  // The only lines of team chat that are passed on to the brain. Nil: as before
+    MSGPACK_DEFINE_ARRAY(tag, epoch, seq, orders, notices, phrases)
 };
 inline bool valid([[maybe_unused]] const Orders& it) {
     return within(it.seq, 0, 2147483647) &&
            valid(it.orders, 32) &&
-           valid(it.notices, 32);
+           valid(it.notices, 32) &&
+           (!it.phrases || valid(*it.phrases, 1024));
 }
 
 // The brain does not know this session, as after a restart: say Hello again.

@@ -1,6 +1,7 @@
 #include "link/tick_sender.h"
 
 #include "engine/game.h"
+#include "link/named_areas.h"
 
 namespace cobot {
 namespace {
@@ -11,9 +12,14 @@ std::vector<wire::Player> scoreboard() {
     std::vector<wire::Player> lines;
     for (int slot = 1; slot <= engine::max_slots(); ++slot) {
         const game::Player& it = game::player(slot);
-        if (it.in_game) lines.push_back({slot, it.userid, it.name, it.identity, it.kind, it.team});
+        if (it.in_game) lines.push_back({slot, it.userid, it.name, it.identity, it.kind, it.team, it.languages});
     }
     return lines;
+}
+
+bool has_human(const std::vector<wire::Player>& players) {
+    return std::any_of(players.begin(), players.end(),
+                       [](const wire::Player& it) { return it.kind == wire::PlayerKind::human; });
 }
 
 wire::Bits alive_bits() {
@@ -33,6 +39,10 @@ void move_events(std::vector<wire::Event>& from, std::vector<wire::Event>& to) {
 
 }  // namespace
 
+void TickSender::begin_map(std::string_view map) {
+    areas_ = named_areas(engine::read_file("maps/" + std::string(map) + ".nav"));
+}
+
 void TickSender::requeue_team_events() {
     for (wire::TeamView& view : tick_.views) move_events(view.events, queued_events(view.team));
 }
@@ -41,7 +51,7 @@ void TickSender::send(Bodies& bodies, const PlaySettings& play_settings) {
     if (!link_.wants_tick()) return;
     const double now = engine::now;
     if (link_.take_welcome()) {
-        state.scoreboard_changed = true;
+        state.scoreboard_changed = areas_due_ = true;
         bodies.fill(tick_, now);  // What was sensed while the brain was away is stale.
         requeue_team_events();
     }
@@ -56,6 +66,7 @@ void TickSender::send(Bodies& bodies, const PlaySettings& play_settings) {
     tick_.alive = alive_bits();
     tick_.players.reset();
     if (std::exchange(state.scoreboard_changed, false)) tick_.players = scoreboard();
+    if (tick_.players && has_human(*tick_.players) && std::exchange(areas_due_, false)) tick_.areas = areas_;
     bodies.fill(tick_, now);
     for (wire::TeamView& view : tick_.views) move_events(queued_events(view.team), view.events);
     for (std::vector<wire::Event>& unheard : state.team_events) unheard.clear();
@@ -66,6 +77,7 @@ void TickSender::send(Bodies& bodies, const PlaySettings& play_settings) {
         requeue_team_events();
     }
     tick_.events.clear();
+    tick_.areas.clear();
 }
 
 }  // namespace cobot

@@ -9,6 +9,7 @@ namespace cobot {
 class TickSender {
 public:
     explicit TickSender(Link& link) : link_(link) {}
+    void begin_map(std::string_view map);
     void send(Bodies& bodies, const PlaySettings& play_settings);
 
 private:
@@ -17,6 +18,8 @@ private:
     Link& link_;
     wire::Tick tick_;  // Kept, like truth_, to reuse their storage
     wire::Truth truth_;
+    std::vector<wire::NamedArea> areas_;
+    bool areas_due_ = false;
 };
 
 }  // namespace cobot

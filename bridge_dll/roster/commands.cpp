@@ -79,7 +79,7 @@ void Commands::add_to_side(const Words& words, Team team) {
     spec.team = team;
     if (!words.empty()) spec.level = levels::parse(words[0]);
     if (!words.empty() && !spec.level && text::number(text::trim(words[0], "%"))) {
-        reply("the level is 0 to 5, or " + settings::difficulty.values());
+        reply("the level is 0 to 5, 0% to 100%, or one of: " + std::string(settings::difficulty.choices()));
         return;
     }
     spec.name = names::sanitize(joined(words, spec.level ? 1 : 0));
@@ -115,7 +115,7 @@ void Commands::kick(const Words& words) {
     if (text::lower(joined(words)) == "all") {
         roster_.remove_all();
     } else if (const std::vector<int> slots = bots_named(words); !slots.empty()) {
-        roster_.remove(words.empty() ? roster_.next_to_kick() : slots.back());
+        roster_.remove(words.empty() ? roster_.next_to_kick(false) : slots.back());
     }
 }
 
@@ -130,7 +130,7 @@ void Commands::list(const Words& /*words*/) {
     for (const int slot : bots_named({})) {
         const game::Player& it = game::player(slot);
         const BotSpec& spec = *roster_.at(slot);
-        const int level = spec.level.value_or(levels::usual());
+        const int level = spec.level.value_or(levels::of(slot));
         reply("#" + std::to_string(it.userid) + " \"" + it.name + "\" " + kSides[static_cast<std::size_t>(it.team)] +
               " " + (spec.dummy ? "dummy" : levels::name(level)) + (game::alive(slot) ? " alive" : " dead"));
     }
@@ -150,7 +150,7 @@ void Commands::accuracy(const Words& /*words*/) {
 void Commands::status(const Words& /*words*/) {
     reply(std::string("version ") + host::kVersion + ", protocol " + std::to_string(wire::kVersion));
     reply(std::to_string(roster_.count()) + " bots, quota " + settings::quota.text() + " (" +
-          current_choice(settings::quota_mode) + "), difficulty " + levels::name(levels::usual()) + ", weapons " +
+          current_choice(settings::quota_mode) + "), difficulty " + levels::difficulty() + ", weapons " +
           current_choice(settings::weapon_mode));
     reply(roster_.join_problem());
     reply(brain_status_.empty() ? "looking for the brain at " + settings::brain.text() : brain_status_);
@@ -178,8 +178,7 @@ void Commands::menu(const Words& /*words*/) {
     menus_.show(caller_, game::Menu::admin,
                 "\\yCO-Bot\\w\n\n1. Add a bot\n2. Add a terrorist\n3. Add a counter-terrorist\n4. Kick a bot\n"
                 "5. Kick all bots\n6. Kill all bots\n7. Difficulty: " +
-                    levels::name(levels::usual()) + "\n8. Weapons: " + current_choice(settings::weapon_mode) +
-                    "\n\n0. Close");
+                    levels::difficulty() + "\n8. Weapons: " + current_choice(settings::weapon_mode) + "\n\n0. Close");
 }
 
 bool Commands::answer_menu(int caller, bool taken_by_plugin) {

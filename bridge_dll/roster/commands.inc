@@ -1,7 +1,7 @@
 // Every console command, defined once, one a line with JSON after the name. Each is `cobot_` + name.
 //   COMMAND(name, arguments, help)
 // clang-format off
-COMMAND(add, "[level] [name]", "Adds a bot to the smaller side, and raises cobot_quota by one. The level is as for cobot_difficulty.")
+COMMAND(add, "[level] [name]", "Adds a bot to the smaller side, and raises cobot_quota by one. The level is a name or a percentage, as for cobot_difficulty.")
 COMMAND(add_t, "[level] [name]", "Adds a terrorist.")
 COMMAND(add_ct, "[level] [name]", "Adds a counter-terrorist.")
 COMMAND(add_dummy, "t|ct", "Adds a player who never acts and cannot be seen or hurt, so that rounds can be played against nobody.")
@@ -10,7 +10,7 @@ COMMAND(kill, "[name|t|ct|all]", "Kills that bot, that side's bots, or else all 
 COMMAND(list, "", "Lists the bots.")
 COMMAND(accuracy, "", "Shows each player's hits, of the shots that he fired with an enemy in view, and his kills by the head, on this map.")
 COMMAND(status, "", "Shows the version, the quota, what is keeping bots from joining, and whether the brain is answering.")
-COMMAND(trust, "", "Shows how far the bots trust each player. Anybody may use it, also by saying /trust.")
+COMMAND(trust, "", "Shows how far the bots trust each player, on screen. Anybody may use it, also by saying /trust.")
 COMMAND(rolemenu, "", "Turns a player's own menu for answering the bots on or off. Anybody may use it, also by saying /rolemenu.")
 COMMAND(menu, "", "Opens the admin's in-game menu.")
 COMMAND(help, "", "Lists these commands.")

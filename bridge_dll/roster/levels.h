@@ -1,33 +1,28 @@
-// Levels as an admin gives them: a name, its place in the list of names, or a skill such as 70%.
+// Levels as an admin gives them, and the level at which cobot_difficulty has each bot play.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "combat/aim/skill.h"
-#include "engine/settings.h"
-#include "engine/text.h"
+#include "engine/engine.h"
 
 namespace cobot::levels {
 
-// The named levels lie at 10, 30, 50, 70 and 90 on the scale, and the name after those is kInhuman.
-inline int at_place(int place) { return std::min(10 + 20 * place, kInhuman); }
+// A name, its place in the list of names, or a skill such as 70%.
+std::optional<int> parse(std::string_view word);
+std::string name(int level);
 
-inline std::optional<int> parse(std::string_view word) {
-    const std::optional<int> place = text::choice(word, settings::difficulty.choices());
-    return place ? at_place(*place) : text::percentage(word);
-}
+// That of the bot in this slot, unless it has a level of its own.
+int of(int slot);
 
-// That of bots without a level of their own.
-inline int usual() { return *parse(settings::difficulty.text()); }
+// cobot_difficulty as an admin reads it, such as "hard", "40%-70%" or "auto (now 62%)".
+std::string difficulty();
 
-inline std::string name(int level) {
-    int place = 0;
-    for (const std::string_view word : text::words(settings::difficulty.choices())) {
-        if (at_place(place++) == level) return std::string(word);
-    }
-    return std::to_string(level) + "%";
-}
+void begin_map();
+
+// Moves `auto` by the fights since the last call, and writes each bot's level. True if any has changed.
+bool assign(std::array<int, engine::kMaxSlots + 1>& by_slot);
 
 }  // namespace cobot::levels

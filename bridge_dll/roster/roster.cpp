@@ -129,18 +129,34 @@ int Roster::target_count() const {
     return std::max(0, std::min(bots, engine::max_slots() - others - kept));
 }
 
-int Roster::next_to_kick() const {
+int Roster::next_to_kick(bool any_dead) const {
     const std::array<int, 3> side_sizes{engine::kMaxSlots + 1, side_size(Team::t), side_size(Team::ct)};  // By Team
     const auto rank = [&](int slot) {
         const JoinedBot& bot = *bot_at(slot);
         const Team team = game::player(slot).team != Team::none ? game::player(slot).team : bot.joining;
-        return std::make_tuple(side_sizes[static_cast<std::size_t>(team)], !game::alive(slot), bot.order);
+        const bool dead = !game::alive(slot), needed = !dead && (game::player(slot).has_bomb || game::player(slot).vip);
+        return std::make_tuple(!needed, any_dead && dead, side_sizes[static_cast<std::size_t>(team)], dead, bot.order);
     };
     int choice = 0;
     for (int slot = 1; slot <= engine::max_slots(); ++slot) {
         if (at(slot) != nullptr && (choice == 0 || rank(slot) > rank(choice))) choice = slot;
     }
     return choice;
+}
+
+void Roster::kick_surplus() {
+    const int slot = next_to_kick(true);
+    sides_upset_ |= game::player(slot).team != game::player(next_to_kick(false)).team;
+    kick(slot);
+}
+
+// Once the round is over, bots of the larger side take the places of the dead ones who left the smaller.
+void Roster::even_sides() {
+    if (!sides_upset_ || game::state.round.phase == wire::Phase::live || anyone_leaving() || !waiting_.empty()) return;
+    const int lead = side_size(Team::t) - side_size(Team::ct), slot = next_to_kick(false);
+    sides_upset_ = std::abs(lead) > 1 && at(slot) != nullptr && preferred_team(*at(slot)) == Team::none &&
+                   game::player(slot).team == (lead > 0 ? Team::t : Team::ct);
+    if (sides_upset_) rejoin(slot);
 }
 
 std::string Roster::join_problem() const {
@@ -162,8 +178,9 @@ bool Roster::maintain_quota(Bodies& bodies) {
         busy = true;
     }
     end_round_without_humans();
+    even_sides();
     const int surplus = count() - target_count();
-    for (int i = 0; i < surplus; ++i) kick(next_to_kick());
+    for (int i = 0; i < surplus; ++i) kick_surplus();
     if (surplus >= 0 || backoff_.seconds_to_wait() > 0) return busy || anyone_leaving();
     if (admin_added_ || engine::now >= map_began_ + settings::join_delay.number()) create(bodies);
     return true;

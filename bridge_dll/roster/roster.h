@@ -50,8 +50,11 @@ public:
     const BotSpec* at(int slot) const;  // Null unless a bot of ours is in that slot and is not being kicked
     int count() const;
     bool empty() const;                // No bots at all, counting those being kicked
-    int next_to_kick() const;          // A slot on the larger side, a dead bot's if possible; 0 if there are no bots
     std::string join_problem() const;  // What keeps bots from joining, for the admin; empty if nothing does
+
+    // A bot on the larger side, and a dead one if possible; with `any_dead`, a dead one of either side comes first.
+    // The bomb's carrier and the VIP come last. 0 if there are no bots.
+    int next_to_kick(bool any_dead) const;
 
 private:
     struct JoinedBot {
@@ -75,6 +78,8 @@ private:
     bool connect(edict_t* entity, const std::string& name) const;
     void join(int slot);
     void kick(int slot);
+    void kick_surplus();
+    void even_sides();
     void end_round_without_humans();
 
     Construct construct_;
@@ -87,6 +92,7 @@ private:
     int bots_created_ = 0;
     double map_began_ = 0, humans_last_alive_ = 0;
     bool admin_added_ = false;  // An admin's add does not wait for cobot_join_delay.
+    bool sides_upset_ = false;  // A dead bot has left the smaller side.
     JoinBackoff backoff_;
 };
 

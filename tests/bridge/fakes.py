@@ -10,7 +10,7 @@ from typing import NamedTuple
 import zmq
 
 from cobot.wire.codec import decode_from_bridge, encode
-from cobot.wire.messages import Hello, Orders, Team, Tick, Welcome
+from cobot.wire.messages import Hello, Orders, Phrase, Team, Tick, Welcome
 
 GAME_LIBRARY = {"aarch64": "cs_arm64.so", "x86_64": "cs_amd64.so"}.get(platform.machine(), "cs.so")
 MAP = bytes(range(256)) * 40
@@ -122,6 +122,7 @@ class Brain:
         self.awake.set()
         self._orders = []
         self._notices = []
+        self._phrases = None
         self._stopping = False
         self._context = zmq.Context()
         self._socket = self._context.socket(zmq.ROUTER)
@@ -144,9 +145,10 @@ class Brain:
         self._thread.join()
         self._context.destroy(linger=0)
 
-    def order(self, *orders, notices=()):
+    def order(self, *orders, notices=(), phrases=None):
         """These answer the next tick."""
         self._orders, self._notices = list(orders), list(notices)
+        self._phrases = phrases and [Phrase(text) for text in phrases]
 
     def all(self, kind):
         return [message for message in self.heard if isinstance(message, kind)]
@@ -174,6 +176,6 @@ class Brain:
             return [Welcome(message.epoch)]
         if not isinstance(message, Tick):
             return []
-        reply = Orders(message.epoch, message.seq, self._orders, self._notices)
+        reply = Orders(message.epoch, message.seq, self._orders, self._notices, self._phrases)
         self.order()
         return [reply]

@@ -5,8 +5,6 @@ import pytest
 from cobot.wire.messages import (
     EventKind,
     Item,
-    Notice,
-    NoticeKind,
     Order,
     Phase,
     PlayerKind,
@@ -113,14 +111,3 @@ def test_a_humans_radio_reaches_only_his_team(engine, brain):
 def test_a_bot_makes_radio_calls_and_runs_no_other_command(engine, brain):
     brain.order(Order(1, 1, radio="takepoint"), Order(2, 2, radio="kill"))
     assert engine.run(0.5) == ["command 1 [takepoint]"]
-
-
-def test_trust_queries_are_rationed_and_answered_in_the_askers_console(engine, brain):
-    human = engine.human(Team.T)
-    engine.do(f"as {human} say /TRUST", *[f"as {human} cobot_trust"] * 50, "cobot_trust")
-    notices = [(human, 3, "one\ntwo"), (human, 99, "for another"), (1, 1, "for a bot"), (0, 0, "%s table")]
-    brain.order(notices=[Notice(NoticeKind.CONSOLE, *notice) for notice in notices])
-    assert engine.run(0.5) == ["[CO-Bot] %s table", f"console {human} one", f"console {human} two"]
-    assert [(it.kind, it.actor) for it in brain.events()] == [
-        (EventKind.TRUST_QUERY, who) for who in (human, 0)
-    ]

@@ -176,7 +176,7 @@ def test_a_level_may_be_a_skill_from_0_to_100(start):
     engine.do("cobot_add", "cobot_add 70%", "cobot_add 0% Ann", "cobot_add inhuman", "cobot_add 101%")
     engine.run(2)
     assert [line.split()[-2] for line in engine.do("cobot_list")] == ["33%", "hard", "0%", "inhuman"]
-    assert engine.said("a skill from 0% to 100%") == 1
+    assert engine.said("0% to 100%") == 1
 
 
 def test_add_kick_kill_and_list(start):

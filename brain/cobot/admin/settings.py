@@ -8,7 +8,8 @@ from typing import Any
 
 from cobot.admin.build import source_folder
 
-PERCENTAGE = r"0*(100|[0-9]{1,2}) ?%"
+SKILL = r"0*(100|[0-9]{1,2})"
+PERCENTAGE = SKILL + " ?%"
 
 
 @dataclass(frozen=True)
@@ -18,18 +19,20 @@ class Setting:
     help: str
     choices: tuple[str, ...] = ()
     limits: tuple[float, float] | None = None
-    or_percentage: bool = False
+    is_level: bool = False
 
     @property
     def values(self) -> str:
-        choices = ", ".join(self.choices) + ", or 0% to 100%" * self.or_percentage
+        choices = ", ".join(self.choices) + ", 0% to 100%, a range such as 40%-70%, or auto" * self.is_level
         return "{} to {}".format(*self.limits) if self.limits else choices or "text"
 
     def accepts(self, value: str) -> bool:
-        if self.or_percentage and re.fullmatch(PERCENTAGE, value):
-            return True
+        choice = "|".join((*self.choices, *map(str, range(len(self.choices)))))
+        if self.is_level:
+            level = f"({choice}|{PERCENTAGE})"
+            return bool(re.fullmatch(f"auto|({level} *- *)?{level}|{SKILL} *- *{PERCENTAGE}", value.lower()))
         if self.choices:
-            return value.lower() in (*self.choices, *map(str, range(len(self.choices))))
+            return bool(re.fullmatch(choice, value.lower()))
         try:
             return not self.limits or self.limits[0] <= float(value) <= self.limits[1]
         except ValueError:

@@ -23,7 +23,7 @@ def merge(older: Tick, newer: Tick) -> Tick | None:
     events = older.events + newer.events
     if any(len(listed) > MAX_EVENTS for listed in (events, *(view.events for view in views))):
         return None
-    return replace(newer, players=older.players, events=events, views=views)
+    return replace(newer, players=older.players, areas=older.areas, events=events, views=views)
 
 
 def _merge_views(older: TeamView, newer: TeamView, alive: int) -> TeamView:

@@ -12,6 +12,8 @@ MAP_CHUNK_BYTES = 262144
 MAX_MAP_BYTES = 67108864
 MAX_WAYPOINTS = 256
 MAX_EVENTS = 512
+MAX_PHRASES = 1024
+MAX_NAMED_AREAS = 4096
 
 Slot = Annotated[int, Meta(ge=0, le=32)]
 Count = Annotated[int, Meta(ge=0, le=2147483647)]
@@ -186,9 +188,12 @@ class ThingKind(IntEnum):
 class EventKind(IntEnum):
     """Known to all: `round_start` (freeze time begins), `round_live`, `round_end` (value: the winning
     Team, text: the round-end token), `kill` (actor, target, value: the Item, text: "headshot" or
-    empty), `bomb_planted`, `hostage_rescued`, `trust_query` (actor, or 0 for the server's console).
-    Known to one team: `hurt` (target, value: health lost, pos: a point in the direction it came
-    from), `radio` (actor, text: the command, such as "roger"), `answer` (actor, value: the menu key).
+    empty), `bomb_planted`, `hostage_rescued`, `trust_query` (from the server's console), `map_end`
+    (the final scores are shown). Known to one team: `hurt` (target, value: health lost, pos: a point
+    in the direction it came from), `radio` (actor, text: the command, such as "roger", value: the yaw
+    that he faces, from 0 to 359), `answer` (actor, value: the menu key), `chat` (actor, text: the one
+    of Orders.phrases that he said), `team_hit` (actor: a human, target: the mate whom he hurt, value:
+    health lost).
     """
 
     ROUND_START = 0
@@ -201,15 +206,21 @@ class EventKind(IntEnum):
     HURT = 7
     RADIO = 8
     ANSWER = 9
+    CHAT = 10
+    TEAM_HIT = 11
+    MAP_END = 12
 
 
 class NoticeKind(IntEnum):
     """Where a notice is shown. A menu opens only for a player who has turned it on, and only if he has
-    no other menu open; its keys 1 to 9 come back as `answer` events.
+    no other menu open; its keys 1 to 9 come back as `answer` events. `trust` is kept, and shown in
+    his chat when he asks for it.
     """
 
     CONSOLE = 0
     MENU = 1
+    CHAT = 2
+    TRUST = 3
 
 
 class Score(Struct, array_like=True, gc=False):
@@ -242,6 +253,7 @@ class Player(Struct, array_like=True, gc=False):
     identity: Name = ""
     kind: PlayerKind = PlayerKind.HUMAN
     team: Team = Team.NONE
+    languages: Name = ""
 
 
 class Event(Struct, array_like=True, gc=False):
@@ -477,6 +489,21 @@ class Notice(Struct, array_like=True, gc=False):
     slot: Slot = 0
     userid: Count = 0
     text: Text = ""
+    speaker: Slot = 0
+
+
+class NamedArea(Struct, array_like=True, gc=False):
+    """A rectangle of floor to which the server's .nav file gives a place name."""
+
+    name: Name = ""
+    corner: Vec = (0.0, 0.0, 0.0)
+    opposite: Vec = (0.0, 0.0, 0.0)
+
+
+class Phrase(Struct, array_like=True, gc=False):
+    """A whole line of chat that the bots understand. Letter case, spacing and punctuation do not count."""
+
+    text: Name = ""
 
 
 class Hello(Struct, array_like=True, gc=False, tag=1):
@@ -509,6 +536,7 @@ class Tick(Struct, array_like=True, gc=False, tag=3):
     alive: Bits = 0
     events: Annotated[list[Event], Meta(max_length=512)] = field(default_factory=list)
     views: Annotated[list[TeamView], Meta(max_length=2)] = field(default_factory=list)
+    areas: Annotated[list[NamedArea], Meta(max_length=4096)] = field(default_factory=list)
 
 
 class Truth(Struct, array_like=True, gc=False, tag=4):
@@ -549,6 +577,7 @@ class Orders(Struct, array_like=True, gc=False, tag=18):
     seq: Count = 0
     orders: Annotated[list[Order], Meta(max_length=32)] = field(default_factory=list)
     notices: Annotated[list[Notice], Meta(max_length=32)] = field(default_factory=list)
+    phrases: Annotated[list[Phrase], Meta(max_length=1024)] | None = None
 
 
 class Rejoin(Struct, array_like=True, gc=False, tag=19):

@@ -136,7 +136,10 @@ void write_number(int value) { message += ' ' + std::to_string(value); }
 
 void end_message() {
     std::replace(message.begin(), message.end(), '\n', '|');
-    if (message.rfind("ShowMenu", 0) == 0) std::cout << message << '\n';
+    if (message.rfind("ShowMenu", 0) == 0 || message.rfind("SayText", 0) == 0) std::cout << message << '\n';
+    const std::string to_console = " 2 %s|";
+    if (const std::size_t at = message.find(to_console); message.rfind("TextMsg", 0) == 0 && at != std::string::npos)
+        std::cout << "console" << message.erase(at, to_console.size()).substr(std::strlen("TextMsg")) << '\n';
 }
 
 enginefuncs_t engine_table() {
@@ -294,6 +297,8 @@ void add_own_commands() {
     commands["as"] = [] {  // SLOT WORDS...: a human's command
         edict_t* entity = named_edict();
         words.erase(words.begin(), words.begin() + 2);
+        rest_of_line.clear();
+        for (std::size_t i = 1; i < words.size(); ++i) rest_of_line += words[i] + " ";
         game.pfnClientCommand(entity);
     };
     commands["setinfo"] = [] { client_of(named_edict()).info[words.at(2)] = words.at(3); };
@@ -304,7 +309,7 @@ void add_own_commands() {
         vars.angles[1] = vars.v_angle[1] = static_cast<float>(number(4));
         vars.fixangle = 1;
     };
-    commands["press"] = [] { named_edict()->v.button = static_cast<int>(number(2)); };  // SLOT BUTTONS
+    commands["press"] = [] { named_edict()->v.button = static_cast<int>(number(2)); };        // SLOT BUTTONS
     commands["push"] = [] { named_edict()->v.velocity[2] = static_cast<float>(number(2)); };  // SLOT UPWARD_SPEED
     commands["wall"] = [] { wall = static_cast<float>(number(1)); };
     commands["refuse_clients"] = [] { refusals = static_cast<int>(number(1)); };

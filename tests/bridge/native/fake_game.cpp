@@ -121,7 +121,7 @@ void activate(edict_t* edicts, int /*count*/, int /*slots*/) {
     for (const char* name :
          {"TeamInfo",  "DeathMsg", "CurWeapon", "AmmoX",    "StatusIcon",  "ScreenFade", "Damage",   "TextMsg",
           "SendAudio", "HLTV",     "RoundTime", "BombDrop", "BombPickup",  "HostagePos", "HostageK", "ShowMenu",
-          "VGUIMenu",  "Money",    "ArmorType", "BarTime",  "ScoreAttrib", "Battery",  "TeamScore"}) {
+          "VGUIMenu",  "Money",    "ArmorType", "BarTime",  "ScoreAttrib", "Battery",    "SayText",  "TeamScore"}) {
         message_ids[name] = api.pfnRegUserMsg(name, -1);
     }
 }
