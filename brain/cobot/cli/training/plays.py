@@ -50,8 +50,10 @@ def plays(
 
     # Stores number their cases by the shipped order, so new plays come after those.
     moments = {play.name: play.moment for play in PLAYS}
-    _, tables = train(examples, {name: moments[name] for name in [*PlayTables.shipped().plays, *moments]})
-    FILE_FORMAT.save(out, tables.arrays)
+    diagram, tables = train(
+        examples, {name: moments[name] for name in [*PlayTables.shipped().plays, *moments]}
+    )
+    FILE_FORMAT.save(out, tables.arrays | diagram.arrays)
     swings = {
         play.name: {
             "t": round(tables.mean_swing(play.name, True), 4),

@@ -3,22 +3,29 @@
 Source: the thesis's section 3.6. All evidence here is known before any decision is made, so a decision can
 stand in the network as a root node, and conditioning on it is the same as making it.
 
-Importing this module imports pgmpy, which takes seconds: only training and tests do.
+Importing this module imports pgmpy, which takes seconds: a running brain never does.
 """
 
+import json
 import warnings
 from collections.abc import Sequence
 from string import ascii_letters
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cobot.social.diagrams.cells import Floats
+from cobot.support.model_files import Arrays
 
 # pgmpy warns about its own use of its deprecated modules.
 with warnings.catch_warnings(action="ignore", category=FutureWarning):
     from pgmpy.factors.discrete import TabularCPD
     from pgmpy.inference import VariableElimination
     from pgmpy.models import DiscreteBayesianNetwork
+
+_STEPS = 10_000
+"""Stored probabilities are whole ten-thousandths, so that they are the same on any CPU."""
 
 
 class InfluenceDiagram:
@@ -44,6 +51,36 @@ class InfluenceDiagram:
 
     def utility(self, name: str, parents: Sequence[str], table: Floats) -> None:
         self.utilities[name] = (list(parents), table)
+
+    def parents(self, node: str) -> list[str]:
+        """In the order of its table's axes."""
+        return list(self.network.get_cpds(node).variables[1:])
+
+    def table(self, node: str) -> Floats:
+        """As it is given to `chance`."""
+        return np.moveaxis(np.array(self.network.get_cpds(node).values), 0, -1)
+
+    @property
+    def arrays(self) -> dict[str, ArrayLike]:
+        """The whole diagram, to keep in a model file beside what was compiled from it."""
+        parents = {node: self.parents(node) for node in self.network}
+        utilities = {name: (given, table.tolist()) for name, (given, table) in self.utilities.items()}
+        tables = {f"P({node})": np.rint(self.table(node) * _STEPS).astype("<u2") for node in parents}
+        return {"diagram": json.dumps([parents, self.decisions, utilities]), **tables}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        diagram = cls()
+        try:
+            parents, diagram.decisions, utilities = json.loads(arrays.text("diagram"))
+            for node, given in parents.items():
+                table = arrays.numbers(f"P({node})", *[None] * (len(given) + 1))
+                diagram.chance(node, given, table / table.sum(axis=-1, keepdims=True))
+            diagram.utilities = {name: (given, np.array(table)) for name, (given, table) in utilities.items()}
+            diagram.network.check_model()
+        except (ValueError, TypeError, AttributeError, RecursionError) as error:
+            raise arrays.damaged(f"its diagram cannot be read: {error}") from None
+        return diagram
 
     def posterior(self, nodes: Sequence[str], given: Sequence[str]) -> Floats:
         """P(nodes | given), with an axis for each of `given`, then each of `nodes`."""
