@@ -156,7 +156,9 @@ def rows(server: Path) -> list[Row]:
         table += [
             Row(f"`match --record`, {game}", f"{real}--rounds {rounds} --size {size} --record {folder}"),
             Row(f"`replay --check`, {game}", f"cobot replay --check {folder}/*.cobot"),
-            Row(f"`replay --radar`, {game}", f"cobot replay --radar {folder}/*.cobot", "radar is at", scrub),
+            Row(
+                f"`replay --radar`, {game}", f"cobot replay --radar {folder}/*.cobot", "radar stays at", scrub
+            ),
             Row(f"`audit`, {game}", f"cobot audit {folder}/*.cobot --bsp {dust_bsp}"),
             Row(f"`export`, {game}", f"cobot export {folder} --force"),
         ]

@@ -139,7 +139,7 @@ def test_the_fit_finds_who_is_seen_first_and_what_a_flashbang_does(tmp_path):
 
 def test_the_demo_tells_of_a_lie():
     story = CliRunner().invoke(app, ["demo", "--rounds", "3"]).stdout
-    assert all(words in story for words in ("Round 3", "Agreed: ", "lies to get his way"))
+    assert all(words in story for words in ("Round 3", "Agreed: ", "so he sends a false list"))
 
 
 def test_the_events_of_a_match_come_back_the_same_from_msgpack():
@@ -163,10 +163,10 @@ def test_commentary_says_who_proposed_what_who_lied_and_who_was_voted_out():
         "Ash, Bo and Cy meet the enemy at B?.",
         "Ash proposes: Bo and Cy storm, Ash suppresses.",
         "Bo and Cy propose: Ash and Bo storm, Cy suppresses.",
-        "Ash lies to get his way: he would rather suppress than storm. Bo and Cy catch him.",
+        "Ash wants to suppress rather than storm, so he sends a false list; Bo and Cy catch him.",
         "Ash is voted out.",
         "Agreed: Ash and Bo storm, Cy suppresses.",
-        "Lying changes nothing.",
+        "The lie changes nothing.",
     ]
 
 
@@ -175,9 +175,9 @@ def test_commentary_says_who_goes_first_and_what_a_lie_changed():
         "Ash, Bo and Cy are about to enter B.",
         "Ash proposes: go in behind flashes, Bo first.",
         "Bo and Cy propose: go in behind flashes, Ash first.",
-        "Ash lies to get his way: he would rather suppress than storm. Nobody notices.",
+        "Ash wants Bo to go first in his place, so he sends a false list; nobody notices.",
         "Agreed: go in behind flashes, Bo first.",
-        "Lying works for Ash. Honest lists would have given: go in behind flashes, Ash first.",
+        "The lie works: Bo goes first instead of Ash.",
         "After Ash lied about B: Bo died, and Ash got a kill.",
     ]
 

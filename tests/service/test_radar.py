@@ -10,6 +10,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
 import pytest
+from msgspec.structs import replace
 from typer.testing import CliRunner
 
 from cobot.cli.main import app
@@ -18,8 +19,9 @@ from cobot.service.radar.frames import FrameBuilder
 from cobot.service.radar.server import Radar
 from cobot.service.settings import Settings
 from cobot.support.errors import CobotError
-from cobot.wire.messages import Team
-from service.watching import frames_of, get, opening, server
+from cobot.wire.messages import Score, Team
+from service.watching import frames_of, get, opening, scripted_server, server
+from talks import baiting
 
 BOTH_MENUS = {Team.T: TeamSettings(), Team.CT: TeamSettings().with_default_menu("thesis")}
 
@@ -67,7 +69,7 @@ def test_the_option_shown_as_chosen_has_the_strongest_urge(watched):
 
 
 def test_a_negotiation_gets_its_outcome_only_in_later_frames(watched):
-    states = ["outcome" in talk for frame in watched[1] for talk in frame["talks"] if talk["id"] == 1]
+    states = [bool(talk["afterwards"]) for frame in watched[1] for talk in frame["talks"] if talk["id"] == 1]
     assert states == sorted(states)
     assert set(states) == {False, True}
 
@@ -85,13 +87,30 @@ def test_the_demo_shows_the_match_that_it_tells_and_its_liar_loses_trust(monkeyp
     run = CliRunner().invoke(app, ["demo", "--rounds", "1", "--radar", "--json"])
     assert run.exit_code == 0
     result, last = json.loads(run.stdout), frames[-1]
-    assert sum("Ash" in talk["lied"] for talk in last["talks"]) == result["lies"]["Ash"] > 0
-    for talk in last["talks"]:
+    talks = [talk for talk in last["talks"] if talk["kind"] != "broken"]
+    assert sum("Ash" in talk["lied"] for talk in talks) == result["lies"]["Ash"] > 0
+    for talk in talks:
         liars = [bot for i, bot in enumerate(talk["bots"]) if talk["told"][i] != talk["lists"][i]]
         assert liars == talk["lied"]
         assert all(talk["votes"][i][i] for i in range(len(talk["bots"])))
     ash = next(player["slot"] for player in last["players"] if player["name"] == "Ash")
     assert max(trust for _, subject, trust in last["teams"]["T"]["trust"] if subject == ash) < 0.5
+
+
+def test_a_replay_shows_the_recorded_trust_and_the_scoreboard_s_score():
+    ticks = opening()[:10]
+    names = [player.identity for player in ticks[0].players if player.team == Team.T][:3]
+    lie = baiting(caught=True)
+    lie = replace(lie, bots=names, debate=replace(lie.debate, lied=[], trust=[[0.11] * 3] * 3))
+    with Radar(live=False) as radar:
+        with scripted_server(radar) as (ask, say):
+            for tick in ticks:
+                ask(replace(tick, game=replace(tick.game, score=Score(t=7, ct=3))))
+                if tick is ticks[3]:
+                    say(Team.T, lie)
+        teams = frames_of(radar)[-1]["teams"]
+    assert [trust for *_, trust in teams["T"]["trust"]].count(0.11) == 6
+    assert (teams["T"]["score"], teams["CT"]["score"]) == (7, 3)
 
 
 def test_a_live_game_is_drawn_only_when_asked_for_and_forgotten_when_it_ends(live):

@@ -33,7 +33,7 @@ def test_a_brain_with_keys_serves_those_who_have_them_and_stops_cleanly(tmp_path
     command = [Path(sys.executable).with_name("cobot"), "serve", "--config", config, "--metrics", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as brain:
         try:
-            metrics, radar, address = itertools.islice(
+            radar, metrics, address = itertools.islice(
                 (found[2] for line in brain.stderr if (found := re.search("(url|address)='(.*)'", line))), 3
             )
             assert b"cobot_servers 0.0" in get(metrics)

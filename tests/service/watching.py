@@ -9,7 +9,10 @@ from functools import cache
 from msgspec.structs import replace
 
 from cobot.lab.playback.fake_bridge import FakeBridge
+from cobot.mind.events import Note
+from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import DEFAULT
+from cobot.wire.messages import Team
 from cobot.wire.recording import Recording
 from daemons import daemon_with
 
@@ -52,3 +55,25 @@ def server(**options):
         FakeBridge(daemon, recording.header.hello) as bridge,
     ):
         yield daemon, bridge.ask
+
+
+@contextlib.contextmanager
+def scripted_server(radar):
+    """Gives a function that has a tick answered, and one that tells the radar of a team's event.
+
+    The bots play alone, so that those events are the only talk.
+    """
+    feeds, now = [], 0.0
+
+    def make_spectator(*game):
+        feeds.append(radar.new_feed(*game))
+        return feeds[0]
+
+    def ask_and_keep_time(tick):
+        nonlocal now
+        now = tick.time
+        ask(tick)
+
+    alone = dict.fromkeys((Team.T, Team.CT), TeamSettings(teamwork=False))
+    with server(make_spectator=make_spectator, teams=alone) as (_, ask):
+        yield ask_and_keep_time, lambda team, event: feeds[0].journal(Note(now, team, event))

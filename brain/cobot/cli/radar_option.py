@@ -22,10 +22,11 @@ def showing_radar(wanted: bool) -> Iterator["MakeSpectator | None"]:
     from cobot.service.radar.server import Radar
 
     with Radar(live=False) as radar:
+        typer.echo(f"The radar is at {radar.url}", err=True)
         radar.open_browser()
         yield radar.new_feed
         with contextlib.suppress(KeyboardInterrupt):
             print(end="", flush=True)
-            typer.echo(f"\nThe radar is at {radar.url} until you press Ctrl-C.", err=True)
+            typer.echo(f"\nThe radar stays at {radar.url} until you press Ctrl-C.", err=True)
             while True:
                 time.sleep(60)

@@ -54,6 +54,8 @@ def serve(settings: Settings, *, browse: bool = False) -> None:
     start_logging(settings)
     with contextlib.ExitStack() as stack:
         radar = stack.enter_context(Radar(live=True, port=settings.radar_port)) if settings.radar else None
+        if radar:
+            log.info("radar", url=radar.url)
         store = stack.enter_context(contextlib.closing(Store(settings.store)))
         daemon = Daemon(
             settings.bind,
@@ -70,10 +72,8 @@ def serve(settings: Settings, *, browse: bool = False) -> None:
         if settings.metrics_port is not None:
             url = stack.enter_context(serving_metrics(daemon, settings.metrics_host, settings.metrics_port))
             log.info("metrics", url=url)
-        if radar:
-            log.info("radar", url=radar.url)
-            if browse:
-                radar.open_browser()
+        if radar and browse:
+            radar.open_browser()
         log.info("warming up")
         warm_up(settings.bots)
         tune_garbage_collector()
@@ -83,4 +83,6 @@ def serve(settings: Settings, *, browse: bool = False) -> None:
         log.info("ready", address=daemon.address)
         while not stop.is_set():
             daemon.poll(0.2)
+            if radar:
+                radar.heartbeat()
     log.info("stopped", ticks=daemon.timings.count, tick_ms=summarise(daemon.timings.values()))

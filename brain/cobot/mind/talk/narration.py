@@ -34,12 +34,14 @@ PLAY_PHRASES = {
     "smoke": "go in behind smoke",
     "nade": "go in behind grenades",
     "swing": "go in all at once",
-    "wait": "wait for them to come out",
+    "wait": "wait for the enemy to come out",
     "switch": "go elsewhere",
     "crossfire": "spread out in crossfires",
     "peek": "send one out to peek",
     "stack": "all guard one place",
     "ambush": "lie in ambush ahead",
+    "push": "push far forward",
+    "scout": "send two out to scout",
     "forward": "take forward posts",
     "rotate": "all go over",
     "reinforce": "go over and leave one behind",
@@ -62,9 +64,8 @@ def describe_option(bots: Sequence[str], option: Option) -> str:
     if option.first is None:
         return describe_roles(bots, option.roles)
     if not any(option.roles):
-        return f"{bots[option.first]} gets the {GUN_NAMES.get(option.play, option.play)}"
-    phrase = PLAY_PHRASES.get(option.play, option.play)
-    return phrase if len(set(option.roles)) == 1 else f"{phrase}, {bots[option.first]} first"
+        return f"{bots[option.first]} gets the {_gun(option)}"
+    return _play(option) if len(set(option.roles)) == 1 else f"{_play(option)}, {bots[option.first]} first"
 
 
 def describe_roles(bots: Sequence[str], roles: Sequence[Role]) -> str:
@@ -84,28 +85,48 @@ def tell_negotiation(event: Negotiation, voted_out: Collection[str] = ()) -> Ite
     bots, debate = event.bots, event.debate
     ignored = [name for name in event.excluded if name in voted_out]
     if debate:
-        for claim in dict.fromkeys(debate.claims.values()):
-            speakers = [name for name, said in debate.claims.items() if said == claim]
+        for claim, speakers in _speakers(debate).items():
             yield f'{_clause(speakers, "say")} "{claim}".'
-        yield from _proposals(event, debate, ignored)
+        if len(backers := _backers(event, debate, ignored)) > 1:
+            yield from (f"{_clause(names, 'propose')}: {proposal}." for proposal, names in backers.items())
         for name in bots:
-            if name not in ignored and (sentence := _conduct(event, debate, name)):
-                yield sentence
+            if name in debate.lied and name not in ignored:
+                yield f"{_lie(event, debate, name)}; {_who_noticed(debate, name)}."
+        yield from (f"{suspicion}." for suspicion in _wrong_suspicions(debate, ignored))
         for name in bots:
             if name in debate.excluded:
                 yield f"{name} is {'still ' * (name in ignored)}voted out."
             elif name in voted_out:
                 yield f"{name} is listened to again."
-    agreed = describe_option(bots, event.options[event.chosen])
-    yield f"{'They try, at random' if event.explored else 'Agreed'}: {agreed}."
-    if debate and not event.explored and (liars := [name for name in debate.lied if name not in ignored]):
-        honest = describe_option(bots, event.options[debate.honest_choice])
-        if gainers := event.gained_by_lying:
-            yield f"Lying works for {listed(gainers)}. Honest lists would have given: {honest}."
-        elif honest != agreed:
-            yield f"It gains {listed(liars)} nothing. Honest lists would have given: {honest}."
-        else:
-            yield "Lying changes nothing."
+    yield f"{'They try, at random' if event.explored else 'Agreed'}: {_agreed(event)}."
+    if debate and not event.explored and any(name not in ignored for name in debate.lied):
+        effect = _effect(event, debate)
+        yield f"{effect[0].upper()}{effect[1:]}."
+
+
+def summarise_negotiation(event: Negotiation) -> str:
+    """One sentence: who wanted what, what he claimed, who noticed, and what that changed."""
+    debate, agreed = event.debate, _agreed(event)
+    if not debate:
+        return f"{'They try, at random' if event.explored else 'The call is made without a vote'}: {agreed}."
+    if debate.lied:
+        lies = "; ".join(f"{_lie(event, debate, it)}; {_who_noticed(debate, it)}" for it in debate.lied)
+        if event.explored:
+            return f"{lies}, but they try an option at random: {agreed}."
+        return f"{lies}, and {_effect(event, debate)}."
+    truths = [f'{_clause(names, "truthfully say")} "{claim}"' for claim, names in _speakers(debate).items()]
+    said = "; ".join([*(truths or ["Nobody lies"]), *_wrong_suspicions(debate)])
+    backers = _backers(event, debate).get(agreed, [])
+    others = [name for name in event.bots if name not in backers]
+    if event.explored:
+        ending = "they try an option at random"
+    elif not backers:
+        ending = "they settle on a compromise"
+    elif others:
+        ending = f"{_clause(backers, 'win')} the argument with {listed(others)}"
+    else:
+        ending = "all want the same"
+    return f"{said}; {ending}: {agreed}."
 
 
 def tell_outcome(ended: NegotiationEnded) -> str:
@@ -115,7 +136,12 @@ def tell_outcome(ended: NegotiationEnded) -> str:
 
 def tell_false_action(event: FalseAction) -> str:
     played, witnesses = event.played.name.lower(), listed(event.witnesses) or "nobody"
-    return f"{event.bot} took one role and played {played} instead; {witnesses} saw it."
+    return f"{event.bot} drops the role that he agreed to, and plays {played} instead; {witnesses} saw it."
+
+
+def tell_broken_promise(name: str, role: Role) -> str:
+    """Of a human."""
+    return f"{name} promised to {role.name.lower()}, and did not."
 
 
 def tell_exposure(event: ClaimExposed) -> str:
@@ -126,26 +152,91 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
-def _proposals(event: Negotiation, debate: DebateRecord, ignored: Collection[str]) -> Iterator[str]:
+def _play(option: Option) -> str:
+    return PLAY_PHRASES.get(option.play, option.play)
+
+
+def _gun(option: Option) -> str:
+    return GUN_NAMES.get(option.play, option.play)
+
+
+def _agreed(event: Negotiation) -> str:
+    return describe_option(event.bots, event.options[event.chosen])
+
+
+def _speakers(debate: DebateRecord) -> dict[str, list[str]]:
+    """By claim."""
+    claims = debate.claims
+    return {claim: [name for name in claims if claims[name] == claim] for claim in claims.values()}
+
+
+def _backers(event: Negotiation, debate: DebateRecord, ignored: Collection[str] = ()) -> dict[str, list[str]]:
+    """By proposal, in words."""
     backers: dict[str, list[str]] = {}
     for name, number in zip(event.bots, debate.proposed, strict=True):
         if name not in ignored:
             backers.setdefault(describe_option(event.bots, event.options[number]), []).append(name)
-    for proposal, names in backers.items() if len(backers) > 1 else ():
-        yield f"{_clause(names, 'propose')}: {proposal}."
+    return backers
 
 
-def _conduct(event: Negotiation, debate: DebateRecord, name: str) -> str | None:
-    """None for a bot who told the truth and was believed."""
+def _wrong_suspicions(debate: DebateRecord, ignored: Collection[str] = ()) -> list[str]:
+    return [
+        f"{_clause(judges, 'wrongly suspect')} {name}"
+        for name, judges in debate.caught.items()
+        if name not in debate.lied and name not in ignored
+    ]
+
+
+def _lie(event: Negotiation, debate: DebateRecord, name: str) -> str:
+    if name in debate.false_claims:
+        how = f'falsely says "{debate.claims[name]}"'
+    else:
+        how = "shades his list to test the others" if name in debate.probing else "sends a false list"
+    return f"{name} wants {_wish(event, debate, event.bots.index(name))}, so he {how}"
+
+
+def _wish(event: Negotiation, debate: DebateRecord, seat: int) -> str:
+    """What a liar hoped for, told by how it differs from the honest choice."""
+    wish, honest = event.options[debate.favourites[seat]], event.options[debate.honest_choice]
+    role, due = wish.roles[seat].name.lower(), honest.roles[seat].name.lower()
+    if wish.first is None:
+        return f"to {role} rather than {due}" if role != due else f'"{describe_option(event.bots, wish)}"'
+    first = event.bots[wish.first]
+    if not any(wish.roles):
+        return f"the {_gun(wish)}" if wish.first == seat else f"{first} to get the {_gun(wish)}"
+    if wish.play != honest.play or len(set(wish.roles)) == 1:
+        spared = honest.first == seat != wish.first and len(set(honest.roles)) > 1
+        return f"the squad to {_play(wish)}{', which spares him going first' * spared}"
+    if wish.first == seat:
+        return "to go first"
+    if honest.first == seat:
+        return f"{first} to go first in his place"
+    return f"to {role} rather than {due}" if role != due else f"{first} to go first"
+
+
+def _who_noticed(debate: DebateRecord, name: str) -> str:
     judges = debate.caught.get(name)
-    if name not in debate.lied:
-        return f"{_clause(judges, 'wrongly suspect')} {name}." if judges else None
-    seat = event.bots.index(name)
-    wish, due = (event.options[it].roles[seat] for it in (debate.favourites[seat], debate.honest_choice))
-    how = "shades his list, to test the others" if name in debate.probing else "lies to get his way"
-    how = "is not telling the truth" if name in debate.false_claims else how
-    why = f": he would rather {wish.name.lower()} than {due.name.lower()}" if wish != due else ""
-    return f"{name} {how}{why}. {_clause(judges, 'catch') + ' him' if judges else 'Nobody notices'}."
+    return f"{_clause(judges, 'catch')} him" if judges else "nobody notices"
+
+
+def _effect(event: Negotiation, debate: DebateRecord) -> str:
+    """How the choice differs from what honest lists would have given."""
+    bots, chosen, honest = event.bots, event.options[event.chosen], event.options[debate.honest_choice]
+    if chosen.first is None or honest.first is None:
+        change = f'"{describe_option(bots, chosen)}" instead of "{describe_option(bots, honest)}"'
+    elif chosen.play != honest.play:
+        change = f"they {_play(chosen)} rather than {_play(honest)}"
+    else:
+        deed = "goes first" if any(chosen.roles) else f"gets the {_gun(chosen)}"
+        change = f"{bots[chosen.first]} {deed} instead of {bots[honest.first]}"
+    if gainers := event.gained_by_lying:
+        wishes = [event.options[debate.wanted[name]] for name in gainers]
+        works = "works" if _agreed(event) in [describe_option(bots, it) for it in wishes] else "partly works"
+        whom = f" for {listed(gainers)}" if len(debate.lied) > 1 else ""
+        return f"the lie {works}{whom}: {change}"
+    if _agreed(event) == describe_option(bots, honest):
+        return "the lie changes nothing"
+    return f"the choice changes all the same: {change}"
 
 
 def _clause(names: Sequence[str], verb: str) -> str:

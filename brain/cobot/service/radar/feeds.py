@@ -9,9 +9,11 @@ from typing import Any
 
 import zstandard
 
-from cobot.mind.events import Journal, Negotiation, Note
+from cobot.mind.events import Journal, Note
 from cobot.mind.team import TeamMind
 from cobot.service.radar.frames import FrameBuilder
+from cobot.service.radar.negotiations import Mark
+from cobot.service.radar.trust_arrows import RecordedTrustArrows, TrustArrows
 from cobot.social.society import Society
 from cobot.wire.messages import Hello, Orders, Tick
 from cobot.world.atlas import Atlas
@@ -27,11 +29,11 @@ class Feed(ABC):
     The daemon's thread calls `journal`, `follow` and `end`. The web server's calls `summary` and `frames`.
     """
 
-    def __init__(self, hello: Hello, atlas: Atlas, society: Society, journal: Journal) -> None:
+    def __init__(self, hello: Hello, atlas: Atlas, trust: TrustArrows, journal: Journal) -> None:
         self.map, self.atlas = hello.map, atlas
         self.journal = self._note
         self.ended = False
-        self._builder = FrameBuilder(society)
+        self._builder = FrameBuilder(trust)
         self._daemon_journal = journal
         self._last_frame_time = -FRAME_SECONDS
 
@@ -46,7 +48,11 @@ class Feed(ABC):
 
     def _note(self, note: Note) -> None:
         self._daemon_journal(note)
-        self._builder.note(note)
+        if mark := self._builder.note(note):
+            self._mark(mark)
+
+    @abstractmethod
+    def _mark(self, mark: Mark) -> None: ...
 
     @abstractmethod
     def _take_frame(self, tick: Tick) -> None: ...
@@ -62,40 +68,49 @@ class Feed(ABC):
 class LiveFeed(Feed):
     """Builds frames only while a page is asking for them, and keeps only the newest."""
 
-    _newest = b""
-    _viewed_until = 0.0
+    def __init__(self, hello: Hello, atlas: Atlas, society: Society, journal: Journal) -> None:
+        super().__init__(hello, atlas, TrustArrows(society), journal)
+        self._newest = b""
+        self._viewed_until = 0.0
+        self._last_heard = time.monotonic()
 
     def summary(self) -> dict[str, Any]:
-        return {"live": True}
+        return {"live": True, "silent_seconds": time.monotonic() - self._last_heard}
 
     def frames(self, part: int) -> bytes:
         self._viewed_until = time.monotonic() + VIEWER_TIMEOUT
         return b"[%b]" % self._newest
 
+    def _mark(self, mark: Mark) -> None:
+        """A live game has no timeline."""
+
     def _take_frame(self, tick: Tick) -> None:
-        self._newest = self._builder.frame() if time.monotonic() < self._viewed_until else b""
+        self._last_heard = time.monotonic()
+        self._newest = self._builder.frame() if self._last_heard < self._viewed_until else b""
 
 
 class RecordedFeed(Feed):
     """Keeps every frame in a temporary file, so that memory does not grow with the recording."""
 
     def __init__(self, hello: Hello, atlas: Atlas, society: Society, journal: Journal) -> None:
-        super().__init__(hello, atlas, society, journal)
+        super().__init__(hello, atlas, RecordedTrustArrows(society), journal)
         self._file = tempfile.TemporaryFile()  # noqa: SIM115 - open until `close`
         self._lock = threading.Lock()
         self._offsets = [0]  # in the file: where each part begins, and where the last one ends
         self._unstored: list[bytes] = []
         self._stored = 0
         self._round = -1
-        self._marks: list[tuple[int, str]] = []  # the timeline's marks: a frame, and "round", "talk" or "lie"
+        self._marks: list[dict[str, Any]] = []  # each a `Mark`, and the frame that it is `at`
 
     def summary(self) -> dict[str, Any]:
+        complete, stored = self.ended, self._stored
         return {
             "live": False,
-            "frames": self._stored,
+            "complete": complete,
+            "frames": stored,
             "part_frames": PART_FRAMES,
             "frame_seconds": FRAME_SECONDS,
-            "marks": self._marks[:],
+            "marks": [mark for mark in self._marks[:] if mark["at"] < stored],
         }
 
     def frames(self, part: int) -> bytes:
@@ -112,18 +127,13 @@ class RecordedFeed(Feed):
     def close(self) -> None:
         self._file.close()
 
-    def _note(self, note: Note) -> None:
-        super()._note(note)
-        if isinstance(note.event, Negotiation):
-            self._mark("lie" if note.event.lied else "talk")
-
-    def _mark(self, kind: str) -> None:
-        self._marks.append((self._stored + len(self._unstored), kind))
+    def _mark(self, mark: Mark) -> None:
+        self._marks.append(mark._asdict() | {"at": self._stored + len(self._unstored)})
 
     def _take_frame(self, tick: Tick) -> None:
         if tick.game.round != self._round:
             self._round = tick.game.round
-            self._mark("round")
+            self._mark(Mark("round", "", 0))
         self._unstored.append(self._builder.frame())
         if len(self._unstored) == PART_FRAMES:
             self._store()

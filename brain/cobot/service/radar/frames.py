@@ -12,19 +12,17 @@ import numpy as np
 
 from cobot.mind.events import Note, PlanAnnounced
 from cobot.mind.intention import Intention
-from cobot.mind.talk.humans import key_of
 from cobot.mind.team import TeamMind
 from cobot.mind.team_context import TeamContext
 from cobot.service.radar.map_data import rounded_list
-from cobot.service.radar.negotiations import RecentNegotiations
-from cobot.social.society import Society
+from cobot.service.radar.negotiations import Mark, RecentNegotiations
+from cobot.service.radar.trust_arrows import TrustArrows
 from cobot.wire.messages import (
     Body,
     EventKind,
     Orders,
     Path,
     Player,
-    PlayerKind,
     Role,
     State,
     Team,
@@ -49,12 +47,13 @@ def _words(name: str) -> str:
 class FrameBuilder:
     """Must be given every note and tick, since the scoreboard and the orders come only when they change."""
 
-    def __init__(self, society: Society) -> None:
-        self._society = society
+    def __init__(self, trust: TrustArrows) -> None:
+        self._trust = trust
         self._minds: Sequence[TeamMind] = ()
         self._negotiations = RecentNegotiations()
         self._tick = Tick()
         self._players: list[Player] = []
+        self._names: dict[int, str] = {}
         self._roles: dict[int, Role] = {}
         self._paths: dict[int, Path] = {}
         self._last_pos: dict[int, Vec] = {}
@@ -62,10 +61,12 @@ class FrameBuilder:
         self._score = Counter[int]()
         self._ending = ""
 
-    def note(self, note: Note) -> None:
+    def note(self, note: Note) -> Mark | None:
+        """Returns the timeline's mark for the note, if it has one."""
         if isinstance(note.event, PlanAnnounced):
             self._plans[note.team] = note.event.text
-        self._negotiations.note(note)
+        self._trust.note(note)
+        return self._negotiations.note(note, self._tick.game.round, self._names)
 
     def follow(self, tick: Tick, orders: Orders, minds: Sequence[TeamMind]) -> None:
         self._minds = minds
@@ -74,10 +75,13 @@ class FrameBuilder:
         self._tick = tick
         if tick.players is not None:
             self._players = [player for player in tick.players if player.slot and player.team in SIDES]
+            self._names = {player.slot: player.name for player in self._players}
         for event in tick.events:
             if event.kind == EventKind.ROUND_END:
                 self._score[event.value] += 1
                 self._ending = _words(event.text)
+        if score := tick.game.score:  # The sandbox and earlier recordings have none, so rounds are counted.
+            self._score[Team.T], self._score[Team.CT] = score.t, score.ct
         for view in tick.views:
             self._last_pos |= {each.slot: each.pos for each in view.bodies}
             self._last_pos |= {each.slot: each.pos for each in view.mates}
@@ -91,6 +95,7 @@ class FrameBuilder:
         bodies = {body.slot: body for view in tick.views for body in view.bodies}
         return msgspec.json.encode(
             {
+                "time": tick.time,
                 "round": game.round,
                 "phase": _words(game.phase.name),
                 "planted": game.bomb_planted,
@@ -118,27 +123,8 @@ class FrameBuilder:
             ],
             "bombs": [_xy(each.beliefs.bomb.pos) for each in contexts if each.beliefs.bomb],
             "hostages": [_xy(thing.pos) for thing in things if thing.kind == ThingKind.HOSTAGE],
-            "trust": self._trust([player for player in self._players if player.team == team]),
+            "trust": self._trust.among([player for player in self._players if player.team == team]),
         }
-
-    def _trust(self, mates: list[Player]) -> list[tuple[int, int, float]]:
-        """(A bot's slot, a mate's slot, the bot's trust in that mate), for each mate that it has judged."""
-        known = self._society.characters
-        bots = {
-            player.slot: known[player.identity]
-            for player in mates
-            if player.kind == PlayerKind.COBOT and player.identity in known
-        }
-        keys = {
-            player.slot: bots[player.slot].key if player.slot in bots else key_of(player, self._society)
-            for player in mates
-        }
-        return [
-            (judge, subject, round(bot.traits.trust_records[key].trust, 2))
-            for judge, bot in bots.items()
-            for subject, key in keys.items()
-            if key in bot.traits.trust_records
-        ]
 
     def _player(self, player: Player, body: Body | None) -> dict[str, Any]:
         slot, pos = player.slot, self._last_pos.get(player.slot)

@@ -1,21 +1,40 @@
-"""The latest negotiations, each with its outcome and any false actions."""
+"""The latest entries of the page's Negotiations panel: negotiations, and the promises that were broken."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import msgspec
 
-from cobot.mind.events import ClaimExposed, FalseAction, Negotiation, NegotiationEnded, Note, readable_fields
+from cobot.mind.events import (
+    ClaimExposed,
+    FalseAction,
+    HumanConduct,
+    Negotiation,
+    NegotiationEnded,
+    Note,
+    readable_fields,
+)
 from cobot.mind.talk.narration import (
     describe_option,
     occasion,
+    summarise_negotiation,
+    tell_broken_promise,
     tell_exposure,
     tell_false_action,
-    tell_negotiation,
     tell_outcome,
 )
 from cobot.wire.messages import Team
 
-MOST_SHOWN = 12
+MOST_SHOWN = 8  # for each team
+Entry = dict[str, Any]
+
+
+class Mark(NamedTuple):
+    """What the timeline knows of an entry."""
+
+    kind: str  # "talk", "lie", or "broken" for a broken promise or a claim that was seen to be false
+    team: str
+    id: int  # counts up within a game
 
 
 def _rounded(value: Any) -> Any:
@@ -26,52 +45,64 @@ def _rounded(value: Any) -> Any:
     return round(value, 2) if isinstance(value, float) else value
 
 
-def _for_page(event: Negotiation) -> dict[str, Any]:
-    fields: dict[str, Any] = _rounded(readable_fields(event))
+def _for_page(event: Negotiation) -> Entry:
+    fields: Entry = _rounded(readable_fields(event))
     return fields | {
+        "kind": "lie" if event.lied else "talk",
+        "title": occasion(event),
+        "summary": summarise_negotiation(event),
         "options": [describe_option(event.bots, option) for option in event.options],
-        "play": event.options[event.chosen].play,
         "roles": [role.name.lower() for role in event.roles],
-        "occasion": occasion(event),
-        "story": list(tell_negotiation(event)),
-        "false_actions": [],
+        "afterwards": [],
     }
 
 
 class RecentNegotiations:
     def __init__(self) -> None:
-        self._negotiations: dict[tuple[Team, int], dict[str, Any]] = {}
+        self._entries: dict[Team, list[Entry]] = {}
         self._encoded: msgspec.Raw | None = None
         self._count = 0
 
-    def note(self, note: Note) -> None:
-        team, event = note.team, note.event
-        match event:
-            case Negotiation(number):
-                self._count += 1
-                self._negotiations[team, number] = _for_page(event) | {
-                    "id": self._count,
-                    "team": team.name,
-                    "time": note.time,
-                }
-                if len(self._negotiations) > MOST_SHOWN:
-                    del self._negotiations[next(iter(self._negotiations))]
-            case NegotiationEnded(number) if (team, number) in self._negotiations:
-                self._negotiations[team, number]["outcome"] = tell_outcome(event)
-            case FalseAction(number) if (team, number) in self._negotiations:
-                self._negotiations[team, number]["false_actions"].append(tell_false_action(event))
-            case ClaimExposed(number) if (team, number) in self._negotiations:
-                self._negotiations[team, number]["false_actions"].append(tell_exposure(event))
+    def note(self, note: Note, round_number: int, names: Mapping[int, str]) -> Mark | None:
+        """Returns a mark if the note made a new entry. `names` are by slot."""
+        match event := note.event:
+            case Negotiation():
+                return self._add(note, _for_page(event))
+            case NegotiationEnded(number):
+                self._append(note.team, number, tell_outcome(event))
+                return None
+            case FalseAction(number):
+                title, sentence = "see a promise broken", tell_false_action(event)
+                self._append(note.team, number, sentence)
+            case ClaimExposed(number):
+                title, sentence = "find out a lie", tell_exposure(event)
+                self._append(note.team, number, sentence)
+            case HumanConduct(slot=slot, role=role, kept=False):
+                title = "see a promise broken"
+                sentence = tell_broken_promise(names.get(slot, "A player"), role)
             case _:
-                return
-        self._encoded = None
+                return None
+        return self._add(note, {"kind": "broken", "round": round_number, "title": title, "summary": sentence})
 
     def json(self) -> msgspec.Raw:
-        """The newest first, and of two at one time the one with a lie.
-
-        Every frame carries them, so they are encoded only when they change.
-        """
+        """The newest first. Every frame carries them, so they are encoded only when they change."""
         if self._encoded is None:
-            shown = sorted(self._negotiations.values(), key=lambda it: (it["time"], bool(it.get("lied"))))
-            self._encoded = msgspec.Raw(msgspec.json.encode(shown[::-1]))
+            entries = [entry for team in self._entries.values() for entry in team]
+            self._encoded = msgspec.Raw(msgspec.json.encode(sorted(entries, key=lambda it: -it["id"])))
         return self._encoded
+
+    def _add(self, note: Note, entry: Entry) -> Mark:
+        self._count += 1
+        self._encoded = None
+        entries = self._entries.setdefault(note.team, [])
+        entries.append(entry | {"id": self._count, "team": note.team.name, "time": note.time})
+        del entries[:-MOST_SHOWN]
+        return Mark(entry["kind"], note.team.name, self._count)
+
+    def _append(self, team: Team, number: int, sentence: str) -> None:
+        """Adds to what came of a negotiation, if it is still shown."""
+        for entry in reversed(self._entries.get(team, ())):
+            if entry.get("number") == number:
+                entry["afterwards"].append(sentence)
+                self._encoded = None
+                return

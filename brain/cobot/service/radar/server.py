@@ -1,10 +1,12 @@
 """Runs the radar's web server beside a daemon, on a thread of its own."""
 
+import math
 import os
 import secrets
 import socket
 import sys
 import threading
+import time
 import webbrowser
 from typing import Self
 
@@ -16,6 +18,7 @@ from cobot.wire.messages import Hello
 from cobot.world.atlas import Atlas
 
 LOOPBACK = "127.0.0.1"
+STUCK_SECONDS = 2.0  # without a heartbeat
 
 
 class Radar:
@@ -39,10 +42,11 @@ class Radar:
             ) from None
         self.url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         self._live = live
+        self._stuck_after = math.inf
         # The web server's thread reads this dict, so it is replaced whole and never changed in place.
         self._feeds: dict[str, Feed] = {}
         config = uvicorn.Config(
-            application(self._current_feeds),
+            application(self._current_feeds, lambda: time.monotonic() > self._stuck_after),
             headers=HEADERS,
             ws="none",
             lifespan="off",
@@ -60,6 +64,10 @@ class Radar:
         # A random key, so that a page left open over a restart does not take a new game for its old one.
         self._feeds = self._current_feeds() | {secrets.token_hex(4): feed}
         return feed
+
+    def heartbeat(self) -> None:
+        """Call it between the daemon's polls. If the calls stop, the page says that the brain is stuck."""
+        self._stuck_after = time.monotonic() + STUCK_SECONDS
 
     def open_browser(self) -> None:
         """Does nothing without a desktop, since a text browser would take over the terminal."""

@@ -48,13 +48,15 @@ def _json(content: bytes) -> Response:
     return Response(content, media_type="application/json")
 
 
-def application(feeds: Callable[[], Mapping[str, Feed]]) -> Starlette:
+def application(feeds: Callable[[], Mapping[str, Feed]], brain_stuck: Callable[[], bool]) -> Starlette:
     def feed_of(request: Request) -> Feed:
         if feed := feeds().get(request.path_params["feed"]):
             return feed
         raise HTTPException(404, "That game has ended.")
 
     async def list_games(_: Request) -> Response:
+        if brain_stuck():
+            raise HTTPException(503, "The brain is stuck.")
         games = [{"id": key, "map": feed.map, **feed.summary()} for key, feed in feeds().items()]
         return _json(msgspec.json.encode(games))
 

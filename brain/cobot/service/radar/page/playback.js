@@ -1,10 +1,11 @@
 // Fetches a game's frames: the newest of a live one, or any of a recording's.
 
 const CACHED_PARTS = 4;
+const TIMEOUT_SECONDS = 30;
 
-export async function fetchJson(path) {
-  const response = await fetch(path);
-  if (!response.ok) throw new Error(`${path}: ${response.status}`);
+export async function fetchJson(path, seconds = TIMEOUT_SECONDS) {
+  const response = await fetch(path, { signal: AbortSignal.timeout(1000 * seconds) });
+  if (!response.ok) throw Object.assign(new Error(`${path}: ${response.status}`), { status: response.status });
   return response.json();
 }
 
@@ -23,10 +24,6 @@ export class Playback {
 
   seek(position) {
     this.position = Math.max(0, Math.min(position, this.game.frames - 1));
-  }
-
-  nextNegotiation() {
-    return this.game.marks.find(([at, kind]) => kind !== "round" && at > this.position)?.[0];
   }
 
   /** The frame at the present position, or undefined if there is none yet. */

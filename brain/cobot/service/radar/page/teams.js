@@ -21,11 +21,12 @@ export function scoreView({ teams, round, phase, planted, clock: seconds, ending
 }
 
 export function teamView(frame, side, chosenSlot) {
-  const line = ({ slot, name, alive, health = 0, role, kind, why }) =>
+  const line = ({ slot, name, alive, health = 0, role, kind, why, states = [] }) =>
     html(
       "button",
       { class: classes("player", !alive && "dead"), "data-slot": slot, "aria-pressed": slot === chosenSlot },
       html("bdi", {}, name),
+      alive && states.includes("has bomb") && html("b", { class: "bad" }, "C4"),
       html("span", { class: role ?? "" }, role && `${ROLE_SYMBOLS[role]} `, alive ? (why?.options[why.chosen].name ?? kind) : "dead"),
       html("i", { style: `width: ${Math.min(health, 100)}%` }),
     );

@@ -1,6 +1,6 @@
 // One team's trust, as a ring of players with an arrow from each bot to each mate that it has judged.
 
-import { classes, svg } from "./dom.js";
+import { classes, html, svg } from "./dom.js";
 
 const RADIUS = 58;
 const ARROW_GAP = 12; // between an arrow's end and a player's middle
@@ -26,6 +26,19 @@ export function trustView(frame, side, chosenSlot) {
   );
 }
 
+/** The numbers behind the arrows of the chosen player. */
+export function trustNumbers(frame, chosenSlot) {
+  const player = (slot) => frame.players.find((each) => each.slot === slot);
+  const chosen = player(chosenSlot);
+  if (!chosen) return html("p", {}, "Click a bot for the numbers.");
+  const bonds = (end) =>
+    frame.teams[chosen.team].trust
+      .filter((bond) => bond[end] === chosenSlot)
+      .map((bond) => `${player(bond[1 - end]).name} ${Math.round(100 * bond[2])}%`)
+      .join(", ") || "nobody judged yet";
+  return [html("p", {}, `${chosen.name} trusts: ${bonds(0)}.`), html("p", {}, `Trusted by: ${bonds(1)}.`)];
+}
+
 function arrow(judge, subject, trust) {
   const [dx, dy] = [subject.x - judge.x, subject.y - judge.y];
   const end = Math.hypot(dx, dy) - ARROW_GAP;
@@ -39,7 +52,6 @@ function arrow(judge, subject, trust) {
       "stroke-width": 1 + 1.5 * strength,
       opacity: 0.3 + 0.7 * strength,
     },
-    svg("title", {}, `${judge.name} trusts ${subject.name} ${Math.round(100 * trust)}%`),
   );
 }
 
