@@ -1,6 +1,6 @@
 """CPU time and peak memory of each command and of the Python API, on small and large inputs. For Linux.
 
-    python benchmarks/commands.py SERVER_DIR [--only WORD...] [--keep DIR]
+    python benchmarks/commands.py SERVER_DIR [--map NAME] [--only WORD...] [--keep DIR]
 
 Each row is a fresh process, start-up included, with the processes that it starts. Nothing of CO-Bot is
 imported at the top here, since a child's peak memory begins at its parent's.
@@ -118,12 +118,12 @@ class Row(NamedTuple):
     """Whether it gets an empty COBOT_HOME. The others share your caches of atlases and bridges."""
 
 
-def rows(server: Path) -> list[Row]:
+def rows(server: Path, map_name: str) -> list[Row]:
     """Those with no label only make inputs, or compile."""
     maps = server / "cstrike" / "maps"
-    dust, largest = maps / "de_dust.bsp", max(maps.glob("de_*.bsp"), key=lambda bsp: bsp.stat().st_size)
-    dust_bsp, large_bsp, mesh = (shlex.quote(str(it)) for it in (dust, largest, largest.with_suffix(".nav")))
-    real = f"{MATCH}--server {shlex.quote(str(server))} "
+    played, largest = maps / f"{map_name}.bsp", max(maps.glob("de_*.bsp"), key=lambda bsp: bsp.stat().st_size)
+    bsp, large_bsp, mesh = (shlex.quote(str(it)) for it in (played, largest, largest.with_suffix(".nav")))
+    real = f"{MATCH}--server {shlex.quote(str(server))} --map {map_name} "
     table = [
         Row("", "import_everything"),
         Row("", "cobot demo --rounds 1"),
@@ -133,8 +133,8 @@ def rows(server: Path) -> list[Row]:
         Row("`demo` until its first negotiation", "cobot demo", "Agreed: "),
         Row("`demo`", "cobot demo"),
         Row("`replay --check`, the bundled recording", "cobot replay --check"),
-        Row("`map build`, de_dust, first run", f"cobot map build {dust_bsp}", cold=True),
-        Row("", f"cobot map build {dust_bsp}"),
+        Row(f"`map build`, {map_name}, first run", f"cobot map build {bsp}", cold=True),
+        Row("", f"cobot map build {bsp}"),
         Row(f"`map build`, {largest.stem}", f"cobot map build {large_bsp} --out large.atlas"),
         Row("`map info`, the same once baked", f"cobot map info {large_bsp}"),
         Row("`map show`, the same", f"cobot map show {large_bsp}"),
@@ -159,7 +159,7 @@ def rows(server: Path) -> list[Row]:
             Row(
                 f"`replay --radar`, {game}", f"cobot replay --radar {folder}/*.cobot", "radar stays at", scrub
             ),
-            Row(f"`audit`, {game}", f"cobot audit {folder}/*.cobot --bsp {dust_bsp}"),
+            Row(f"`audit`, {game}", f"cobot audit {folder}/*.cobot --bsp {bsp}"),
             Row(f"`export`, {game}", f"cobot export {folder} --force"),
         ]
     return [
@@ -167,7 +167,14 @@ def rows(server: Path) -> list[Row]:
         Row(
             "`read_tables`, 3 rounds of 10 bots", "python -c 'import cobot; cobot.read_tables(\"games-3-5\")'"
         ),
-        Row("`train roles`, the same", "cobot train roles games-3-5"),
+        Row("", f"{real}--rounds 3 --as cobot:roles=random,social.menu=thesis --record thesis"),
+        Row("`train roles`, 3 rounds of 10 bots", "cobot train roles thesis"),
+        Row("`train detector`, 30 rounds of 10 bots", "cobot train detector games-30-5 --test games-3-5"),
+        Row("`train aim`, 3 rounds of 32 bots", "cobot train aim games-3-16"),
+        Row(
+            "`tune` in the sandbox, 24 rounds",
+            "cobot tune --population 2 --generations 1 --rounds 2 --trial 2 --jobs 1",
+        ),
         Row("`keygen`", "cobot keygen --keys keys"),
         Row("", f"copy_server {shlex.quote(str(server))}"),
         Row("`install`, with the bridge built", "cobot install copy"),
@@ -176,6 +183,7 @@ def rows(server: Path) -> list[Row]:
         Row("`serve` until ready, new store", SERVE + "new.toml", "ready"),
         Row("`serve` until ready, large store", SERVE + "large.toml", "ready"),
         Row("`store show`, large store", "cobot store show --store large.db"),
+        Row("`store backup`, large store", "cobot store backup copy.db --store large.db"),
         Row("`store export`, large store", "cobot store export cases.json --store large.db"),
         Row("`store merge` of that export", "cobot store merge cases.json --store other.db"),
         Row("`demo --record`, large store", "cobot demo --store large.db --record learned"),
@@ -213,6 +221,7 @@ def measure(row: Row, folder: Path) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("server", type=Path, help="a server folder with de_dust, and .nav files")
+    parser.add_argument("--map", default="de_train", help="a bomb map, for the real matches")
     parser.add_argument("--only", nargs="+", default=[""], help="run the commands with one of these words")
     parser.add_argument("--keep", type=Path, help="leave the inputs here, for a later run with --only")
     options = parser.parse_args()
@@ -222,9 +231,10 @@ def main() -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for name in ("new", "large"):
             (folder / f"{name}.toml").write_text(f'store = "{name}.db"', encoding="utf-8")
-        (folder / "cases.json").unlink(missing_ok=True)
+        for name in ("cases.json", "copy.db"):
+            (folder / name).unlink(missing_ok=True)
         print("| Command | CPU seconds | Peak MB |\n|---|---|---|")
-        for row in rows(options.server.resolve()):
+        for row in rows(options.server.resolve(), options.map):
             if any(word in row.command for word in options.only):
                 seconds, megabytes = measure(row, folder)
                 if row.label:
