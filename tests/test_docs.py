@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from cobot.admin.levels_table import levels_table, with_levels_table
+from cobot.lab.matches.contestants import LEVELS
+
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = sorted(page for pattern in ("*.md", "docs/*.md", "protocol/*.md") for page in ROOT.glob(pattern))
 SOURCES = [ROOT, ROOT / "brain" / "cobot", ROOT / "bridge_dll"]
@@ -49,6 +52,13 @@ def test_the_readme_lists_every_page():
     readme = prose(ROOT / "README.md")
     names = [page.relative_to(ROOT).as_posix() for page in PAGES]
     assert [name for name in names if f"({name})" not in readme] == ["README.md"]
+
+
+def test_the_table_of_levels_is_the_bridge_s():
+    page = (ROOT / "docs" / "fairness.md").read_text("utf-8")
+    assert page == with_levels_table(page), "run python -m cobot.admin.levels_table docs/fairness.md"
+    assert tuple(re.findall(r"`(\w+)`", levels_table())) == LEVELS
+    assert levels_table() in page
 
 
 def test_the_package_the_bridge_and_the_changelog_have_one_version():
