@@ -53,11 +53,26 @@ PlayTablesFile = Annotated[PlayTables, reader(FILE_FORMAT, PlayTables.from_array
 class Thresholds(Frozen):
     """How a bot judges its mates, under the thesis's names. Only the paper rules read h1, h2 and oh."""
 
-    h: float = Field(default=0.3, ge=0, le=1, description="Trust at or below which a mate is voted out")
-    h1: float = Field(default=4, ge=0, description="Odd entries allowed in a fully trusted mate's list")
-    h2: float = Field(default=30, ge=0, description="Utility by which such an entry must differ to be odd")
-    oh: float = Field(default=80, ge=0, description="Utility by which no single entry may differ")
-    penalty: float = Field(default=3, ge=0, le=1e6, description="Encounters that one lie counts for")
+    h: float = Field(
+        default=0.3,
+        ge=0,
+        le=1,
+        description="Trust at or below which a bot votes against a mate; see [the rules](rules.md)",
+    )
+    h1: float = Field(
+        default=4, ge=0, description="Paper's rules: the odd entries allowed in a fully trusted mate's list"
+    )
+    h2: float = Field(
+        default=30,
+        ge=0,
+        description="Paper's rules: an entry of that list is odd if it is further than this from the judge's",
+    )
+    oh: float = Field(
+        default=80, ge=0, description="Paper's rules: no entry may be further than this from the judge's"
+    )
+    penalty: float = Field(
+        default=3, ge=0, le=1e6, description="How many dealings one lie counts for in a record of trust"
+    )
 
 
 class RuleSet(NamedTuple):
@@ -83,14 +98,19 @@ class VotingRules(Frozen):
     """How a whole squad judges lists and votes."""
 
     rules: Choice[Literal["default", "paper"]] = Field(
-        default="default", description="Ours, or the thesis's as published"
+        default="default",
+        description="The [rules of negotiation](rules.md): ours, or the thesis's as published",
     )
-    trust: bool = Field(default=True, description="Off: lists are summed unjudged, as in chapter 8")
+    trust: bool = Field(
+        default=True, description="If false, nobody tests a list or votes, and the lists are just added up"
+    )
     voting: Choice[Literal["late", "early"]] = Field(
-        default="late", description="Vote after or before lists are revised"
+        default="late", description="`early` also leaves a bot who is voted out from his mates' revised lists"
     )
     gvh: int | None = Field(
-        default=None, ge=0, description="Votes at or below which a bot is excluded; half the squad if unset"
+        default=None,
+        ge=0,
+        description="A bot with this many votes or fewer is voted out; half the squad if unset",
     )
 
     @property
@@ -100,11 +120,12 @@ class VotingRules(Frozen):
 
 class SocialSettings(VotingRules):
     model: Choice[Literal["personal", "cooperative"]] = Field(
-        default="personal", description="Private diagrams and negotiation, or one shared pair of diagrams"
+        default="personal",
+        description="`cooperative` has the squad decide as one, with no negotiation and no lies",
     )
     roles: Choice[Literal["learned", "fixed", "captain", "random", "storm", "suppress"]] = Field(
         default="learned",
-        description="Anything but `learned` overrides the model, for training and comparison",
+        description="All but `learned` are [baselines](play.md#choosing-a-play), with no negotiation",
     )
     menu: Choice[Literal["plays", "thesis"]] = Field(
         default="plays",
@@ -135,12 +156,12 @@ class SocialSettings(VotingRules):
     false_claims: float = Field(
         default=0.5, ge=0, le=1, description="Chance that a trickster makes an excuse that would help it"
     )
-    learn: bool = Field(default=True, description="Add each encounter to the tables")
+    learn: bool = Field(default=True, description="Learn from each play and encounter")
     explore: float = Field(
         default=0.03,
         ge=0,
         le=1,
-        description="Share of encounters played with random roles; default rules only",
+        description="Share of negotiations after which a random option is tried; default rules only",
     )
     talk: bool = Field(default=True, description="Tell human team-mates the plan and ask them to take roles")
 
