@@ -6,6 +6,7 @@ The names here are the public ones, and docs/research.md describes them. Each is
 TYPE_CHECKING = False  # Importing typing would take longer than all the rest.
 if TYPE_CHECKING:
     from cobot.lab.environment.env import parallel_env
+    from cobot.lab.environment.negotiation_env import negotiation_env
     from cobot.lab.export import read_tables
     from cobot.mind.custom import Command, TeamBrain
     from cobot.mind.events import Negotiation, Option
@@ -30,6 +31,7 @@ __all__ = [
     "State",
     "Team",
     "TeamBrain",
+    "negotiation_env",
     "parallel_env",
     "read_tables",
 ]
@@ -37,6 +39,7 @@ __all__ = [
 _HOMES = {
     "support.errors": ("CobotError",),
     "lab.environment.env": ("parallel_env",),
+    "lab.environment.negotiation_env": ("negotiation_env",),
     "lab.export": ("read_tables",),
     "mind.perception.beliefs": ("Beliefs",),
     "mind.custom": ("Command", "TeamBrain"),

@@ -34,3 +34,9 @@ def play():
         return play_sandbox(spec, observer=observer)
 
     return play
+
+
+@pytest.fixture(params=["sandbox", "server"])
+def where(request):
+    """The options that choose the sandbox or a real server."""
+    return {} if request.param == "sandbox" else {"server": request.getfixturevalue("server_dir")}

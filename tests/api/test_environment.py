@@ -14,12 +14,6 @@ import cobot
 from cobot import CobotError, Role
 
 
-@pytest.fixture(params=["sandbox", "server"])
-def where(request):
-    """The options that choose the sandbox or a real server."""
-    return {} if request.param == "sandbox" else {"server": request.getfixturevalue("server_dir")}
-
-
 def play_round(env, destination, seed=None):
     """What each step gave, when `destination(agent, its features by name)` is where each goes."""
     observations, steps = env.reset(seed=seed)[0], []

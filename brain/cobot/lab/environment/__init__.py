@@ -1,1 +1,1 @@
-"""A PettingZoo environment over the sandbox or a real server. `cobot.parallel_env` makes one."""
+"""The PettingZoo environments, `cobot.parallel_env` and `cobot.negotiation_env`."""

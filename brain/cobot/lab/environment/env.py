@@ -4,37 +4,36 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 
 from cobot.lab.environment.backends import Backend, SandboxBackend, ServerBackend
 from cobot.lab.environment.env_match import EnvMatch
 from cobot.lab.environment.observations import Observation, feature_names
+from cobot.lab.environment.pettingzoo_base import (
+    SEED_LIMIT,
+    Infos,
+    MatchEnvironment,
+    check_actions,
+    check_count,
+    check_render_mode,
+    checked_side,
+    spaces,
+)
 from cobot.lab.matches.contestants import Cobot, parse_who
 from cobot.lab.matches.game import check_playable
 from cobot.lab.matches.match import MatchSpec, prepare
 from cobot.lab.sandbox.match import MAX_TEAM, check_sandbox
 from cobot.mind.strategy.destinations import destination_names
 from cobot.service.maps.atlas_cache import AtlasCache
-from cobot.support.documents import as_choice
-from cobot.support.errors import CobotError, missing_extra
+from cobot.support.errors import CobotError
 from cobot.support.files import expanded
 from cobot.wire.messages import Role, Team
 from cobot.world.atlas import Atlas, Mission
 
-try:
-    from gymnasium.spaces import Box, MultiDiscrete
-    from pettingzoo import ParallelEnv
-except ImportError:
-    raise missing_extra("the environment needs PettingZoo", "env") from None
-
 WIN_REWARD = 1.0
 KILL_REWARD = 0.1
-SEED_LIMIT = 1 << 24  # The seed reaches the server in a cvar, a float that holds 24 bits exactly.
-SIDES = {"t": Team.T, "ct": Team.CT}
-
-Infos = dict[str, dict[str, Any]]
 
 
 def parallel_env(
@@ -53,17 +52,13 @@ def parallel_env(
     Both teams are agents by default. `against` names an opponent, as in `cobot match`, and the agents then
     play only `side`. A step lasts `ticks` times 0.1 s. Money carries over within a match of `rounds` rounds.
     """
-    if render_mode is not None:
-        raise CobotError("the environment draws nothing: render_mode can only be None")
-    if (side := as_choice(side)) not in SIDES:
-        raise CobotError(f"the side is 't' or 'ct', not {side!r}")
-    for name, value in {"size": size, "ticks": ticks, "rounds": rounds}.items():
-        if not isinstance(value, int | np.integer) or value < 1 or (name == "size" and value > MAX_TEAM):
-            most = f"to {MAX_TEAM}" if name == "size" else "up"
-            raise CobotError(f"{name} is a whole number from 1 {most}, not {value!r}")
+    check_render_mode(render_mode)
+    check_count("size", size, most=MAX_TEAM)
+    check_count("ticks", ticks)
+    check_count("rounds", rounds)
     them = Cobot() if against is None else parse_who(against)
     folder = expanded(server or "")
-    spec = MatchSpec(folder, str(map), them, side=SIDES[side], size=int(size), rounds=rounds)
+    spec = MatchSpec(folder, str(map), them, side=checked_side(side), size=int(size), rounds=rounds)
     teams = [Team.T, Team.CT] if against is None else [spec.side]
     if server is None:
         atlas = check_sandbox(spec)[0]
@@ -75,14 +70,13 @@ def parallel_env(
     return Environment(spec, atlas, teams, ticks, partial(ServerBackend, built=built))
 
 
-class Environment(ParallelEnv):  # type: ignore[misc]
+class Environment(MatchEnvironment):
     """An action is `[role, destination]`, indexes into `roles` and `destinations`.
 
     `features` names the entries of an observation.
     """
 
     metadata: ClassVar[dict[str, Any]] = {"name": "cobot_v0", "render_modes": []}
-    render_mode = None
     roles = (Role.NONE, Role.STORM, Role.SUPPRESS)
 
     def __init__(
@@ -93,30 +87,26 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         ticks: int,
         open_backend: Callable[[MatchSpec], Backend],
     ) -> None:
+        super().__init__()
         self._spec, self._atlas, self._ticks, self._open_backend = spec, atlas, ticks, open_backend
         self._team_and_index = {
             f"{team.name.lower()}_{i}": (team, i) for team in teams for i in range(spec.size)
         }
         self._teams = teams
-        self._rng = np.random.default_rng()
         self._match: EnvMatch | None = None
         self.possible_agents, self.agents = list(self._team_and_index), list[str]()
         self.destinations = destination_names(atlas)
         self.features = feature_names(spec.size, spec.sides[spec.other_side][1])
         choices = [len(self.roles), len(self.destinations)]
-        self.observation_spaces = {name: Box(0, 1, (len(self.features),)) for name in self._team_and_index}
-        self.action_spaces = {name: MultiDiscrete(choices) for name in self._team_and_index}
+        self.observation_spaces = {
+            name: spaces.Box(0, 1, (len(self.features),)) for name in self._team_and_index
+        }
+        self.action_spaces = {name: spaces.MultiDiscrete(choices) for name in self._team_and_index}
         self._actions = {
             (role, number): (role, destination)
             for role in self.roles
             for number, destination in enumerate(self.destinations)
         }
-
-    def observation_space(self, agent: str) -> Box:
-        return self.observation_spaces[agent]
-
-    def action_space(self, agent: str) -> MultiDiscrete:
-        return self.action_spaces[agent]
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
@@ -172,19 +162,8 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         if match:
             match.close()
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Vector wrappers copy an environment by pickling it. A copy has no match and no seed yet."""
-        return vars(self) | {"_match": None, "agents": [], "_rng": np.random.default_rng()}
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def _set_actions(self, match: EnvMatch, actions: Mapping[str, Any]) -> None:
-        if not isinstance(actions, Mapping):
-            raise CobotError(f"step takes a dict of actions by agent, not a {type(actions).__name__}")
+        check_actions(actions)
         checked = []
         for name, action in actions.items():
             try:

@@ -1,6 +1,7 @@
 """Who plays a side: the WHO of `cobot match`, and the console commands that bring its bots in."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from cobot.admin.settings import PERCENTAGE
+from cobot.mind.mind_setup import MindSetup
 from cobot.mind.settings import TeamSettings
+from cobot.mind.team import TeamMind
 from cobot.support.documents import as_choice, read_toml, validation_messages, without_repeats
 from cobot.support.errors import CobotError
 from cobot.support.files import expanded
@@ -25,6 +28,8 @@ class Cobot:
     """The user's class that thinks for this side, as `FILE.py:Class` or `module:Class`."""
     names: tuple[str, ...] = ()
     """Names for the first bots to join, so that a store knows them again in the next match."""
+    make_mind: Callable[[MindSetup], TeamMind] | None = None
+    """For a match in this process: makes the side's mind, of which `brain` is then only the name."""
     label: str = field(default="cobot", compare=False)
     """What results and recordings call it."""
 

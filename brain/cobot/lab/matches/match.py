@@ -23,6 +23,7 @@ from cobot.mind.events import Note
 from cobot.service.daemon import Daemon
 from cobot.service.daemon_setup import BrainSetup, Hooks, Storage
 from cobot.service.maps.atlas_cache import AtlasCache
+from cobot.service.settings import Limits
 from cobot.service.storage.store import Store
 from cobot.support.errors import CobotError
 from cobot.wire.messages import State, Team, Tick
@@ -61,6 +62,8 @@ class MatchSpec:
     """Whether the result keeps the brain's notes."""
     standalone: bool = False
     hlsdk: Path | None = None
+    pause: int | None = None
+    """The seconds that the brain may take over a tick, if it needs more than is usual."""
 
     @property
     def other_side(self) -> Team:
@@ -167,7 +170,7 @@ def play_match(
 
     journal = notes.append if spec.journal else lambda note: None
     brain = partial(match_daemon, spec, hooks=Hooks(journal, observe)) if spec.needs_brain else None
-    with running_server(spec, built or prepare(spec), brain) as (server, daemon):
+    with running_server(spec, built or prepare(spec), brain, spec.pause) as (server, daemon):
         game_began, server_began, brain_began = server.seconds, server.cpu_seconds(), time.process_time()
         budget = {"mp_startmoney": str(EVEN_MONEY)} if spec.even_money else {}
         board = game.start_game(server, spec.sides, {**budget, **spec.cvars})
@@ -209,7 +212,12 @@ def match_daemon(
     with (
         closing(Store(spec.store)) if spec.store else nullcontext() as store,
         Daemon(
-            address, brains=brains, storage=Storage(store, spec.record), hooks=hooks, fail_fast=True
+            address,
+            limits=Limits(idle_seconds=spec.pause) if spec.pause else None,
+            brains=brains,
+            storage=Storage(store, spec.record),
+            hooks=hooks,
+            fail_fast=True,
         ) as daemon,
     ):
         yield daemon

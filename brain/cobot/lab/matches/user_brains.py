@@ -93,6 +93,8 @@ def class_name(brain: str) -> str:
 
 
 def _maker(team: Team, who: Cobot) -> MakeBrain:
+    if who.make_mind:
+        return partial(Brain, custom={team: who.make_mind})
     if not who.brain:
         return Brain
     found = _load(who.brain)
