@@ -7,6 +7,7 @@
 #include "senses/hearing.h"
 #include "senses/objects.h"
 #include "senses/shot_counter.h"
+#include "senses/spawn_protection.h"
 
 namespace cobot {
 namespace {
@@ -34,12 +35,18 @@ struct Bodies::Impl {
     ShotCounter shot_counter;
     TruthObserver truth_observer;
     bool duelling = false;
-    BySlot<wire::Sighting> sightings{};  // Of the player in that slot, by the other team, since the last tick
-    std::array<double, 3> last_contact{};
+    SpawnProtection protection;
+    BySlot<std::vector<wire::Sighting>> sightings;  // Since the last tick, by sharers(), in the order of enemies' slots
+    std::array<double, 3> last_contact{};           // By team
     double next_search = 0;
     int round = 0;
 
     Bot& bot(int slot) { return *bots[static_cast<std::size_t>(slot)]; }
+
+    // A number for all who share what this bot sees: its team, or in a free-for-all only itself.
+    static std::size_t sharers(int slot) {
+        return static_cast<std::size_t>(game::state.mode.free_for_all ? slot : static_cast<int>(game::player(slot).team));
+    }
 
     void list_living() {
         shared.living = {};
@@ -51,13 +58,12 @@ struct Bodies::Impl {
             shot_counter.note_health(slot);
             if (game::player(slot).kind == wire::PlayerKind::human) shared.humans |= bit(slot);
         }
+        shared.spared = protection.among(shared.everyone());
     }
 
     void count_shot(int slot) {
-        static engine::Cvar free_for_all("mp_freeforall");
         game::Player& shooter = game::player(slot);
-        const std::uint32_t mates = free_for_all.value() != 0 ? shared.of(shooter.team) & ~bit(slot) : 0;
-        const std::uint32_t enemies = shared.against(shooter.team) | mates;
+        const std::uint32_t enemies = shared.enemies(slot);
         const bool hit = shot_counter.hit(slot, enemies);
         if (shared.play_settings.truth) truth_observer.on_shot(slot, hit);
         if (shooter.weapon == wire::Item::knife) return;
@@ -74,17 +80,23 @@ struct Bodies::Impl {
 
     // Records a bot's sightings for the next tick. True if this is a first contact for its team.
     bool note_seen(int observer, std::uint32_t enemies, double now) {
+        std::vector<wire::Sighting>& known = sightings[sharers(observer)];
         for_slots(enemies, [&](int slot) {
-            wire::Sighting& sighting = sightings[static_cast<std::size_t>(slot)];
-            sighting = {slot, static_cast<float>(now), feet(engine::edict(slot)).wire(), game::player(slot).weapon,
-                        sighting.seen_by | bit(observer)};
+            auto seen = std::find_if(known.begin(), known.end(), [&](const auto& it) { return it.slot >= slot; });
+            if (seen == known.end() || seen->slot != slot) seen = known.emplace(seen);
+            *seen = {slot, static_cast<float>(now), feet(engine::edict(slot)).wire(), game::player(slot).weapon,
+                     seen->seen_by | bit(observer)};
         });
+        if (game::state.mode.free_for_all) return false;  // There is nobody to tell.
         double& last = last_contact[static_cast<std::size_t>(game::player(observer).team)];
         return now - std::exchange(last, now) > kFreshContact;
     }
 
-    void describe(wire::TeamView& view) {
-        const std::uint32_t living = shared.of(view.team) & ours;
+    // The view of one of our bots, alive or dead, and of all who share it.
+    void describe(int viewer, wire::TeamView& view) {
+        view.team = game::player(viewer).team;
+        view.owner = game::state.mode.free_for_all ? viewer : 0;
+        const std::uint32_t side = shared.everyone() & ~shared.enemies(viewer), living = side & ours;
         view.bodies.reserve(static_cast<std::size_t>(__builtin_popcount(living)));
         for_slots(living, [&](int slot) {
             bot(slot).notice_spawn(shared);
@@ -93,7 +105,7 @@ struct Bodies::Impl {
             duelling = duelling || view.bodies.back().duel;
             if (auto hurt = bot(slot).take_hurt()) view.events.push_back(std::move(*hurt));
         });
-        for_slots(shared.of(view.team) & ~ours, [&](int slot) {
+        for_slots(side & ~ours, [&](int slot) {
             const game::Player& mate = game::player(slot);
             const V3 pos = feet(engine::edict(slot));
             bool heard_busy = false;
@@ -103,10 +115,9 @@ struct Bodies::Impl {
                                      (heard_busy ? wire::state::busy : 0U);
             view.mates.push_back({slot, pos.wire(), state});
         });
-        for_slots(shared.against(view.team), [&](int slot) {
-            const wire::Sighting& sighting = sightings[static_cast<std::size_t>(slot)];
-            if (sighting.seen_by != 0) view.sightings.push_back(sighting);
-        });
+        for (const wire::Sighting& sighting : sightings[sharers(viewer)]) {
+            if ((shared.enemies(viewer) & bit(sighting.slot)) != 0) view.sightings.push_back(sighting);
+        }
         hearing.report(living, view);
         for (const wire::Sound& sound : view.sounds) {
             if (sound.kind == wire::SoundKind::bomb_beep || sound.kind == wire::SoundKind::hostage) continue;
@@ -145,6 +156,7 @@ void Bodies::on_event(const edict_t* source, std::string_view name, const float*
         if (second_int == 1 && origin != nullptr) impl_->shared.smoke.pop(V3(origin), engine::now);
     } else if (const int slot = engine::slot_of(source); slot != 0) {
         impl_->count_shot(slot);
+        impl_->protection.on_shot(slot);
         if (impl_->ours == 0) return;
         impl_->hearing.on_shot(source, name, first_bool, second_bool);
         if ((impl_->ours & bit(slot)) != 0) impl_->bot(slot).on_shot();
@@ -179,16 +191,17 @@ void Bodies::fill(wire::Tick& tick, double now) {
     impl.list_living();
     if (impl.ours == 0) return;
     impl.objects.survey();
-    impl.hearing.note_steps(impl.shared.of(Team::t) | impl.shared.of(Team::ct), now);
+    impl.hearing.note_steps(impl.shared.everyone(), now);
     for (const Team team : {Team::t, Team::ct}) {
-        bool playing = false;
-        for_slots(impl.ours & ~impl.dummies, [&](int slot) { playing = playing || game::player(slot).team == team; });
-        if (!playing) continue;
-        tick.views.emplace_back().team = team;
-        impl.describe(tick.views.back());
+        bool described = false;
+        for_slots(impl.ours & ~impl.dummies, [&](int slot) {
+            if (game::player(slot).team != team || (described && !game::state.mode.free_for_all)) return;
+            impl.describe(slot, tick.views.emplace_back());
+            described = true;
+        });
     }
     impl.hearing.clear();
-    impl.sightings = {};
+    for (std::vector<wire::Sighting>& seen : impl.sightings) seen.clear();
 }
 
 bool Bodies::duelling() const { return impl_->duelling; }
@@ -202,7 +215,7 @@ void Bodies::fill(wire::Truth& truth) {
     truth.players.clear();
     truth.smokes.clear();
     truth.blind = 0;
-    for_slots(shared.of(Team::t) | shared.of(Team::ct), [&](int slot) {
+    for_slots(shared.everyone(), [&](int slot) {
         const edict_t* player = engine::edict(slot);
         const entvars_t& vars = player->v;
         truth.players.push_back({slot,
@@ -218,7 +231,7 @@ void Bodies::fill(wire::Truth& truth) {
                                  0,
                                  0,
                                  {}});
-        impl_->truth_observer.watch(truth.players.back(), shared.against(game::player(slot).team), shared.smoke);
+        impl_->truth_observer.watch(truth.players.back(), shared.enemies(slot), shared.smoke);
         if (blinded(slot)) truth.blind |= bit(slot);
     });
     for (const Smoke::Cloud& cloud : shared.smoke.clouds()) truth.smokes.push_back(cloud.middle.wire());

@@ -84,8 +84,8 @@ BotContext Bot::context_for(const FrameState& frame, float seconds) {
             skill_,
             frame.play_settings.reaction,
             random_,
-            frame.of(hud.team) & ~bit(slot_),
-            frame.against(hud.team),
+            frame.mates(slot_),
+            frame.enemies(slot_),
             friendly_fire.value() != 0};
 }
 
@@ -318,7 +318,7 @@ std::uint32_t Bot::act(FrameState& frame) {
         return 0;
     }
 
-    const std::uint32_t opponents = frame.against(game::player(slot_).team);
+    const std::uint32_t opponents = frame.enemies(slot_) & ~frame.spared;
     life_.enemies.keep_only(opponents);
     SightCheck how = now >= next_survey_ ? SightCheck::survey : SightCheck::quick;
     if (how == SightCheck::survey)

@@ -20,10 +20,15 @@ struct FrameState {
     std::vector<const edict_t*> flashbangs;
     std::array<std::uint32_t, 3> living{};  // By team, dummies left out
     std::uint32_t ours = 0, humans = 0;     // Our bots, and the living humans
+    std::uint32_t spared = 0;               // Those under spawn protection
     wire::Truth truth;
 
     std::uint32_t of(wire::Team team) const { return living[static_cast<std::size_t>(team)]; }
-    std::uint32_t against(wire::Team team) const { return of(team == wire::Team::t ? wire::Team::ct : wire::Team::t); }
+    std::uint32_t everyone() const { return of(wire::Team::t) | of(wire::Team::ct); }
+    std::uint32_t mates(int slot) const {
+        return game::state.mode.free_for_all ? 0 : of(game::player(slot).team) & ~bit(slot);
+    }
+    std::uint32_t enemies(int slot) const { return everyone() & ~mates(slot) & ~bit(slot); }
 };
 
 class Bot {

@@ -5,6 +5,8 @@
 #include <random>
 
 #include "bodies.h"
+#include "engine/dropped_guns.h"
+#include "engine/game_mode.h"
 #include "engine/settings.h"
 #include "engine/text.h"
 #include "engine/user_messages.h"
@@ -162,6 +164,8 @@ void run_upkeep() {
     bridge->roster.remove_dropped_bodies(*bridge->bodies);
     if (settings::refresh()) apply_settings();
     game::scan_slots();
+    game::update_mode();
+    if (game::state.mode.respawning && !bridge->roster.empty()) game::expire_dropped_guns();
     const bool busy = bridge->roster.maintain_quota(*bridge->bodies);
     if (levels::assign(bridge->play_settings.levels)) bridge->bodies->set_play_settings(bridge->play_settings);
     bridge->next_upkeep = engine::now + (busy ? kTickEvery : kIdleUpkeepEvery);

@@ -40,8 +40,8 @@ constexpr int kAttack = 1, kJump = 2, kDuck = 4, kForward = 8, kBack = 16, kUse 
               kAttack2 = 2048, kReload = 8192;
 }
 namespace flag {
-constexpr int kClient = 1 << 3, kNoTarget = 1 << 7, kOnGround = 1 << 9, kFakeClient = 1 << 13, kDucking = 1 << 14,
-              kProxy = 1 << 20, kKillMe = 1 << 30;
+constexpr int kClient = 1 << 3, kGodMode = 1 << 6, kNoTarget = 1 << 7, kOnGround = 1 << 9, kFakeClient = 1 << 13,
+              kDucking = 1 << 14, kProxy = 1 << 20, kKillMe = 1 << 30;
 }
 namespace hull {
 constexpr int kStanding = 1, kDucking = 3;

@@ -48,15 +48,14 @@ inline edict_t* find_class(edict_t* after, const char* classname) {
 class Cvar {
 public:
     explicit constexpr Cvar(const char* name, float missing = 0) : name_(name), missing_(missing) {}
-    float value() {
-        if (cvar_ == nullptr) cvar_ = api.pfnCVarGetPointer(name_);
-        return cvar_ != nullptr ? cvar_->value : missing_;
-    }
+    float value() { return find() != nullptr ? cvar_->value : missing_; }
+    std::string_view text() { return find() != nullptr ? cvar_->string : ""; }
+    cvar_t* find() { return cvar_ != nullptr ? cvar_ : cvar_ = api.pfnCVarGetPointer(name_); }
 
 private:
     const char* name_;
     float missing_;
-    const cvar_t* cvar_ = nullptr;
+    cvar_t* cvar_ = nullptr;
 };
 
 // One line on the server's console.

@@ -26,7 +26,8 @@ constexpr std::array<Weapon, 31> kWeapons{{
 }};
 
 constexpr std::size_t kLongestName = 128;
-constexpr double kEndlessRound = 3600;  // Seconds on the clock when mp_roundtime is 0
+constexpr double kEndlessRound = 3600;  // Seconds on the clock of a round that has no time limit
+constexpr double kOvertime = 3;         // Seconds past the clock's end that show it to have none
 
 engine::Cvar freeze_time("mp_freezetime");
 engine::Cvar round_minutes("mp_roundtime");
@@ -133,13 +134,19 @@ wire::Game describe() {
     wire::Game game;
     game.round = round.number;
     game.phase = round.phase;
-    game.time_left = seconds_until(round.ends);
+    const bool overtime = round.phase == wire::Phase::live && !round.bomb_planted && engine::now > round.ends + kOvertime;
+    game.time_left = seconds_until(overtime ? engine::now + kEndlessRound : round.ends);
     game.bomb_planted = round.bomb_planted;
     game.bomb_time_left = round.bomb_planted ? seconds_until(round.bomb_explodes) : 0;
     game.can_buy = buy_seconds < 0 || (buy_seconds > 0 && round.phase == wire::Phase::freeze) ||
                    (round.phase == wire::Phase::live && engine::now < round.began + buy_seconds);
     game.friendly_fire = friendly_fire.value() != 0;
     game.score = state.score;
+    game.can_buy = game.can_buy && !state.mode.gun_game;
+    game.free_for_all = state.mode.free_for_all;
+    game.respawning = state.mode.respawning;
+    game.gun_game = state.mode.gun_game;
+    game.no_objectives = state.mode.no_objectives || round.bomb_spent;
     return game;
 }
 

@@ -53,6 +53,7 @@ struct Player {
     std::array<int, 32> ammo{};            // By the game's ammunition index: use reserve()
     bool helmet = false, kit = false, buy_zone = false, in_site = false, has_bomb = false, vip = false;
     double bar_until = kNever;  // When the plant or the defusal on its progress bar is done
+    double died_at = kNever;    // In this round, until we have seen whether he respawns
     Flash flash;
     Damage damage;
     Accuracy accuracy;
@@ -79,6 +80,20 @@ struct Round {
     double ends = 0;   // Of this phase
     bool bomb_planted = false;
     double bomb_explodes = 0;
+    bool bomb_spent = false;  // It has gone off or been defused, and the round goes on.
+};
+
+// As in wire::Game. engine/game_mode.h keeps it up to date.
+struct Mode {
+    bool free_for_all = false, respawning = false, gun_game = false, no_objectives = false;
+};
+
+// What has been seen on this map that tells of its mode.
+struct ModeSigns {
+    int respawns = 0;        // Of our bots in mid-round, since one last stayed dead
+    int level_ups = 0;       // Kills after which a bot's gun was swapped for another
+    std::string objectives;  // Those that the map has, by their letters in mp_round_infinite
+    int searched_in_round = -1;
 };
 
 // The bomb is on the terrorists' radar alone, and the hostages on the counter-terrorists' alone.
@@ -100,6 +115,8 @@ struct Fights {
 struct State {
     std::array<Player, engine::kMaxSlots + 1> players;  // By slot
     Round round;
+    Mode mode;
+    ModeSigns mode_signs;
     Radar radar;
     Fights humans_fights, other_bots_fights;
     std::optional<wire::Score> score;

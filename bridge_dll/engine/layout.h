@@ -169,7 +169,7 @@ struct enginefuncs_t {
     edict_t* (*pfnCreateFakeClient)(const char* name);
     void (*pfnRunPlayerMove)(edict_t*, const float* view, float forward, float side, float up, unsigned short buttons,
                              unsigned char impulse, unsigned char msec);
-    Unused pad105;
+    int (*pfnNumberOfEntities)();
     char* (*pfnGetInfoKeyBuffer)(edict_t*);
     char* (*pfnInfoKeyValue)(char* buffer, char* key);
     Unused pad108;

@@ -63,6 +63,7 @@ void death(const Message& it) {
     count_fight(game::player(it.slot(0)), victim);
     victim.helmet = victim.kit = false;
     victim.bar_until = game::kNever;
+    victim.died_at = engine::now;
     if (it.slot(0) != it.slot(1)) {
         game::Accuracy& killer = game::player(it.slot(0)).accuracy;
         killer.kills += 1;
@@ -183,7 +184,7 @@ void new_round(const Message& it) {
     if (it.at(0) != 0 || it.at(1) != 0) return;
     ++state.round.number;
     game::begin_freeze();
-    for (game::Player& player : state.players) player.bar_until = player.flash.time = game::kNever;
+    for (game::Player& player : state.players) player.bar_until = player.flash.time = player.died_at = game::kNever;
     game::announce({EventKind::round_start});
 }
 

@@ -182,7 +182,11 @@ struct Game {
     bool friendly_fire{};
     Bits allowed{};  // Bit i is set when bots may buy and use the weapon numbered i
     std::optional<Score> score{};  // Nil until the game has shown one
-    MSGPACK_DEFINE_ARRAY(round, phase, time_left, bomb_planted, bomb_time_left, can_buy, friendly_fire, allowed, score)
+    bool free_for_all{};  // Everyone is an enemy
+    bool respawning{};  // The dead come back within the round
+    bool gun_game{};  // A plugin hands out the weapons, and no other counts
+    bool no_objectives{};  // The map has none, or they are not to be played
+    MSGPACK_DEFINE_ARRAY(round, phase, time_left, bomb_planted, bomb_time_left, can_buy, friendly_fire, allowed, score, free_for_all, respawning, gun_game, no_objectives)
 };
 inline bool valid([[maybe_unused]] const Game& it) {
     return within(it.round, 0, 2147483647) &&
@@ -372,7 +376,8 @@ struct TeamView {
     std::vector<Sound> sounds{};
     std::vector<Thing> things{};
     std::vector<Event> events{};
-    MSGPACK_DEFINE_ARRAY(team, bodies, mates, sightings, sounds, things, events)
+    Slot owner{};  // In a free-for-all, the one bot whose view this is; otherwise 0
+    MSGPACK_DEFINE_ARRAY(team, bodies, mates, sightings, sounds, things, events, owner)
 };
 inline bool valid([[maybe_unused]] const TeamView& it) {
     return valid(it.team) &&
@@ -381,7 +386,8 @@ inline bool valid([[maybe_unused]] const TeamView& it) {
            valid(it.sightings, 32) &&
            valid(it.sounds, 64) &&
            valid(it.things, 128) &&
-           valid(it.events, 512);
+           valid(it.events, 512) &&
+           within(it.owner, 0, 32);
 }
 
 // A living player as it really is.
@@ -675,7 +681,7 @@ struct Tick {
     std::optional<std::vector<Player>> players{};  // Sent after Welcome and whenever it changes
     Bits alive{};  // Bit slot - 1 for each living player, as the scoreboard shows
     std::vector<Event> events{};  // Those known to all
-    std::vector<TeamView> views{};  // One for each team that has our bots
+    std::vector<TeamView> views{};  // One for each team that has our bots or, in a free-for-all, for each bot
     std::vector<NamedArea> areas{};  // Sent once a session, with the first scoreboard that has a human
     MSGPACK_DEFINE_ARRAY(tag, epoch, seq, time, game, players, alive, events, views, areas)
 };
@@ -685,7 +691,7 @@ inline bool valid([[maybe_unused]] const Tick& it) {
            valid(it.game) &&
            (!it.players || valid(*it.players, 32)) &&
            valid(it.events, 512) &&
-           valid(it.views, 2) &&
+           valid(it.views, 32) &&
            valid(it.areas, 4096);
 }
 

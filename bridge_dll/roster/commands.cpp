@@ -1,5 +1,6 @@
 #include "roster/commands.h"
 
+#include "engine/game_mode.h"
 #include "engine/settings.h"
 #include "engine/text.h"
 #include "host.h"
@@ -152,6 +153,7 @@ void Commands::status(const Words& /*words*/) {
     reply(std::to_string(roster_.count()) + " bots, quota " + settings::quota.text() + " (" +
           current_choice(settings::quota_mode) + "), difficulty " + levels::difficulty() + ", weapons " +
           current_choice(settings::weapon_mode));
+    reply("mode: " + game::mode_name());
     reply(roster_.join_problem());
     reply(brain_status_.empty() ? "looking for the brain at " + settings::brain.text() : brain_status_);
 }

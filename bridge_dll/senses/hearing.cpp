@@ -64,7 +64,7 @@ void Hearing::note_steps(std::uint32_t players, double now) {
 void Hearing::report(std::uint32_t listeners, wire::TeamView& view) {
     Random& random = random_[static_cast<std::size_t>(view.team)];
     for (const Noise& noise : noises_) {
-        if (noise.team == view.team) continue;
+        if (view.owner != 0 ? noise.source == engine::edict(view.owner) : noise.team == view.team) continue;
         wire::Bits heard_by = 0;
         float distance = noise.range;
         for_slots(listeners, [&](int slot) {

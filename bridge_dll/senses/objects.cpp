@@ -80,7 +80,7 @@ void Objects::report(std::uint32_t bots, const Smoke& smoke, wire::TeamView& vie
     read_radar(view);
     for (const wire::Thing& thing : lying_) {
         const bool gun = thing.kind == ThingKind::weapon;
-        if (!gun && view.team == wire::Team::t) continue;
+        if (gun ? game::state.mode.gun_game : view.team == wire::Team::t) continue;
         if (any_sees(bots, smoke, V3(thing.pos).raised(4), gun ? kGunRange : kBombRange)) view.things.push_back(thing);
     }
     static const Smoke kClearAir;

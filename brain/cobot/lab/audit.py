@@ -226,8 +226,7 @@ class Auditor:
             if not observers or not self._is_near(seen.slot, seen.pos, TICK_TRAVEL):
                 self._report(seen.time, 0, "knowledge", f"player {seen.slot} was reported without being seen")
             for slot in observers:
-                ours = slot in self._players and self._players[slot].team == view.team
-                if not ours or (slot, seen.slot) not in self._in_view_since:
+                if not self._shares(slot, view) or (slot, seen.slot) not in self._in_view_since:
                     self._report(
                         seen.time, slot, "knowledge", f"reported player {seen.slot} without seeing him"
                     )
@@ -235,6 +234,12 @@ class Auditor:
                     slot, seen.slot
                 ):
                     self._report(seen.time, slot, "sight", f"followed player {seen.slot} out of sight")
+
+    def _shares(self, slot: int, view: TeamView) -> bool:
+        """Whether it is this player's view. In a free-for-all, each has his own."""
+        if view.owner:
+            return slot == view.owner
+        return slot in self._players and self._players[slot].team == view.team
 
     def _could_see(self, slot: int, enemy: int) -> bool:
         """Whether any part of him had a line to the bot at some moment between the last two samples."""
@@ -260,7 +265,7 @@ class Auditor:
         enemies = [
             player
             for player in self._truth.players + self._before.players
-            if player.slot not in self._players or self._players[player.slot].team != view.team
+            if not self._shares(player.slot, view)
         ]
         for sound in view.sounds:
             if sound.kind not in EARSHOT or not view.bodies or not self._samples_are_continuous():

@@ -31,6 +31,7 @@ class Activity(Enum):
     FALL_BACK = auto()
     SAVE = auto()
     HUNT = auto()
+    ROAM = auto()
     RETAKE = auto()
     GUARD = auto()
     GUARD_BOMB = auto()

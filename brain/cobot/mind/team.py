@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from cobot.mind.agent.agent import Agent
-from cobot.mind.agent.options import AGGRESSIVE, CAUTIOUS
+from cobot.mind.agent.options import AGGRESSIVE, CAUTIOUS, RESTLESS
 from cobot.mind.agent.order_writer import Assignment, OrderWriter
 from cobot.mind.intention import IDLE, Intention
 from cobot.mind.mind_setup import MindSetup
 from cobot.mind.squads import RoleOrders, Squads
-from cobot.mind.strategy.missions import plan_for
+from cobot.mind.strategy.missions import mode_of, plan_for
 from cobot.mind.strategy.missions.plan import Tasks
 from cobot.mind.tactics.entries import Entries
 from cobot.mind.team_context import TeamContext
@@ -28,6 +28,7 @@ class TeamMind:
         self.context.teamwork, self._thesis_menu = settings.teamwork, settings.social.menu == "thesis"
         self._squads = Squads(setup, self.context)
         self._plan = plan_for(self.context, self._squads)
+        self._mode = mode_of(self.context.beliefs.game)
         sharer = self._squads.plays.give_gun if self.context.teamwork and not self._thesis_menu else None
         self._writer = OrderWriter(self.context, self._new_agent, settings.aim, sharer)
         self._entries = Entries(self.context, self._squads)
@@ -49,7 +50,7 @@ class TeamMind:
         self._review_plan()
         self._writer.follow_roster()
         role_orders = self._squads.update(beliefs) if self.context.teamwork else RoleOrders()
-        self._entries.update(self._tasks, self._plan.can_turn_back)
+        self._entries.update({} if self._mode.deathmatch else self._tasks, self._plan.can_turn_back)
         if self._entries.turned_back:
             self._plan.turn_back()
             self._tasks = self._plan.tasks()
@@ -58,6 +59,8 @@ class TeamMind:
         return orders, role_orders.notices
 
     def _new_agent(self, slot: int) -> Agent:
+        if self._mode.deathmatch:
+            return Agent(self.context, slot, RESTLESS)
         aggressive = self._squads.aggressive(self.context.beliefs.players[slot])
         return Agent(self.context, slot, AGGRESSIVE if aggressive else CAUTIOUS)
 
@@ -69,6 +72,8 @@ class TeamMind:
         if beliefs.new_round:
             self._planned = False
             self.context.begin()
+        if (mode := mode_of(beliefs.game)) != self._mode:
+            self._mode, self._plan, self._planned = mode, plan_for(self.context, self._squads), False
         if not beliefs.bots:
             return
         if not self._planned:

@@ -16,7 +16,7 @@ def merge(older: Tick, newer: Tick) -> Tick | None:
     if (
         newer.players is not None
         or any(event.kind == EventKind.ROUND_START for event in newer.events)
-        or [view.team for view in older.views] != [view.team for view in newer.views]
+        or [(it.team, it.owner) for it in older.views] != [(it.team, it.owner) for it in newer.views]
     ):
         return None
     views = [_merge_views(old, new, newer.alive) for old, new in zip(older.views, newer.views, strict=True)]

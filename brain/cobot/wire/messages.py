@@ -242,6 +242,10 @@ class Game(Struct, array_like=True, gc=False):
     friendly_fire: bool = False
     allowed: Bits = 0
     score: Score | None = None
+    free_for_all: bool = False
+    respawning: bool = False
+    gun_game: bool = False
+    no_objectives: bool = False
 
 
 class Player(Struct, array_like=True, gc=False):
@@ -355,6 +359,7 @@ class TeamView(Struct, array_like=True, gc=False):
     sounds: Annotated[list[Sound], Meta(max_length=64)] = field(default_factory=list)
     things: Annotated[list[Thing], Meta(max_length=128)] = field(default_factory=list)
     events: Annotated[list[Event], Meta(max_length=512)] = field(default_factory=list)
+    owner: Slot = 0
 
 
 class TruePlayer(Struct, array_like=True, gc=False):
@@ -535,7 +540,7 @@ class Tick(Struct, array_like=True, gc=False, tag=3):
     players: Annotated[list[Player], Meta(max_length=32)] | None = None
     alive: Bits = 0
     events: Annotated[list[Event], Meta(max_length=512)] = field(default_factory=list)
-    views: Annotated[list[TeamView], Meta(max_length=2)] = field(default_factory=list)
+    views: Annotated[list[TeamView], Meta(max_length=32)] = field(default_factory=list)
     areas: Annotated[list[NamedArea], Meta(max_length=4096)] = field(default_factory=list)
 
 

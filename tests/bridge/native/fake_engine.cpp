@@ -157,6 +157,9 @@ enginefuncs_t engine_table() {
         entity->free = 0;
         return entity;
     };
+    api.pfnNumberOfEntities = [] {
+        return static_cast<int>(std::count_if(edicts.begin(), edicts.end(), [](const edict_t& it) { return !it.free; }));
+    };
     api.pfnRemoveEntity = [](edict_t* entity) { entity->free = 1; };
     api.pfnEmitSound = [](edict_t*, int, const char*, float, float, int, int) {};
     api.pfnTraceLine = [](const float* a, const float* b, int, edict_t*, TraceResult* out) { trace(a, b, 0, out); };

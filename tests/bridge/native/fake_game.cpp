@@ -50,6 +50,7 @@ void spawn(edict_t* player) {
     vars.fixangle = 1;
     vars.deadflag = 0;
     vars.health = 100;
+    vars.takedamage = 2;
     vars.maxspeed = 221;
     vars.weapons = 1 << kAk47 | 1 << kKnife;
     send("CurWeapon", player, {1, kAk47, 30});

@@ -247,3 +247,4 @@ def make_way(bot: BotContext) -> Intention | None:
 _SHARED: tuple[Option, ...] = (play_role, close_in, make_way, take_better_gun, recover, trade, ambush)
 AGGRESSIVE = (*_SHARED, join_fight)
 CAUTIOUS = (*_SHARED, fall_back_when_hurt)
+RESTLESS = (close_in, make_way, take_better_gun, recover)  # for a deathmatch, where waiting gains nothing

@@ -23,7 +23,7 @@ from cobot.wire.messages import (
     Vec,
 )
 from cobot.world.navigation.navigator import Navigator
-from cobot.world.rules import has_primary, opponent
+from cobot.world.rules import SIDES, has_primary, opponent
 
 CONTACT_MEMORY = 8.0  # seconds after which a sighting says nothing about where he is
 FRESH_CONTACT = 1.0  # seconds unseen after which seeing him again is news
@@ -102,7 +102,7 @@ class Beliefs:
         if tick.game.bomb_planted and not before.bomb_planted:
             self.bomb, self.planted_at = None, self.now
         if tick.players is not None or tick.alive != self._alive:
-            self._read_scoreboard(tick)
+            self._read_scoreboard(tick, view.owner)
 
         if self.new_round:
             self._check_guns(view.bodies)
@@ -135,16 +135,16 @@ class Beliefs:
         if armed:
             self.guns_carry = any(has_primary(body.weapons) for body in armed)
 
-    def _read_scoreboard(self, tick: Tick) -> None:
+    def _read_scoreboard(self, tick: Tick, alone: int) -> None:
         self.news = True
         self._alive = tick.alive
         if tick.players is not None:
             self.players = {player.slot: player for player in tick.players if player.slot}
-        them = opponent(self.team)
+        them = SIDES if alone else (opponent(self.team),)
         self.enemies = [
             slot
             for slot, player in self.players.items()
-            if player.team == them and tick.alive >> slot - 1 & 1
+            if player.team in them and slot != alone and tick.alive >> slot - 1 & 1
         ]
 
     def _see(self, sightings: list[Sighting]) -> None:

@@ -1,14 +1,17 @@
-"""The team's plan for each kind of map and side."""
+"""The team's plan for each kind of map, side and mode."""
+
+from typing import NamedTuple
 
 from cobot.mind.strategy.missions.attack import Attack
 from cobot.mind.strategy.missions.bomb import BombAttack, BombDefence
+from cobot.mind.strategy.missions.deathmatch import Deathmatch
 from cobot.mind.strategy.missions.defence import Defence
 from cobot.mind.strategy.missions.escort import Escort
 from cobot.mind.strategy.missions.hostages import HostageDefence, Rescue
 from cobot.mind.strategy.missions.hunt import Hunt
 from cobot.mind.strategy.missions.plan import Plan, TeamRelations
 from cobot.mind.team_context import TeamContext
-from cobot.wire.messages import Team
+from cobot.wire.messages import Game, Team
 from cobot.world.atlas import Goal, Mission
 
 _PLANS: dict[tuple[Mission, Team], tuple[type[Attack | Defence], Goal]] = {
@@ -23,9 +26,33 @@ _PLANS: dict[tuple[Mission, Team], tuple[type[Attack | Defence], Goal]] = {
 }
 
 
+class Mode(NamedTuple):
+    """What a plan takes for granted of the server's rules. When that changes, the team needs a new plan."""
+
+    respawning: bool
+    free_for_all: bool
+    no_objectives: bool
+
+    @property
+    def deathmatch(self) -> bool:
+        return self.respawning or self.free_for_all
+
+
+def mode_of(game: Game) -> Mode:
+    return Mode(game.respawning, game.free_for_all, game.no_objectives)
+
+
 def plan_for(context: TeamContext, relations: TeamRelations) -> Plan:
+    mode = mode_of(context.beliefs.game)
+    mission = None if mode.no_objectives else _mission_plan(context, relations)
+    if mode.deathmatch:
+        return Deathmatch(context, relations, mission)
+    return mission or Hunt(context, relations)
+
+
+def _mission_plan(context: TeamContext, relations: TeamRelations) -> Plan | None:
     if known := _PLANS.get((context.atlas.mission, context.team)):
         kind, goal = known
         if objectives := context.objectives(goal):
             return kind(context, relations, objectives)
-    return Hunt(context, relations)
+    return None

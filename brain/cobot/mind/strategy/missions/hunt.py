@@ -12,6 +12,7 @@ from cobot.mind.strategy.missions.plan import Plan, Tasks, TeamRelations
 from cobot.mind.tactics.lanes import Advance
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Item, Pace, State, Throw, Vec
+from cobot.world.compiled import Array
 from cobot.world.rules import HE_RANGE, best_gun, has_primary, holds, opponent
 
 RETHINK_SECONDS = 5.0
@@ -56,12 +57,14 @@ class Hunt(Plan):
         self._advance, self._lives, self._last_sign = None, {}, self.beliefs.now
 
     def tasks(self) -> Tasks:
-        context, beliefs = self.context, self.beliefs
+        beliefs = self.beliefs
         self._lives = {slot: self._lives.get(slot) or HunterState(beliefs.now) for slot in beliefs.bots}
         tasks = {slot: task for slot, bot in beliefs.bots.items() if (task := self._own_task(bot))}
         slots = [slot for slot in beliefs.bots if slot not in tasks]
-        if not slots:
-            return tasks
+        return tasks | self._hunt(slots) if slots else tasks
+
+    def _hunt(self, slots: list[int]) -> Tasks:
+        context, beliefs = self.context, self.beliefs
         if signs := context.threat.recent():
             self._last_sign = beliefs.now
         if (
@@ -71,11 +74,13 @@ class Hunt(Plan):
         ):
             self._advance = Advance(context, Activity.HUNT, self._likeliest(slots[0]), {})
             self._chosen_at = beliefs.now
-        return tasks | self._advance.tasks(slots, beliefs.now - self._last_sign > STEALTHY_SECONDS)
+        return self._advance.tasks(slots, beliefs.now - self._last_sign > STEALTHY_SECONDS)
 
     def _own_task(self, bot: Body) -> Intention | None:
         """What a bot has to do before, or instead of, hunting with the others."""
         context, beliefs, life = self.context, self.beliefs, self._lives[bot.slot]
+        if beliefs.game.gun_game:
+            return None
         weapons = bot.weapons & beliefs.game.allowed
         ways = context.navigator.distances_from(beliefs.spot[bot.slot])[self._their_ground]
         apart = len(ways) > 0 and ways.min() == np.inf  # as some maps keep the teams
@@ -166,14 +171,19 @@ class Hunt(Plan):
         toss = Throw(Item.HEGRENADE, life.lob.point) if there else None
         return Intention(Activity.BOMBARD, Priority.SAFETY, context.node(life.lob.stand), Pace.RUN, toss=toss)
 
-    def _likeliest(self, slot: int) -> int:
-        """A spot the bot can get to that shows it the most of where the enemy may be."""
+    def _likeliest(self, slot: int, among: Array | None = None) -> int:
+        """A spot the bot can get to that shows it the most of where the enemy may be.
+
+        Only the spots that are true in `among` count, unless the bot can get to none of them.
+        """
         context = self.context
         ways = context.navigator.distances_from(self.beliefs.spot[slot])
-        open_spots = np.flatnonzero((ways > 2 * SEARCHED) & (ways < np.inf))
+        fitting, mass = (ways > 2 * SEARCHED) & (ways < np.inf), context.threat.mass
+        if among is not None and (fitting & among).any():
+            fitting, mass = fitting & among, mass * among
+        open_spots = np.flatnonzero(fitting)
         if not len(open_spots):
             return self.beliefs.spot[slot]
-        mass = context.threat.mass
         likely = open_spots[np.argsort(-mass[open_spots], kind="stable")[:12]]
         options = np.concatenate([likely, context.rng.choice(open_spots, 24)])
         shown = context.atlas.sees[options] @ mass + 5 * mass[options] + 1e-3
