@@ -45,7 +45,8 @@ struct Bodies::Impl {
 
     // A number for all who share what this bot sees: its team, or in a free-for-all only itself.
     static std::size_t sharers(int slot) {
-        return static_cast<std::size_t>(game::state.mode.free_for_all ? slot : static_cast<int>(game::player(slot).team));
+        return static_cast<std::size_t>(game::state.mode.free_for_all ? slot
+                                                                      : static_cast<int>(game::player(slot).team));
     }
 
     void list_living() {
@@ -67,6 +68,7 @@ struct Bodies::Impl {
         const bool hit = shot_counter.hit(slot, enemies);
         if (shared.play_settings.truth) truth_observer.on_shot(slot, hit);
         if (shooter.weapon == wire::Item::knife) return;
+        shooter.fired_at = engine::now;
         const bool known = (ours & bit(slot)) != 0;  // Our bots have looked already.
         if (!hit && !(known ? bot(slot).sees_enemy() : ShotCounter::sees_any(slot, enemies, shared.smoke))) return;
         shooter.accuracy.shots += 1;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "combat/buying.h"
+
 namespace cobot {
 namespace {
 
@@ -64,6 +66,7 @@ void Bot::notice_spawn(const FrameState& frame) {
     if (std::exchange(team_, game::player(slot_).team) != game::player(slot_).team) opening_route_ = {};
     due_ = next_command_ = 0;
     life_ = {};
+    life_.spawned_at = engine::now;
     hurt_.reset();
     orders_.clear();
     paths_.clear();
@@ -106,10 +109,13 @@ void Bot::take_orders(const FrameState& frame) {
         life_.fight_orders.fire_at = point_of(order.fire_at);
         life_.pace = order.pace;
         life_.urgent = order.use && order.use->urgent;
+        life_.has_use = order.use.has_value();
+        if (order.drop != wire::Item::none || !order.buy.empty()) life_.given.note_trade(engine::now);
         life_.look_orders = {point_of(order.look), order.alert, order.flash_calls, {}};
         life_.equipment.obey(order, context_for(frame, 0), frame.play_settings.allowed);
     }
     if (frame.play_settings.guided) return;
+    shop_without_brain(frame);
     life_.look_orders = {};
     life_.fight_orders.fire_at.reset();
     life_.pace = wire::Pace::run;
@@ -118,6 +124,26 @@ void Bot::take_orders(const FrameState& frame) {
     } else if (engine::now > life_.patrol_at) {
         life_.route.turn_back(edict_);
     }
+}
+
+void Bot::shop_without_brain(const FrameState& frame) {
+    constexpr double kSettleSeconds = 1;  // The game refuses a purchase just after a spawn.
+    const game::Player& hud = game::player(slot_);
+    if (life_.shopped || !hud.buy_zone || engine::now < life_.spawned_at + kSettleSeconds) return;
+    life_.shopped = true;
+    if (!game::describe().can_buy) return;
+    life_.given.note_trade(engine::now);
+    buy_without_brain(edict_, frame.play_settings.allowed);
+}
+
+// On GunGame's grenade level, and where grenades never run out and it has no better gun than a pistol.
+bool Bot::fights_with_grenades(const FrameState& frame) const {
+    constexpr wire::Item kGrenade = wire::Item::hegrenade;
+    const auto carried = static_cast<std::uint32_t>(edict_->v.weapons);
+    if (!holds(carried, kGrenade) || game::player(slot_).reserve(kGrenade) == 0) return false;
+    if (life_.has_use || life_.route.breaking() || game::state.round.phase == wire::Phase::freeze) return false;
+    if (game::state.mode.gun_game) return life_.given.item() == kGrenade;
+    return game::state.mode.endless_grenades && !has_primary(carried) && holds(frame.play_settings.allowed, kGrenade);
 }
 
 void Bot::notice_damage(const FrameState& frame) {
@@ -200,11 +226,24 @@ MoveCommand Bot::decide(const BotContext& context, const FrameState& frame) {
     MoveCommand command =
         frozen ? MoveCommand{} : life.route.step(edict_, pace, context.mates, random_, context.seconds);
 
+    if (life.given.watch(context.hud, static_cast<std::uint32_t>(edict_->v.weapons), context.now))
+        ++game::state.mode_signs.level_ups;
+    if (fights_with_grenades(frame)) {
+        life.gunfight.targets().choose(context, life.enemies, hand_.view(), GrenadeFight::kReach);
+        const bool throwing = life.grenade_fight.step(context, life.gunfight.targets(), hand_.view(), command);
+        life.travelling = !throwing && !life.route.arrived() && life.pace != wire::Pace::wait;
+        if (life.travelling) life.route.track_progress(edict_, context.seconds);
+        aim_and_fire(context, std::nullopt, command);
+        return command;
+    }
+
+    const std::uint32_t usable =
+        game::state.mode.gun_game ? life.given.usable(context.hud) : frame.play_settings.allowed;
     const bool at_task = life.route.arrived() || (context.hud.has_bomb && context.hud.in_site);
     life.ignores_enemies = life.equipment.ignores_enemies(context) || (life.urgent && at_task);
     if (!life.ignores_enemies) life.gunfight.choose(context, life.enemies, hand_.view());
     life.equipment.prefer(life.style.weapon(life.ignores_enemies ? 0 : life.gunfight.target(), context.now));
-    life.equipment.equip(context, life.gunfight, frame.play_settings.allowed, life.route.breaking(), command);
+    life.equipment.equip(context, life.gunfight, usable, life.route.breaking(), command);
     life.fight_orders.ready = life.equipment.ready(context.now);
     life.fight_orders.hurt = life.attention.hurt(context.now);
     life.fight_orders.occupied =

@@ -8,6 +8,8 @@
 #include "combat/aim/aim_style.h"
 #include "combat/aim/attention.h"
 #include "combat/equipment.h"
+#include "combat/given_weapon.h"
+#include "combat/grenade_fight.h"
 #include "combat/scope.h"
 #include "movement/route_follower.h"
 
@@ -64,6 +66,8 @@ private:
         RouteFollower route;
         Equipment equipment;
         Gunfight gunfight;
+        GivenWeapon given;
+        GrenadeFight grenade_fight;
         AimStyle style;
         Attention attention;
         Scope scope;
@@ -71,8 +75,9 @@ private:
         FightOrders fight_orders;
         LookOrders look_orders;
         wire::Pace pace = wire::Pace::run;
-        double patrol_at = 0, still_since = 0;
+        double spawned_at = 0, patrol_at = 0, still_since = 0;
         bool travelling = false, urgent = false, ignores_enemies = false, routed = false;
+        bool has_use = false, shopped = false;
     };
     template <class T>
     struct Pending {
@@ -83,6 +88,8 @@ private:
     std::uint32_t look(FrameState& frame, std::uint32_t among, SightCheck how);
     BotContext context_for(const FrameState& frame, float seconds);
     void take_orders(const FrameState& frame);
+    void shop_without_brain(const FrameState& frame);
+    bool fights_with_grenades(const FrameState& frame) const;
     void notice_damage(const FrameState& frame);
     MoveCommand decide(const BotContext& context, const FrameState& frame);
     void aim_and_fire(const BotContext& context, std::optional<AimGoal> fight, MoveCommand& command);

@@ -8,6 +8,7 @@
 #include "engine/dropped_guns.h"
 #include "engine/game_mode.h"
 #include "engine/settings.h"
+#include "engine/team_and_money.h"
 #include "engine/text.h"
 #include "engine/user_messages.h"
 #include "link/link.h"
@@ -15,6 +16,7 @@
 #include "roster/commands.h"
 #include "roster/levels.h"
 #include "roster/weapon_rules.h"
+#include "senses/darkness.h"
 
 namespace cobot::host {
 namespace {
@@ -178,6 +180,7 @@ void tick() {
     bridge->link.listen(engine::now);
     if (update_if_changed(bridge->play_settings.guided, bridge->link.ready()))
         bridge->bodies->set_play_settings(bridge->play_settings);
+    team_and_money::refresh();
     bridge->tick_sender.send(*bridge->bodies, bridge->play_settings);
     bridge->awaits_aim = bridge->link.ready() && bridge->bodies->duelling();
     bridge->talk.flush(bridge->link.ready());
@@ -249,6 +252,7 @@ void on_map_start() {
     levels::begin_map();
     look_up_event_ids();
     game::begin_freeze();
+    darkness = Darkness(engine::read_file("maps/" + std::string(engine::text(engine::globals->mapname)) + ".bsp"));
     settings::read();
     reseed();
     apply_settings();
@@ -265,6 +269,7 @@ void on_map_end() {
     bridge->talk = Talk();
     bridge->menus = Menus();
     game::state = {};
+    darkness = {};
     engine::world = nullptr;
 }
 

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "combat/buying.h"
+
 namespace cobot {
 namespace {
 
@@ -15,32 +17,12 @@ constexpr double kPressSeconds = 1.1;  // A hostage ignores a second use within 
 constexpr float kUseRange = 56;        // The game allows 64.
 constexpr float kSidearmRange = 800;   // Within this, drawing a pistol beats reloading.
 
-std::string_view buy_alias(Item item) {
-    switch (item) {
-        case Item::glock18: return "glock";
-        case Item::fiveseven: return "fn57";
-        case Item::elite: return "elites";
-        case Item::mp5navy: return "mp5";
-        case Item::hegrenade: return "hegren";
-        case Item::flashbang: return "flash";
-        case Item::smokegrenade: return "sgren";
-        case Item::vest: return "vest";
-        case Item::vesthelm: return "vesthelm";
-        case Item::defuser: return "defuser";
-        case Item::primammo: return "primammo";
-        case Item::secammo: return "secammo";
-        case Item::c4:
-        case Item::knife: return "";
-        default: return game::weapon_name(item);
-    }
-}
-
 std::string entity_name(Item item) { return "weapon_" + std::string(game::weapon_name(item)); }
 
 std::uint32_t carried(const edict_t* bot) { return static_cast<std::uint32_t>(bot->v.weapons); }
 
 std::uint32_t usable(const edict_t* bot, std::uint32_t allowed) {
-    return carried(bot) & (allowed | 1U << static_cast<unsigned>(Item::knife));
+    return carried(bot) & (allowed | item_bit(Item::knife));
 }
 
 bool fit_to_fire(const game::Player& player, Item item) {
@@ -57,7 +39,7 @@ Item pistol_for_range(const BotContext& context, const Gunfight& gunfight, std::
     const bool too_near =
         held.kind == GunKind::bolt && gunfight.range() < kTooNearToSnipe && context.now < gunfight.last_shot() + 0.5;
     if (gunfight.target() == 0 || !(too_far || too_near)) return Item::none;
-    const Item spare = best_gun(context.hud, weapons & ~(1U << static_cast<unsigned>(held.item)), true);
+    const Item spare = best_gun(context.hud, weapons & ~item_bit(held.item), true);
     return gun(spare).kind == GunKind::pistol ? spare : Item::none;
 }
 
@@ -75,10 +57,7 @@ void Equipment::obey(const wire::Order& order, const BotContext& context, std::u
         pin_pulled_ = 0;
     }
     if (holds(carried(bot), order.drop)) engine::client_command(bot, {"drop", entity_name(order.drop)});
-    for (const Item item : order.buy) {
-        const bool permitted = item >= Item::vest || holds(allowed, item);
-        if (permitted && !buy_alias(item).empty()) engine::client_command(bot, {buy_alias(item)});
-    }
+    for (const Item item : order.buy) buy(bot, item, allowed);
 }
 
 bool Equipment::ignores_enemies(const BotContext& context) const {

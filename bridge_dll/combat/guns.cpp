@@ -1,5 +1,6 @@
 #include "combat/guns.h"
 
+#include <algorithm>
 #include <array>
 
 namespace cobot {
@@ -46,6 +47,12 @@ constexpr std::array<Gun, 37> kByItem = [] {
 }  // namespace
 
 const Gun& gun(Item item) { return kByItem[static_cast<std::size_t>(item)]; }
+
+bool has_primary(std::uint32_t weapons) {
+    return std::any_of(kGuns.begin(), kGuns.end(), [&](const Gun& each) {
+        return each.clip > 0 && each.kind != GunKind::pistol && holds(weapons, each.item);
+    });
+}
 
 Item best_gun(const game::Player& player, std::uint32_t weapons, bool loaded) {
     for (const Item item : wire::kGunsBestFirst) {

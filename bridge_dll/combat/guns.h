@@ -35,6 +35,11 @@ const Gun& gun(wire::Item item);
 // The best of the weapons whose bits are set that the player has rounds for: in the clip if `loaded`.
 wire::Item best_gun(const game::Player& player, std::uint32_t weapons, bool loaded);
 
+// Whether these weapons include a gun other than a pistol.
+bool has_primary(std::uint32_t weapons);
+
+inline std::uint32_t item_bit(wire::Item weapon) { return 1U << static_cast<unsigned>(weapon); }
+
 inline bool holds(std::uint32_t weapons, wire::Item item) {
     return item < wire::Item::vest && ((weapons >> static_cast<unsigned>(item)) & 1U) != 0;
 }

@@ -51,7 +51,7 @@ constexpr int kEverything = 0, kIgnorePlayers = 1, kIgnoreGlass = 0x100;
 }
 constexpr int kMoveTypeLadder = 5;
 constexpr int kSolidNot = 0;
-constexpr int kEffectNoDraw = 128;
+constexpr int kEffectFlashlight = 8, kEffectNoDraw = 128;
 constexpr int kContentsEmpty = -1, kContentsSolid = -2, kContentsSky = -6;
 
 }  // namespace cobot

@@ -51,7 +51,7 @@ ENGINE(pfnCmd_Argc) ENGINE(pfnLoadFileForMe) ENGINE(pfnFreeFile) ENGINE(pfnGetGa
 ENGINE(pfnRunPlayerMove) ENGINE(pfnGetInfoKeyBuffer) ENGINE(pfnInfoKeyValue) ENGINE(pfnSetClientKeyValue)
 ENGINE(pfnGetPlayerUserId) ENGINE(pfnIsDedicatedServer) ENGINE(pfnCVarGetPointer) ENGINE(pfnPrecacheEvent)
 ENGINE(pfnPlaybackEvent) ENGINE(pfnSetFatPVS) ENGINE(pfnCheckVisibility) ENGINE(pfnAddServerCommand)
-ENGINE(pfnGetPlayerAuthId) ENGINE(pfnNumberOfEntities)
+ENGINE(pfnGetPlayerAuthId) ENGINE(pfnNumberOfEntities) ENGINE(pfnPvAllocEntPrivateData)
 
 SIZE(DLL_FUNCTIONS) GAME(pfnGameInit) GAME(pfnKeyValue) GAME(pfnClientConnect) GAME(pfnClientDisconnect)
 GAME(pfnClientKill) GAME(pfnClientPutInServer) GAME(pfnClientCommand) GAME(pfnServerActivate) GAME(pfnServerDeactivate)

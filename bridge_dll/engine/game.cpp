@@ -91,6 +91,11 @@ void leave(int slot) {
     state.scoreboard_changed = true;
 }
 
+void set_team(int slot, wire::Team team) {
+    state.scoreboard_changed |= player(slot).team != team;
+    player(slot).team = team;
+}
+
 bool departed(int slot) {
     return player(slot).in_game && (engine::api.pfnGetPlayerUserId(engine::edict(slot)) != player(slot).userid ||
                                     engine::user_info(slot, "name").empty());
@@ -134,7 +139,8 @@ wire::Game describe() {
     wire::Game game;
     game.round = round.number;
     game.phase = round.phase;
-    const bool overtime = round.phase == wire::Phase::live && !round.bomb_planted && engine::now > round.ends + kOvertime;
+    const bool overtime =
+        round.phase == wire::Phase::live && !round.bomb_planted && engine::now > round.ends + kOvertime;
     game.time_left = seconds_until(overtime ? engine::now + kEndlessRound : round.ends);
     game.bomb_planted = round.bomb_planted;
     game.bomb_time_left = round.bomb_planted ? seconds_until(round.bomb_explodes) : 0;

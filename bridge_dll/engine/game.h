@@ -54,6 +54,7 @@ struct Player {
     bool helmet = false, kit = false, buy_zone = false, in_site = false, has_bomb = false, vip = false;
     double bar_until = kNever;  // When the plant or the defusal on its progress bar is done
     double died_at = kNever;    // In this round, until we have seen whether he respawns
+    double fired_at = kNever;   // When his muzzle last flashed
     Flash flash;
     Damage damage;
     Accuracy accuracy;
@@ -86,6 +87,7 @@ struct Round {
 // As in wire::Game. engine/game_mode.h keeps it up to date.
 struct Mode {
     bool free_for_all = false, respawning = false, gun_game = false, no_objectives = false;
+    bool endless_grenades = false;
 };
 
 // What has been seen on this map that tells of its mode.
@@ -142,6 +144,7 @@ wire::Item weapon_named(std::string_view name);
 // Keeps up with who is on the server: plugins and the game add their bots without telling us.
 void enter(int slot);
 void leave(int slot);
+void set_team(int slot, wire::Team team);
 bool departed(int slot);  // True if the player whom we last saw enter this slot is no longer in it
 void scan_slots();
 void find_players();  // Those who joined before we were loaded. We learn their sides when they next spawn.

@@ -84,19 +84,20 @@ void forget_spent_bomb() {
 void update_mode() {
     // CSDM has an mp_freeforall of its own where the game has none.
     static engine::Cvar free_for_all("mp_freeforall"), forced_respawn("mp_forcerespawn"), csdm("csdm_active");
-    static engine::Cvar gun_game("gg_enabled", -1), gun_game_respawn("gg_dm");
+    static engine::Cvar gun_game("gg_enabled", -1), gun_game_respawn("gg_dm"), grenades("mp_infinite_grenades");
     count_respawns();
     find_objectives();
     forget_spent_bomb();
 
     Mode& mode = state.mode;
     const float plugin = gun_game.value();
-    const bool respawns = forced_respawn.value() > 0 || csdm.value() != 0 || state.mode_signs.respawns >= kEnoughSigns ||
-                          (plugin > 0 && gun_game_respawn.value() != 0);
+    const bool respawns = forced_respawn.value() > 0 || csdm.value() != 0 ||
+                          state.mode_signs.respawns >= kEnoughSigns || (plugin > 0 && gun_game_respawn.value() != 0);
     mode.free_for_all = unless_forced(settings::free_for_all, free_for_all.value() != 0);
     mode.respawning = unless_forced(settings::respawning, respawns);
     mode.gun_game =
         unless_forced(settings::gungame, plugin < 0 ? state.mode_signs.level_ups >= kEnoughSigns : plugin > 0);
+    mode.endless_grenades = grenades.value() > 0;
     mode.no_objectives =
         mode.free_for_all || mode.gun_game || unless_forced(settings::ignore_objectives, !objective_ends_rounds());
 }

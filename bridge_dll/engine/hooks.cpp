@@ -1,6 +1,7 @@
 #include "engine/hooks.h"
 
 #include "engine/game.h"
+#include "engine/team_and_money.h"
 #include "engine/user_messages.h"
 #include "senses/name_trace.h"
 
@@ -61,6 +62,7 @@ void hook_engine(enginefuncs_t& table) {
     hook<&Table::pfnWriteString, user_messages::write_text>(table);
     hook<&Table::pfnMessageEnd, user_messages::end>(table);
     hook<&Table::pfnTraceLine, skip_name_trace, When::instead>(table);
+    hook<&Table::pfnPvAllocEntPrivateData, team_and_money::on_record>(table);
     hook<&Table::pfnEmitSound, sound>(table);
     hook<&Table::pfnPlaybackEvent, event>(table);
     hook<&Table::pfnCmd_Argc, word_count, When::instead>(table);

@@ -144,7 +144,9 @@ struct enginefuncs_t {
     void (*pfnCVarRegister)(cvar_t*);
     Unused pad57[3];
     void (*pfnCVarSetString)(const char* name, const char* value);
-    Unused pad61[4];
+    Unused pad61[2];
+    void* (*pfnPvAllocEntPrivateData)(edict_t*, std::int32_t bytes);
+    Unused pad64;
     void (*pfnFreeEntPrivateData)(edict_t*);
     const char* (*pfnSzFromIndex)(int);
     int (*pfnAllocString)(const char*);

@@ -6,6 +6,7 @@
 
 #include "engine/game.h"
 #include "engine/radio.h"
+#include "engine/team_and_money.h"
 #include "engine/text.h"
 
 namespace cobot::user_messages {
@@ -40,8 +41,12 @@ void team_info(const Message& it) {
     if (slot == 0) return;
     const Team team = it.text == "TERRORIST" ? Team::t : it.text == "CT" ? Team::ct : Team::none;
     if (team != Team::none) game::enter(slot);
-    state.scoreboard_changed |= game::player(slot).team != team;
-    game::player(slot).team = team;
+    game::set_team(slot, team);
+}
+
+void money(const Message& it) {
+    it.player().money = std::max(0, it.at(0));
+    team_and_money::locate(it.to);
 }
 
 void team_score(const Message& it) {
@@ -264,7 +269,7 @@ constexpr std::array<std::pair<const char*, Reader>, 23> kReaders{{
     {"ShowMenu", text_menu},
     {"VGUIMenu", graphical_menu},
     {"BombPickup", [](const Message&) { state.radar.bomb = game::Radar::Bomb::unseen; }},
-    {"Money", [](const Message& it) { it.player().money = std::max(0, it.at(0)); }},
+    {"Money", money},
     {"ArmorType", [](const Message& it) { it.player().helmet = it.at(0) != 0; }},
     // A helmet goes with the last of the armour, as at a restart, and no ArmorType says so.
     {"Battery", [](const Message& it) { it.player().helmet &= it.at(0) > 0; }},

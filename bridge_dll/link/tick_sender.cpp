@@ -62,7 +62,7 @@ void TickSender::send(Bodies& bodies, const PlaySettings& play_settings) {
     }
     tick_.time = static_cast<float>(now);
     tick_.game = game::describe();
-    tick_.game.allowed = play_settings.allowed;
+    tick_.game.allowed = state.mode.gun_game ? ~0U : play_settings.allowed;
     tick_.alive = alive_bits();
     tick_.players.reset();
     if (std::exchange(state.scoreboard_changed, false)) tick_.players = scoreboard();

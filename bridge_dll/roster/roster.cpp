@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/amx_mod_x.h"
 #include "engine/settings.h"
 #include "engine/text.h"
 
@@ -40,8 +41,15 @@ int others_in_quota() {
     return count_players([](int, const game::Player& it) { return !it.ours() && it.team != Team::none; });
 }
 
-Team preferred_team(const BotSpec& spec) {
-    return spec.team != Team::none ? spec.team : static_cast<Team>(settings::join_team.whole());
+// Valve's game takes our bots for humans, so humans_join_team is hidden from it for the length of the command. Setting
+// the cvar would be announced to every player.
+void ask_to_join(int slot, std::string_view choice) {
+    static engine::Cvar humans_side("humans_join_team");
+    static std::string any = "any";
+    cvar_t* rule = humans_side.find();
+    auto* const kept = rule != nullptr ? std::exchange(rule->string, any.data()) : nullptr;
+    engine::client_command(engine::edict(slot), {"jointeam", choice});
+    if (rule != nullptr) rule->string = kept;
 }
 
 std::string why_no_side(game::JoinRefusal refusal) {
@@ -59,6 +67,7 @@ void Roster::begin_map(std::uint32_t seed) {
     names_ = names::load();
     map_began_ = humans_last_alive_ = engine::now;
     backoff_ = {};
+    side_asked_ = forced_side_ = Team::none;
 }
 
 void Roster::end_map() {
@@ -126,7 +135,7 @@ int Roster::target_count() const {
     if (settings::quota_mode.whole() == kMatch) bots *= count_players(playing_human);
     const int others = count_players([](int, const game::Player& it) { return it.connected && !it.ours(); });
     const int kept = settings::autovacate.on() ? settings::autovacate_keep_slots.whole() : 0;
-    return std::max(0, std::min(bots, engine::max_slots() - others - kept));
+    return std::max(0, std::min(bots, engine::max_slots() - others - kept - amx_mod_x::reserved_slots()));
 }
 
 int Roster::next_to_kick(bool any_dead) const {
@@ -169,7 +178,24 @@ std::string Roster::join_problem() const {
            std::to_string(seconds) + " s";
 }
 
+// After swapteams all the bots are on the other side, and the next one belongs there too.
+void Roster::follow_side_swap() {
+    const auto asked = static_cast<Team>(settings::join_team.whole());
+    if (std::exchange(side_asked_, asked) != asked) forced_side_ = asked;
+    if (asked == Team::none) return;
+    const auto forced_bots = [&](Team side) {
+        return count_players([&](int slot, const game::Player& it) {
+            return at(slot) != nullptr && at(slot)->team == Team::none && it.team == side;
+        });
+    };
+    const Team other = forced_side_ == Team::t ? Team::ct : Team::t;
+    if (forced_bots(forced_side_) == 0 && forced_bots(other) > 0) forced_side_ = other;
+}
+
+Team Roster::preferred_team(const BotSpec& spec) const { return spec.team != Team::none ? spec.team : forced_side_; }
+
 bool Roster::maintain_quota(Bodies& bodies) {
+    follow_side_swap();
     bool busy = false;
     for (int slot = 1; slot <= engine::max_slots(); ++slot) {
         if (at(slot) == nullptr) continue;
@@ -274,7 +300,7 @@ void Roster::join(int slot) {
         return;
     } else {
         const bool either = bot.attempts > kAttemptsAtOneSide && preferred_team(bot.spec) == Team::none;
-        engine::client_command(engine::edict(slot), {"jointeam", either ? "5" : bot.joining == Team::t ? "1" : "2"});
+        ask_to_join(slot, either ? "5" : bot.joining == Team::t ? "1" : "2");
     }
     // Sent again once the side is confirmed, in case a plugin put the bot on it. The game ignores a second class.
     engine::client_command(engine::edict(slot), {"joinclass", std::to_string(1 + bot.order % 4)});

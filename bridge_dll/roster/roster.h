@@ -71,6 +71,8 @@ private:
     bool anyone_leaving() const;
     int target_count() const;
     int count_for_quota() const;  // Our bots and, in fill mode, everyone else on a side
+    void follow_side_swap();
+    wire::Team preferred_team(const BotSpec& spec) const;
     int side_size(wire::Team team) const;
     bool name_taken(const std::string& name) const;
     std::string pick_name();
@@ -91,8 +93,10 @@ private:
     std::mt19937 random_;
     int bots_created_ = 0;
     double map_began_ = 0, humans_last_alive_ = 0;
-    bool admin_added_ = false;  // An admin's add does not wait for cobot_join_delay.
-    bool sides_upset_ = false;  // A dead bot has left the smaller side.
+    bool admin_added_ = false;                   // An admin's add does not wait for cobot_join_delay.
+    bool sides_upset_ = false;                   // A dead bot has left the smaller side.
+    wire::Team side_asked_ = wire::Team::none;   // cobot_join_team
+    wire::Team forced_side_ = wire::Team::none;  // The same, or the other once the sides have been swapped
     JoinBackoff backoff_;
 };
 

@@ -1,5 +1,7 @@
 #include "senses/sight.h"
 
+#include "senses/darkness.h"
+
 namespace cobot {
 namespace {
 
@@ -82,6 +84,20 @@ bool View::sees(V3 point, Occluder& occluder) const {
     return false;
 }
 
+bool View::makes_out(edict_t* player) const {
+    constexpr float kInvisible = 10, kPlain = 100;  // Opacities, of 255
+    constexpr float kFaintRange = 15;               // Units from which he shows, for each step of opacity between those
+    constexpr float kArmsLength = 80;
+    constexpr double kMuzzleFlash = 0.3;  // Seconds
+    const entvars_t& vars = player->v;
+    const float range = (origin(player) - eye_).length();
+    if (vars.rendermode != 0 && vars.renderamt < kPlain && range > (vars.renderamt - kInvisible) * kFaintRange)
+        return false;
+    const bool lit = (vars.effects & kEffectFlashlight) != 0 ||
+                     engine::now < game::player(engine::slot_of(player)).fired_at + kMuzzleFlash;
+    return lit || range < kArmsLength || !darkness.hides(player, eye_);
+}
+
 V3 part_of(V3 origin, bool ducking, BodyPart part, V3 from) {
     const V3 chest = origin.raised(ducking ? 5 : 4);
     switch (part) {
@@ -145,7 +161,7 @@ std::uint32_t VisibleEnemies::look(const View& view, std::uint32_t among, SightC
             showing = !seen_[static_cast<std::size_t>(slot)].occluder.hides_player(view.eye(), eye(enemy), now);
         }
         if (showing) nearly_visible_ |= bit(slot);
-        if (showing && find_part(view, slot, how)) {
+        if (showing && find_part(view, slot, how) && view.makes_out(enemy)) {
             if ((before & bit(slot)) == 0) seen_[static_cast<std::size_t>(slot)].since = last_glance_ = now;
             in_view_ |= bit(slot);
         } else {

@@ -1,4 +1,4 @@
-// What a bot sees: within its view, and not through walls, smoke or a flash.
+// What a bot sees: within its view, and not through walls, smoke, a flash or darkness.
 #pragma once
 
 #include <array>
@@ -45,6 +45,8 @@ public:
     bool sees(V3 point) const;
     // The same, trying `occluder` first, and leaving in it whatever was in the way.
     bool sees(V3 point, Occluder& occluder) const;
+    // Whether a player who is in line would show, and is neither too faintly drawn nor lost in the dark.
+    bool makes_out(edict_t* player) const;
 
 private:
     edict_t* bot_;

@@ -26,6 +26,7 @@ add_executable(codec_tool $<TARGET_OBJECTS:codec> codec_tool.cpp)  # Of a templa
 add_executable(fake_engine fake_engine.cpp)
 file(GLOB combat "${bridge}/combat/*.cpp" "${bridge}/combat/aim/*.cpp")
 add_executable(shooting_range shooting_range.cpp ${combat} "${bridge}/senses/duels.cpp" "${bridge}/senses/sight.cpp"
+                              "${bridge}/senses/darkness.cpp" "${bridge}/engine/amx_mod_x.cpp"
                               "${bridge}/engine/engine.cpp" "${bridge}/engine/game.cpp" "${bridge}/engine/text.cpp")
 set_target_properties(shooting_range PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_library(fake_game MODULE fake_game.cpp)

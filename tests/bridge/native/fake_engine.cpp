@@ -158,7 +158,8 @@ enginefuncs_t engine_table() {
         return entity;
     };
     api.pfnNumberOfEntities = [] {
-        return static_cast<int>(std::count_if(edicts.begin(), edicts.end(), [](const edict_t& it) { return !it.free; }));
+        return static_cast<int>(
+            std::count_if(edicts.begin(), edicts.end(), [](const edict_t& it) { return !it.free; }));
     };
     api.pfnRemoveEntity = [](edict_t* entity) { entity->free = 1; };
     api.pfnEmitSound = [](edict_t*, int, const char*, float, float, int, int) {};
@@ -186,6 +187,10 @@ enginefuncs_t engine_table() {
     };
     api.pfnCVarSetString = set_cvar;
     api.pfnCVarGetPointer = [](const char* name) { return cvars.count(name) != 0 ? cvars[name].cvar : nullptr; };
+    api.pfnPvAllocEntPrivateData = [](edict_t* entity, std::int32_t bytes) {
+        static std::array<std::vector<char>, 33> records;
+        return entity->pvPrivateData = (records.at(slot_of(entity)) = std::vector<char>(bytes)).data();
+    };
     api.pfnFreeEntPrivateData = [](edict_t* entity) { entity->pvPrivateData = nullptr; };
     api.pfnSzFromIndex = [](int id) { return strings.at(id).c_str(); };
     api.pfnAllocString = keep_string;
@@ -314,6 +319,28 @@ void add_own_commands() {
     };
     commands["press"] = [] { named_edict()->v.button = static_cast<int>(number(2)); };        // SLOT BUTTONS
     commands["push"] = [] { named_edict()->v.velocity[2] = static_cast<float>(number(2)); };  // SLOT UPWARD_SPEED
+    commands["draw"] = [] {                                                                   // SLOT MODE OPACITY
+        named_edict()->v.rendermode = static_cast<int>(number(2));
+        named_edict()->v.renderamt = static_cast<float>(number(3));
+    };
+    commands["takedamage"] = [] { named_edict()->v.takedamage = static_cast<float>(number(2)); };
+    commands["weapons"] = [] { named_edict()->v.weapons = static_cast<int>(number(2)); };  // SLOT BITS
+    commands["litter"] = [] {  // CLASS MODEL SECONDS_TO_STAY
+        entvars_t& vars = engine_table().pfnCreateEntity()->v;
+        vars.classname = keep_string(words.at(1).c_str());
+        vars.model = keep_string(words.at(2).c_str());
+        vars.nextthink = static_cast<float>(now + number(3));
+    };
+    commands["lasting"] = [] {
+        for (const edict_t& it : edicts) {
+            if (it.v.nextthink > now) std::cout << strings.at(it.v.model) << '\n';
+        }
+    };
+    commands["cvar"] = [] {  // NAME VALUE: one that the game lacks
+        static std::deque<cvar_t> added;
+        cvars[words.at(1)] = {&added.emplace_back(), ""};
+        set_cvar(words[1].c_str(), words.at(2).c_str());
+    };
     commands["wall"] = [] { wall = static_cast<float>(number(1)); };
     commands["refuse_clients"] = [] { refusals = static_cast<int>(number(1)); };
     commands["silent_drops"] = [] { silent_drops = true; };
@@ -348,7 +375,7 @@ void execute(const std::string& line) {
 int main(int /*count*/, char** arguments) {
     library = open_library(arguments[1]);
     globals.maxClients = 32;
-    globals.maxEntities = 64;
+    globals.maxEntities = 250;  // The bridge keeps 200 spare.
     add_own_commands();
     const enginefuncs_t full = engine_table();
     std::vector<void*> table(158);

@@ -16,6 +16,7 @@ globalvars_t* globals;
 edict_t* world;
 std::map<std::string, int> message_ids;
 int swallowed_joins = 0;
+bool keeps_records = false;  // Off, so that a message on request need not agree with them
 unsigned int last_seed = 0;
 
 void print(const std::string& line) { api.pfnServerPrint((line + "\n").c_str()); }
@@ -31,8 +32,16 @@ void send(const char* name, edict_t* to, std::initializer_list<int> numbers, con
     api.pfnMessageEnd();
 }
 
+struct Record {
+    std::array<int, 5> others;
+    int team, money;
+};
+
+Record& record_of(edict_t* player) { return *static_cast<Record*>(player->pvPrivateData); }
+
 void set_team(edict_t* player, int team) {
     player->v.playerclass = team;
+    if (player->pvPrivateData != nullptr) record_of(player).team = team;
     send("TeamInfo", nullptr, {slot_of(player)}, team == 1 ? "TERRORIST" : team == 2 ? "CT" : "UNASSIGNED");
 }
 
@@ -54,6 +63,7 @@ void spawn(edict_t* player) {
     vars.maxspeed = 221;
     vars.weapons = 1 << kAk47 | 1 << kKnife;
     send("CurWeapon", player, {1, kAk47, 30});
+    if (keeps_records) record_of(player).money = 800;
     send("Money", player, {800, 0});
 }
 
@@ -61,6 +71,9 @@ void client_command(edict_t* player) {
     std::string line = "command " + std::to_string(slot_of(player));
     for (int i = 0; i < api.pfnCmd_Argc(); ++i) line += " [" + word(i) + "]";
     print(line);
+    const cvar_t* humans_side = api.pfnCVarGetPointer("humans_join_team");
+    if (word(0) == "jointeam" && humans_side != nullptr && humans_side->string == std::string("CT") && whole(1) == 1)
+        return;
     if (word(0) == "jointeam" && swallowed_joins-- <= 0) set_team(player, whole(1) == 5 ? 2 : whole(1));
     if (word(0) == "joinclass" && player->v.playerclass != 0 && player->v.maxspeed == 0) spawn(player);
 }
@@ -112,6 +125,12 @@ void initialise() {
     add_command("sound", [] { api.pfnEmitSound(world + whole(1), 0, api.pfnCmd_Argv(2), 1, 0.8F, 0, 100); });
     add_command("swallow_joins", [] { swallowed_joins = whole(1); });
     add_command("slay", [] { kill(world + whole(1)); });
+    add_command("keep_records", [] { keeps_records = true; });
+    add_command("revive", [] { spawn(world + whole(1)); });
+    add_command("move", [] { set_team(world + whole(1), whole(2)); });
+    add_command("poke", [] {
+        record_of(world + whole(1)) = {{}, whole(2), whole(3)};
+    });  // As a plugin does: unannounced
     add_command("last_seed", [] { print(std::to_string(last_seed)); });
     add_command("create",
                 [] { print(api.pfnCreateNamedEntity(api.pfnAllocString(api.pfnCmd_Argv(1))) ? "made" : "none"); });
@@ -139,6 +158,7 @@ EXPORT int GetEntityAPI(DLL_FUNCTIONS* table, int /*version*/) {
     table->pfnKeyValue = [](edict_t*, KeyValueData* pair) { print(std::string("key ") + pair->szKeyName); };
     table->pfnClientConnect = [](edict_t*, const char*, const char*, char*) { return 1; };
     table->pfnClientPutInServer = [](edict_t* player) {
+        api.pfnPvAllocEntPrivateData(player, sizeof(Record));
         player->v.health = player->v.maxspeed = 0;
         player->v.playerclass = 0;
     };
@@ -156,5 +176,5 @@ EXPORT int GetEntityAPI(DLL_FUNCTIONS* table, int /*version*/) {
     return 1;
 }
 
-EXPORT void player(entvars_t* vars) { vars->pContainingEntity->pvPrivateData = vars; }
+EXPORT void player(entvars_t* vars) { api.pfnPvAllocEntPrivateData(vars->pContainingEntity, sizeof(Record)); }
 EXPORT void func_door(entvars_t* /*vars*/) { print("constructed func_door"); }

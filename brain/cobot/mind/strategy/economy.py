@@ -27,6 +27,7 @@ SAVED_FOR_RIFLE = 600  # towards the next rifle, kept back from grenades
 RICH = 5500  # from which a bot buys the gun that it likes, and not just the best for the money
 RETRY_SECONDS = 1.0  # after which a purchase should have arrived
 MOST_TRIES = 5
+WINDFALL = 1500  # that a plugin hands a bot in the buy zone, after which it shops again
 REFUSAL_ROUNDS = 5  # after which a plugin may have changed its mind
 GIFT_RANGE = 400.0
 GIFT_SECONDS = 1.5  # to buy the gun and face the mate
@@ -142,7 +143,9 @@ class Economy:
         beliefs = self._context.beliefs
         if not bot.state & State.BUY_ZONE or bot.state & State.VIP:
             return [], Item.NONE
-        last = self._ordered.get(bot.slot, Purchase(-1e9, 0, [], 0))
+        last = self._ordered.get(bot.slot)
+        if last is None or bot.money >= last.money + WINDFALL:
+            last = Purchase(-1e9, 0, [], 0)
         gift = self._gifts.get(bot.slot)
         if gift and beliefs.now >= gift[1] and has_primary(bot.weapons):
             del self._gifts[bot.slot]
