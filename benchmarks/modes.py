@@ -5,11 +5,10 @@ python benchmarks/modes.py DIR de_dust2 team --against yapb:3 --minutes 30
 
 import argparse
 import json
+import time
 from functools import partial
 from math import dist
 from pathlib import Path
-
-import numpy as np
 
 from cobot.lab.matches import game
 from cobot.lab.matches.accuracy import read_accuracy
@@ -66,21 +65,22 @@ class Meter:
 def play(spec: MatchSpec, minutes: float) -> dict[str, object]:
     meter = Meter()
     brain = partial(match_daemon, spec, hooks=Hooks(meter.note, meter.observe))
-    with running_server(spec, prepare(spec), brain) as (server, daemon):
-        assert daemon
+    with running_server(spec, prepare(spec), brain) as (server, _):
         board = game.start_game(server, spec.sides, spec.cvars)
+        began = time.process_time()
         for _ in range(round(minutes * 60)):
             board.read(play_a_second(server))
         ours = [player for player in board.players.values() if player.team == spec.side]
         return {
             "kills": sum(player.kills for player in ours),
             "deaths": sum(player.deaths for player in ours),
+            "their_kills": sum(player.kills for player in board.players.values() if player not in ours),
             "rounds": [each.outcome for each in board.rounds],
             "still_share": round(meter.still / meter.samples, 3),
             "longest_still_s": round(meter.longest_still, 1),
             "kills_of_the_just_spawned": meter.fresh_kills,
             "hit_rate": read_accuracy(server, board)[spec.side].shares["hit_rate"],
-            "tick_p99_ms": round(float(np.percentile(daemon.timings.values(), 99)), 2),
+            "brain_cpu_share": round((time.process_time() - began) / 60 / minutes, 3),
             "faults": meter.faults + [line for line in server.lines if "internal fault" in line],
         }
 

@@ -68,7 +68,7 @@ def test_a_round_may_outlast_its_clock_and_its_bomb(start, brain):
 
 def test_in_a_free_for_all_a_bot_fights_its_own_side_and_shares_nothing(start, brain):
     engine = with_bots(start, "ct", "ct", "ct", free_for_all="on", difficulty="expert")
-    engine.do("place 1 0 0 0", "place 2 400 0 0", "place 3 -4000 0 180", "show_moves")
+    engine.do("place 1 0 0 0", "place 2 400 0 0", "place 3 -4000 0 180", "wall -2000", "show_moves")
     brain.heard.clear()
     engine.do("event ak47 2 0 0 0 0")
     assert fired(line for line in engine.run(1.5) if line.startswith("move 1 "))
