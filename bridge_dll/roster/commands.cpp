@@ -152,8 +152,7 @@ void Commands::status(const Words& /*words*/) {
     reply(std::string("version ") + host::kVersion + ", protocol " + std::to_string(wire::kVersion));
     reply(std::to_string(roster_.count()) + " bots, quota " + settings::quota.text() + " (" +
           current_choice(settings::quota_mode) + "), difficulty " + levels::difficulty() + ", weapons " +
-          current_choice(settings::weapon_mode));
-    reply("mode: " + game::mode_name());
+          current_choice(settings::weapon_mode) + "; mode: " + game::mode_name());
     reply(roster_.join_problem());
     reply(brain_status_.empty() ? "looking for the brain at " + settings::brain.text() : brain_status_);
 }

@@ -46,7 +46,7 @@ def test_cvars_of_the_game_and_its_plugins_tell_the_mode_unless_ours_force_it(st
         engine.do(f"{name} 0")
     forced = ("mp_freeforall 1", "cobot_free_for_all off", "cobot_respawning 1", "cobot_ignore_objectives on")
     assert mode_after(engine, brain, *forced) == {"respawning", "no_objectives"}
-    assert "[CO-Bot] mode: respawning, no objectives" in engine.do("cobot_status")
+    assert engine.do("cobot_status")[1].endswith("; mode: respawning, no objectives")
 
 
 def test_respawning_is_recognised_by_itself_until_a_bot_stays_dead(start, brain):
