@@ -29,7 +29,6 @@ from cobot.wire.messages import (
     Game,
     Item,
     Mate,
-    NoticeKind,
     Order,
     Phase,
     Player,
@@ -103,7 +102,7 @@ class Scene:
         for _ in range(6):
             self.human_x += advance / 6
             self.tick(enemy=True)
-        self.tick(seconds=30)
+        self.tick(seconds=60)
         self.human_x = 0.0
         return opening, answered
 
@@ -131,7 +130,6 @@ def test_roles_last_from_contact_until_the_fight_breaks_off():
     orders = scene.tick(enemy=True)
     assert sorted(orders.roles.values()) == [Role.STORM, Role.SUPPRESS]
     assert orders.focus == {ASH: THERE, BOLT: THERE}
-    assert not orders.say and not orders.notices
     assert scene.tick(seconds=2).roles == orders.roles
     assert scene.tick(seconds=2).roles == {}
     assert len(scene.noted(Negotiation)) == 1
@@ -190,15 +188,6 @@ def test_a_trickster_too_hurried_to_play_any_role_commits_no_false_action():
     assert not any(isinstance(event, FalseAction) for event in events)
 
 
-def test_a_player_is_told_the_place_and_a_role_by_chat_and_radio():
-    orders = Scene().tick(enemy=True)
-    assert orders.say == {ASH: "Sam?: hold and cover us! Enemy at Long A, 1 of us storm. Answer by radio."}
-    assert orders.radio == {ASH: "coverme"}
-    (notice,) = orders.notices
-    assert (notice.kind, notice.slot, notice.userid) == (NoticeKind.MENU, HUMAN, 13)
-    assert "1. Roger" in notice.text
-
-
 @pytest.mark.parametrize(
     ("answer", "advance", "change"),
     [
@@ -244,7 +233,6 @@ def test_with_plays_an_encounter_is_followed_but_not_negotiated_or_learned_from(
 def test_with_plays_a_player_is_asked_covered_and_judged_too():
     scene = Scene(menu="plays", play_roles={ASH: Role.STORM, BOLT: Role.SUPPRESS})
     opening, answered = scene.fight(radio("coverme"), advance=0)
-    assert opening.say == {ASH: "Sam?: hold and cover us! Enemy at Long A, 1 of us storm. Answer by radio."}
     assert (opening.roles, answered.roles) == ({}, {ASH: Role.SUPPRESS, BOLT: Role.SUPPRESS})
     assert scene.trust() < 0.5
 
@@ -253,34 +241,16 @@ def test_a_baseline_of_one_role_holds_with_plays_too():
     assert Scene(menu="plays", roles="storm").tick(enemy=True).roles == {ASH: Role.STORM, BOLT: Role.STORM}
 
 
-def test_cobot_trust_shows_the_players_standing_and_the_society_holds_no_id():
+def test_the_society_holds_no_id_or_name_of_a_player():
     scene = Scene()
     scene.fight(menu(1))
-    (notice,) = scene.tick(Event(EventKind.TRUST_QUERY, actor=HUMAN)).notices
-    assert (notice.kind, notice.slot) == (NoticeKind.CONSOLE, HUMAN)
-    assert "61%  61%  Sam?" in notice.text
-    assert scene.tick(Event(EventKind.TRUST_QUERY, actor=ENEMY)).notices == []
     stored = str(scene.society.take_changes())
     assert "human:" in stored and ID not in stored and "Sam" not in stored
 
 
-def test_two_minutes_of_contacts_and_plans_are_not_spam():
-    scene, lines, menus = Scene(), 0, 0
-    for second in range(120):
-        scene.squads.announce("Rush B")
-        orders = scene.tick(enemy=second % 5 == 0, seconds=1)
-        lines, menus = lines + len(orders.say), menus + len(orders.notices)
-    assert 3 <= menus <= 5 < lines <= 8
-
-
-def test_a_player_can_ask_to_be_left_alone():
+@pytest.mark.parametrize(("answer", "offers"), [(menu(4), 10), (None, 4), (menu(5), 1)])
+def test_a_player_who_ignores_offers_gets_fewer_and_he_can_stop_them(answer, offers):
     scene = Scene()
-    scene.fight(menu(5))
-    assert scene.fight()[0].notices == []
-
-
-@pytest.mark.parametrize(("human", "said"), [(True, {ASH: "Rush B"}), (False, {})])
-def test_the_plan_is_said_only_for_a_human(human, said):
-    scene = Scene(human=human)
-    scene.squads.announce("Rush B")
-    assert scene.tick().say == said
+    for _ in range(10):
+        scene.fight(answer)
+    assert len(scene.squads.offers.offered) == offers

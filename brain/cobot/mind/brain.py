@@ -10,9 +10,10 @@ from cobot.mind.free_for_all import LoneMinds
 from cobot.mind.mind_setup import MindSetup
 from cobot.mind.settings import TeamSettings
 from cobot.mind.solo import SoloMinds
+from cobot.mind.talk.audience import Audience
 from cobot.mind.team import TeamMind
 from cobot.social.society import Society
-from cobot.wire.messages import MAX_PLAYERS, Orders, Player, Team, Tick
+from cobot.wire.messages import MAX_PLAYERS, NamedArea, Orders, Player, Team, Tick
 from cobot.world.atlas import Atlas
 from cobot.world.rules import SIDES
 
@@ -31,10 +32,18 @@ class Brain:
         """`custom` makes a side's mind in place of TeamMind."""
         self._sides: dict[Team, TeamMind | SoloMinds] = {}
         self._alone: dict[Team, LoneMinds] = {}
+        self._areas: list[NamedArea] = []
+        self._audience = Audience(atlas, society, settings[Team.T].languages | settings[Team.CT].languages)
         for team in SIDES:
             usual = TeamMind if settings[team].teamwork else SoloMinds
             setup = MindSetup(
-                team, atlas, settings[team], society, np.random.default_rng([seed, team]), journal
+                team,
+                atlas,
+                settings[team],
+                society,
+                np.random.default_rng([seed, team]),
+                journal,
+                areas=self._areas,
             )
             self._sides[team] = custom[team](setup) if custom and team in custom else usual(setup)
             self._alone[team] = LoneMinds(setup, (custom or {}).get(team, TeamMind))
@@ -57,6 +66,8 @@ class Brain:
         answer = Orders(tick.epoch, tick.seq)
         if tick.players is not None:
             self._players = tick.players
+        if tick.areas:
+            self._areas[:] = tick.areas
         public = replace(tick, views=[])
         for view in tick.views:
             if view.team in self._sides and not view.owner:
@@ -69,5 +80,6 @@ class Brain:
             if side.minds or tick.game.free_for_all:
                 answer.orders += side.think(public, tick.views, self._players)
         self._playing = {view.team for view in tick.views if not view.owner}
+        self._audience.serve(tick, answer)
         del answer.orders[MAX_PLAYERS:], answer.notices[MAX_PLAYERS:]
         return answer

@@ -61,6 +61,9 @@ class Activity(Enum):
     TRADE = auto()
     AMBUSH = auto()
     MAKE_WAY = auto()
+    # Favours for a human team-mate.
+    FOLLOW = auto()
+    HAND_OVER = auto()
     # Commands from a team brain or the environment.
     STAY = auto()
     GO = auto()

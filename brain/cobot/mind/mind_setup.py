@@ -1,7 +1,7 @@
 """What it takes to make one team's mind."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from cobot.mind.events import Journal
 from cobot.mind.settings import TeamSettings
 from cobot.social.negotiation.custom import NO_CUSTOM_RULES, CustomRules
 from cobot.social.society import Society
-from cobot.wire.messages import Team
+from cobot.wire.messages import NamedArea, Team
 from cobot.world.atlas import Atlas
 
 
@@ -25,3 +25,5 @@ class MindSetup:
     rules: CustomRules = NO_CUSTOM_RULES
     announce_agenda: Callable[[Agenda], None] = lambda agenda: None
     """Called before each negotiation, for the sake of `rules`."""
+    areas: list[NamedArea] = field(default_factory=list)
+    """The server's own names of places, for chat. The brain fills it when they arrive."""

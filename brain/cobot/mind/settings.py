@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from cobot.mind.agent.aiming.style import AimFile
 from cobot.mind.plays import PLAYS
+from cobot.mind.talk.language import LanguageFiles
 from cobot.social.settings import SocialSettings
 from cobot.support.documents import Choice, Frozen, as_choice
 from cobot.world.rules import GUNS
@@ -104,6 +105,10 @@ class Tactics(Frozen):
 class TeamSettings(Frozen):
     teamwork: bool = Field(True, description="Off: each bot has its own beliefs and plan, and no role.")
     aim: AimFile | None = Field(default=None, description="An [aim style](aim.md) from `cobot train aim`.")
+    languages: LanguageFiles = Field(
+        default={},
+        description="A folder of [language files](player.md#languages). By default, the home folder's.",
+    )
     social: SocialSettings = SocialSettings()
     tactics: Tactics = Tactics()
 

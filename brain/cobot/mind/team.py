@@ -1,19 +1,22 @@
 """One team's mind: beliefs, then the plan, then negotiated roles, then each bot's intention and order."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from cobot.mind.agent.agent import Agent
 from cobot.mind.agent.options import AGGRESSIVE, CAUTIOUS, RESTLESS
 from cobot.mind.agent.order_writer import Assignment, OrderWriter
+from cobot.mind.events import Note
 from cobot.mind.intention import IDLE, Intention
 from cobot.mind.mind_setup import MindSetup
 from cobot.mind.squads import RoleOrders, Squads
 from cobot.mind.strategy.missions import mode_of, plan_for
 from cobot.mind.strategy.missions.plan import Tasks
 from cobot.mind.tactics.entries import Entries
+from cobot.mind.talk.team_talk import TeamTalk
 from cobot.mind.team_context import TeamContext
-from cobot.wire.messages import Body, EventKind, Notice, Order, Role, Team, TeamView, Tick
+from cobot.wire.messages import Body, EventKind, Notice, Order, PlayerKind, Role, Team, TeamView, Tick
 
 PLAN_SECONDS = 0.39  # between reviews of the plan when nothing has happened
 SEARCHES_PER_TICK = 2  # Route searches cost the most in a tick, so further ones wait for the next.
@@ -21,7 +24,9 @@ SEARCHES_PER_TICK = 2  # Route searches cost the most in a tick, so further ones
 
 class TeamMind:
     def __init__(self, setup: MindSetup) -> None:
-        settings = setup.settings
+        self._setup, settings = setup, setup.settings
+        self._talk: TeamTalk | None = None  # only while a human is on the team
+        setup = replace(setup, journal=self._note)
         self.context = TeamContext(setup.team, setup.atlas, settings.tactics, setup.rng, setup.journal)
         self.overrule: Callable[[Body, Intention], tuple[Intention, Role | None]] | None = None
         """Has the last word on each bot's task, and may give it a role for its encounters."""
@@ -45,6 +50,10 @@ class TeamMind:
         """`tick` holds only what all players know, and `view` what this team senses."""
         beliefs = self.context.beliefs
         beliefs.revise(tick, view)
+        if tick.players is not None:
+            self._look_for_humans()
+        if self._talk:
+            self._talk.listen()
         self.context.threat.revise()
         self._squads.plays.follow()
         self._review_plan()
@@ -53,10 +62,24 @@ class TeamMind:
         self._entries.update({} if self._mode.deathmatch else self._tasks, self._plan.can_turn_back)
         if self._entries.turned_back:
             self._plan.turn_back()
-            self._tasks = self._plan.tasks()
+            self._hand_out_tasks()
         orders = self._writer.write(partial(self._assign, role_orders), SEARCHES_PER_TICK, tick.seq)
         self._squads.note_orders(orders)
-        return orders, role_orders.notices
+        return orders, self._talk.speak(orders, lambda slot: self.agents[slot].repeat()) if self._talk else []
+
+    def _look_for_humans(self) -> None:
+        settings, players = self._setup.settings, self.context.beliefs.players.values()
+        joined = any(it.kind == PlayerKind.HUMAN and it.team == self.context.team for it in players)
+        if joined and settings.teamwork and settings.social.talk:
+            self._talk = self._talk or TeamTalk(self._setup, self.context, self._plan, self._squads.offers)
+            self._talk.read_scoreboard()
+        else:
+            self._talk = None
+
+    def _note(self, note: Note) -> None:
+        self._setup.journal(note)
+        if self._talk:
+            self._talk.journal.append(note.event)
 
     def _new_agent(self, slot: int) -> Agent:
         if self._mode.deathmatch:
@@ -82,7 +105,10 @@ class TeamMind:
         noticed = self._plan.observe()
         if noticed or beliefs.news or beliefs.now >= self._next_review:
             self._next_review = beliefs.now + PLAN_SECONDS
-            self._tasks = self._plan.tasks()
+            self._hand_out_tasks()
+
+    def _hand_out_tasks(self) -> None:
+        self._tasks = self._talk.tasks(self._plan) if self._talk else self._plan.tasks()
 
     def _assign(self, role_orders: RoleOrders, bot: Body) -> Assignment:
         slot = bot.slot
@@ -95,5 +121,4 @@ class TeamMind:
         if role is None:  # A play's role says where a bot goes, so it needs no enemy to be about.
             role, focus = Role.NONE if self._thesis_menu else self.context.roles.get(slot, Role.NONE), None
         toss = self._entries.throw(slot)
-        say, radio = role_orders.say.get(slot, ""), role_orders.radio.get(slot, "")
-        return Assignment(task, role, focus, toss, say, radio)
+        return Assignment(task, role, focus, toss)

@@ -36,6 +36,7 @@ class TeamContext:
         self.commanded: set[int] = set()  # the slots whose task is a team brain's, not the plan's
         self.teamwork = False  # whether its bots call out their flashbangs to each other
         self.attacking = False  # whether this side has to go for an objective
+        self.eco_round: int | None = None  # in which a player has asked the team to buy nothing
         self.progress = 0.0  # of the attackers, as in RoundState
         self.roles: dict[int, Role] = {}  # by slot: its role in the latest play that it was called for
         self.ranks: dict[int, int] = {}  # the same for its place in the order; 0 goes first

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from cobot.mind.settings import TeamSettings
+from cobot.mind.talk.language import read_folder
 from cobot.support.documents import Choice, Frozen, read_toml
 from cobot.support.files import expanded
 from cobot.support.home import home
@@ -72,4 +73,7 @@ def load_settings(path: Path | None = None) -> Settings:
         for name, value in settings
         if isinstance(value, Path)
     }
+    if "languages" not in settings.bots.model_fields_set and (home() / "languages").is_dir():
+        bots = settings.bots.model_copy(update={"languages": read_folder(home() / "languages")})
+        settings = settings.model_copy(update={"bots": bots})
     return settings.model_copy(update=paths)

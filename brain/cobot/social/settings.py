@@ -163,7 +163,7 @@ class SocialSettings(VotingRules):
         le=1,
         description="Share of negotiations after which a random option is tried; default rules only",
     )
-    talk: bool = Field(default=True, description="Tell human team-mates the plan and ask them to take roles")
+    talk: bool = Field(default=True, description="Talk to human team-mates, and act on their calls")
 
     @model_validator(mode="after")
     def _thesis_settings_get_its_menu(self) -> Self:

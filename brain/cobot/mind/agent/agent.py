@@ -101,7 +101,7 @@ class Agent:
         return order
 
     def repeat(self) -> Order:
-        """The standing order again, to carry a purchase, a throw or a line of chat."""
+        """The standing order again, to carry a purchase, a throw or a radio call."""
         return self._standing_order(self._sent.role, self._sent.pace, self._sent.look, self._sent.alert)
 
     def _deliberate(self, body: Body, focus: Vec | None) -> None:

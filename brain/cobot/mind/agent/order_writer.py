@@ -22,8 +22,6 @@ class Assignment(NamedTuple):
     role: Role = Role.NONE
     focus: Vec | None = None  # the enemy that the role is about
     toss: Throw | None = None
-    say: str = ""
-    radio: str = ""
 
 
 class OrderWriter:
@@ -77,7 +75,7 @@ class OrderWriter:
 
     def _order(self, bot: Body, assignment: Assignment, agents: list[Agent]) -> Order | None:
         game, agent = self._context.beliefs.game, self.agents[bot.slot]
-        task, role, focus, toss, say, radio = assignment
+        task, role, focus, toss = assignment
         if game.phase == Phase.FREEZE:
             agent.receiver = self._economy.look(bot.slot)
         elif agent.receiver:
@@ -85,10 +83,9 @@ class OrderWriter:
         order = agent.think(bot, task, role, focus, agents)
         buy, drop = self._economy.shop(bot) if game.can_buy else ([], Item.NONE)
         toss = toss or self._grenades.throw(bot, agent)
-        if buy or toss or say or radio:
+        if buy or toss:
             order = order or agent.repeat()
-            order.buy, order.toss, order.say, order.drop = buy, toss, say, drop or order.drop
-            order.radio = radio
+            order.buy, order.toss, order.drop = buy, toss, drop or order.drop
         if self._aim and (order or bot.duel):
             order = order or agent.repeat()
             order.aim, order.hand = self._aim.aim(bot.duel, self._context.rng), self._aim.hand

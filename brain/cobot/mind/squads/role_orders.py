@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from cobot.wire.messages import Notice, Role, Vec
+from cobot.wire.messages import Role, Vec
 
 WIRE_ROLES = (Role.STORM, Role.SUPPRESS)
 """By a role's bit in a distribution."""
@@ -14,9 +14,3 @@ class RoleOrders:
     """By slot: the role each bot really plays in its encounter. Absent for one that goes on with its play."""
     focus: dict[int, Vec] = field(default_factory=dict)
     """By slot: where the enemy of the bot's encounter was last seen. Absent outside an encounter."""
-    say: dict[int, str] = field(default_factory=dict)
-    """By slot: a line of team chat."""
-    radio: dict[int, str] = field(default_factory=dict)
-    """By slot: a radio call, named by the game's command for it."""
-    notices: list[Notice] = field(default_factory=list)
-    """Menus and console text for human players."""

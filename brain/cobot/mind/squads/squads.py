@@ -12,9 +12,10 @@ from cobot.mind.squads.encounters import Encounter, Encounters, between_rounds
 from cobot.mind.squads.negotiation_record import negotiation_event, outcome_event, thesis_menu
 from cobot.mind.squads.play_calls import PlayCalls
 from cobot.mind.squads.role_orders import WIRE_ROLES, RoleOrders
-from cobot.mind.talk.humans import Humans, Request, key_of, shown, trust_report
+from cobot.mind.talk.role_offers import Request, RoleOffers
+from cobot.mind.talk.standing import key_of
 from cobot.mind.team_context import TeamContext
-from cobot.social.diagrams.cells import MAX_SQUAD, ROLES, STORM
+from cobot.social.diagrams.cells import MAX_SQUAD, ROLES
 from cobot.social.trust.communities import closest, form_squads
 from cobot.wire.messages import EventKind, Order, Player, Role
 
@@ -35,7 +36,7 @@ class Squads:
         self.plays = PlayCalls(setup, context)
         self.call = self.plays.call
         self._encounters = Encounters(self._pick_squad)
-        self._humans = Humans()
+        self.offers = RoleOffers()
         # These baselines give every bot one role in each encounter, whatever the menu.
         self._negotiates_on_contact = self._settings.menu == "thesis" or self._settings.roles in ROLES
         self._players: dict[int, Player] = {}
@@ -44,19 +45,22 @@ class Squads:
     def update(self, beliefs: Beliefs) -> RoleOrders:
         orders = RoleOrders()
         self._players, self._now = beliefs.players, beliefs.now
-        if self._humans.requests:
-            self._humans.watch(beliefs)
+        if self.offers.requests:
+            self.offers.watch(beliefs)
         for encounter in self._encounters.follow(beliefs):
             self._end_encounter(encounter)
         if between_rounds(beliefs):
             self._agreements.learn()
-        if beliefs.events:
-            self._handle_human_events(beliefs, orders)
+        for event in beliefs.events:
+            if event.kind in (EventKind.ANSWER, EventKind.RADIO) and (
+                claim := self.offers.hear(event, beliefs)
+            ):
+                self._answer_claim(claim)
         if beliefs.contacts:
             for encounter in self._encounters.begin(beliefs):
                 agreement = self._begin_encounter(encounter)
                 if self._settings.talk and beliefs.mates:
-                    self._ask_humans(encounter, agreement.agreed, beliefs, orders)
+                    self._offer_role(encounter, agreement.agreed, beliefs)
         for encounter, agreement in self._agreements.open.items():
             for slot, role in zip(encounter.slots, agreement.roles, strict=True):
                 if slot in beliefs.bots:
@@ -65,7 +69,6 @@ class Squads:
                         orders.roles[slot] = WIRE_ROLES[role]
             if agreement.shirkers:
                 encounter.note_sightlines(beliefs, self._atlas)
-        self._humans.say_plan(beliefs, orders.say)
         return orders
 
     def note_orders(self, orders: Iterable[Order]) -> None:
@@ -87,11 +90,6 @@ class Squads:
 
     def aggressive(self, player: Player) -> bool:
         return self._society.character(player.identity).traits.aggressive
-
-    def announce(self, text: str) -> None:
-        """Has the plan said in team chat, if a human is there to read it."""
-        if self._settings.talk:
-            self._humans.announce(text)
 
     def _pick_squad(self, spotter: int, near: list[int]) -> list[int]:
         slots = [spotter, *near]
@@ -116,31 +114,10 @@ class Squads:
             )
         return agreement
 
-    def _ask_humans(
-        self, encounter: Encounter, agreed: list[int], beliefs: Beliefs, orders: RoleOrders
-    ) -> None:
-        players = self._humans.worth_asking(encounter, beliefs)
-        if not players or not self._humans.may_speak(beliefs):
-            return
-        role = self._agreements.chooser.role_for_human(encounter.situation, agreed)
-        stormers = agreed.count(STORM)
-        plan = f"{stormers} of us storm" if 0 < stormers < len(agreed) else f"we {ROLES[agreed[0]]}"
-        why = f"Enemy at {shown(encounter.place(self._atlas))}, {plan}."
-        self._humans.ask(players, encounter, role, why, beliefs, orders)
-
-    def _handle_human_events(self, beliefs: Beliefs, orders: RoleOrders) -> None:
-        askers = set()
-        for event in beliefs.events:
-            if event.kind == EventKind.TRUST_QUERY:
-                askers.add(event.actor)
-            elif event.kind in (EventKind.ANSWER, EventKind.RADIO) and (
-                claim := self._humans.hear(event, beliefs)
-            ):
-                self._answer_claim(claim)
-        for slot in sorted(askers):
-            asker = beliefs.players.get(slot)
-            if not slot or (asker and asker.team == self._team):
-                orders.notices.append(trust_report(asker, beliefs, self._society))
+    def _offer_role(self, encounter: Encounter, agreed: list[int], beliefs: Beliefs) -> None:
+        for player in self.offers.worth_asking(encounter, beliefs):
+            role = self._agreements.chooser.role_for_human(encounter.situation, agreed)
+            self.offers.ask(player, encounter, role, beliefs.now)
 
     def _answer_claim(self, claim: Request) -> None:
         bots = self._agreements.open[claim.encounter].bots
@@ -156,7 +133,7 @@ class Squads:
         for shirker, witnesses in agreement.witnesses.items():
             played, names = WIRE_ROLES[agreement.roles[shirker]], [witness.name for witness in witnesses]
             self._note(FalseAction(encounter.number, bots[shirker].name, played, names))
-        for request in self._humans.settle(encounter):
+        for request in self.offers.settle(encounter):
             if (kept := request.kept_word()) is not None:
                 key = key_of(request.player, self._society)
                 for bot in bots:

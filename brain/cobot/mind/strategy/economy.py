@@ -141,7 +141,11 @@ class Economy:
     def shop(self, bot: Body) -> tuple[list[Item], Item]:
         """What to buy now, and a gun to throw down first."""
         beliefs = self._context.beliefs
-        if not bot.state & State.BUY_ZONE or bot.state & State.VIP:
+        if (
+            not bot.state & State.BUY_ZONE
+            or bot.state & State.VIP
+            or beliefs.game.round == self._context.eco_round
+        ):
             return [], Item.NONE
         last = self._ordered.get(bot.slot)
         if last is None or bot.money >= last.money + WINDFALL:

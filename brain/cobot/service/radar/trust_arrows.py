@@ -3,7 +3,7 @@
 from itertools import permutations
 
 from cobot.mind.events import Negotiation, Note
-from cobot.mind.talk.humans import key_of
+from cobot.mind.talk.standing import key_of
 from cobot.social.society import Society
 from cobot.wire.messages import Player, PlayerKind
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 
 from cobot.mind.events import Note, PlayEnded, TalkEvent
-from cobot.mind.talk.humans import key_of
 from cobot.mind.talk.recorded_talk import encode_note
+from cobot.mind.talk.standing import key_of
 from cobot.service.monitoring.logs import log
 from cobot.social.society import Society
 from cobot.wire.codec import encode

@@ -23,10 +23,9 @@ NEAR_OBJECTIVE = 1600.0  # an enemy within this much running is taken to be ther
 
 
 class TeamRelations(PlayCaller, Protocol):
-    """What a plan needs from the squads: calling plays, grouping bots, and chat."""
+    """What a plan needs from the squads: calling plays and grouping bots."""
 
     def communities(self, beliefs: Beliefs, size: int) -> list[list[int]]: ...
-    def announce(self, text: str) -> None: ...
 
 
 class Plan(ABC):
@@ -103,7 +102,6 @@ class Plan(ABC):
 
     def announce(self, text: str) -> None:
         self.context.note(PlanAnnounced(text))
-        self._relations.announce(text)
 
     def objective_near(self, objectives: list[Objective], spot: int) -> int | None:
         """Which of them someone at this spot is at or heading into."""

@@ -1,0 +1,197 @@
+"""What bots do for a player in place of their part in the plan, each for a limited time."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from math import dist
+
+from cobot.mind.intention import IDLE, Activity, Intention, Priority
+from cobot.mind.strategy.missions.plan import Tasks
+from cobot.mind.tactics.posts import GuardPosts, Stance
+from cobot.mind.team_context import TeamContext
+from cobot.wire.messages import Item, Pace, Phase, State, Vec
+
+FOLLOW_GAP = 110.0  # from a player who stands still to the first who follows him
+RANK_GAP = 45.0
+LAGGING, CAUGHT_UP = 300.0, 250.0  # behind, between which a follower draws his knife and puts it away
+WALKING = (40.0, 160.0)  # units a second
+HOLD_RADIUS = 320.0
+PUSHED_UP = 400.0  # from the goal
+THROW_RANGE = 130.0  # A dropped gun flies about this far.
+TURN_SECONDS = 1.1  # to react, and face the player
+PICK_UP_SECONDS = 4.0  # for which a dropped bomb is left to him
+WAIST = 30.0
+
+
+def indispensable(task: Intention) -> bool:
+    """Planting, defusing and leading hostages come before a favour."""
+    return task.priority == Priority.OBJECTIVE or task.use is not None or task.escort
+
+
+class Errand(ABC):
+    needs_caller = False  # It ends when he dies.
+    gives_up_round = False  # It comes even before the objective.
+
+    def __init__(self, context: TeamContext, caller: int, seconds: float) -> None:
+        self._context, self._beliefs = context, context.beliefs
+        game = context.beliefs.game
+        self.caller = caller
+        self.until = context.beliefs.now + seconds + game.time_left * (game.phase == Phase.FREEZE)
+
+    @abstractmethod
+    def tasks(self, slots: list[int], planned: Tasks) -> Tasks:
+        """A bot that is left out goes on with the plan."""
+
+
+class Follow(Errand):
+    """Keeps close behind a player, and walks when he walks."""
+
+    needs_caller = True
+
+    def __init__(self, context: TeamContext, caller: int, seconds: float, look: Vec | None = None) -> None:
+        super().__init__(context, caller, seconds)
+        self._look = look
+        self._seen = context.beliefs.now, context.beliefs.mates[caller].pos
+        self._speed = 0.0
+        self.lagging: set[int] = set()
+
+    def tasks(self, slots: list[int], planned: Tasks) -> Tasks:
+        context, beliefs = self._context, self._beliefs
+        pos, (then, before) = beliefs.mates[self.caller].pos, self._seen
+        if beliefs.now - then > 0.25:
+            self._speed, self._seen = dist(pos, before) / (beliefs.now - then), (beliefs.now, pos)
+        gaps = {slot: dist(beliefs.bots[slot].pos, pos) for slot in slots}
+        in_danger = context.threat.recent(4.0)
+        self.lagging = {
+            slot
+            for slot in slots
+            if not in_danger and gaps[slot] > (CAUGHT_UP if slot in self.lagging else LAGGING)
+        }
+        tasks = {}
+        for rank, slot in enumerate(sorted(slots, key=gaps.__getitem__)):
+            room = FOLLOW_GAP + RANK_GAP * rank if self._speed < WALKING[1] else FOLLOW_GAP / 2
+            there = gaps[slot] < room and context.way(slot, beliefs.spot[self.caller]) < 2 * LAGGING
+            sneaking = WALKING[0] < self._speed < WALKING[1] and gaps[slot] < room + FOLLOW_GAP
+            node = None if there else context.navigator.node_at(pos)
+            look = self._look if gaps[slot] < 2 * LAGGING else None
+            tasks[slot] = Intention(
+                Activity.FOLLOW, Priority.SAFETY, node, Pace.WALK if sneaking else Pace.RUN, look
+            )
+        return tasks
+
+
+class Hold(Errand):
+    """Takes posts round a spot."""
+
+    def __init__(
+        self, context: TeamContext, caller: int, seconds: float, spot: int, radius: float | None = HOLD_RADIUS
+    ) -> None:
+        super().__init__(context, caller, seconds)
+        self._posts = GuardPosts(context, Activity.HOLD, spot, Stance.CROSSFIRE, radius)
+
+    def tasks(self, slots: list[int], planned: Tasks) -> Tasks:
+        posts = self._posts.tasks(slots)
+        return {slot: replace(task, priority=Priority.SAFETY, pace=Pace.RUN) for slot, task in posts.items()}
+
+
+class Push(Errand):
+    """Runs for a spot, and stops for nothing but a fight."""
+
+    def __init__(self, context: TeamContext, caller: int, seconds: float, spot: int) -> None:
+        super().__init__(context, caller, seconds)
+        self._spot, self._arrived = spot, set[int]()
+
+    def tasks(self, slots: list[int], planned: Tasks) -> Tasks:
+        context, tasks = self._context, {}
+        self._arrived |= {slot for slot in slots if context.way(slot, self._spot) < PUSHED_UP}
+        for slot in set(slots) - self._arrived:
+            task = planned.get(slot, IDLE)
+            lane = task.detours if task.node == context.node(self._spot) else None
+            tasks[slot] = Intention(
+                Activity.ATTACK, Priority.SAFETY, context.node(self._spot), Pace.RUN, detours=lane
+            )
+        return tasks
+
+
+class GiveUp(Errand):
+    """Goes to a place chosen once: a hiding place, or out of the bomb's blast."""
+
+    gives_up_round = True
+
+    def __init__(self, context: TeamContext, caller: int, refuges: Tasks) -> None:
+        super().__init__(context, caller, float("inf"))
+        self._refuges = refuges
+
+    def tasks(self, slots: list[int], planned: Tasks) -> Tasks:
+        return {slot: self._refuges[slot] for slot in slots}
+
+
+class HandOver(Errand):
+    """Walks up to a player and throws him a gun or the bomb. In freeze time it throws a gun from afar."""
+
+    needs_caller = True
+
+    def __init__(self, context: TeamContext, caller: int, item: Item, then_buy: list[Item]) -> None:
+        super().__init__(context, caller, 25.0)
+        self.item, self.then_buy = item, then_buy
+        self.due = self.thrown = False
+        self._facing_since: float | None = None
+
+    def tasks(self, slots: list[int], planned: Tasks) -> Tasks:
+        beliefs, (slot,) = self._beliefs, slots
+        x, y, z = pos = beliefs.mates[self.caller].pos
+        reach = THROW_RANGE * (1 if self._facing_since is None else 1.5)
+        stuck = beliefs.game.phase == Phase.FREEZE and self.item != Item.C4
+        if dist(beliefs.bots[slot].pos, pos) > reach and not (stuck or self.thrown):
+            self._facing_since = None
+            return {
+                slot: Intention(
+                    Activity.HAND_OVER, Priority.SAFETY, self._context.navigator.node_at(pos), Pace.RUN
+                )
+            }
+        self._facing_since = self._facing_since or beliefs.now
+        if not self.thrown and beliefs.now - self._facing_since > TURN_SECONDS:
+            self.due = self.thrown = True
+            self.until = beliefs.now + (PICK_UP_SECONDS if self.item == Item.C4 else TURN_SECONDS)
+        tasks = {slot: Intention(Activity.HAND_OVER, Priority.SAFETY, look=(x, y, z + WAIST))}
+        if self.thrown:
+            tasks |= {
+                mate: IDLE
+                for mate, task in planned.items()
+                if mate != slot and task.activity == Activity.FETCH_BOMB
+            }
+        return tasks
+
+
+class Errands:
+    def __init__(self, context: TeamContext) -> None:
+        self._beliefs = context.beliefs
+        self.by_slot: dict[int, Errand] = {}
+
+    def give(self, errand: Errand, slots: list[int]) -> None:
+        self.by_slot |= dict.fromkeys(slots, errand)
+
+    def release(self, caller: int) -> list[int]:
+        """Ends those that a player asked for, and returns whose they were."""
+        freed = [slot for slot, it in self.by_slot.items() if it.caller == caller]
+        for slot in freed:
+            del self.by_slot[slot]
+        return freed
+
+    def laid_over(self, planned: Tasks) -> Tasks:
+        beliefs, tasks = self._beliefs, dict(planned)
+        self.by_slot = {
+            slot: errand
+            for slot, errand in self.by_slot.items()
+            if slot in beliefs.bots
+            and beliefs.now < errand.until
+            and (errand.caller in beliefs.mates or not errand.needs_caller)
+        }
+        for errand in dict.fromkeys(self.by_slot.values()):
+            slots = [slot for slot, own in self.by_slot.items() if own is errand]
+            if free := [slot for slot in slots if self.may_do(slot, planned, errand.gives_up_round)]:
+                tasks |= errand.tasks(free, planned)
+        return tasks
+
+    def may_do(self, slot: int, planned: Tasks, gives_up_round: bool) -> bool:
+        busy = self._beliefs.bots[slot].state & State.BUSY
+        return not busy and (gives_up_round or not indispensable(planned.get(slot, IDLE)))
