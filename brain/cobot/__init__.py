@@ -5,6 +5,7 @@ The names here are the public ones, and docs/research.md describes them. Each is
 
 TYPE_CHECKING = False  # Importing typing would take longer than all the rest.
 if TYPE_CHECKING:
+    from cobot.lab.diagrams.shipped import diagram
     from cobot.lab.environment.env import parallel_env
     from cobot.lab.environment.negotiation_env import negotiation_env
     from cobot.lab.export import read_tables
@@ -31,6 +32,7 @@ __all__ = [
     "State",
     "Team",
     "TeamBrain",
+    "diagram",
     "negotiation_env",
     "parallel_env",
     "read_tables",
@@ -38,6 +40,7 @@ __all__ = [
 
 _HOMES = {
     "support.errors": ("CobotError",),
+    "lab.diagrams.shipped": ("diagram",),
     "lab.environment.env": ("parallel_env",),
     "lab.environment.negotiation_env": ("negotiation_env",),
     "lab.export": ("read_tables",),

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cobot.mind.events import Option
-from cobot.social.diagrams.cells import LEVEL_NAMES, Situation
+from cobot.social.diagrams.cells import LEVEL_NAMES, MAX_SQUAD, Situation
 from cobot.social.diagrams.plays.facts import STATES, Facts
 
 
@@ -28,7 +28,7 @@ class Agenda(NamedTuple):
                 known |= {
                     "distance": "far" if facts.far else "near",
                     "enemy_weapon": facts.enemy_weapon.name.lower(),
-                    "enemy_number": str(facts.enemies),
+                    "enemy_number": str(min(facts.enemies, MAX_SQUAD)),
                     "friendly_health": LEVEL_NAMES[facts.health],
                     "friendly_armor": LEVEL_NAMES[facts.armor],
                 }

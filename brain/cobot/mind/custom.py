@@ -11,6 +11,7 @@ from cobot.mind.custom_rules import RULES, RuleCaller
 from cobot.mind.events import Negotiation
 from cobot.mind.intention import Intention
 from cobot.mind.mind_setup import MindSetup
+from cobot.mind.own_diagram import OwnDiagram
 from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.squads.role_orders import WIRE_ROLES
 from cobot.mind.strategy.destinations import Destinations, destination_names
@@ -49,6 +50,8 @@ class TeamBrain:
     """`stay`, `bomb`, `enemy` and the map's places."""
     rng: np.random.Generator
     """Seeded by the match."""
+    play_diagram: OwnDiagram | None = None
+    """Yours to set, in `__init__`: a `cobot.diagram("plays")` to use in place of the shipped one."""
 
     def begin_round(self) -> None:
         """Called before a round's first command."""
@@ -99,7 +102,9 @@ def rule_caller(brain: TeamBrain) -> RuleCaller:
 def custom_mind(kind: type[TeamBrain], setup: MindSetup) -> TeamMind:
     brain, settings, atlas = kind(), setup.settings, setup.atlas
     caller = rule_caller(brain)
-    if _overrides(kind, "command"):  # The tables would be taught roles that nobody played.
+    if not isinstance(diagram := brain.play_diagram, OwnDiagram | None):
+        raise CobotError(f"play_diagram is {diagram!r}, not a cobot.diagram('plays') or None")
+    if diagram or _overrides(kind, "command"):  # The bots would be taught roles or plays that are not theirs.
         social = settings.social.model_copy(update={"learn": False})
         settings = settings.model_copy(update={"social": social})
     if caller.needs_thesis_menu:
@@ -107,7 +112,7 @@ def custom_mind(kind: type[TeamBrain], setup: MindSetup) -> TeamMind:
     setup = replace(
         setup, rules=caller.rules, announce_agenda=caller.begin, journal=caller.following(setup.journal)
     )
-    mind = TeamMind(replace(setup, settings=settings))
+    mind = TeamMind(replace(setup, settings=settings, own_diagram=diagram))
     brain.beliefs, brain.atlas, brain.rng = mind.context.beliefs, atlas, setup.rng.spawn(1)[0]
     brain.destinations = destination_names(atlas)
     mind.overrule = _Commander(brain, mind.context).overrule

@@ -7,6 +7,7 @@ import numpy as np
 
 from cobot.mind.agenda import Agenda
 from cobot.mind.events import Journal
+from cobot.mind.own_diagram import OwnDiagram
 from cobot.mind.settings import TeamSettings
 from cobot.social.negotiation.custom import NO_CUSTOM_RULES, CustomRules
 from cobot.social.society import Society
@@ -27,3 +28,4 @@ class MindSetup:
     """Called before each negotiation, for the sake of `rules`."""
     areas: list[NamedArea] = field(default_factory=list)
     """The server's own names of places, for chat. The brain fills it when they arrive."""
+    own_diagram: OwnDiagram | None = None

@@ -39,7 +39,7 @@ class PlayCalls:
         self._casting = Casting(self._settings, setup.society, rng)
         negotiator = Negotiator(self._settings, setup.society, rng, setup.rules)
         self._chooser = PlayChooser(self._settings, setup.society, rng, negotiator)
-        self._announce_agenda = setup.announce_agenda
+        self._announce_agenda, self._own_diagram = setup.announce_agenda, setup.own_diagram
         self._broken_words = BrokenWords(context, negotiator)
         self._open: list[OpenPlay] = []
         self._unlearned: list[tuple[list[str], PlayCase]] = []
@@ -53,6 +53,8 @@ class PlayCalls:
 
     def call(self, plays: Sequence[AnyPlay], slots: list[int], spot: int, wide: bool) -> Call[AnyPlay]:
         context, beliefs = self._context, self._context.beliefs
+        if own := self._own_diagram:
+            plays, self._chooser.tables = own.with_added(plays), own.tables(own.observed(beliefs))
         plays = [play for play in plays if play.least <= len(slots)] or plays[:1]
         plays = [play for play in plays if play.name in context.tactics.plays] or plays
         slots = sorted(slots, key=lambda slot: (self._snipes(slot), context.way(slot, spot)))

@@ -8,7 +8,7 @@ Importing this module imports pgmpy, which takes seconds: a running brain never 
 
 import json
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from string import ascii_letters
 from typing import Self
 
@@ -31,15 +31,21 @@ _STEPS = 10_000
 class InfluenceDiagram:
     def __init__(self) -> None:
         self.network = DiscreteBayesianNetwork()
+        self.states: dict[str, Sequence[str]] = {}
+        """Names for the nodes' states. Without them, states are numbers."""
         self.decisions: list[str] = []
         self.utilities: dict[str, tuple[list[str], Floats]] = {}
 
     def chance(self, name: str, parents: Sequence[str], table: Floats) -> None:
-        """Adds a chance node. The table has an axis for each parent, then one for the node."""
+        """Adds or replaces a chance node. The table has an axis for each parent, then one for the node."""
         *shape, states = table.shape
+        self.network.remove_cpds(*(cpd for cpd in self.network.cpds if cpd.variable == name))
         self.network.add_node(name)
         self.network.add_edges_from((parent, name) for parent in parents)
-        self.network.add_cpds(TabularCPD(name, states, table.reshape(-1, states).T, list(parents), shape))
+        names = {node: list(self.states[node]) for node in (name, *parents)} if self.states else {}
+        self.network.add_cpds(
+            TabularCPD(name, states, table.reshape(-1, states).T, list(parents), shape, state_names=names)
+        )
 
     def evidence(self, name: str, states: int) -> None:
         """Adds a chance node that is always observed, and whose prior therefore does not matter."""
@@ -59,6 +65,14 @@ class InfluenceDiagram:
     def table(self, node: str) -> Floats:
         """As it is given to `chance`."""
         return np.moveaxis(np.array(self.network.get_cpds(node).values), 0, -1)
+
+    def with_states(self, states: Mapping[str, Sequence[str]]) -> Self:
+        """A copy in which the states have these names."""
+        named = type(self)()
+        named.states, named.decisions, named.utilities = dict(states), [*self.decisions], {**self.utilities}
+        for node in self.network:
+            named.chance(node, self.parents(node), self.table(node))
+        return named
 
     @property
     def arrays(self) -> dict[str, ArrayLike]:

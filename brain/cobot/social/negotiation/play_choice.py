@@ -39,7 +39,7 @@ class PlayChooser:
         self, settings: SocialSettings, society: Society, rng: np.random.Generator, negotiator: Negotiator
     ) -> None:
         self._settings, self._society, self._rng, self._negotiator = settings, society, rng, negotiator
-        self._tables = settings.plays or PlayTables.shipped()
+        self.tables = settings.plays or PlayTables.shipped()
 
     def decide(
         self,
@@ -54,13 +54,13 @@ class PlayChooser:
         settings = self._settings
         if settings.menu == "thesis" or settings.roles == "fixed":
             ranked = [
-                (self._tables.mean_swing(option.play, facts.terrorists), health[option.first])
+                (self.tables.mean_swing(option.play, facts.terrorists), health[option.first])
                 for option in menu
             ]
             return Decision(ranked.index(max(ranked)))
         if settings.roles == "random":
             return Decision(int(self._rng.integers(len(menu))), explored=True)
-        found = self._tables.lists(self._society.play_cases, facts, menu, private)
+        found = self.tables.lists(self._society.play_cases, facts, menu, private)
         if settings.model == "cooperative":
             return Decision(best(found.team))
         if settings.roles == "captain" or len(squad) == 1 or len(menu) == 1:
@@ -79,13 +79,13 @@ class PlayChooser:
         settings = self._settings
         if (settings.menu, settings.roles, settings.model) != ("plays", "learned", "personal"):
             return Decision(best(np.array([each.favourite for each in candidates], float)))
-        lists = gun_lists(self._tables, candidates)
+        lists = gun_lists(self.tables, candidates)
         nobody_first = np.zeros(lists.sincere.shape, bool)
         negotiation = self._negotiate(squad, lists, MenuKnowledge(lists.honest_range, nobody_first))
         return Decision(negotiation.verdict.chosen, negotiation)
 
     def learn(self, names: Sequence[str], case: PlayCase) -> None:
-        self._tables.learn(self._society.play_cases, case)
+        self.tables.learn(self._society.play_cases, case)
         for name in names:
             self._society.character(name).traits.encounters += 1
             self._society.unsaved.add(name)
