@@ -221,7 +221,7 @@ def measure(row: Row, folder: Path) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("server", type=Path, help="a server folder with de_dust, and .nav files")
-    parser.add_argument("--map", default="de_train", help="a bomb map, for the real matches")
+    parser.add_argument("--map", default="de_aztec", help="a bomb map with 16 spawn points a side")
     parser.add_argument("--only", nargs="+", default=[""], help="run the commands with one of these words")
     parser.add_argument("--keep", type=Path, help="leave the inputs here, for a later run with --only")
     options = parser.parse_args()

@@ -29,7 +29,10 @@ def frames_of(radar):
     game = json.loads(get(radar.url + "games"))[0]
     parts = 1 if game["live"] else -(-game["frames"] // game["part_frames"])
     urls = (f"{radar.url}games/{game['id']}/frames/{part}" for part in range(parts))
-    return [frame for url in urls for frame in json.loads(get(url))]
+    frames = [frame for url in urls for frame in json.loads(get(url))]
+    for earlier, frame in itertools.pairwise(frames):
+        frame["talks"] = earlier["talks"] if frame["talks"] is None else frame["talks"]
+    return frames
 
 
 @cache

@@ -3,47 +3,23 @@
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from cobot.lab.matches.contestants import Cobot
 from cobot.lab.matches.match import MatchSpec
 from cobot.lab.playback.commentary import Commentary
-from cobot.lab.playback.replay import replay
 from cobot.lab.sandbox.match import play_sandbox
 from cobot.mind.events import ClaimExposed, EncounterBegan, Negotiation, Note
 from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import DEFAULT
 from cobot.service.daemon_setup import MakeSpectator
 from cobot.social.settings import Personality, SocialSettings
-from cobot.support.errors import CobotError
-from cobot.wire.recording import SUFFIX, Recording
+from cobot.wire.recording import Recording
 
 TEAM_SIZE = 4
 
 
 def _team_with(trickster: Personality) -> Cobot:
     return Cobot(settings=TeamSettings(social=SocialSettings(tricksters=0, cast=(trickster,))))
-
-
-def play_demo(
-    rounds: int,
-    seed: int,
-    store: Path | None,
-    record: Path | None,
-    say: Callable[[str], None],
-    make_spectator: MakeSpectator | None = None,
-) -> dict[str, object]:
-    """With `make_spectator`, as for the radar, the match is recorded and then replayed to a spectator."""
-    if not make_spectator:
-        return _play(rounds, seed, store, record, say)
-    with TemporaryDirectory() as scratch:
-        folder = record or Path(scratch)
-        earlier = set(folder.glob(f"*{SUFFIX}"))
-        result = _play(rounds, seed, store, folder, say)
-        if not (made := set(folder.glob(f"*{SUFFIX}")) - earlier):
-            raise CobotError(f"the radar needs a recording, and none could be written in {folder}")
-        replay(max(made), make_spectator=make_spectator)
-    return result
 
 
 def _lies_caught(journal: list[Note]) -> Counter[str]:
@@ -58,8 +34,13 @@ def _lies_caught(journal: list[Note]) -> Counter[str]:
     return Counter(name for _, name in dict.fromkeys(found))
 
 
-def _play(
-    rounds: int, seed: int, store: Path | None, record: Path | None, say: Callable[[str], None]
+def play_demo(
+    rounds: int,
+    seed: int,
+    store: Path | None,
+    record: Path | None,
+    say: Callable[[str], None],
+    make_spectator: MakeSpectator | None = None,
 ) -> dict[str, object]:
     header = Recording(DEFAULT).header
     spec = MatchSpec(
@@ -76,7 +57,9 @@ def _play(
     )
     say(f"On {spec.map}, one terrorist lies crudely and one counter-terrorist lies with care.")
     commentary = Commentary(say)
-    result = play_sandbox(spec, header.atlas, journal=commentary.note, observer=commentary.tick)
+    result = play_sandbox(
+        spec, header.atlas, journal=commentary.note, observer=commentary.tick, make_spectator=make_spectator
+    )
     events = [note.event for note in result.journal]
     encounters = sum(isinstance(event, EncounterBegan) for event in events)
     negotiations = [event for event in events if isinstance(event, Negotiation)]

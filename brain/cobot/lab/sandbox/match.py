@@ -16,7 +16,7 @@ from cobot.lab.sandbox.game import Sandbox
 from cobot.lab.sandbox.percepts import sense
 from cobot.mind.events import Journal, Note
 from cobot.service.bundled import DEFAULT, bundled
-from cobot.service.daemon_setup import Hooks
+from cobot.service.daemon_setup import Hooks, MakeSpectator
 from cobot.service.maps.atlas_cache import AtlasCache
 from cobot.support.documents import as_choice
 from cobot.support.errors import CobotError
@@ -87,11 +87,12 @@ def play_sandbox(
     *,
     journal: Journal | None = None,
     observer: Callable[[Tick], None] = lambda tick: None,
+    make_spectator: MakeSpectator | None = None,
 ) -> MatchResult:
     """The spec's server, cvars and levels play no part.
 
     `atlas` is a stored atlas, in place of the one that the spec's map names.
-    `journal` and `observer` follow the match as it is played.
+    `journal`, `observer` and the spectator follow the match as it is played.
     """
     opened, atlas = check_sandbox(spec, atlas)
     game = sandbox_for(spec, opened)
@@ -105,7 +106,7 @@ def play_sandbox(
 
     began = time.process_time()
     with (
-        match_daemon(spec, atlas=atlas, hooks=Hooks(keep, observer)) as daemon,
+        match_daemon(spec, atlas=atlas, hooks=Hooks(keep, observer, make_spectator)) as daemon,
         FakeBridge(daemon, Hello(map=Path(spec.map).stem, seed=spec.seed)) as server,
     ):
         while len(game.rounds) < spec.rounds:

@@ -134,7 +134,7 @@ class RecordedFeed(Feed):
         if tick.game.round != self._round:
             self._round = tick.game.round
             self._mark(Mark("round", "", 0))
-        self._unstored.append(self._builder.frame())
+        self._unstored.append(self._builder.frame(follows_last=bool(self._unstored)))
         if len(self._unstored) == PART_FRAMES:
             self._store()
 

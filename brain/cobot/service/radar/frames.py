@@ -1,10 +1,11 @@
-"""Builds the radar's frames. A frame is one moment of a game, as JSON that needs no earlier frame.
+"""Builds the radar's frames. A frame is one moment of a game, as JSON.
 
 A frame holds what the two teams know and nothing else: a player on neither team's radar has no position.
 """
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -40,8 +41,14 @@ def _xy(pos: Vec) -> tuple[int, int]:
     return round(pos[0]), round(pos[1])
 
 
+@lru_cache(maxsize=256)
 def _words(name: str) -> str:
     return name.lower().replace("_", " ")
+
+
+@lru_cache(maxsize=256)
+def _states(bits: int) -> list[str]:
+    return [_words(state.name) for state in SHOWN_STATES if bits & state]
 
 
 class FrameBuilder:
@@ -51,11 +58,13 @@ class FrameBuilder:
         self._trust = trust
         self._minds: Sequence[TeamMind] = ()
         self._negotiations = RecentNegotiations()
+        self._last_talks: msgspec.Raw | None = None
         self._tick = Tick()
         self._players: list[Player] = []
         self._names: dict[int, str] = {}
         self._roles: dict[int, Role] = {}
         self._paths: dict[int, Path] = {}
+        self._routes: dict[int, list[tuple[int, int]]] = {}  # those paths in whole units, once drawn
         self._last_pos: dict[int, Vec] = {}
         self._plans: dict[Team, str] = {}
         self._score = Counter[int]()
@@ -71,7 +80,7 @@ class FrameBuilder:
     def follow(self, tick: Tick, orders: Orders, minds: Sequence[TeamMind]) -> None:
         self._minds = minds
         if tick.game.round != self._tick.game.round:
-            self._ending, self._roles, self._paths, self._last_pos = "", {}, {}, {}
+            self._ending, self._roles, self._paths, self._routes, self._last_pos = "", {}, {}, {}, {}
         self._tick = tick
         if tick.players is not None:
             self._players = [player for player in tick.players if player.slot and player.team in SIDES]
@@ -89,8 +98,12 @@ class FrameBuilder:
             self._roles[order.slot] = order.role
             if order.path:
                 self._paths[order.slot] = order.path
+                self._routes.pop(order.slot, None)
 
-    def frame(self) -> bytes:
+    def frame(self, *, follows_last: bool = False) -> bytes:
+        """If the page will get it right after the last one, its `talks` are null unless they have changed."""
+        talks, last_talks = self._negotiations.json(), self._last_talks
+        self._last_talks = talks
         tick, game = self._tick, self._tick.game
         bodies = {body.slot: body for view in tick.views for body in view.bodies}
         return msgspec.json.encode(
@@ -103,7 +116,7 @@ class FrameBuilder:
                 "ending": self._ending,
                 "teams": {team.name: self._team(team) for team in SIDES},
                 "players": [self._player(player, bodies.get(player.slot)) for player in self._players],
-                "talks": self._negotiations.json(),
+                "talks": None if follows_last and talks is last_talks else talks,
             }
         )
 
@@ -138,19 +151,24 @@ class FrameBuilder:
         }
         if not body:
             return shown
-        path = self._paths.get(slot, Path())
-        ahead = path.waypoints[body.waypoint if body.route == path.id else 0 :]
         role = self._roles.get(slot, Role.NONE)
         mind = next((mind for mind in self._minds if _controls(mind, player)), None)
         return shown | {
             "yaw": round(body.yaw),
             "health": body.health,
             "weapon": _words(body.weapon.name),
-            "states": [_words(state.name) for state in SHOWN_STATES if body.state & state],
+            "states": _states(int(body.state)),
             "role": _words(role.name) if role else "",
-            "route": [_xy(waypoint.pos) for waypoint in ahead],
+            "route": self._route_ahead(body),
             "why": mind and _why(mind, body),
         }
+
+    def _route_ahead(self, body: Body) -> list[tuple[int, int]]:
+        if not (path := self._paths.get(body.slot)):
+            return []
+        if body.slot not in self._routes:
+            self._routes[body.slot] = [_xy(waypoint.pos) for waypoint in path.waypoints]
+        return self._routes[body.slot][body.waypoint if body.route == path.id else 0 :]
 
 
 def _controls(mind: TeamMind, player: Player) -> bool:

@@ -85,7 +85,7 @@ class RecentNegotiations:
         return self._add(note, {"kind": "broken", "round": round_number, "title": title, "summary": sentence})
 
     def json(self) -> msgspec.Raw:
-        """The newest first. Every frame carries them, so they are encoded only when they change."""
+        """The newest first. It is the same object until they change."""
         if self._encoded is None:
             entries = [entry for team in self._entries.values() for entry in team]
             self._encoded = msgspec.Raw(msgspec.json.encode(sorted(entries, key=lambda it: -it["id"])))

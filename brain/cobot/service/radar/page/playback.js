@@ -9,6 +9,12 @@ export async function fetchJson(path, seconds = TIMEOUT_SECONDS) {
   return response.json();
 }
 
+/** A frame has no `talks` if they are the previous frame's. */
+function withTalks(frames) {
+  frames.forEach((frame, index) => (frame.talks ??= frames[index - 1].talks));
+  return frames;
+}
+
 export class Playback {
   #parts = new Map();
 
@@ -37,7 +43,7 @@ export class Playback {
 
   #part(number) {
     if (!this.#parts.has(number)) {
-      const part = fetchJson(`games/${this.game.id}/frames/${number}`);
+      const part = fetchJson(`games/${this.game.id}/frames/${number}`).then(withTalks);
       part.catch(() => this.#parts.delete(number));
       this.#parts.set(number, part);
       if (this.#parts.size > CACHED_PARTS) this.#parts.delete(this.#parts.keys().next().value);
