@@ -160,9 +160,27 @@ void round_result(const Message& it) {
     }
 }
 
+// A human's radio call counts once its text follows its sound. The game's own "Go go go", which it plays in a
+// player's voice as a round starts, has no text.
+struct {
+    int slot = 0;
+    std::string_view command;
+} sounded;
+
+void radio_text(const Message& it) {
+    if (it.to != sounded.slot || sounded.command.empty() || text::number(it.text) != it.to) return;
+    const float facing = engine::edict(it.to)->v.v_angle[1];
+    const int yaw = wire::within(facing, -360, 360) ? static_cast<int>(facing + 360) % 360 : 0;
+    const std::string command(std::exchange(sounded.command, ""));
+    game::announce({EventKind::radio, 0, it.to, 0, yaw, {}, command}, it.player().team);
+}
+
 void text_message(const Message& it) {
+    constexpr int kRadio = 5;
     if (it.to == 0) {
         round_result(it);
+    } else if (it.at(0) == kRadio) {
+        radio_text(it);
     } else if (it.text == "#Terrorists_Full" || it.text == "#CTs_Full" || it.text == "#All_Teams_Full") {
         it.player().refusal = game::JoinRefusal::no_spawn_point;
     } else if (it.text == "#Too_Many_Terrorists" || it.text == "#Too_Many_CTs") {
@@ -177,11 +195,9 @@ void audio(const Message& it) {
     if (code == "rescued") game::announce({EventKind::hostage_rescued});
     // The game sends a radio call to each listener. Count only the copy that goes to the speaker.
     if (it.slot(0) != it.to || it.player().kind != wire::PlayerKind::human || it.player().team == Team::none) return;
-    const float facing = engine::edict(it.to)->v.v_angle[1];
-    const int yaw = wire::within(facing, -360, 360) ? static_cast<int>(facing + 360) % 360 : 0;
+    sounded = {it.to, ""};
     for (const auto& [sound, command] : game::kRadioCalls) {
-        if (code == sound)
-            game::announce({EventKind::radio, 0, it.to, 0, yaw, {}, std::string(command)}, it.player().team);
+        if (code == sound) sounded.command = command;
     }
 }
 

@@ -101,7 +101,11 @@ def test_the_scoreboard_tells_who_moves_each_player(engine, brain):
 
 def test_a_humans_radio_reaches_only_his_team(engine, brain):
     human = engine.human(Team.CT)
-    after(engine, brain, *(f"SendAudio {to} {human} %!MRAD_AFFIRM 100" for to in (2, human)))
+    after(
+        engine, brain, f"SendAudio {human} {human} %!MRAD_GO 100", f"TextMsg {human} 5 +2"
+    )  # The game's own
+    for to in (2, human):
+        after(engine, brain, f"SendAudio {to} {human} %!MRAD_AFFIRM 100", f"TextMsg {to} 5 +{human}")
     assert [(it.kind, it.actor, it.text) for it in brain.events(Team.CT)] == [
         (EventKind.RADIO, human, "roger")
     ]

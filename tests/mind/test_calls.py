@@ -119,10 +119,11 @@ def test_an_eco_is_for_the_next_round_alone():
 def test_the_carrier_brings_the_bomb_and_leaves_it_to_the_player():
     game = Game(bots=[bot(1, 340, 1000), bot(2, 900, 1000, state=State.HAS_BOMB)]).settled()
     game.say("bomb")
-    game.walk(5)
+    game.radio("sticktog")
+    game.walk(4)
     (throw,) = [order for order in game.orders if order.drop]
     assert (throw.slot, throw.drop, throw.look[:2]) == (2, Item.C4, START[:2])
-    assert dist(game.bots[2].pos, START) < 150
+    assert 100 < dist(game.bots[2].pos, START) < 160
     game.bots[2].state, game.things = 0, [Thing(ThingKind.DROPPED_BOMB, 1, START)]
     game.run(1)
     assert game.doing("fetch bomb") == []
@@ -130,9 +131,10 @@ def test_the_carrier_brings_the_bomb_and_leaves_it_to_the_player():
 
 @pytest.mark.parametrize(("money", "answer"), [(5000, "roger"), (900, "negative")])
 def test_a_bot_gives_a_stranger_its_gun_only_if_it_can_buy_another(money, answer):
-    game = Game(bots=[bot(1, 380, 1000, money=money, armor=100, state=State.BUY_ZONE)])
+    game = Game(bots=[bot(1, 432, 1008, money=money, armor=100, state=State.BUY_ZONE)])
     game.game.can_buy = True
-    assert game.settled().say("drop", seconds=3)[0] == [answer]
+    assert game.settled().say("drop")[0] == [answer]
+    game.walk(3)
     thrown = [(order.drop, order.buy[0]) for order in game.orders if order.drop]
     assert thrown == [(Item.AK47, Item.AK47)] * (answer == "roger")
 

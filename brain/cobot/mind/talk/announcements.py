@@ -52,6 +52,7 @@ class Announcements:
     def overruled(self, target: Objective) -> None:
         """A player has called the objective, so the bots' own plan is no news."""
         self._first_play, self.target = None, target
+        self._chat.withdraw(Moment.OPENING, "new_target")
 
     def update(self, plan: Plan, tasks: Tasks) -> None:
         beliefs = self._beliefs

@@ -37,6 +37,7 @@ class Calls:
         self._errands, self._lies = errands, lies
         self.consent = Consent(talk, errands, lies)
         self.opening: Negotiation | None = None  # this round's
+        self._answers = 0  # so that the bots take turns to speak
         self._of_the_living: dict[str, Callable[[Player], None]] = {
             "followme": lambda human: self._follow(human, 3),
             "coverme": lambda human: self._follow(human, 2),
@@ -281,7 +282,10 @@ class Calls:
         slots = verdict.willing[:most]
         if slots and errand:
             self._errands.give(errand, slots)
-        speaker, key = (slots[0], key) if slots else next(iter(verdict.refusals.items()))
+        self._answers += 1
+        speaker, key = (
+            (slots[self._answers % len(slots)], key) if slots else next(iter(verdict.refusals.items()))
+        )
         self._chat.radio(Need.ALWAYS, speaker, "roger" if slots else "negative")
         self._chat.answer(Said(speaker, Line(key, {"player": shown(human.name), **blanks})))
 

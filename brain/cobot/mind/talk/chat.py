@@ -83,6 +83,10 @@ class Chat:
         if len(self._waiting) < 2 * MOST_WAITING:
             self._waiting.append(_Exchange(list(lines), now + ANSWER_DELAY, now + 3.0, asked=True))
 
+    def withdraw(self, *beginnings: str) -> None:
+        """Drops the waiting lines whose keys begin so."""
+        self._waiting = [it for it in self._waiting if not it.lines[0].line.key.startswith(beginnings)]
+
     def radio(self, need: Need, slot: int, call: str) -> bool:
         """Only a call of `Need.ALWAYS`, which answers a player, costs nothing."""
         if need != Need.ALWAYS:

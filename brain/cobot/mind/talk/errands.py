@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from math import dist
+from math import dist, inf
+
+import numpy as np
 
 from cobot.mind.intention import IDLE, Activity, Intention, Priority
 from cobot.mind.strategy.missions.plan import Tasks
 from cobot.mind.tactics.posts import GuardPosts, Stance
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Item, Pace, Phase, State, Vec
+from cobot.world.rules import EYE_HEIGHT
 
 FOLLOW_GAP = 110.0  # from a player who stands still to the first who follows him
 RANK_GAP = 45.0
@@ -17,9 +20,10 @@ WALKING = (40.0, 160.0)  # units a second
 HOLD_RADIUS = 320.0
 PUSHED_UP = 400.0  # from the goal
 THROW_RANGE = 130.0  # A dropped gun flies about this far.
-TURN_SECONDS = 1.1  # to react, and face the player
+FREEZE_THROW = 200.0  # In freeze time nobody can move, so it throws a gun from up to here.
+ON_NODE = 30.0
+TURN_SECONDS = 0.7  # to react, and face the player
 PICK_UP_SECONDS = 4.0  # for which a dropped bomb is left to him
-WAIST = 30.0
 
 
 def indispensable(task: Intention) -> bool:
@@ -118,7 +122,7 @@ class GiveUp(Errand):
     gives_up_round = True
 
     def __init__(self, context: TeamContext, caller: int, refuges: Tasks) -> None:
-        super().__init__(context, caller, float("inf"))
+        super().__init__(context, caller, inf)
         self._refuges = refuges
 
     def tasks(self, slots: list[int], planned: Tasks) -> Tasks:
@@ -126,7 +130,7 @@ class GiveUp(Errand):
 
 
 class HandOver(Errand):
-    """Walks up to a player and throws him a gun or the bomb. In freeze time it throws a gun from afar."""
+    """Throws a player a gun or the bomb, from the distance at which it lands on him."""
 
     needs_caller = True
 
@@ -134,32 +138,38 @@ class HandOver(Errand):
         super().__init__(context, caller, 25.0)
         self.item, self.then_buy = item, then_buy
         self.due = self.thrown = False
-        self._facing_since: float | None = None
+        self._stand: tuple[Vec, int] | None = None  # for the player's position: the node to throw from
+        self._ready_since = inf
 
     def tasks(self, slots: list[int], planned: Tasks) -> Tasks:
         beliefs, (slot,) = self._beliefs, slots
-        x, y, z = pos = beliefs.mates[self.caller].pos
-        reach = THROW_RANGE * (1 if self._facing_since is None else 1.5)
-        stuck = beliefs.game.phase == Phase.FREEZE and self.item != Item.C4
-        if dist(beliefs.bots[slot].pos, pos) > reach and not (stuck or self.thrown):
-            self._facing_since = None
-            return {
-                slot: Intention(
-                    Activity.HAND_OVER, Priority.SAFETY, self._context.navigator.node_at(pos), Pace.RUN
-                )
-            }
-        self._facing_since = self._facing_since or beliefs.now
-        if not self.thrown and beliefs.now - self._facing_since > TURN_SECONDS:
+        bot, (x, y, z) = beliefs.bots[slot], beliefs.mates[self.caller].pos
+        node = self._throwing_node(bot.pos, (x, y, z))
+        away = dist(bot.pos, (x, y, z))
+        arrived = dist(bot.pos, self._context.atlas.node_pos[node].tolist()) < ON_NODE or bot.stalled > 1
+        frozen = beliefs.game.phase == Phase.FREEZE and self.item != Item.C4
+        ready = away < FREEZE_THROW and (arrived or frozen)
+        self._ready_since = min(self._ready_since, beliefs.now) if ready else inf
+        if not self.thrown and beliefs.now - self._ready_since > TURN_SECONDS:
             self.due = self.thrown = True
             self.until = beliefs.now + (PICK_UP_SECONDS if self.item == Item.C4 else TURN_SECONDS)
-        tasks = {slot: Intention(Activity.HAND_OVER, Priority.SAFETY, look=(x, y, z + WAIST))}
-        if self.thrown:
-            tasks |= {
-                mate: IDLE
-                for mate, task in planned.items()
-                if mate != slot and task.activity == Activity.FETCH_BOMB
-            }
-        return tasks
+        look = (x, y, z + EYE_HEIGHT) if away < 2 * FREEZE_THROW else None
+        tasks = {slot: Intention(Activity.HAND_OVER, Priority.SAFETY, node, Pace.RUN, look)}
+        fetchers = [mate for mate, task in planned.items() if task.activity == Activity.FETCH_BOMB]
+        return dict.fromkeys(fetchers if self.thrown else (), IDLE) | tasks
+
+    def _throwing_node(self, own: Vec, player: Vec) -> int:
+        """On his level and with a straight way to him, on the side that the bot comes from."""
+        if self._stand is None or dist(self._stand[0], player) > ON_NODE:
+            atlas, spot = self._context.atlas, self._beliefs.spot[self.caller]
+            open_way = atlas.sees[spot] & (self._context.navigator.distances_to(spot) < 2 * THROW_RANGE)
+            open_way[spot] = True
+            nodes = np.flatnonzero(open_way[atlas.node_spot])
+            offsets = atlas.node_pos[nodes] - player
+            misses = np.abs(np.hypot(*offsets[:, :2].T) - THROW_RANGE) + 2 * np.abs(offsets[:, 2])
+            costs = misses + np.linalg.norm(atlas.node_pos[nodes] - own, axis=1) / 8
+            self._stand = player, int(nodes[costs.argmin()])
+        return self._stand[1]
 
 
 class Errands:
@@ -168,7 +178,11 @@ class Errands:
         self.by_slot: dict[int, Errand] = {}
 
     def give(self, errand: Errand, slots: list[int]) -> None:
-        self.by_slot |= dict.fromkeys(slots, errand)
+        """A bot who is bringing something finishes that first, unless it is asked for another thing."""
+        for slot in slots:
+            current = self.by_slot.get(slot)
+            if isinstance(errand, HandOver) or not isinstance(current, HandOver) or current.thrown:
+                self.by_slot[slot] = errand
 
     def release(self, caller: int) -> list[int]:
         """Ends those that a player asked for, and returns whose they were."""

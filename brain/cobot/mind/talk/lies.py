@@ -38,7 +38,7 @@ class Lies:
         self.tricksters: set[str] = set()
         self._latest: dict[str, _Lie] = {}
         self._told, self._exposed, self._went_first = Counter[str](), Counter[str](), Counter[str]()
-        self._voted_out: dict[str, int] = {}  # in which round
+        self._voted_out: dict[str, int] = {}  # the last round in which each was distrusted
         self._last_speaker = ""  # of a wish or a claim
         self._wished_in = -WISH_EVERY  # the round of the last
         self._accused: set[tuple[int, str]] = set()  # this round's: by whom, and who
@@ -180,7 +180,9 @@ class Lies:
 
     def _forgive(self, event: Negotiation, debate: DebateRecord) -> None:
         for name, since in list(self._voted_out.items()):
-            if name not in event.bots or name in debate.excluded or name in debate.caught:
+            if name in debate.excluded or name in debate.caught:
+                self._voted_out[name] = event.round
+            if name not in event.bots or self._voted_out[name] == event.round:
                 continue
             mates = self._talk.living(other for other in event.bots if other != name)
             line = Said(mates[event.round % len(mates)], Line("forgiven", {"bot": shown(name)}))

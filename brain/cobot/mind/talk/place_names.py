@@ -33,7 +33,7 @@ class PlaceNames:
         self._low, self._high = corners.min(axis=1), corners.max(axis=1)
 
     def at(self, spot: int) -> Name | Line:
-        """Such as "double doors", "B tunnel" or "near CT spawn"."""
+        """Such as "double doors", "B tunnel" or "CT spawn side"."""
         kind, landmark = self._parts(spot)
         if landmark is None:
             return kind
