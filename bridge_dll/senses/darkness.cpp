@@ -165,7 +165,7 @@ void Darkness::add_face(const File& file, std::size_t number) {
 
 bool Darkness::black_at(V3 point) const {
     const std::vector<std::uint16_t>& near = squares_[grid_square(grid_line(point.x), grid_line(point.y))];
-    return std::any_of(near.begin(), near.end(), [&](std::uint16_t number) {
+    return std::any_of(near.begin(), near.end(), [&](std::uint16_t number) -> bool {
         const Face& face = faces_[number];
         const V3 above = point - face.low, below = face.high - point;
         const bool within = std::min({above.x, above.y, above.z, below.x, below.y, below.z}) >= -kMargin;
