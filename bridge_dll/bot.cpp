@@ -255,6 +255,7 @@ MoveCommand Bot::decide(const BotContext& context, const FrameState& frame) {
 
     life.travelling =
         !frozen && !fighting && !working && !life.route.arrived() && life.pace != wire::Pace::wait && !context.busy();
+    life.travelling = life.travelling && !life.route.waits_at_gate();
     if (life.travelling) life.route.track_progress(edict_, context.seconds);
     aim_and_fire(context, fight, command);
     return command;
@@ -310,6 +311,8 @@ void Bot::move(FrameState& frame) {
     if (owed > kLongestCommand && owed < kLongestCommand + 10) owed = kLongestCommand;
     moved_until_ += owed / 1000.0;
     for (; owed > 0 && game::alive(slot_); owed -= kLongestCommand) play(frame, std::min(owed, kLongestCommand));
+    // Nobody could get at it there, and its team would wait out the round.
+    if (game::alive(slot_) && life_.route.walled_in(edict_)) engine::public_api.pfnClientKill(edict_);
     const bool shot_near =
         life_.gunfight.shot_near(engine::now) || life_.style.leads(life_.gunfight.target(), engine::now);
     next_command_ = next_turn(shot_near && life_.equipment.ready(engine::now)

@@ -21,6 +21,7 @@ constexpr int kMaxWaypoints = 256;
 constexpr int kMaxEvents = 512;
 constexpr int kMaxPhrases = 1024;
 constexpr int kMaxNamedAreas = 4096;
+constexpr int kMaxCycleMaps = 128;
 using Slot = std::int32_t;  // A player's place on the server, from 1; 0 is nobody.
 using Count = std::int32_t;  // A whole number, never negative.
 using Bits = std::uint32_t;  // 32 bits.
@@ -474,7 +475,8 @@ struct Waypoint {
     Vec pos{};
     Move move{};  // How to get here from the waypoint before
     Real facing{};  // On a ladder, the yaw that faces it
-    MSGPACK_DEFINE_ARRAY(pos, move, facing)
+    bool gate{};  // The way here leads through something that only the map opens, so the bot waits for that
+    MSGPACK_DEFINE_ARRAY(pos, move, facing, gate)
 };
 inline bool valid([[maybe_unused]] const Waypoint& it) {
     return valid(it.pos) &&
@@ -639,6 +641,17 @@ inline bool valid([[maybe_unused]] const Phrase& it) {
     return it.text.size() <= 128;
 }
 
+// A map that the server will play later.
+struct CycleMap {
+    Name name{};  // Only ever shown, never used as a path
+    Count size{};  // Of the .bsp, in bytes
+    MSGPACK_DEFINE_ARRAY(name, size)
+};
+inline bool valid([[maybe_unused]] const CycleMap& it) {
+    return it.name.size() <= 128 &&
+           within(it.size, 0, 2147483647);
+}
+
 // Opens a session: one server on one map. Repeated until it is answered.
 struct Hello {
     static constexpr int kTag = 1;
@@ -649,11 +662,13 @@ struct Hello {
     Count map_bytes{};
     Bits seed{};
     bool lockstep{};  // The server waits for each tick's orders
-    MSGPACK_DEFINE_ARRAY(tag, epoch, map, map_crc, map_bytes, seed, lockstep)
+    std::vector<CycleMap> cycle{};  // The rest of the map cycle, the next map first; empty in lock-step
+    MSGPACK_DEFINE_ARRAY(tag, epoch, map, map_crc, map_bytes, seed, lockstep, cycle)
 };
 inline bool valid([[maybe_unused]] const Hello& it) {
     return it.map.size() <= 128 &&
-           within(it.map_bytes, 0, 2147483647);
+           within(it.map_bytes, 0, 2147483647) &&
+           valid(it.cycle, 128);
 }
 
 // Answers NeedMap.
@@ -663,11 +678,13 @@ struct MapChunk {
     Bits epoch{};
     Count offset{};
     Chunk data{};
-    MSGPACK_DEFINE_ARRAY(tag, epoch, offset, data)
+    Count cycle_map{};  // As asked
+    MSGPACK_DEFINE_ARRAY(tag, epoch, offset, data, cycle_map)
 };
 inline bool valid([[maybe_unused]] const MapChunk& it) {
     return within(it.offset, 0, 2147483647) &&
-           it.data.size() <= 262144;
+           it.data.size() <= 262144 &&
+           within(it.cycle_map, 0, 2147483647);
 }
 
 // The percepts of all of a server's bots.
@@ -732,11 +749,13 @@ struct NeedMap {
     static constexpr int kTag = 16;
     int tag = kTag;
     Bits epoch{};
-    Count offset{};
-    MSGPACK_DEFINE_ARRAY(tag, epoch, offset)
+    Count offset{};  // The map's size means that nothing is needed but time to bake it
+    Count cycle_map{};  // 0 is the running map, and 1 the first of Hello.cycle
+    MSGPACK_DEFINE_ARRAY(tag, epoch, offset, cycle_map)
 };
 inline bool valid([[maybe_unused]] const NeedMap& it) {
-    return within(it.offset, 0, 2147483647);
+    return within(it.offset, 0, 2147483647) &&
+           within(it.cycle_map, 0, 2147483647);
 }
 
 // The brain is ready for ticks.

@@ -83,7 +83,8 @@ void climb_to(edict_t* bot, const LadderPoint& rung, V3 from, float onward, Move
     const float speed =
         on_ledge || onward < at.z - 40 ? std::min(kCreepSpeed + 3 * (way.length() - 10), kRunSpeed) : kRunSpeed;
     command.move = (way.unit() * speed - velocity(bot).level() * 0.5F).unit() * std::max(speed, kCreepSpeed);
-    const bool beneath = on_ground(bot) && rise > 4 && std::abs(aside) < 12 && out < 1 && velocity(bot).length() < 60;
+    const bool beneath =
+        on_ground(bot) && rise > 4 && onward > at.z && std::abs(aside) < 12 && out < 1 && velocity(bot).length() < 60;
     if (beneath || (on_ground(bot) && rise > -8 && onward > at.z && is_drop(bot, way.unit() * 8, 60)))
         jump_off(bot, command);
 }

@@ -1,6 +1,7 @@
 #include "movement/obstacles.h"
 
 #include <array>
+#include <utility>
 
 #include "movement/ground_checks.h"
 #include "movement/ladders.h"
@@ -137,11 +138,16 @@ bool Obstacles::break_through(edict_t* bot, const edict_t* thing, V3 way) {
     if (thing != breakable_ || engine::now > breakable_since_ + kRetryAfter) {
         breakable_ = thing;
         breakable_since_ = engine::now;
+        breakable_health_ = thing->v.health;
     }
     if (engine::now > breakable_since_ + kPatience) return false;
     aim_point_ = weak_point(bot, thing, eye(bot) + way * 24);
     break_until_ = engine::now + 2 * kDiagnosisInterval;
     return true;
+}
+
+bool Obstacles::take_damage_done() {
+    return breaking() && breakable_->v.health < std::exchange(breakable_health_, breakable_->v.health);
 }
 
 bool Obstacles::open(edict_t* bot, const edict_t* door, V3 way, MoveCommand& command) {
@@ -171,7 +177,10 @@ bool Obstacles::open(edict_t* bot, const edict_t* door, V3 way, MoveCommand& com
 // which swings away only from a player who faces it.
 bool Obstacles::probe_ahead(edict_t* bot, V3 gap) {
     const V3 way = gap.level().unit(), reach = way * std::min(gap.level().length() + 16, kPaneRange);
-    if (gap.z < -kStepHeight && on_ground(bot) && break_through(bot, bot->v.groundentity, {0, 0, -1})) return true;
+    if (gap.z < -kStepHeight && on_ground(bot) && break_through(bot, bot->v.groundentity, {0, 0, -1})) {
+        duck_until_ = break_until_;  // Or a knife would not reach
+        return true;
+    }
     for (const float height : {0.0F, std::clamp(gap.z + 1, 1.0F, kSafeDepth), kStepHeight}) {
         const V3 level = feet(bot).raised(18 + height);
         const TraceResult hit = trace_hull(level, level + reach, trace::kIgnorePlayers, hull::kDucking, bot);

@@ -23,6 +23,15 @@ public:
     // Moves aside while a mate has asked to get past. True if it does.
     bool give_way(edict_t* bot, bool travelling, MoveCommand& command);
 
+    // True once after each time that its shots have told on something in its way.
+    bool take_damage_done();
+
+    // Ends a dodge that was meant for another way.
+    void start_afresh() {
+        blocked_ = 0;
+        dodge_until_ = duck_until_ = 0;
+    }
+
     void rest() { blocked_ = 0; }
     float blocked() const { return blocked_; }
     bool crowded() const { return engine::now < crowded_until_; }
@@ -45,7 +54,8 @@ private:
     V3 dodge_;      // The place to step to
     V3 aim_point_;  // The point to shoot at or to face
     float side_ = 1;
-    const edict_t* breakable_ = nullptr;  // Only ever compared
+    const edict_t* breakable_ = nullptr;
+    float breakable_health_ = 0;
     double breakable_since_ = 0;
 };
 

@@ -1,8 +1,10 @@
 #include "movement/route_follower.h"
 
+#include "movement/gates.h"
 #include "movement/ground_checks.h"
 #include "movement/jumps.h"
 #include "movement/ladders.h"
+#include "movement/swimming.h"
 
 namespace cobot {
 namespace {
@@ -13,6 +15,8 @@ constexpr float kReach = 22, kExactReach = 9;  // How near counts as being at a 
 constexpr float kProgress = 30;                // Units that a bot must get on for it to count
 constexpr float kShortLeg = 70;                // The brain draws legs this short only beside walls and edges.
 constexpr float kDeepestDip = 44;              // A walk that would go down further has left the route.
+constexpr float kGatePatience = 20;            // Seconds of one life, after which a shut gate blocks like a wall
+constexpr float kExitPatience = 1.5F;          // Seconds that it waits for a mate to leave a teleport's exit
 constexpr std::size_t kMostOvertaken = 3;      // Waypoints of a new route that a bot may be past already
 constexpr std::size_t kMostBehindButton = 8;   // Waypoints searched for the door that a button opens
 
@@ -23,6 +27,22 @@ bool is_crawl(edict_t* bot, V3 from, V3 to) {
     if (feet(bot).z < from.z - kStepHeight) return false;
     const V3 start = from.raised(38), end = start + (to - from).level();
     return !is_clear(trace_hull(start, end, trace::kIgnorePlayers, hull::kStanding, bot));
+}
+
+// Whether the bot stands on breakable blocks, and the one that a waypoint at offset `gap` lay on is gone.
+bool is_dug_away(edict_t* bot, V3 gap) {
+    return on_ground(bot) && classname_of(bot->v.groundentity) == "func_breakable" &&
+           is_drop(bot, gap.raised(2), kStepHeight);
+}
+
+// Whether one of these players is at a teleport's exit. Whoever follows at once would be stuck inside him.
+bool stands_at(std::uint32_t players, V3 exit) {
+    bool found = false;
+    for_slots(players, [&](int slot) {
+        const V3 off = feet(engine::edict(slot)) - exit;
+        found = found || (off.level().length() < 2 * kReach && std::abs(off.z) < 110);
+    });
+    return found;
 }
 
 // Whether the way on from a button is open already, so that pressing it might shut the door.
@@ -50,22 +70,25 @@ bool on_leg(V3 place, V3 from, V3 to) {
 }  // namespace
 
 void RouteFollower::follow(wire::Path path, const edict_t* bot) {
+    const V3 old_way = arrived() ? V3() : ahead(bot) - eye(bot);
     path_ = std::move(path);
     next_ = 0;
     from_ = feet(bot);
     // The route starts where the bot was a reaction time ago, and it need not go back there.
     const auto& points = path_.waypoints;
+    has_gate_ = std::any_of(points.begin(), points.end(), [](const wire::Waypoint& it) { return it.gate; });
     for (std::size_t index = 1; index < std::min(points.size(), kMostOvertaken + 1); ++index) {
         if (!plain(points[index - 1].move) || !plain(points[index].move)) break;
         if (on_leg(from_, V3(points[index - 1].pos), V3(points[index].pos))) next_ = index;
     }
     shortest_ = remaining(bot);
+    if (!arrived() && old_way.dot(ahead(bot) - eye(bot)) < 0) obstacles_.start_afresh();
 }
 
 void RouteFollower::turn_back(const edict_t* bot) {
     wire::Path back{path_.id, {}};
     for (auto it = path_.waypoints.rbegin(); it != path_.waypoints.rend(); ++it) {
-        back.waypoints.push_back({it->pos, Move::walk, 0});
+        back.waypoints.push_back({it->pos, Move::walk, 0, false});
         if (it->move != Move::walk) break;
     }
     if (back.waypoints.size() > 1) follow(std::move(back), bot);
@@ -84,7 +107,7 @@ float RouteFollower::remaining(const edict_t* bot) const {
 
 void RouteFollower::track_progress(const edict_t* bot, float seconds) {
     const float left = remaining(bot);
-    stalled_ += seconds;
+    stalled_ = obstacles_.take_damage_done() ? 0 : stalled_ + seconds;
     // Each new route starts the count of what remains afresh, so hopping or pacing must not pass for progress.
     const V3 at = feet(bot);
     const bool hopping = !on_ground(bot) && !on_ladder(bot) && bot->v.waterlevel < 2;
@@ -96,6 +119,13 @@ void RouteFollower::track_progress(const edict_t* bot, float seconds) {
     progress_points_.front() = at;
     shortest_ = left;
     stalled_ = 0;
+}
+
+bool RouteFollower::walled_in(edict_t* bot) const {
+    constexpr float kPatience = 4;  // Seconds in which the engine may yet nudge it free
+    if (stalled_ < kPatience || on_ground(bot) || on_ladder(bot) || bot->v.waterlevel > 1) return false;
+    const TraceResult here = trace_hull(origin(bot), origin(bot), trace::kIgnorePlayers, hull::kDucking, bot);
+    return here.fStartSolid != 0 && here.pHit == engine::world;
 }
 
 const wire::Waypoint* RouteFollower::after_next() const {
@@ -127,12 +157,14 @@ bool RouteFollower::reached(edict_t* bot) const {
         case Move::teleport: return then != nullptr && (V3(then->pos) - feet(bot)).length() < 100;
         case Move::ladder: return reached_rung(bot);
         case Move::lift: return std::abs(gap.z) < 10;
-        case Move::swim: return away < kReach && gap.z < (bot->v.waterlevel > 1 ? 30 : 10) && gap.z > -50;
+        // Under a roof, a waypoint is as high as a crouching swimmer gets.
+        case Move::swim: return away < kReach && gap.z < (bot->v.waterlevel > 1 ? 40 : 10) && gap.z > -50;
         case Move::jump:
             if (!on_ground(bot) && !on_ladder(bot) && bot->v.waterlevel < 2) return false;
             break;
         default: break;
     }
+    if (gap.z > kStepHeight && away < kReach && is_dug_away(bot, gap)) return true;
     if (off_ladder() && gap.z > 0 && !on_ground(bot)) return false;
     const bool overshot = away < 3 * kReach && gap.dot(leg) < 0;
     const bool downhill = then != nullptr && then->pos[2] < waypoint.pos[2] - 8 && waypoint.pos[2] < from_.z - 8;
@@ -204,10 +236,7 @@ void RouteFollower::manoeuvre(edict_t* bot, V3 gap, float seconds, MoveCommand& 
     } else if (on_ladder(bot)) {
         leave_ladder(bot, gap, command);
     } else if (bot->v.waterlevel > 1) {
-        // The game lifts a swimmer onto the bank only if he faces it.
-        command.view = Angles{0, Angles::along(gap).yaw};
-        command.move = (gap.level().unit() * kRunSpeed).raised(std::clamp(gap.z * 8, -kRunSpeed, kRunSpeed));
-        if (gap.z > 8) command.buttons |= button::kJump;
+        swim_to(bot, gap, command);
     } else if (waypoint.move == Move::jump && !over_sill) {
         jump_to(bot, gap, seconds, command);
     } else if (!on_ground(bot) && (waypoint.move == Move::drop || off_ladder())) {
@@ -228,7 +257,10 @@ MoveCommand RouteFollower::step(edict_t* bot, wire::Pace pace, std::uint32_t pla
         from_ = passed.move == Move::press || passed.move == Move::teleport ? feet(bot) : V3(passed.pos);
     }
     if (pace == wire::Pace::crouch) command.buttons |= button::kDuck;
-    const bool resting = arrived() || (pace == wire::Pace::wait && on_ground(bot) && !on_ladder(bot));
+    const bool standing = on_ground(bot) && !on_ladder(bot);
+    at_gate_ = has_gate_ && standing && gate_seconds_ < kGatePatience && gate_is_shut(bot, path_, next_);
+    if (at_gate_) gate_seconds_ += seconds;
+    const bool resting = arrived() || at_gate_ || (pace == wire::Pace::wait && standing);
     if (resting) {
         if (!obstacles_.give_way(bot, false, command)) command.move = brake(bot, seconds);
         if (bot->v.waterlevel > 2) command.buttons |= button::kJump;
@@ -242,6 +274,11 @@ MoveCommand RouteFollower::step(edict_t* bot, wire::Pace pace, std::uint32_t pla
     if (waypoint.move == Move::press || (waypoint.move == Move::lift && gap.level().length() < kExactReach)) {
         command.move = brake(bot, seconds);
         if (waypoint.move == Move::press) press(bot, command);
+        return command;
+    }
+    const wire::Waypoint* exit = waypoint.move == Move::teleport ? after_next() : nullptr;
+    if (exit != nullptr && standing && stalled_ < kExitPatience && stands_at(players, V3(exit->pos))) {
+        command.move = brake(bot, seconds);
         return command;
     }
     const bool quiet = pace == wire::Pace::walk && waypoint.move == Move::walk;

@@ -29,9 +29,13 @@ public:
     V3 ahead(const edict_t* bot) const;
 
     bool arrived() const { return next_ >= path_.waypoints.size(); }
+    bool waits_at_gate() const { return at_gate_; }
     int route() const { return path_.id; }
     int waypoint() const { return static_cast<int>(next_); }
     float stalled() const { return stalled_; }
+
+    // True once the bot has got nowhere for a while because it is inside a wall, as a badly placed spawn leaves it.
+    bool walled_in(edict_t* bot) const;
 
     // True when the command is to fire at something in the way, so that a loaded weapon should be out.
     bool breaking() const { return obstacles_.breaking(); }
@@ -50,7 +54,8 @@ private:
     std::size_t next_ = 0;
     V3 from_;             // Where the present leg began
     float shortest_ = 0;  // The least that has remained of this route
-    float stalled_ = 0;
+    float stalled_ = 0, gate_seconds_ = 0;
+    bool has_gate_ = false, at_gate_ = false;
     std::array<V3, 3> progress_points_;  // The last places at which it got on, newest first
     double pressed_ = -1;
     Obstacles obstacles_;

@@ -10,10 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cobot.lab.matches.contestants import Zbot
-from cobot.lab.matches.match import MatchResult, MatchSpec, StuckMeter
+from cobot.lab.matches.match import MatchResult, MatchSpec
 from cobot.lab.matches.report import report, win_interval
 from cobot.lab.matches.scoreboard import Round, Score, Scoreboard
-from cobot.wire.messages import State, Team
+from cobot.lab.matches.stuck_time import StuckMeter
+from cobot.mind.events import Note, WayBlocked
+from cobot.wire.messages import Move, State, Team
 
 LOG = """\
 "a<b><1><BOT><>" joined team "TERRORIST"
@@ -48,13 +50,18 @@ def test_killing_a_mate_counts_only_in_free_for_all(free_for_all, kills):
 
 def test_stuck_time_is_of_our_travelling_bots():
     def view(team, *bodies):
-        return SimpleNamespace(team=team, bodies=[SimpleNamespace(state=a, stalled=b) for a, b in bodies])
+        return SimpleNamespace(
+            team=team, bodies=[SimpleNamespace(slot=n, state=a, stalled=b) for n, (a, b) in enumerate(bodies)]
+        )
 
     ours = view(Team.T, (State.TRAVELLING, 2.9), (State.TRAVELLING, 3.0), (State.FIGHTING, 9.0))
     meter = StuckMeter(Team.T)
     for now in (10.0, 10.5, 12.0):
         meter.observe(SimpleNamespace(time=now, views=[ours, view(Team.CT, (State.TRAVELLING, 9.0))]))
     assert (meter.stuck, meter.travelling) == (2.0, 4.0)
+    for _ in range(2):  # The time at a way that is given up counts too, and once.
+        meter.note(Note(12.0, Team.T, WayBlocked(0, "middle", [0, 0, 0], [32, 0, 0], Move.WALK)))
+    assert meter.stuck == 4.0
 
 
 def test_streaky_matches_widen_the_interval():

@@ -2,6 +2,7 @@
 
 from math import dist
 
+from cobot import Command
 from cobot.wire.messages import State, Team
 from cobot.world.bake.atlas_builder import bake
 from cobot.world.navigation.navigator import Navigator
@@ -63,3 +64,32 @@ def test_a_route_takes_the_gap_that_no_hostage_stands_in():
 
     assert gap_taken(24) > 208
     assert gap_taken(232) < 48
+
+
+def long_way_round():
+    """A wall from the south side nearly to the north, with a gap at its foot."""
+    level = TinyMap(768, 2560).spawns((64, 128, 0), (704, 128, 0)).box((376, 160, 0), (392, 2400, 512))
+    return (
+        level.box((376, 0, 0), (392, 112, 512))
+        .brush("func_bomb_target", (0, 0, 0), (160, 256, 64))
+        .to_bytes()
+    )
+
+
+def test_once_one_bot_fails_at_a_way_its_mates_turn_back_however_far_round_it_is():
+    scene = Scene(
+        Team.CT, [bot(1, 448, 128), bot(2, 704, 200)], long_way_round, command=Command((64, 128, 0))
+    )
+
+    def goes_round(slot):
+        return max(y for _, y, _ in scene.routes[slot]) > 2300
+
+    scene.run(1)
+    assert not goes_round(1) and not goes_round(2)
+    first = scene.bots[1]
+    first.pos, first.state = (410, 136, 0), State.TRAVELLING
+    for _ in range(27):
+        first.stalled += 0.1
+        first.waypoint = next(n for n, pos in enumerate(scene.routes[1]) if pos[0] < 390)
+        scene.run(0.1)
+    assert goes_round(1) and goes_round(2)

@@ -15,7 +15,7 @@ from msgspec.structs import asdict
 
 from cobot.social.diagrams.cells import Outcome, Reach
 from cobot.social.diagrams.plays.facts import Moment, PlayCase
-from cobot.wire.messages import Item, Role, Team
+from cobot.wire.messages import Item, Move, Role, Team
 
 
 class _Event(Struct, frozen=True, tag_field="event"):
@@ -227,6 +227,16 @@ class EncounterEnded(_Event, frozen=True, tag="outcome"):
     seconds: float
 
 
+class WayBlocked(_Event, frozen=True, tag="blocked"):
+    """A bot could not take a link of the atlas, and its team now avoids it."""
+
+    slot: int
+    place: str
+    start: list[int]  # x, y and z
+    end: list[int]
+    move: Move
+
+
 class BotFault(_Event, frozen=True, tag="fault"):
     """One bot's thinking raised an exception. Its mates play on."""
 
@@ -255,6 +265,7 @@ PlayEvent = (
     | GunGiven
     | GrenadeThrown
     | IntentionChanged
+    | WayBlocked
 )
 JournalEvent = PlayEvent | BotFault
 

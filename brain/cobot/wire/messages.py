@@ -14,6 +14,7 @@ MAX_WAYPOINTS = 256
 MAX_EVENTS = 512
 MAX_PHRASES = 1024
 MAX_NAMED_AREAS = 4096
+MAX_CYCLE_MAPS = 128
 
 Slot = Annotated[int, Meta(ge=0, le=32)]
 Count = Annotated[int, Meta(ge=0, le=2147483647)]
@@ -413,6 +414,7 @@ class Waypoint(Struct, array_like=True, gc=False):
     pos: Vec = (0.0, 0.0, 0.0)
     move: Move = Move.WALK
     facing: Real = 0.0
+    gate: bool = False
 
 
 class Path(Struct, array_like=True, gc=False):
@@ -511,6 +513,13 @@ class Phrase(Struct, array_like=True, gc=False):
     text: Name = ""
 
 
+class CycleMap(Struct, array_like=True, gc=False):
+    """A map that the server will play later."""
+
+    name: Name = ""
+    size: Count = 0
+
+
 class Hello(Struct, array_like=True, gc=False, tag=1):
     """Opens a session: one server on one map. Repeated until it is answered."""
 
@@ -520,6 +529,7 @@ class Hello(Struct, array_like=True, gc=False, tag=1):
     map_bytes: Count = 0
     seed: Bits = 0
     lockstep: bool = False
+    cycle: Annotated[list[CycleMap], Meta(max_length=128)] = field(default_factory=list)
 
 
 class MapChunk(Struct, array_like=True, gc=False, tag=2):
@@ -528,6 +538,7 @@ class MapChunk(Struct, array_like=True, gc=False, tag=2):
     epoch: Bits = 0
     offset: Count = 0
     data: Chunk = b""
+    cycle_map: Count = 0
 
 
 class Tick(Struct, array_like=True, gc=False, tag=3):
@@ -567,6 +578,7 @@ class NeedMap(Struct, array_like=True, gc=False, tag=16):
 
     epoch: Bits = 0
     offset: Count = 0
+    cycle_map: Count = 0
 
 
 class Welcome(Struct, array_like=True, gc=False, tag=17):

@@ -21,12 +21,13 @@ from cobot.world.compiled import Array
 
 MAGIC = b"COBOTATL"
 VERSION = 1  # of the stored form
-BAKE_VERSION = 12  # rises whenever the same map would bake differently, so that caches are refreshed
+BAKE_VERSION = 13  # rises whenever the same map would bake differently, so that caches are refreshed
 GRID = 32.0  # units between neighbouring nodes
 MAX_NODES = 250_000
 MAX_SPOTS = 6_000
 MAX_STORED_BYTES = 128 << 20  # once unpacked
 WORLD_EDGE = 32768.0  # no coordinate lies further out
+ENEMY = "enemy"
 
 # Bits of Atlas.node_flags.
 ON_GRID = 1
@@ -43,6 +44,7 @@ NEAR_EDGE = 64  # beside a fall or a hazard
 BREAKS = 1  # something has to be shot out of the way
 DOOR = 2  # a door, or something else that may be in the way
 NO_HOSTAGES = 4
+GATE = 8  # shut until the map's own logic opens it
 
 
 class Mission(IntEnum):
@@ -97,7 +99,7 @@ class Atlas:
     spawns: dict[Team, Array]  # spots
     objectives: list[Objective]
     armoury: Array  # spots with weapons on the floor
-    unreachable: list[str]  # objectives that some spawn has no way to
+    unreachable: list[str]  # objectives that some spawn has no way to, and ENEMY if the sides cannot meet
 
     @cached_property
     def spot_pos(self) -> Array:

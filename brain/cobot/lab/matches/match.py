@@ -18,6 +18,7 @@ from cobot.lab.matches import game
 from cobot.lab.matches.accuracy import Accuracy, read_accuracy
 from cobot.lab.matches.contestants import Cobot, Contestant, Nobody, Yapb
 from cobot.lab.matches.scoreboard import Round, Score, Scoreboard
+from cobot.lab.matches.stuck_time import StuckMeter
 from cobot.lab.matches.user_brains import brain_factory, class_name
 from cobot.mind.events import Note
 from cobot.service.daemon import Daemon
@@ -26,11 +27,10 @@ from cobot.service.maps.atlas_cache import AtlasCache
 from cobot.service.settings import Limits
 from cobot.service.storage.store import Store
 from cobot.support.errors import CobotError
-from cobot.wire.messages import State, Team, Tick
+from cobot.wire.messages import Team, Tick
 from cobot.wire.transport import ANY_LOOPBACK_PORT
 from cobot.world.rules import opponent
 
-STUCK_AFTER_SECONDS = 3.0
 LONGEST_ROUND_SECONDS = 900.0
 """A round that takes longer has hung: this exceeds the longest round clock and bomb timer together."""
 EVEN_MONEY = 7000
@@ -117,25 +117,6 @@ class MatchResult:
         return sum(player.deaths for player in self.players if player.team == team)
 
 
-class StuckMeter:
-    """Adds up how long one side's bots travel, and how much of that they are stuck."""
-
-    def __init__(self, team: Team) -> None:
-        self.travelling = self.stuck = 0.0
-        self._team = team
-        self._last_time: float | None = None
-
-    def observe(self, tick: Tick) -> None:
-        elapsed = 0.0 if self._last_time is None else tick.time - self._last_time
-        self._last_time = tick.time
-        travelling = int(State.TRAVELLING)
-        for view in tick.views:
-            if view.team == self._team:
-                stalls = [body.stalled for body in view.bodies if body.state & travelling]
-                self.travelling += elapsed * len(stalls)
-                self.stuck += elapsed * sum(stall >= STUCK_AFTER_SECONDS for stall in stalls)
-
-
 def prepare(spec: MatchSpec) -> Built:
     """Refuses a match that cannot be played, then builds and bakes what it needs unless that is cached."""
     if sys.platform != "linux":
@@ -168,7 +149,11 @@ def play_match(
         meter.observe(tick)
         observer(tick)
 
-    journal = notes.append if spec.journal else lambda note: None
+    def journal(note: Note) -> None:
+        meter.note(note)
+        if spec.journal:
+            notes.append(note)
+
     brain = partial(match_daemon, spec, hooks=Hooks(journal, observe)) if spec.needs_brain else None
     with running_server(spec, built or prepare(spec), brain, spec.pause) as (server, daemon):
         game_began, server_began, brain_began = server.seconds, server.cpu_seconds(), time.process_time()

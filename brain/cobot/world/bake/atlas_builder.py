@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from cobot.wire.messages import Team
-from cobot.world.atlas import ON_LADDER, SCRIPTED, Atlas, Goal, Objective, indices
+from cobot.world.atlas import ENEMY, ON_LADDER, SCRIPTED, Atlas, Goal, Objective, indices
 from cobot.world.bake.brush_entities import BrushEntities
 from cobot.world.bake.ground.apply_hints import mark_spots
 from cobot.world.bake.ground.nodes import Ground, find_ground
@@ -28,25 +28,33 @@ HOSTAGE_COST = 400.0  # units, for a step to where a hostage stands
 
 def bake(bsp: bytes, extras: Sequence[Path] = ()) -> Atlas:
     """`extras` are the admin's files for this map: notes, and other bots' waypoints."""
-    level, hints = read_bsp(bsp), gather_hints(extras)
-    atlas = _bake(level, BrushEntities(level), hints)
+    return bake_level(read_bsp(bsp), gather_hints(extras))
+
+
+def bake_level(level: Bsp, hints: Hints) -> Atlas:
+    strict, lenient = BrushEntities(level), BrushEntities(level, lenient=True)
+    atlas = _bake(level, strict, hints)
     if atlas.unreachable:
-        atlas = min(
-            atlas,
-            _bake(level, BrushEntities(level, lenient=True), hints),
-            key=lambda each: len(each.unreachable),
-        )
+        atlas = min(atlas, _bake(level, lenient, hints), key=lambda each: len(each.unreachable))
     mark_spots(atlas, hints)
     return atlas
 
 
-def _unreachable(ground: Ground, zones: list[Zone]) -> list[str]:
+def _unreachable(ground: Ground, zones: list[Zone], reached: dict[Team, Array]) -> list[str]:
     back, spawns = ground.graph().T.tocsr(), np.concatenate(list(ground.spawns.values()))
-    return [
+    names = [
         zone.name
         for zone in zones
         if not len(zone.nodes) or np.isinf(dijkstra(back, indices=zone.nodes, min_only=True)[spawns]).any()
     ]
+    apart = all(map(np.any, reached.values())) and not (reached[Team.T] & reached[Team.CT]).any()
+    return [*names, ENEMY] if apart else names
+
+
+def _can_be_played_for(zone: Zone, reached: dict[Team, Array]) -> bool:
+    """Whether the side that needs an objective can get to it, if the map has that side."""
+    own = reached[Team.T if zone.kind in (Goal.BOMB_SITE, Goal.ESCAPE) else Team.CT]
+    return bool(len(zone.nodes) and (own[zone.nodes].any() or not own.any()))
 
 
 def _weapons(level: Bsp, ground: Ground, playable: Array) -> Array:
@@ -72,8 +80,10 @@ def _bake(level: Bsp, brush_entities: BrushEntities, hints: Hints) -> Atlas:
     collision, ground = find_ground(level, brush_entities, hints)
     playable = playable_nodes(ground)
     zones = find_zones(level, collision, ground, playable)
-    unreachable, mission = _unreachable(ground, zones), mission_of(zones)
-    zones = [zone for zone in zones if len(zone.nodes)]
+    reached = {team: ground.reached_by(team) for team in ground.spawns}
+    unreachable = _unreachable(ground, zones, reached)
+    zones = [zone for zone in zones if _can_be_played_for(zone, reached)]
+    mission = mission_of(zones)
     spots = Spots(ground, playable, np.concatenate([*ground.spawns.values(), *(z.nodes[:1] for z in zones)]))
     pos = ground.pos[spots.nodes].astype(np.float64)
     anyone = np.concatenate(list(ground.spawns.values()))

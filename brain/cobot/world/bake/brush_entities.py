@@ -32,10 +32,14 @@ SMALLEST_LIFT = 40.0  # units across
 BUTTONS = ("func_button", "func_rot_button", "momentary_rot_button")
 _DOORS = ("func_door", "func_door_rotating", "momentary_door")
 _WALLS = (
-    *("func_wall", "func_pushable", "func_vehicle", "func_tank", "func_tankmortar", "func_tanklaser"),
+    *("func_wall", "func_pushable", "func_tank", "func_tankmortar", "func_tanklaser"),
     *("func_tankrocket", "func_healthcharger", "func_recharge", "func_button", "func_guntarget"),
+    *("button_target", "func_platrot", "func_trackchange", "func_trackautochange"),
 )
-_NOT_SOLID = {"func_wall_toggle": 1, "func_rotating": 64, "func_conveyor": 2, "func_pendulum": 8}  # spawnflag
+_ON_TRACKS = ("func_tracktrain", "func_vehicle")
+# The spawnflag that lets players through.
+_NOT_SOLID = {"func_wall_toggle": 1, "func_rotating": 64, "func_conveyor": 2, "func_pendulum": 8}
+_NOT_SOLID |= {"func_rot_button": 1, "func_train": 8, "func_tracktrain": 8, "func_vehicle": 8}
 
 
 def heading_of(entity: Entity) -> Array:
@@ -49,7 +53,7 @@ def heading_of(entity: Entity) -> Array:
 
 class BrushEntities:
     def __init__(self, bsp: Bsp, *, lenient: bool = False) -> None:
-        """With `lenient`, crates count as breakable, and whatever can be opened counts as open."""
+        """With `lenient`, crates count as breakable, and whatever the map's logic can open as a door."""
         self._bsp = bsp
         self.lenient = lenient
         self._named: dict[str, Entity] = {e.name: e for e in reversed(bsp.entities) if e.name}
@@ -79,6 +83,8 @@ class BrushEntities:
             for activator in self._firing.get(names.pop(), ()):
                 if activator.kind in (*BUTTONS, "trigger_multiple", "trigger_once"):
                     found.append(activator)
+                elif activator.kind == "multisource" and len(self._firing.get(activator.name, ())) > 1:
+                    continue  # It needs all its switches on at once.
                 elif activator.name not in seen:
                     seen.add(activator.name)
                     names.append(activator.name)
@@ -106,7 +112,20 @@ class BrushEntities:
         effect = self._effect(entity)
         if effect & (WALL | BREAKABLE | BUTTON_DOOR) and not entity.number("rendermode"):
             effect |= OPAQUE
-        return Brush(entity, effect, self._shift(entity))
+        return Brush(entity, effect, self._shift(entity), self._turn(entity))
+
+    def _turn(self, entity: Entity) -> float:
+        """The game turns a vehicle to face along its track, taking it to be built facing west."""
+        stop = self.destination(entity) if entity.kind in _ON_TRACKS else None
+        if not stop or not (ahead := self.destination(stop)):
+            return 0.0
+        east, north, _ = np.subtract(stop.origin, ahead.origin)
+        return math.degrees(math.atan2(north, east))
+
+    def _is_locked(self, entity: Entity) -> bool:
+        """Whether it works only once the map's logic has switched its master on."""
+        master = self._named.get(entity.get("master", ""))
+        return bool(master and master.kind == "multisource" and self._firing.get(master.name))
 
     def _shift(self, entity: Entity) -> Point:
         shift = np.zeros(3)
@@ -114,10 +133,12 @@ class BrushEntities:
             entity.kind == "func_plat" and not entity.name
         ):
             shift = -self.travel(entity)
-        elif entity.kind in ("func_train", "func_tracktrain") and (stop := self.destination(entity)):
+        elif entity.kind in ("func_train", *_ON_TRACKS) and (stop := self.destination(entity)):
             shift = np.subtract(stop.origin, entity.origin)
             if entity.kind == "func_train":
                 shift -= self._bsp.boxes[self._bsp.model_of(entity)].mean(axis=0)
+            else:
+                shift[2] += entity.number("height")
         x, y, z = shift.tolist()
         return x, y, z
 
@@ -130,13 +151,11 @@ class BrushEntities:
         if kind in _DOORS:
             return self._door(entity)
         if self.lenient and kind in ("func_breakable", "func_wall_toggle") and entity.name in self._firing:
-            return PUSH_OR_HURT
+            return BUTTON_DOOR
         if kind == "func_breakable":
             return BREAKABLE if self._can_be_shot_away(entity) else WALL
         if kind in _NOT_SOLID:
             return 0 if entity.flagged(_NOT_SOLID[kind]) else WALL
-        if kind in ("func_train", "func_tracktrain"):
-            return 0 if entity.flagged(8) else WALL
         # Flag 2 disables the triggers below: a teleport ignores players, the others start off.
         if entity.flagged(2):
             return 0
@@ -144,7 +163,9 @@ class BrushEntities:
             return HAZARD if entity.number("dmg") > MOST_TOLERATED_DAMAGE else PUSH_OR_HURT
         if kind == "trigger_push":
             return PUSH_OR_HURT if entity.number("speed") > STRONGEST_WALKABLE_PUSH else 0
-        return TELEPORTER if kind == "trigger_teleport" and self.destination(entity) else 0
+        if kind == "trigger_teleport" and self.destination(entity):
+            return PUSH_OR_HURT if self._is_locked(entity) and not self.lenient else TELEPORTER
+        return 0
 
     def _door(self, door: Entity) -> int:
         if door.flagged(8):
@@ -155,16 +176,18 @@ class BrushEntities:
                 activator.kind not in BUTTONS for activator in self.activators(door)
             )
             return AUTO_DOOR | PUSH_OR_HURT if opens_underfoot and not door.flagged(256) else WALL
+        if self._is_locked(door) and not self.lenient and not door.flagged(1):
+            return WALL
         if not door.name or door.flagged(256):
             return AUTO_DOOR
         activators = self.activators(door)
-        if self.lenient and door.name in self._firing:
-            return AUTO_DOOR
         if any(
             activator.kind not in BUTTONS and self._is_touched_on_approach(activator, door)
             for activator in activators
         ):
             return AUTO_DOOR
+        if self.lenient and door.name in self._firing:
+            return BUTTON_DOOR
         if door.flagged(1):  # it starts open
             return WALL if door.kind == "func_door" else 0
         return BUTTON_DOOR if activators else WALL

@@ -70,8 +70,8 @@ def find_zones(bsp: Bsp, collision: CollisionMap, ground: Ground, playable: Arra
 
 
 def mission_of(zones: list[Zone]) -> Mission:
-    """Unreachable zones are ignored: mappers add such a bomb site just to make rounds end on time."""
-    kinds = {zone.kind for zone in zones if len(zone.nodes)}
+    """Pass only reachable zones: mappers add a bomb site out of reach just to make rounds end on time."""
+    kinds = {zone.kind for zone in zones}
     for needs, mission in (
         ({Goal.VIP_EXIT}, Mission.VIP),
         ({Goal.ESCAPE}, Mission.ESCAPE),

@@ -6,6 +6,7 @@ crosses, and the near part is followed first. We depart from Quake in keeping ou
 every split as a fraction of the whole segment.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ POINT, STANDING, DUCKING = int64_constant(0), int64_constant(1), int64_constant(
 WORLD = int64_constant(0)
 HALF_WIDTH = 16.0
 HALF_HEIGHT = (0.0, 36.0, 32.0, 18.0)  # by hull
+CELL, CELLS = 256.0, 32  # brushes are listed by squares of so many units, which wrap round after so many
+SHORT_MOVE = 64.0  # units along each level axis, for a move that can meet only its first square's brushes
 BACK_OFF = 1 / 32  # units that a trace stops short of what it hits
 
 # A brush's effect on a player. A trace's mask says which of these bits stop it. The world is a WALL.
@@ -47,6 +50,7 @@ class CollisionMap(NamedTuple):
     children: Array
     brushes: Array  # (B, 5): the four hulls' roots, and the effect
     frames: Array  # (B, 11): lowest corner, highest corner, origin, and the yaw's cosine and sine
+    nearby: Array  # where each square's list of brushes starts, then that of all brushes, then the lists
     stack: Array
 
 
@@ -66,13 +70,33 @@ def make_collision_map(bsp: Bsp, brushes: Sequence[Brush]) -> CollisionMap:
             box[:, :2] = np.hypot(*abs(box[:, :2]).max(axis=0)) * np.array([[-1], [1]])
         roots.append([*bsp.heads[model], effect])
         frames.append([*(box[0] + origin - 2), *(box[1] + origin + 2), *origin, np.cos(yaw), np.sin(yaw)])
-    stack = np.empty((MAX_DEPTH + 1, 3))
-    return CollisionMap(bsp.planes, bsp.children, np.array(roots, np.int32), np.array(frames), stack)
+    stack, bounds = np.empty((MAX_DEPTH + 1, 3)), np.array(frames)
+    return CollisionMap(bsp.planes, bsp.children, np.array(roots, np.int32), bounds, _nearby(bounds), stack)
+
+
+def _nearby(frames: Array) -> Array:
+    reach = SHORT_MOVE + HALF_WIDTH
+    first = np.floor(np.maximum(frames[:, 0:2] - reach, -1e9) / CELL)
+    last = np.floor(np.minimum(frames[:, 3:5] + reach, 1e9) / CELL)
+    covers = (np.arange(CELLS)[:, None, None] - first) % CELLS <= last - first
+    in_square = (covers[:, None, :, 0] & covers[None, :, :, 1]).reshape(CELLS * CELLS, -1)
+    lists = np.vstack([in_square, np.ones(len(frames), np.bool_)])
+    starts = len(lists) + 1 + np.cumsum([0, *lists.sum(axis=1)])
+    return np.concatenate([starts, lists.nonzero()[1]])
+
+
+@compiled_helper
+def _brushes_near(collision: CollisionMap, a: Point, b: Point) -> tuple[int, int]:
+    """The part of `nearby` that lists every brush which a move could meet."""
+    square = CELLS * CELLS
+    if max(abs(a[0] - b[0]), abs(a[1] - b[1])) <= SHORT_MOVE:
+        square = math.floor(a[0] / CELL) % CELLS * CELLS + math.floor(a[1] / CELL) % CELLS
+    return collision.nearby[square], collision.nearby[square + 1]
 
 
 def _yaw_of(entity: Entity) -> float:
     """Only some kinds are rotated by their angles. In the rest, they are a direction to move or break in."""
-    turns = entity.kind in ("func_door_rotating", "func_rotating", "func_vehicle", "func_tank")
+    turns = entity.kind in ("func_door_rotating", "func_rotating", "func_tank")
     return entity.vector("angles")[1] if turns else 0.0
 
 
@@ -99,8 +123,8 @@ def contents(collision: CollisionMap, brush: int, hull: int, feet: Point) -> int
 
 
 @compiled_helper
-def _enter(collision: CollisionMap, root: int, a: Point, b: Point) -> tuple[float, int]:
-    """How far from a to b the first solid of one tree begins, and the node whose plane that is."""
+def _enter(collision: CollisionMap, root: int, a: Point, b: Point, solid: bool) -> tuple[float, int]:
+    """How far from a to b a tree's first solid, or else open, part begins, and the node with that plane."""
     planes, children, stack = collision.planes, collision.children, collision.stack
     node, plane, near, far, depth = int(root), -1, 0.0, 1.0, 0
     while True:
@@ -115,13 +139,23 @@ def _enter(collision: CollisionMap, root: int, a: Point, b: Point) -> tuple[floa
                     stack[depth, 0], stack[depth, 1], stack[depth, 2] = node, far, 1 - behind
                     depth, far = depth + 1, split
             node = children[node, behind]
-        if node == SOLID and (far - near > 1e-7 or plane < 0 or not depth):
+        if (node == SOLID) == solid and (far - near > 1e-7 or plane < 0 or not depth):
             return near, int(plane)
         if not depth:
             return 2.0, -1
         depth -= 1
         plane, near, far = int(stack[depth, 0]), far, stack[depth, 1]
         node = children[plane, int(stack[depth, 2])]
+
+
+@compiled_helper
+def solid_share(collision: CollisionMap, hull: int, start: Point, end: Point) -> float:
+    """How much of a line lies in the world's walls before it first leaves them; over 1 if it never does."""
+    a, b = (
+        _local(collision, WORLD, start, HALF_HEIGHT[hull]),
+        _local(collision, WORLD, end, HALF_HEIGHT[hull]),
+    )
+    return _enter(collision, collision.brushes[WORLD, hull], a, b, False)[0]
 
 
 @compiled_helper
@@ -144,7 +178,7 @@ def trace_brush(collision: CollisionMap, brush: int, hull: int, start: Point, en
         _local(collision, brush, start, HALF_HEIGHT[hull]),
         _local(collision, brush, end, HALF_HEIGHT[hull]),
     )
-    fraction, plane = _enter(collision, collision.brushes[brush, hull], a, b)
+    fraction, plane = _enter(collision, collision.brushes[brush, hull], a, b, True)
     if fraction > 1.0:
         return Hit(1.0, (0.0, 0.0, 0.0), -1)
     if plane < 0:
@@ -165,7 +199,9 @@ def trace(collision: CollisionMap, mask: int, hull: int, start: Point, end: Poin
     """Moves a player's feet, or a point, until it meets a brush whose effect is in `mask`."""
     first = Hit(1.0, (0.0, 0.0, 0.0), -1)
     stop = end
-    for brush in range(len(collision.brushes)):
+    begins, ends = _brushes_near(collision, start, end)
+    for listed in range(begins, ends):
+        brush = collision.nearby[listed]
         if collision.brushes[brush, 4] & mask and overlaps(collision, brush, hull, start, stop):
             hit = trace_brush(collision, brush, hull, start, end)
             if hit.fraction < first.fraction:
@@ -183,7 +219,9 @@ def along(start: Point, end: Point, fraction: float) -> Point:
 @compiled_helper
 def liquid_at(collision: CollisionMap, point: Point) -> int:
     """The contents at a point. Water that is a brush entity counts too."""
-    for brush in range(1, len(collision.brushes)):
+    begins, ends = _brushes_near(collision, point, point)
+    for listed in range(begins, ends):
+        brush = collision.nearby[listed]
         pool = collision.brushes[brush, 4] & WATER_BRUSH and overlaps(collision, brush, POINT, point, point)
         if pool and contents(collision, brush, POINT, point) != EMPTY:
             return WATER

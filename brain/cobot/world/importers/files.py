@@ -6,12 +6,14 @@ from pathlib import Path
 from cobot.support.errors import CobotError
 from cobot.support.files import errors_naming, read_at_most
 from cobot.world.importers.hints import HintFile, Hints
+from cobot.world.importers.learned import read_learned
 from cobot.world.importers.nav_mesh import NAV_MAGIC, read_nav
 from cobot.world.importers.notes import read_notes
 from cobot.world.importers.waypoints import GRAPH_MAGICS, PWF_MAGIC, read_graph, read_pwf
 
 MAX_BYTES = 16 << 20
-SUFFIXES = {"graph": ".graph", "pwf": ".pwf", "nav": ".nav", "notes": ".toml"}  # a later one overrides
+# A later one overrides.
+SUFFIXES = {"learned": ".learned", "graph": ".graph", "pwf": ".pwf", "nav": ".nav", "notes": ".toml"}
 
 
 def read_hint_file(path: Path) -> HintFile:
@@ -22,6 +24,8 @@ def read_hint_file(path: Path) -> HintFile:
                 return reader(data)
         if path.suffix.lower() == SUFFIXES["notes"]:
             return read_notes(data)
+        if path.suffix.lower() == SUFFIXES["learned"]:
+            return read_learned(data)
         raise CobotError("it does not begin as a .graph, .pwf or .nav file does")
 
 

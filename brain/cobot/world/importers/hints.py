@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cobot.wire.messages import Move
+from cobot.wire.messages import Move, Team
 from cobot.world.compiled import Point
 
 
@@ -23,6 +23,9 @@ class Area(NamedTuple):
 class Hints:
     links: list[HintedLink] = field(default_factory=list)  # added if they look sound and the bake lacks them
     forced_links: list[HintedLink] = field(default_factory=list)  # always added
+    walked_links: list[HintedLink] = field(default_factory=list)  # that a player was seen to take
+    starts: list[tuple[Team, Point]] = field(default_factory=list)  # where a side was seen to start
+    stands: list[Point] = field(default_factory=list)  # where else a player was seen to stand
     forbidden: list[Area] = field(default_factory=list)
     places: list[Area] = field(default_factory=list)  # a later one wins
     floors: list[Area] = field(default_factory=list)  # only for drawing

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from cobot.wire.messages import MAX_WAYPOINTS, Move, Vec, Waypoint
-from cobot.world.atlas import IN_WATER, LOW, ON_LADDER, Atlas
+from cobot.world.atlas import GATE, IN_WATER, LOW, ON_LADDER, Atlas
 from cobot.world.compiled import Array
 from cobot.world.navigation.grid import finder_of, squares_of, straighten
 from cobot.world.navigation.search import distances_by_dijkstra, find_links
@@ -17,8 +17,10 @@ LONGEST_AVOID_SECONDS = 120.0
 FORGET_SECONDS = 240.0  # after a way was last avoided, its failures no longer count
 BLOCK_RADIUS = 36.0  # units closed by each failure; it adds up, since a plugin's wall can be wide
 WIDEST_BLOCK = 180.0
-MOST_BLOCKS = 64
-BLOCKED_COST = 3000.0  # units; not infinite, since the only way is still worth trying
+MOST_BLOCKS = 128
+BLOCKED_COST = 3000.0  # units, times the square of the failures; the only way is still worth trying
+FAILED_COST = 30000.0  # the most that it comes to, and more than any way round
+FAILED_LINK_TIMES = 5  # as long as the area round it, that a link is avoided which failed with nobody in it
 CACHED_DISTANCES = 512  # spots, in each direction
 _MOVES = tuple(Move)
 
@@ -40,6 +42,8 @@ class _Block:
     failures: int
     until: float
     links: Array
+    cost: float
+    is_area: bool = True  # or else just the link that failed
 
 
 class _SharedData:
@@ -49,6 +53,7 @@ class _SharedData:
         self.finder = finder_of(atlas)
         self.squares = squares_of(atlas)
         _ = atlas.passable  # Worked out now, and not during a tick.
+        self.has_gates = bool((atlas.link_flags & GATE).any())
         self.node_spot: list[int] = atlas.node_spot.tolist()
         self.no_danger = np.zeros(len(atlas.spot_node), np.float32)
         self.graphs = [
@@ -77,7 +82,9 @@ class Navigator:
         self.atlas = atlas
         self._blocks: list[_Block] = []
         self._next_reopening = np.inf
+        self.reports = 0  # of blocked ways so far
         self._penalty = np.zeros(len(atlas.link_to), np.float32)
+        self._blocked_links = np.zeros(len(atlas.link_to), np.bool_)  # those into a blocked area
         self._blocked_nodes = np.zeros(len(atlas.node_pos), np.bool_)
         fresh = atlas not in _shared
         if fresh:
@@ -126,10 +133,20 @@ class Navigator:
         )
         return self._describe(start, source, links) if found else None
 
-    def report_blocked(self, route: Route, waypoint_index: int, pos: Vec, now: float) -> None:
-        """A bot at `pos` cannot get to this waypoint. The team avoids that way for a while."""
+    def leads_into_block(self, route: Route, waypoint_index: int) -> bool:
+        """Whether the rest of a route takes a way that the team avoids."""
+        passed = route.kept[min(waypoint_index, len(route.kept)) - 1] if waypoint_index else 0
+        return bool(self._penalty[route.links[passed:]].any())
+
+    def report_blocked(
+        self, route: Route, waypoint_index: int, pos: Vec, now: float, *, jammed: bool = False
+    ) -> int | None:
+        """A bot at `pos` cannot get to this waypoint. Returns the link that the team now avoids.
+
+        `jammed` means that other players are in the way, so the link itself may be sound.
+        """
         if not len(route.links):
-            return
+            return None
         atlas, index = self.atlas, min(waypoint_index, len(route.kept) - 1)
         first, last = route.kept[index - 1] if index else 0, max(route.kept[index], 1)
         behind = np.linalg.norm(atlas.node_pos[route.nodes[first:last]] - pos, axis=1).argmin()
@@ -150,14 +167,28 @@ class Navigator:
         heading = atlas.node_pos[atlas.link_to[link]] - atlas.node_pos[atlas.link_from[link]]
         steps = atlas.node_pos[atlas.link_to[links]] - atlas.node_pos[atlas.link_from[links]]
         seconds = min(AVOID_SECONDS * 2.0 ** min(failures - 1, 16), LONGEST_AVOID_SECONDS)
-        self._blocks.append(_Block(ahead, failures, now + seconds, links[steps @ heading >= 0]))
+        cost = BLOCKED_COST if jammed else min(BLOCKED_COST * failures**2, FAILED_COST)
+        self._blocks.append(_Block(ahead, failures, now + seconds, links[steps @ heading >= 0], cost))
+        if not jammed:
+            until = now + FAILED_LINK_TIMES * seconds
+            self._blocks.append(_Block(ahead, failures, until, self._both_ways(link), FAILED_COST, False))
+        self.reports += 1
         self._set_penalties(now)
+        return int(link)
+
+    def _both_ways(self, link: int) -> Array:
+        """The link, and its way back if that is a walk too: what stops a walk stops it from either side."""
+        atlas, end = self.atlas, self.atlas.link_to[link]
+        back = np.arange(atlas.link_start[end], atlas.link_start[end + 1])
+        walks = np.maximum(atlas.link_move[back], atlas.link_move[link]) <= Move.CROUCH
+        return np.append(back[walks & (atlas.link_to[back] == atlas.link_from[link])], link)
 
     def _set_penalties(self, now: float) -> None:
-        self._penalty[:], self._blocked_nodes[:] = 0.0, False
+        self._penalty[:], self._blocked_links[:], self._blocked_nodes[:] = 0.0, False, False
         standing = [block for block in self._blocks if now < block.until]
         for block in standing:
-            self._penalty[block.links] = BLOCKED_COST
+            self._penalty[block.links] = np.maximum(self._penalty[block.links], block.cost)
+            self._blocked_links[block.links] |= block.is_area
             self._blocked_nodes[self.atlas.link_to[block.links]] = True
         self._next_reopening = min((block.until for block in standing), default=np.inf)
 
@@ -189,8 +220,12 @@ class Navigator:
                 strict=True,
             )
         ]
+        if self._shared.has_gates:
+            for index in np.searchsorted(kept, np.flatnonzero(atlas.link_flags[links] & GATE) + 1).tolist():
+                if index < len(waypoints):
+                    waypoints[index].gate = True
         spots = list(dict.fromkeys(atlas.node_spot[nodes].tolist()))
-        blocked = self._next_reopening < np.inf and bool(self._penalty[links].any())
+        blocked = self._next_reopening < np.inf and bool(self._blocked_links[links].any())
         return Route(waypoints, spots, float(atlas.link_cost[links].sum()), blocked, nodes, links, kept)
 
 

@@ -12,9 +12,11 @@ from cobot.world.atlas import ON_LADDER, SCRIPTED, Atlas
 from cobot.world.bake.ground.flood_fill import flood_fill
 from cobot.world.bake.ground.graph_builder import (
     FLAGS,
+    OBSTACLES,
     SOLIDS,
     SOURCE,
     TARGET,
+    UNRELIABLE,
     GraphBuilder,
     add_link,
     connect,
@@ -25,7 +27,8 @@ from cobot.world.bake.ground.graph_builder import (
     point_of,
 )
 from cobot.world.bake.ground.player_moves import DUCK_JUMP_HEIGHT, LONGEST_FALL, above, is_clear
-from cobot.world.bsp.tracing import DUCKING, WALL, CollisionMap
+from cobot.world.bake.ground.starts import standing_node
+from cobot.world.bsp.tracing import DUCKING, STANDING, WALL, WORLD, CollisionMap, trace_brush
 from cobot.world.compiled import Array, Point
 from cobot.world.importers.hints import Area, HintedLink, Hints
 from cobot.world.navigation.grid import NodeFinder, finder_of
@@ -38,7 +41,7 @@ NEAR_SPOT = 100.0
 
 
 def add_hinted_links(collision: CollisionMap, builder: GraphBuilder, hints: Hints) -> None:
-    if not hints.links and not hints.forced_links:
+    if not (hints.links or hints.forced_links or hints.walked_links):
         return
     pos, nodes = found_nodes(builder)
     finder, graph = (
@@ -71,7 +74,32 @@ def add_hinted_links(collision: CollisionMap, builder: GraphBuilder, hints: Hint
                 start, end = point_of(builder, source), point_of(builder, target)
                 if _is_open(collision, start, end, move):
                     connect(collision, builder, source, target, end, int(move), SOLIDS)
+    for walked in hints.walked_links:
+        _add_walked_link(collision, builder, walked)
     flood_fill(collision, builder)
+
+
+def _add_walked_link(collision: CollisionMap, builder: GraphBuilder, walked: HintedLink) -> None:
+    """A player took this way, so whatever entity the bake has in it was gone. It may be back next time, or
+    he may have had help, so the link costs more than most ways round."""
+    source, target = (standing_node(collision, builder, at) for at in walked[:2])
+    if min(source, target) < 0:
+        return
+    start, end = point_of(builder, source), point_of(builder, target)
+    height = max(start[2], end[2]) + 1.0
+    if not -LONGEST_FALL < end[2] - start[2] <= DUCK_JUMP_HEIGHT + 4:
+        return
+    for hull, move in ((STANDING, Move.WALK), (DUCKING, Move.CROUCH)):
+        if trace_brush(collision, WORLD, hull, (*start[:2], height), (*end[:2], height)).fraction == 1.0:
+            middle = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2, height)
+            over_gap = is_clear(
+                collision, WALL, hull, middle, (*middle[:2], min(start[2], end[2]) - STEP_HEIGHT)
+            )
+            by_height = _move_for(builder, walked, source, target)
+            chosen = Move.JUMP if over_gap else move if by_height == Move.WALK else by_height
+            if (link := add_link(builder, source, target, int(chosen))) >= 0:
+                builder.links[link, OBSTACLES] = UNRELIABLE
+            return
 
 
 def _move_for(builder: GraphBuilder, hinted: HintedLink, source: int, target: int) -> Move:

@@ -34,6 +34,7 @@ from cobot.world.bake.ground.player_moves import (
     DROP,
     JUMP,
     LADDER,
+    LONGEST_DIVE,
     NO_WAY,
     SWIM,
     WALK,
@@ -50,13 +51,17 @@ from cobot.world.bsp.tracing import (
     BREAKABLE,
     BUTTON_DOOR,
     DUCKING,
+    HAZARD,
     STANDING,
     TELEPORTER,
     WALL,
     WORLD,
     CollisionMap,
+    along,
     contents,
     overlaps,
+    solid_share,
+    trace,
 )
 from cobot.world.compiled import Point, compiled_helper, compiled_without_allocation, int64_constant
 from cobot.world.rules import STEP_HEIGHT
@@ -65,6 +70,7 @@ NEW = int64_constant(-1)
 LINK_RANGE = 60.0  # units within which a node off the grid is linked to others
 GAP_LENGTH = 44.0
 GAP_SEARCH = 40.0  # units to each side
+GAP_LEAP = 4  # lines, 2.5 units apart, that are taken to be clear between two that are
 WIDEST_GAP = 40.0  # of room to spare; the grid finds anything wider
 MOST_IN_A_CELL = 5  # nodes on one floor; this is what makes the search for gaps end
 LADDER_REACH = 50.0  # units, level or down, between a ladder and the floor that it serves
@@ -134,6 +140,8 @@ def _expand(collision: CollisionMap, builder: GraphBuilder, node: int, mask: int
             connect(collision, builder, node, NEW, end, move, mask)
         elif mask == SOLIDS and first_touch(collision, TELEPORTER, STANDING, at, end)[0] >= 0:
             teleports(collision, builder, node, (x, y, at[2]))
+        elif mask == SOLIDS:
+            _fall_into_teleport(collision, builder, node, x, y)
         falls = (move == DROP and end[2] < at[2] - 40) or move == NO_WAY
         if (
             falls
@@ -150,6 +158,21 @@ def _expand(collision: CollisionMap, builder: GraphBuilder, node: int, mask: int
                     break
     if not flags & ON_GRID:
         _link_neighbours(collision, builder, node, mask)
+
+
+@compiled_helper
+def _fall_into_teleport(
+    collision: CollisionMap, builder: GraphBuilder, node: int, x: float, y: float
+) -> None:
+    """Links a node at an edge to a teleport that ends a fall which would otherwise kill."""
+    at = point_of(builder, node)
+    over = (x, y, at[2])
+    bottom = above(over, -LONGEST_DIVE)
+    hit = trace(collision, TELEPORTER, STANDING, over, bottom)
+    if hit.brush >= 0 and is_clear(collision, SOLIDS | HAZARD, STANDING, at, over):
+        touch = along(over, bottom, hit.fraction)
+        if is_clear(collision, SOLIDS | HAZARD, STANDING, over, touch):
+            teleports(collision, builder, node, above(touch, -2.0))
 
 
 @compiled_helper
@@ -240,12 +263,19 @@ def _nearest_gap(
     """How far to the left the middle of the nearest narrow run of clear lines is."""
     samples = int((last - first) / 2.5) + 2
     best, begun, spacing = math.inf, -1, (last - first) / samples
-    for sample in range(samples + 1):
-        offset = first + (sample + 0.5) * spacing
-        start = (at[0] - dy * offset, at[1] + dx * offset, at[2])
-        end = (start[0] + dx * GAP_LENGTH, start[1] + dy * GAP_LENGTH, at[2])
-        free = sample < samples and contents(collision, WORLD, hull, end) != SOLID
-        if free and is_clear(collision, mask, hull, start, end):
+    x, y = at[0] + dx * GAP_LENGTH, at[1] + dy * GAP_LENGTH
+    right, left = (x - dy * first, y + dx * first, at[2]), (x - dy * last, y + dx * last, at[2])
+    sample = int(solid_share(collision, hull, right, left) * samples)
+    while sample <= samples:
+        # Whatever blocks a line is at least as wide as a player, so it cannot hide between two near ones.
+        leap = min(sample + GAP_LEAP, samples - 1) if begun >= 0 else sample
+        if leap > sample and _is_clear_line(
+            collision, mask, hull, at, dx, dy, first + (leap + 0.5) * spacing
+        ):
+            sample = leap
+        elif sample < samples and _is_clear_line(
+            collision, mask, hull, at, dx, dy, first + (sample + 0.5) * spacing
+        ):
             begun = sample if begun < 0 else begun
         elif begun >= 0:
             low, high = first + begun * spacing, first + sample * spacing
@@ -253,7 +283,17 @@ def _nearest_gap(
             if narrow and abs(low + high) / 2 < abs(best):
                 best = (low + high) / 2
             begun = -1
+        sample += 1
     return best < math.inf, best
+
+
+@compiled_helper
+def _is_clear_line(
+    collision: CollisionMap, mask: int, hull: int, at: Point, dx: float, dy: float, offset: float
+) -> bool:
+    start = (at[0] - dy * offset, at[1] + dx * offset, at[2])
+    end = (start[0] + dx * GAP_LENGTH, start[1] + dy * GAP_LENGTH, at[2])
+    return contents(collision, WORLD, hull, end) != SOLID and is_clear(collision, mask, hull, start, end)
 
 
 @compiled_helper

@@ -26,6 +26,8 @@ RUNG = 24.0  # units between a ladder's nodes
 OVERSHOOT = 20.0  # how far above a ladder's top a climber's speed carries his feet
 MAX_RUNGS = 20_000  # on a whole map
 NEXT_LADDER = 44.0  # units across which a climber gets from one node to another
+WIDEST_LADDER = 128.0  # units, for which one column of nodes is enough
+END_MARGIN = 26.0  # from its side to a column, so that a climber touches no ladder round the corner
 _FACES = ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0))
 _SIDESTEPS = (0.0, 4.0, -4.0, 8.0, -8.0, 14.0, -14.0, 22.0, -22.0)
 
@@ -43,6 +45,10 @@ def add_ladders(bsp: Bsp, collision: CollisionMap, builder: GraphBuilder) -> dic
         # A player can climb the narrow edges too, but slips off them easily.
         broad = [face for face in _FACES if size[int(face[0] != 0)] >= 0.6 * size[:2].max()]
         columns = [_best_column(collision, shape, box, face) for face in broad]
+        # From a wide ladder's middle, the floors and the ladders at its sides are out of reach.
+        if (half := float(size[:2].max()) / 2) > WIDEST_LADDER / 2:
+            ends = (half - END_MARGIN, END_MARGIN - half)
+            columns += [_best_column(collision, shape, box, face, end) for face in broad for end in ends]
         if not any(len(column) > 2 for column in columns):
             columns = [_best_column(collision, shape, box, face) for face in _FACES]
         for column in columns:
@@ -54,15 +60,15 @@ def add_ladders(bsp: Bsp, collision: CollisionMap, builder: GraphBuilder) -> dic
 
 
 def _best_column(
-    collision: CollisionMap, shape: CollisionMap, box: Array, face: tuple[float, float]
+    collision: CollisionMap, shape: CollisionMap, box: Array, face: tuple[float, float], left: float = 0.0
 ) -> list[tuple[Point, float]]:
-    """The line up this face that is the least obstructed, and nearest its middle."""
+    """The line up this face that is the least obstructed, and nearest to so far left of its middle."""
     bottom, top = box[:, 2].tolist()
     heights = np.linspace(bottom - 24, top + OVERSHOOT, max(math.ceil((top - bottom + 44) / RUNG), 1) + 1)
     positions = [_climbing_position(shape, box, face, z) for z in heights.tolist()]
     best: list[tuple[Point, float]] = []
     best_score = 0
-    for aside in _SIDESTEPS:
+    for aside in (left + step for step in _SIDESTEPS):
         column = [
             ((x - ny * aside, y + nx * aside, z), math.degrees(math.atan2(-ny, -nx)))
             for (x, y, z), nx, ny in filter(None, positions)

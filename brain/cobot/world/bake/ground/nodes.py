@@ -11,6 +11,7 @@ from cobot.wire.messages import Move, Team
 from cobot.world.atlas import (
     BREAKS,
     DOOR,
+    GATE,
     GRID,
     IN_WATER,
     LOW,
@@ -23,6 +24,7 @@ from cobot.world.atlas import (
 )
 from cobot.world.bake.brush_entities import BrushEntities, heading_of
 from cobot.world.bake.ground.apply_hints import add_hinted_links, allowed_links
+from cobot.world.bake.ground.digging import add_digging
 from cobot.world.bake.ground.flood_fill import flood_fill
 from cobot.world.bake.ground.graph_builder import (
     FLAGS,
@@ -37,13 +39,13 @@ from cobot.world.bake.ground.graph_builder import (
     found_nodes,
     graph_of,
     is_full,
-    landing_node,
     make_builder,
 )
 from cobot.world.bake.ground.ladders import add_ladders
 from cobot.world.bake.ground.lifts_and_doors import add_button_doors, add_lifts
 from cobot.world.bake.ground.margins import add_margins
-from cobot.world.bake.ground.player_moves import HARMLESS_FALL, JUMP_HEIGHT, above, is_clear
+from cobot.world.bake.ground.player_moves import HARMLESS_FALL, JUMP_HEIGHT, is_clear
+from cobot.world.bake.ground.starts import add_starts, standing_node
 from cobot.world.bsp.reader import Bsp
 from cobot.world.bsp.tracing import (
     AUTO_DOOR,
@@ -52,7 +54,6 @@ from cobot.world.bsp.tracing import (
     OPEN_DOOR,
     PUSH_OR_HURT,
     STANDING,
-    TELEPORTER,
     WALL,
     CollisionMap,
     make_collision_map,
@@ -76,6 +77,7 @@ MOVE_COSTS = {
 OBSTACLE_COSTS = {
     BREAKABLE: 150.0,
     AUTO_DOOR: 70.0,
+    BUTTON_DOOR: 800.0,  # without pressing its button, in the hope that it is open
     PUSH_OR_HURT: 300.0,
     OPEN_DOOR: 200.0,
     TIGHT: 450.0,
@@ -84,11 +86,11 @@ OBSTACLE_COSTS = {
 LONG_JUMP_COST = 5.0  # for each unit of a jump beyond the next node
 FALL_COST = 24.0  # for each unit fallen beyond what is harmless
 OFF_GRID_COST = 12.0  # units, for a step off the grid
+DIVE_COST = 100.0  # for a step under water with no air above
 MOUNT_COST = 170.0  # a team takes a ladder one at a time
 NEAR_EDGE_COST = 40.0
 HIGH_JUMP_COST = 12.0  # for each unit above a jump with straight legs
 HOSTAGE_DROP = 40.0  # the most that a hostage follows down
-SPAWNS = {Team.T: ("info_player_deathmatch",), Team.CT: ("info_player_start", "info_vip_start")}
 
 
 @dataclass(eq=False)
@@ -109,23 +111,19 @@ class Ground:
         ends = (self.source[links], self.target[links])
         return csr_array((self.cost[links].astype(np.float64), ends), shape=(len(self.pos),) * 2)
 
+    def reached_by(self, team: Team) -> Array:
+        """Marks the nodes that a side can get to."""
+        if not len(self.spawns[team]):
+            return np.zeros(len(self.pos), np.bool_)
+        far: Array = dijkstra(self.graph(), indices=self.spawns[team], min_only=True, unweighted=True)
+        return far < np.inf
+
 
 def find_ground(bsp: Bsp, brush_entities: BrushEntities, hints: Hints) -> tuple[CollisionMap, Ground]:
     collision = make_collision_map(bsp, brush_entities.brushes)
     builder = make_builder(collision)
-    spawns = {
-        team: [
-            node
-            for spawn in bsp.all(*kinds)
-            if (node := landing_node(collision, builder, above(spawn.origin, -36.0))) >= 0
-        ]
-        for team, kinds in SPAWNS.items()
-    }
-    if not any(spawns.values()):
-        raise CobotError("the map has no spawn point that a player could stand at")
-    for index, brush in enumerate(brush_entities.brushes, 1):
-        if brush.effect & TELEPORTER and (destination := brush_entities.destination(brush.entity)):
-            builder.exits[index] = landing_node(collision, builder, destination.origin)
+    spawns = add_starts(bsp, brush_entities, collision, builder, hints)
+    stands = [node for feet in hints.stands if (node := standing_node(collision, builder, feet)) >= 0]
     facing = add_ladders(bsp, collision, builder)
     flood_fill(collision, builder)
     add_lifts(bsp, brush_entities, collision, builder)
@@ -133,10 +131,15 @@ def find_ground(bsp: Bsp, brush_entities: BrushEntities, hints: Hints) -> tuple[
     add_button_doors(bsp, brush_entities, collision, builder)
     add_hinted_links(collision, builder, hints)
     add_margins(collision, builder)
+    if brush_entities.lenient:
+        add_digging(bsp, brush_entities, collision, builder)
     _penalise_pushes(bsp, brush_entities, builder)
     if is_full(builder):
         raise CobotError(f"the map is too large: it needs more than {MAX_NODES} nodes")
-    return collision, _trim(collision, builder, allowed_links(builder, hints), facing, spawns)
+    links = allowed_links(builder, hints)
+    if not brush_entities.lenient:
+        links = links[links[:, OBSTACLES] & BUTTON_DOOR == 0]
+    return collision, _trim(collision, builder, links, facing, spawns, stands)
 
 
 def _penalise_pushes(bsp: Bsp, brush_entities: BrushEntities, builder: GraphBuilder) -> None:
@@ -161,13 +164,13 @@ def _trim(
     links: Array,
     facing: dict[int, float],
     spawns: dict[Team, list[int]],
+    stands: list[int],
 ) -> Ground:
-    """Keeps what can be reached from a spawn point, numbered so that neighbours lie together."""
+    """Keeps what can be reached from `spawns` or `stands`, numbered so that neighbours lie together."""
     pos, nodes = found_nodes(builder)
     count, flags = len(pos), nodes[:, FLAGS]
-    links = links[links[:, OBSTACLES] & BUTTON_DOOR == 0]
     graph = graph_of(builder, links)
-    starts = [node for nodes in spawns.values() for node in nodes]
+    starts = [node for nodes in (*spawns.values(), stands) for node in nodes]
     kept = np.flatnonzero(np.isfinite(dijkstra(graph, indices=starts, min_only=True)))
     kept = kept[np.lexsort((*np.rint(pos[kept, 1::-1] / GRID).T, flags[kept] & ON_GRID))]
     number = np.full(count, -1, np.int32)
@@ -223,9 +226,12 @@ def _set_costs(ground: Ground, effects: Array) -> None:
     cost += (0.3 * np.maximum(fall, 0) + FALL_COST * np.maximum(fall - HARMLESS_FALL, 0)) * falls
     cost += HIGH_JUMP_COST * np.maximum(-fall - JUMP_HEIGHT, 0) * (move == Move.JUMP)
     cost += NEAR_EDGE_COST * (after & NEAR_EDGE > 0) * np.where(falls, 4, 1)
+    cost += DIVE_COST * (after & (LOW | IN_WATER) == LOW | IN_WATER)
     cost += OFF_GRID_COST * (after & ON_GRID == 0)
     # Getting on and off is easiest level with the floor, and from close by.
     cost += (MOUNT_COST + 2 * level + abs(fall)) * ((before ^ after) & ON_LADDER > 0)
+    turns = np.cos(np.radians(ground.facing[ground.source] - ground.facing[ground.target])) < 0.7
+    cost += MOUNT_COST * (turns & (before & after & ON_LADDER > 0))  # to another ladder
     for effect, added in OBSTACLE_COSTS.items():
         cost += added * (effects & effect > 0)
     ground.cost = np.maximum(np.round(cost), 1).astype(np.float32)
@@ -233,6 +239,7 @@ def _set_costs(ground: Ground, effects: Array) -> None:
     followed &= ((before | after) & (LOW | ON_LADDER | IN_WATER) == 0) & ~teleported
     ground.link_flags = (
         BREAKS * (effects & BREAKABLE > 0)
-        | DOOR * (effects & (AUTO_DOOR | PUSH_OR_HURT | OPEN_DOOR) > 0)
+        | DOOR * (effects & (AUTO_DOOR | BUTTON_DOOR | PUSH_OR_HURT | OPEN_DOOR) > 0)
+        | GATE * (effects & BUTTON_DOOR > 0)
         | NO_HOSTAGES * ~followed
     ).astype(np.uint8)
