@@ -59,7 +59,7 @@ struct Bridge {
     std::uint32_t seed = 0;
     std::minstd_rand spread_seeds;
     double last_tick = 0, next_tick = 0, next_upkeep = 0;
-    bool awaits_aim = false;
+    bool awaits_aim = false, map_settings_are_read = false;
 };
 
 // Not a static object: its destructor joins ZeroMQ's threads, which must not happen as the process exits.
@@ -164,6 +164,9 @@ void run_upkeep() {
         if (game::departed(slot)) disconnect_from_game(slot);
     }
     bridge->roster.remove_dropped_bodies(*bridge->bodies);
+    // Not as the map starts, when server.cfg has yet to run.
+    if (!std::exchange(bridge->map_settings_are_read, true))
+        settings::begin_map(std::string(engine::text(engine::globals->mapname)));
     if (settings::refresh()) apply_settings();
     game::scan_slots();
     game::update_mode();
@@ -265,7 +268,8 @@ void on_map_end() {
     bridge->link.end();
     bridge->roster.end_map();
     bridge->bodies.reset();
-    bridge->awaits_aim = false;
+    settings::end_map();
+    bridge->awaits_aim = bridge->map_settings_are_read = false;
     bridge->talk = Talk();
     bridge->menus = Menus();
     game::state = {};
@@ -288,7 +292,7 @@ void on_frame() {
     disconnect_dropped_bots();
     bridge->roster.remove_dropped_bodies(*bridge->bodies);
     if (now >= bridge->next_upkeep) run_upkeep();
-    if (bridge->awaits_aim) bridge->link.listen(now);
+    if (bridge->awaits_aim || bridge->link.baking()) bridge->link.listen(now);
     if (bridge->bodies->frame(now)) bridge->next_tick = std::min(bridge->next_tick, bridge->last_tick + kLeastTickGap);
     if (now >= bridge->next_tick) {
         bridge->roster.remove_dropped_bodies(*bridge->bodies);

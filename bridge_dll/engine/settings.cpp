@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <utility>
+#include <vector>
 
 #include "engine/engine.h"
 #include "engine/text.h"
@@ -27,6 +28,10 @@ const std::array kAll = {
 
 bool changed = true;
 
+// Each setting that a file has set, with its value before, the last one first.
+using Replaced = std::vector<std::pair<Setting*, std::string>>;
+Replaced replaced_for_map;
+
 // What follows the name on a line: a quoted value, or else all that comes before a comment.
 std::string_view value_in(std::string_view rest) {
     rest = text::trim(rest);
@@ -35,8 +40,9 @@ std::string_view value_in(std::string_view rest) {
 }
 
 // Read here rather than by `exec`, which would run after server.cfg and undo it.
-void read_file() {
-    const std::string file = engine::read_text(kFile);
+Replaced apply_file(const std::string& path) {
+    const std::string file = engine::read_text(path);
+    Replaced replaced;
     int number = 0;
     for (const std::string_view line : text::lines(file)) {
         ++number;
@@ -44,11 +50,13 @@ void read_file() {
         const std::string name = text::lower(line.substr(0, line.find_first_of(" \t")));
         const auto* found = std::find_if(kAll.begin(), kAll.end(), [&](Setting* it) { return it->name() == name; });
         if (found != kAll.end()) {
+            replaced.emplace(replaced.begin(), *found, (*found)->text());
             (*found)->set(std::string(value_in(line.substr(name.size()))));
         } else {
-            engine::log(kFile + (", line " + std::to_string(number)) + ": there is no setting called " + name);
+            engine::log(path + (", line " + std::to_string(number) + ": there is no setting called " + name));
         }
     }
+    return replaced;
 }
 
 }  // namespace
@@ -108,7 +116,19 @@ void create() {
     static Setting loaded("cobot_loaded", "1", 0, 0, "");
     loaded.create(0);
     for (Setting* setting : kAll) setting->create(setting == &password ? kCvarProtected : 0);
-    if (!reloaded) read_file();
+    if (!reloaded) apply_file(kFile);
+}
+
+void begin_map(const std::string& map) {
+    read();
+    std::string path = "addons/cobot/maps/" + map + ".cfg";
+    if (engine::read_file(path).empty()) path = text::lower(path);
+    replaced_for_map = apply_file(path);
+    if (!replaced_for_map.empty()) engine::log("using the settings in " + path);
+}
+
+void end_map() {
+    for (const auto& [setting, before] : std::exchange(replaced_for_map, {})) setting->set(before);
 }
 
 void read() {

@@ -58,6 +58,10 @@ private:
 // Registers them all and, the first time in this process, reads addons/cobot/cobot.cfg.
 void create();
 
+// Applies addons/cobot/maps/MAP.cfg, if there is one. end_map() puts back the values that it replaced.
+void begin_map(const std::string& map);
+void end_map();
+
 // Picks up what was changed at the console.
 void read();
 

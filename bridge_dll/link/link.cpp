@@ -4,6 +4,7 @@
 
 #include "engine/engine.h"
 #include "engine/text.h"
+#include "link/map_cycle.h"
 
 namespace cobot {
 namespace {
@@ -36,6 +37,8 @@ void Link::begin(const std::string& map, const Options& options) {
     hello_.map_bytes = map_.size();
     hello_.seed = options.seed;
     hello_.lockstep = options.lockstep;
+    hello_.cycle.clear();
+    cycle_is_read_ = options.lockstep;
     active_ = lockstep_waits_ = true;
     logged_fault_ = false;
     next_hello_ = sent_ = answered_ = unsent_hellos_ = 0;
@@ -44,7 +47,7 @@ void Link::begin(const std::string& map, const Options& options) {
 
 void Link::end() {
     if (active_) encode_and_send(wire::Goodbye{wire::Goodbye::kTag, hello_.epoch});
-    active_ = ready_ = false;
+    active_ = ready_ = baking_ = false;
     map_.release();
 }
 
@@ -56,6 +59,8 @@ void Link::connect() {
 void Link::listen(double now) {
     now_ = now;
     if (!active_) return;
+    // Not in begin(), since server.cfg may yet name another cycle.
+    if (!std::exchange(cycle_is_read_, true)) hello_.cycle = read_map_cycle(hello_.map);
     if (!socket_.is_open() && now >= next_hello_) connect();
     if (options_.lockstep && lockstep_waits_) wait_for_brain();
     for (int count = 0; count < kMostRepliesAtOnce && awaits_reply() && receive(0); ++count) {
@@ -116,11 +121,22 @@ void Link::handle(wire::Refusal& reply) {
 }
 
 void Link::handle(wire::NeedMap& reply) {
-    if (reply.epoch != hello_.epoch || ready_) return;
-    const std::string_view chunk = map_.chunk(reply.offset);
-    if (chunk.empty()) return;
-    encode_and_send(wire::MapChunk{wire::MapChunk::kTag, hello_.epoch, reply.offset, {chunk.begin(), chunk.end()}});
-    next_hello_ = now_ + kHelloEvery;
+    const auto number = static_cast<std::size_t>(reply.cycle_map);
+    if (reply.epoch != hello_.epoch || number > hello_.cycle.size()) return;
+    if (number > 0) {
+        send_chunk(reply, cycle_map_chunk(hello_.cycle[number - 1], reply.offset));
+    } else if (!ready_) {
+        report("the brain is baking " + hello_.map + ", and the bots get no orders until it is done");
+        baking_ = status_is_connected_ = true;
+        if (reply.offset >= map_.size()) return;
+        if (const std::string_view chunk = map_.chunk(reply.offset); !chunk.empty()) send_chunk(reply, chunk);
+        next_hello_ = now_ + kHelloEvery;
+    }
+}
+
+void Link::send_chunk(const wire::NeedMap& asked, std::string_view chunk) {
+    encode_and_send(wire::MapChunk{
+        wire::MapChunk::kTag, hello_.epoch, asked.offset, {chunk.begin(), chunk.end()}, asked.cycle_map});
 }
 
 void Link::handle(wire::Welcome& reply) {
@@ -145,7 +161,7 @@ void Link::handle(wire::Orders& reply) {
 }
 
 void Link::handle(wire::Rejoin& reply) {
-    if (reply.epoch == hello_.epoch && ready_) mark_disconnected("the brain has restarted");
+    if (reply.epoch == hello_.epoch && ready_) mark_disconnected("the brain has restarted, or is to bake the map anew");
 }
 
 bool Link::send(wire::Tick& tick) {
@@ -179,7 +195,7 @@ void Link::mark_disconnected(const std::string& why) {
 void Link::report_no_brain(const std::string& why) { report(why + "; the bots play on without it"); }
 
 void Link::report(const std::string& status) {
-    status_is_connected_ = false;
+    baking_ = status_is_connected_ = false;
     if (status != status_) engine::log(status);
     status_ = status;
 }

@@ -34,6 +34,7 @@ public:
     void listen(double now);
 
     bool ready() const { return ready_; }
+    bool baking() const { return baking_; }  // Listen on every frame meanwhile, to keep the wait short.
     bool wants_tick() const { return ready_ && sent_ - answered_ < kMostUnanswered; }
     bool take_welcome() { return std::exchange(welcomed_, false); }  // True once after each Welcome
     const std::string& status() const { return status_; }
@@ -50,6 +51,7 @@ private:
     bool awaits_reply() const { return !ready_ || answered_ < sent_; }
     void connect();
     void send_hello(double now);
+    void send_chunk(const wire::NeedMap& asked, std::string_view chunk);
     void wait_for_brain();
     bool receive(int wait_ms);
     void handle(wire::Malformed& reply);
@@ -73,7 +75,7 @@ private:
     std::string buffer_, status_;
     std::uint32_t sessions_ = 0;
     bool active_ = false, ready_ = false, welcomed_ = false, logged_fault_ = false;
-    bool status_is_connected_ = false;
+    bool status_is_connected_ = false, baking_ = false, cycle_is_read_ = false;
     bool lockstep_waits_ = true;  // False once lock-step has given up, until the next Welcome
     int sent_ = 0, answered_ = 0, unsent_hellos_ = 0;
     std::array<float, 16> tick_times_{};  // By sequence number, for the latest ticks

@@ -249,3 +249,32 @@ def test_any_valid_orders_leave_the_server_standing(start, brain):
     engine.run(20)
     assert len(engine.log) == 2
     assert len(brain.all(Tick)) >= 200
+
+
+def test_the_status_says_baking_until_the_brain_is_done(start, brain):
+    brain.script = lambda message: [NeedMap(message.epoch, len(MAP))]
+    engine = start()
+    engine.until(lambda: engine.said("baking one"))
+    assert "baking" in engine.do("cobot_status")[-1] and not brain.all(MapChunk)
+    brain.script = lambda message: None
+    connected(engine)
+    assert not any("baking" in line for line in engine.do("cobot_status"))
+
+
+def test_the_brain_can_fetch_the_cycles_maps_and_no_other_file(start, brain):
+    cycle = 'last\r\n// a comment\r\nONE\r\n../secret\r\nmissing\r\n two "\\minplayers\\2"\r\n'
+    files = {"mapcycle.txt": cycle.encode("utf-8-sig"), "maps/last.bsp": b"xyz", "secret.bsp": b"!"}
+
+    def fetch(message):
+        if isinstance(message, Hello):
+            return [Welcome(message.epoch), *(NeedMap(message.epoch, 1, number) for number in (3, 1, 2))]
+        return None
+
+    brain.script = fetch
+    engine = start(files)
+    engine.until(lambda: len(brain.all(MapChunk)) >= 2)
+    assert [(each.name, each.size) for each in brain.heard[0].cycle] == [("two", len(MAP)), ("last", 3)]
+    assert [(chunk.cycle_map, chunk.data) for chunk in brain.all(MapChunk)[:2]] == [
+        (1, MAP[::-1][1:]),
+        (2, b"yz"),
+    ]

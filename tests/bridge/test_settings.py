@@ -87,3 +87,15 @@ def test_seed_truth_and_chat_change_while_running(start, brain):
     (bot,) = engine.bots()
     brain.order(Order(bot.slot, bot.userid, say="hello"))
     assert not any("say_team" in line for line in engine.run(1))
+
+
+def test_a_maps_own_settings_win_over_server_cfg_and_end_with_the_map(start):
+    own = "cobot_quota 3\r\nCOBOT_QUOTA 4 // the last one counts\r\ncobot_qouta 5".encode("utf-8-sig")
+    engine = start({"addons/cobot/maps/one.cfg": own})
+    engine.do("cobot_quota 2")
+    engine.run(3)
+    assert len(engine.bots()) == 4
+    assert engine.said("maps/one.cfg, line 3: there is no setting") == 1
+    engine.do("map two")
+    engine.run(3)
+    assert len(engine.bots()) == 2

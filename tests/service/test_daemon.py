@@ -9,7 +9,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 import zlib
 
 import msgpack
@@ -18,84 +17,14 @@ import pytest
 from cobot.lab.playback.replay import daemon_for, exchanges
 from cobot.mind.agent.agent import Agent
 from cobot.service.bundled import DEFAULT
-from cobot.service.maps import atlas_cache
+from cobot.service.maps import bake_process
 from cobot.service.settings import Limits
 from cobot.service.storage.store import Store
 from cobot.wire import messages as wire
 from cobot.wire.messages import Event, EventKind, Hello, Orders, Refusal, Rejoin, Tick, Welcome
 from cobot.wire.recording import Recording
-from cobot.wire.transport import BridgeSocket
-from daemons import daemon_with
+from service.bench import FATAL_SEQ
 from service.fuzzing import GOLDEN, fuzz_daemon, fuzz_decoder, spoil_bytes, spoil_field
-
-FATAL_SEQ = 666
-
-
-class Notebook:
-    def __init__(self, atlas, settings, society, seed, journal):
-        self.seed, self.ticks = seed, []
-
-    def think(self, tick):
-        if tick.seq == FATAL_SEQ:
-            raise ZeroDivisionError
-        self.ticks.append(tick)
-        return Orders()
-
-
-class Bench:
-    """A daemon, and servers that talk to it from the same thread."""
-
-    def __init__(self, stack, **options):
-        self.minds, self._stack = [], stack
-        self.daemon = stack.enter_context(daemon_with(make_brain=self._make, **options))
-
-    def _make(self, *arguments):
-        self.minds.append(Notebook(*arguments))
-        return self.minds[-1]
-
-    def link(self):
-        return self._stack.enter_context(BridgeSocket(self.daemon.address))
-
-    def ask(self, link, *messages):
-        for message in messages:
-            link.send(message)
-        deadline = time.monotonic() + 120
-        while (answer := link.receive(0)) is None:
-            assert time.monotonic() < deadline
-            self.daemon.poll(0.002)
-        return answer
-
-    def join(self, **hello):
-        link = self.link()
-        assert self.ask(link, Hello(**hello)) == Welcome(hello.get("epoch", 0))
-        return link
-
-    def upload(self, link, bsp, name="de_test", crc=None):
-        """Returns the last answer, and how many chunks were asked for."""
-        answer, chunks = self.ask(link, Hello(1, name, crc or zlib.crc32(bsp), len(bsp))), 0
-        while isinstance(answer, wire.NeedMap):
-            answer = self.ask(link, wire.MapChunk(1, answer.offset, bsp[answer.offset :][:20_000]))
-            chunks += 1
-        return answer, chunks
-
-
-@pytest.fixture(scope="module")
-def atlas():
-    return Recording(DEFAULT).header.atlas
-
-
-@pytest.fixture
-def start(atlas, tmp_path, monkeypatch):
-    monkeypatch.setenv("COBOT_HOME", str(tmp_path / "home"))
-    with contextlib.ExitStack() as stack:
-        yield lambda **options: Bench(stack, **{"atlas": atlas} | options)
-
-
-@pytest.fixture
-def copying_baker(monkeypatch):
-    """Lets a stored atlas stand in for its map."""
-    script = "import shutil, sys; shutil.copy(*sys.argv[1:3])"
-    monkeypatch.setattr(atlas_cache, "BAKER", (sys.executable, "-S", "-c", script))
 
 
 def test_two_servers_never_mix_their_state(start):
@@ -246,7 +175,7 @@ def test_others_play_on_while_a_map_bakes_too_long(start, atlas, copying_baker, 
     bench = start(atlas=None, limits=Limits(bake_seconds=1.5))
     playing, waiting = bench.link(), bench.link()
     bench.upload(playing, atlas)
-    monkeypatch.setattr(atlas_cache, "BAKER", (sys.executable, "-S", "-c", "import time; time.sleep(60)"))
+    monkeypatch.setattr(bake_process, "BAKER", (sys.executable, "-S", "-c", "import time; time.sleep(60)"))
     assert bench.ask(waiting, Hello(1, "slow", zlib.crc32(b"x"), 1)) == wire.NeedMap(1, 0)
     waiting.send(wire.MapChunk(1, 0, b"x"))
     assert [bench.ask(playing, Tick(1, seq)).seq for seq in range(5)] == list(range(5))
@@ -259,8 +188,8 @@ def test_an_interrupted_bake_is_tried_again_at_once_but_not_for_ever(
     start, atlas, tmp_path, monkeypatch, mishap
 ):
     def upload(condition, content):
-        script = f"import os, shutil, sys\nif {condition}: {mishap}\nshutil.copy(*sys.argv[1:3])"
-        monkeypatch.setattr(atlas_cache, "BAKER", (sys.executable, "-S", "-c", script))
+        script = f"import os, shutil, sys\ninput()\nif {condition}: {mishap}\nshutil.copy(*sys.argv[1:3])"
+        monkeypatch.setattr(bake_process, "BAKER", (sys.executable, "-S", "-c", script))
         return bench.upload(bench.link(), content)
 
     bench, tried = start(atlas=None), str(tmp_path / "tried")
@@ -273,11 +202,11 @@ def test_an_interrupted_bake_is_tried_again_at_once_but_not_for_ever(
 @pytest.mark.parametrize("with_its_baker", [False, True])
 def test_a_killed_brain_leaves_no_baker_and_no_folder(start, tmp_path, with_its_baker):
     """The baker inherits the writing end of a pipe, which therefore closes only when it ends."""
-    baker = "import time, cobot.service.maps.baker as b; b.bake = lambda *_: time.sleep(60); b.main()"
+    baker = "import time, cobot.service.maps.baker as b; b.warm_up = lambda *_: time.sleep(60); b.main()"
     script = (
-        "import functools, subprocess, sys, time; from cobot.service.maps import atlas_cache\n"
+        "import functools, subprocess, sys, time; from cobot.service.maps import atlas_cache, bake_process\n"
         "subprocess.Popen = functools.partial(subprocess.Popen, pass_fds=[int(sys.argv[1])])\n"
-        f"atlas_cache.BAKER = (sys.executable, '-c', {baker!r}); cache = atlas_cache.AtlasCache()\n"
+        f"bake_process.BAKER = (sys.executable, '-c', {baker!r}); cache = atlas_cache.AtlasCache()\n"
         "bake = cache.bake(cache.entry_for('de_test', 1, 1), b'x'); print(flush=True); time.sleep(60)"
     )
     watched, held = os.pipe()

@@ -238,3 +238,16 @@ def test_a_damaged_atlas_is_safe_to_use_or_refused(stored, data):
         atlas = Atlas.from_bytes(stored[:head] + zstandard.compress(inside))
         route = Navigator(atlas).route((64, 128, 0), atlas.spot_node[-1], 0.0)
         assert route is None or route.nodes[-1] == atlas.spot_node[-1]
+
+
+def test_a_servers_maps_are_all_baked_even_if_one_is_damaged(tmp_path, monkeypatch):
+    monkeypatch.setenv("COBOT_HOME", str(tmp_path / "home"))
+    (maps := tmp_path / "server/cstrike/maps").mkdir(parents=True)
+    level, again = written(maps, "de_ledge.bsp", LEDGE_MAP), written(maps, "de_again.BSP", LEDGE_MAP + b"\0")
+    assert list(cobot_map("build", level, again)["maps"]) == ["de_ledge", "de_again"]
+    written(maps, "bad.bsp", b"rubbish")
+    result = CliRunner().invoke(app, ["map", "build", str(tmp_path / "server"), "--json"])
+    report = json.loads(result.stdout)
+    assert (list(report["maps"]), list(report["failed"])) == (["de_again", "de_ledge"], ["bad"])
+    assert "1 of 3 maps" in str(result.exception)
+    assert all(AtlasCache().seems_to_hold(bsp.stem, bsp.stat().st_size) for bsp in (level, again))

@@ -1,16 +1,20 @@
 """The brain as a service: many servers on one socket, each with a `Brain` of its own."""
 
 import gc
+import tempfile
 import time
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Self
 
-from cobot.mind.events import BotFault, Journal, Negotiation, Note
+from cobot.mind.events import BotFault, Journal, Negotiation, Note, WayBlocked, readable_fields
 from cobot.mind.settings import TeamSettings
 from cobot.service.daemon_setup import BrainLike, BrainSetup, Hooks, Spectator, Storage
 from cobot.service.maps.atlas_cache import AtlasCache
+from cobot.service.maps.map_cycle import CycleBaker
+from cobot.service.maps.map_learning import MapLearner
 from cobot.service.maps.map_queue import MapQueue
 from cobot.service.monitoring.logs import log
 from cobot.service.monitoring.timings import Timings
@@ -31,7 +35,8 @@ from cobot.world.atlas import Atlas
 from cobot.world.rules import ends_round
 
 BATCH = 256  # messages read before the newest ticks are answered
-BAKE_POLL_SECONDS = 0.05  # how often we check whether a bake has finished
+BAKE_POLL_SECONDS = 0.02  # how often we check whether a bake that a server waits for has finished
+MOST_REBAKES = 3  # while a server plays one map; what is learned after that waits for the next time
 REASON_CHARACTERS = 500  # fits the schema's Text in any script
 
 
@@ -42,6 +47,7 @@ class _Session:
     hello: Hello
     brain: BrainLike
     spectator: Spectator | None
+    learner: MapLearner | None
     heard: float  # when its last message arrived
     due: float = 0.0  # the earliest time to answer its next tick, which limits its rate
     tick: Tick | None = None  # the newest unanswered tick, with any earlier ones merged into it
@@ -78,7 +84,11 @@ class Daemon:
             if storage.recordings
             else None
         )
-        self._map_queue = MapQueue(AtlasCache(self._limits), self._send, self._start_session, self._refuse)
+        self._scratch = tempfile.TemporaryDirectory(prefix="cobot-")
+        self._atlases = AtlasCache(self._limits, storage.learned_maps or Path(self._scratch.name))
+        self._map_queue = MapQueue(self._atlases, self._send, self._start_session, self._refuse)
+        self._cycles = CycleBaker(self._atlases, self._send)
+        self._rebakes = Counter[bytes]()  # by server, on its present map
         self._sessions: dict[bytes, _Session] = {}
         self._second, self._joins = 0, 0  # the clock's current second, and the servers that joined in it
         self._garbage_waiting = False  # the brain of a session that has ended
@@ -97,6 +107,10 @@ class Daemon:
     @property
     def servers(self) -> int:
         return len(self._sessions) + len(self._map_queue.waiting)
+
+    def keep_baker_warm(self) -> None:
+        """From now on a baker waits, loaded and compiled, for the next new map."""
+        self._map_queue.keep_warm()
 
     def poll(self, timeout: float) -> int:
         """Waits up to `timeout` seconds for messages and handles them. Returns how many ticks it answered."""
@@ -121,12 +135,17 @@ class Daemon:
                 if now - session.heard > self._limits.idle_seconds:
                     self._end_session(peer, "silence")
         self._map_queue.advance()
+        if not self._map_queue.busy:
+            self._cycles.advance()
         return self.timings.count - answered
 
     def close(self) -> None:
         for peer in list(self._sessions):
             self._end_session(peer, "the brain stops")
         self._map_queue.close()
+        self._cycles.close()
+        self._atlases.close()
+        self._scratch.cleanup()
         self._socket.close()
         if self._saver:
             self._saver.close()
@@ -177,6 +196,8 @@ class Daemon:
                 self._recordings.write(peer, Kind.TRUTH, data)
             case Hello():
                 self._send(peer, wire.Welcome(message.epoch))
+            case wire.MapChunk():
+                self._cycles.receive(peer, message)
             case wire.Goodbye():
                 if session.tick:
                     self._answer(peer, session)
@@ -225,7 +246,10 @@ class Daemon:
             self._fault("mind failed", error, server=peer.hex(), map=hello.map)
             self._refuse(peer, hello.epoch, f"the brain cannot play this map: {error}")
             return
-        self._sessions[peer] = _Session(hello, brain, spectator, time.monotonic())
+        learned = None if self._only_atlas else self._atlases.learned_file(hello.map_crc, hello.map_bytes)
+        learner = MapLearner(atlas, hello.map, learned) if learned else None
+        self._sessions[peer] = _Session(hello, brain, spectator, learner, time.monotonic())
+        self._cycles.enter(peer, hello)
         log.info("server joined", server=peer.hex(), map=hello.map, seed=seed)
         if self._recordings:
             settings = {team.name: recorded_settings(chosen) for team, chosen in self._teams.items()}
@@ -269,6 +293,10 @@ class Daemon:
                 session.spectator.follow(tick, orders, session.brain.minds)
             except Exception as error:  # The game goes on without the radar.
                 self._fault("radar failed", error, server=peer.hex())
+        if session.learner and session.learner.observe(tick) and self._rebakes[peer] < MOST_REBAKES:
+            rebakes = self._rebakes[peer] + 1
+            self._end_session(peer, "the map is to be baked with what was learned")  # Its next tick rejoins.
+            self._rebakes[peer] = rebakes
 
     def _note(self, peer: bytes, note: Note) -> None:
         """A mind contains one bot's exception by itself, and reports it as a note."""
@@ -276,6 +304,9 @@ class Daemon:
             case BotFault(slot, error):
                 self._fault("bot failed", error, server=peer.hex(), slot=slot)
                 return
+            case WayBlocked():
+                session = self._sessions[peer]
+                log.info("way blocked", map=session.hello.map, **readable_fields(note.event))
             case Negotiation(lied=lied, caught_lying=caught, gained_by_lying=gained):
                 self.counts.update(
                     negotiations=1, lies=len(lied), lies_caught=len(caught), lies_gainful=len(gained)
@@ -294,6 +325,10 @@ class Daemon:
         if not (session := self._sessions.pop(peer, None)):
             return
         log.info("server left", server=peer.hex(), map=session.hello.map, reason=reason)
+        self._cycles.leave(peer)
+        del self._rebakes[peer]
+        if session.learner:
+            session.learner.save()
         if session.spectator:
             session.spectator.end()
         if self._recordings:

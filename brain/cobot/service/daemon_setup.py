@@ -68,6 +68,8 @@ class Storage:
     """Without one, what the bots learn is thrown away."""
     recordings: Path | None = None
     """The folder that gets a recording of each session."""
+    learned_maps: Path | None = None
+    """The folder for what is learned of maps in play. Without one, it is forgotten on closing."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from cobot.mind.settings import TeamSettings
 from cobot.service.bundled import bundled
 from cobot.service.daemon import Daemon
 from cobot.service.daemon_setup import BrainSetup, Hooks, Storage
+from cobot.service.maps.atlas_cache import learned_folder
 from cobot.service.monitoring.logs import log, start_logging
 from cobot.service.monitoring.metrics import serving_metrics
 from cobot.service.monitoring.timings import summarise
@@ -62,7 +63,7 @@ def serve(settings: Settings, *, browse: bool = False) -> None:
             keyring=settings.keyring(),
             limits=settings.limits,
             brains=BrainSetup({Team.T: settings.bots, Team.CT: settings.bots}, settings.seed),
-            storage=Storage(store, settings.record),
+            storage=Storage(store, settings.record, learned_folder()),
             hooks=Hooks(
                 journal=_log_note if settings.log_level == "debug" else lambda note: None,
                 make_spectator=radar.new_feed if radar else None,
@@ -75,6 +76,7 @@ def serve(settings: Settings, *, browse: bool = False) -> None:
         if radar and browse:
             radar.open_browser()
         log.info("warming up")
+        daemon.keep_baker_warm()
         warm_up(settings.bots)
         tune_garbage_collector()
         stop = threading.Event()

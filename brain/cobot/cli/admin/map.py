@@ -4,6 +4,7 @@ import sys
 import tempfile
 import time
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -29,14 +30,21 @@ AnyFile = Annotated[Path, typer.Argument(help="A .bsp, .atlas, .graph, .pwf or .
 
 @commands.command()
 def build(
-    bsp: Annotated[Path, typer.Argument(help="The map's .bsp file.")],
-    out: Annotated[Path | None, typer.Option(help="Also write the atlas to this file.")] = None,
+    maps: Annotated[
+        list[Path], typer.Argument(help="Maps' .bsp files, a folder of them, or a server's folder.")
+    ],
+    out: Annotated[Path | None, typer.Option(help="Also write one map's atlas to this file.")] = None,
     json: JsonFlag = False,
 ) -> None:
-    """Bake a map's atlas now, with your files for it, and keep it for the brain."""
+    """Bake maps' atlases now, with your files for them, and keep them for the brain."""
+    if len(maps) > 1 or maps[0].is_dir():
+        if out:
+            raise CobotError("--out takes the atlas of one map: name one .bsp file")
+        _build_all(list(dict.fromkeys(bsp for given in maps for bsp in _maps_at(given))), json)
+        return
     if out:
         checked_out_file(out, "atlas", _is_atlas)
-    atlas, seconds = _atlas_of(bsp, afresh=True)
+    atlas, seconds = _atlas_of(maps[0], afresh=True)
     if out:
         write_whole(out, atlas.to_bytes())
     _report(_facts_of(atlas) | {"seconds": round(seconds, 2)}, json)
@@ -105,11 +113,45 @@ def import_(
     _report(facts, json)
 
 
+def _maps_at(given: Path) -> list[Path]:
+    from cobot.admin.installation import any_case
+
+    if not given.is_dir():
+        return [given]
+    for place in ("cstrike/maps", "maps", "."):
+        if found := sorted(any_case(given, place).glob("*.[bB][sS][pP]")):
+            return found
+    raise CobotError(f"there is no .bsp file in {given}, nor in its maps or cstrike/maps folder")
+
+
+def _build_all(files: list[Path], json: bool) -> None:
+    """A map that cannot be baked does not keep the others from it."""
+    built, failed = {}, {}
+    alike = Counter(bsp.stem for bsp in files)
+    for bsp in files:
+        name = bsp.stem if alike[bsp.stem] == 1 else str(bsp)
+        try:
+            atlas, seconds = _atlas_of(bsp, afresh=True)
+        except (CobotError, OSError) as error:
+            failed[name] = f"{bsp}: {error.strerror}" if isinstance(error, OSError) else str(error)
+            print(failed[name], file=sys.stderr)
+            continue
+        built[name] = _facts_of(atlas) | {"seconds": round(seconds, 2)}
+        if not json:
+            unreachable = ", ".join(atlas.unreachable) or "none"
+            line = f"{name:24} {atlas.mission.name.lower():8}{seconds:5.1f} s, unreachable: {unreachable}"
+            print("".join(filter(str.isprintable, line)), flush=True)
+    if json:
+        print_json({"maps": built, "failed": failed})
+    if failed:
+        raise CobotError(f"{len(failed)} of {len(files)} maps could not be baked")
+
+
 def _atlas_cache() -> "AtlasCache":
-    from cobot.service.maps.atlas_cache import AtlasCache
+    from cobot.service.maps.atlas_cache import AtlasCache, learned_folder
     from cobot.service.settings import load_settings
 
-    return AtlasCache(load_settings().limits)
+    return AtlasCache(load_settings().limits, learned_folder())
 
 
 def _bake(bsp: Path, data: bytes, extras: Sequence[Path]) -> tuple["Atlas", float]:

@@ -2,106 +2,54 @@
 
 import contextlib
 import os
-import shutil
-import subprocess
-import sys
-import tempfile
-import time
 import zlib
 from pathlib import Path
-from typing import NamedTuple
 
-from filelock import FileLock
-
-from cobot.service.monitoring.logs import log
+from cobot.service.maps.bake_process import Bake, Baker, CacheEntry, remove_abandoned_bakes
 from cobot.service.settings import MB, Limits
 from cobot.support.errors import CobotError
 from cobot.support.files import errors_naming, read_at_most, write_whole
 from cobot.support.home import home
 from cobot.wire.messages import MAX_MAP_BYTES
 from cobot.world.atlas import BAKE_VERSION, Atlas
-from cobot.world.importers.files import map_files_among
-
-SCRATCH_PREFIX = "baking-"  # of the folder in which one bake works
-SCRATCH_LOCK = "lock"  # a file in it, locked for as long as its brain lives
-UNLOCKED_SECONDS = 60.0  # A newer folder without that file may be about to get it.
-BAD_MAP_STATUS = 65  # the baker's exit status when the map is at fault
-BAKER = (sys.executable, "-P", "-m", "cobot.service.maps.baker")
+from cobot.world.importers.files import SUFFIXES, map_files_among
 
 
-class BakeInterrupted(CobotError):
-    """The baker was killed or ran out of something. The map may well be good."""
-
-
-class CacheEntry(NamedTuple):
-    """Where one map's atlas is or will be, and the admin's files that go into it."""
-
-    path: Path
-    map_files: tuple[Path, ...]
-
-
-class Bake:
-    """One atlas being baked in a process of its own, so that a bad map cannot stall or crash the brain."""
-
-    def __init__(self, entry: CacheEntry, bsp: bytes | bytearray, seconds: float) -> None:
-        self._entry, self._seconds = entry, seconds
-        self._deadline = time.monotonic() + seconds
-        self._scratch = tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=entry.path.parent)
-        self._lock = FileLock(Path(self._scratch.name, SCRATCH_LOCK), thread_local=False)
-        self._lock.acquire()
-        self._source, self._result, self._errors = (
-            Path(self._scratch.name, name) for name in ("map", "atlas", "errors")
-        )
-        self._source.write_bytes(bsp)
-        command: list[str | Path] = [*BAKER, self._source, self._result, *entry.map_files]
-        with self._errors.open("wb") as errors:
-            self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=errors, stderr=errors)
-
-    def finished(self, wait: float = 0) -> bool:
-        """True once the atlas is in the cache. Raises CobotError if it never will be."""
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(wait)
-        if self._process.returncode is None:
-            if time.monotonic() > self._deadline:
-                raise CobotError(f"baking took over {self._seconds:g} s (limits.bake_seconds)")
-            return False
-        lines = self._errors.read_text(encoding="utf-8", errors="replace").splitlines()
-        if (status := self._process.returncode) < 0:
-            raise BakeInterrupted(f"the baker was killed by signal {-status}")
-        if status:
-            reason = lines[-1] if lines else f"the baker ended with code {status}"
-            raise CobotError(reason) if status == BAD_MAP_STATUS else BakeInterrupted(reason)
-        if lines and self._entry.map_files:
-            log.warning("baked without the admin's files", reason=lines[-1])
-        self._result.replace(self._entry.path)
-        return True
-
-    def close(self) -> None:
-        self._process.kill()
-        self._process.communicate()
-        self._lock.release()
-        self._scratch.cleanup()
+def learned_folder() -> Path:
+    """Where a serving brain keeps what it has learned of each map."""
+    return home() / "learned"
 
 
 class AtlasCache:
     """Atlases on disk, within a limit. The least recently used are deleted first."""
 
-    def __init__(self, limits: Limits | None = None) -> None:
-        self._limits = limits or Limits()
+    def __init__(self, limits: Limits | None = None, learned: Path | None = None) -> None:
+        """`learned` is a folder of what has been learned of maps in play, to go into their bakes."""
+        self._limits, self._learned = limits or Limits(), learned
         self._folder, self._map_files_folder = home() / "atlases", home() / "maps"
-        self._remove_abandoned_bakes()
+        self._warm_baker: Baker | None = None
+        remove_abandoned_bakes(self._folder)
+
+    def learned_file(self, crc: int, size: int) -> Path | None:
+        return self._learned / f"{crc:08x}-{size}{SUFFIXES['learned']}" if self._learned else None
 
     def entry_for(self, name: str, crc: int, size: int) -> CacheEntry:
         """`name` comes from a game server, so it is only compared with file names, never put in a path."""
         files = sorted(map_files_among(self._map_files_folder.glob("*.*")))
-        map_files = tuple(
-            path for path in files if path.stem.casefold() == name.casefold() and path.is_file()
-        )
+        named = [path for path in files if path.stem.casefold() == name.casefold()]
+        map_files = tuple(path for path in (*named, self.learned_file(crc, size)) if path and path.is_file())
         files_crc = 0
         for path in map_files:
             with path.open("rb") as file:
                 files_crc = zlib.crc32(path.suffix.lower().encode() + file.read(MAX_MAP_BYTES), files_crc)
         return CacheEntry(self._folder / f"{crc:08x}-{size}-{BAKE_VERSION}-{files_crc:08x}.atlas", map_files)
+
+    def seems_to_hold(self, name: str, size: int) -> bool:
+        """Whether a map of exactly this size is baked, which is all that can be told without its checksum."""
+        alike = self._folder.glob(f"{'[0-9a-f]' * 8}-{size}-{BAKE_VERSION}-*.atlas")
+        with contextlib.suppress(OSError):
+            return any(self.entry_for(name, int(path.name[:8], 16), size).path == path for path in alike)
+        return False
 
     def open_map(self, bsp: Path, name: str = "") -> tuple[CacheEntry, bytes]:
         with errors_naming(bsp):
@@ -123,9 +71,25 @@ class AtlasCache:
             os.utime(entry.path)
         return atlas, stored
 
-    def bake(self, entry: CacheEntry, bsp: bytes | bytearray) -> Bake:
+    def warm_up(self) -> None:
+        """Starts a baker now, so that the next urgent bake need not wait for it to load or compile."""
+        if not self._warm_baker:
+            self._make_room()
+            self._warm_baker = Baker(self._folder)
+
+    def bake(self, entry: CacheEntry, bsp: bytes | bytearray, *, urgent: bool = True) -> Bake:
         self._make_room()
-        return Bake(entry, bsp, self._limits.bake_seconds)
+        if self._warm_baker and not self._warm_baker.usable:
+            self.close()
+        baker = None
+        if urgent:
+            baker, self._warm_baker = self._warm_baker, None
+        return Bake(baker or Baker(self._folder), entry, bsp, self._limits.bake_seconds)
+
+    def close(self) -> None:
+        if self._warm_baker:
+            self._warm_baker.close()
+        self._warm_baker = None
 
     def prepare(self, bsp: Path) -> Atlas:
         """A map's atlas, baked now unless it is cached."""
@@ -137,17 +101,8 @@ class AtlasCache:
                 pass
         return Atlas.from_bytes(entry.path.read_bytes())
 
-    def _remove_abandoned_bakes(self) -> None:
-        """A baker clears up after a killed brain, unless both were killed together."""
-        for scratch in self._folder.glob(f"{SCRATCH_PREFIX}*"):
-            lock = scratch / SCRATCH_LOCK
-            with contextlib.suppress(OSError):  # such as filelock's Timeout: that brain lives
-                if lock.exists() or time.time() - scratch.stat().st_mtime > UNLOCKED_SECONDS:
-                    FileLock(lock).acquire(blocking=False).lock.release()
-                    shutil.rmtree(scratch)
-
     def _make_room(self) -> None:
-        self._remove_abandoned_bakes()
+        remove_abandoned_bakes(self._folder)
         self._folder.mkdir(parents=True, exist_ok=True)
         room = self._limits.atlas_cache_mb * MB
         with contextlib.suppress(FileNotFoundError):  # Another brain is deleting the same files.

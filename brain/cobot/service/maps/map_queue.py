@@ -6,26 +6,24 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from cobot.service.maps.atlas_cache import AtlasCache, Bake, BakeInterrupted, CacheEntry
+from cobot.service.maps.atlas_cache import AtlasCache
+from cobot.service.maps.bake_process import Bake, BakeInterrupted, CacheEntry
+from cobot.service.maps.map_fetch import Ask, MapFetch
 from cobot.service.monitoring.logs import log
 from cobot.support.errors import CobotError
 from cobot.wire.messages import Hello, MapChunk, NeedMap
 from cobot.world.atlas import Atlas
 
-STALLED_SECONDS = 10.0  # a fetch with no progress for this long gives way to the next server
 RETRY_SECONDS = 600.0  # a map that failed to bake is refused for this long without another try
 INTERRUPTED_WAITS = (0.0, 5.0, 15.0, 60.0, RETRY_SECONDS)  # the same, after each interruption in a row
 
 
 @dataclass
 class _Job:
-    """The map that is being fetched from `peer`, and then baked."""
+    """The map that is being fetched, and then baked."""
 
-    peer: bytes
-    hello: Hello
+    fetch: MapFetch
     entry: CacheEntry
-    bsp: bytearray = field(default_factory=bytearray)
-    progressed: float = field(default_factory=time.monotonic)
     bake: Bake | None = None
 
 
@@ -34,17 +32,25 @@ class MapQueue:
     """Works on one map at a time, which bounds memory, and bakes a map once however many wait for it."""
 
     cache: AtlasCache
-    ask: Callable[[bytes, NeedMap], None]
+    ask: Ask
     admit: Callable[[bytes, Hello, Atlas, bytes], None]
     refuse: Callable[[bytes, int, str], None]
     waiting: dict[bytes, tuple[Hello, CacheEntry]] = field(default_factory=dict)
     _job: _Job | None = None
+    _keeps_warm: bool = False
     _failed: dict[CacheEntry, tuple[float, str]] = field(default_factory=dict)
     _interruptions: Counter[CacheEntry] = field(default_factory=Counter)
 
     @property
     def busy(self) -> bool:
         return bool(self.waiting or self._job)
+
+    def keep_warm(self) -> None:
+        self._keeps_warm = True
+        try:
+            self.cache.warm_up()
+        except OSError as error:
+            log.warning("cannot start the baker", reason=str(error))
 
     def enter(self, peer: bytes, hello: Hello) -> None:
         entry = self.cache.entry_for(hello.map, hello.map_crc, hello.map_bytes)
@@ -58,44 +64,39 @@ class MapQueue:
             self.waiting[peer] = hello, entry
 
     def remind(self, peer: bytes) -> None:
-        """If this server's map is being fetched, asks it again for the next chunk."""
-        if (job := self._job) and job.peer == peer and not job.bake:
-            self.ask(peer, NeedMap(job.hello.epoch, len(job.bsp)))
+        """Asks this server again for the next chunk of its map, or tells it that it has only to wait."""
+        if (job := self._job) and job.fetch.peer == peer and not job.bake:
+            job.fetch.request()
+        else:
+            hello, _ = self.waiting[peer]
+            self.ask(peer, NeedMap(hello.epoch, hello.map_bytes))
 
     def leave(self, peer: bytes) -> None:
         """A bake that has begun runs on: the server's map cycle will bring that map back."""
         self.waiting.pop(peer, None)
-        if (job := self._job) and job.peer == peer and not job.bake:
+        if (job := self._job) and job.fetch.peer == peer and not job.bake:
             self._job = None
 
     def receive(self, peer: bytes, chunk: MapChunk) -> None:
-        job = self._job
-        if (
-            not job
-            or job.bake
-            or (peer, chunk.epoch, chunk.offset) != (job.peer, job.hello.epoch, len(job.bsp))
-        ):
+        if not (job := self._job) or job.bake or not job.fetch.receive(peer, chunk):
             return
-        job.bsp += chunk.data
-        job.progressed = time.monotonic()
-        if chunk.data and len(job.bsp) < job.hello.map_bytes:
-            self.remind(peer)
-        elif (len(job.bsp), zlib.crc32(job.bsp)) != (job.hello.map_bytes, job.hello.map_crc):
+        hello, bsp = job.fetch.hello, job.fetch.bsp
+        if (len(bsp), zlib.crc32(bsp)) != (hello.map_bytes, hello.map_crc):
             self.leave(peer)
             self.refuse(peer, chunk.epoch, "the map that arrived does not match its checksum")
         else:
-            log.info("baking", map=job.hello.map)
-            job.bake = self.cache.bake(job.entry, job.bsp)
-            job.bsp = bytearray()
+            log.info("baking", map=hello.map)
+            job.bake = self.cache.bake(job.entry, bsp)
+            bsp.clear()
 
     def advance(self) -> None:
         if (job := self._job) and job.bake:
             self._collect(job, job.bake)
-        elif job and time.monotonic() - job.progressed > STALLED_SECONDS:
-            self.leave(job.peer)
+        elif job and job.fetch.stalled:
+            self.leave(job.fetch.peer)
         if not self._job and self.waiting:
-            peer = next(iter(self.waiting))
-            self._job = _Job(peer, *self.waiting[peer])
+            peer, (hello, entry) = next(iter(self.waiting.items()))
+            self._job = _Job(MapFetch(self.ask, peer, hello), entry)
             self.remind(peer)
 
     def close(self) -> None:
@@ -104,15 +105,16 @@ class MapQueue:
         self._job = None
 
     def _collect(self, job: _Job, bake: Bake) -> None:
+        name = job.fetch.hello.map
         try:
             if not bake.finished():
                 return
-            log.info("baked", map=job.hello.map, seconds=round(time.monotonic() - job.progressed, 1))
+            log.info("baked", map=name, seconds=round(time.monotonic() - job.fetch.progressed, 1))
             del self._interruptions[job.entry]
         except (BakeInterrupted, OSError) as error:
             wait = INTERRUPTED_WAITS[min(self._interruptions[job.entry], len(INTERRUPTED_WAITS) - 1)]
             self._interruptions[job.entry] += 1
-            log.warning("bake interrupted", map=job.hello.map, reason=str(error), retry_seconds=wait)
+            log.warning("bake interrupted", map=name, reason=str(error), retry_seconds=wait)
             self._failed[job.entry] = time.monotonic() + wait, f"baking the map was interrupted: {error}"
         except CobotError as error:
             self._failed[job.entry] = time.monotonic() + RETRY_SECONDS, f"the map cannot be baked: {error}"
@@ -121,3 +123,5 @@ class MapQueue:
             if entry == job.entry:
                 del self.waiting[peer]
                 self.enter(peer, hello)
+        if self._keeps_warm:
+            self.keep_warm()
