@@ -9,6 +9,7 @@ as a human. For `auto` it is a YaPB bot.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -166,17 +167,18 @@ def follow(
     server_dir: ServerDir, map_name: str = "de_dust2", side: str = "T", calls: int = 10, knife: bool = False
 ) -> None:
     """He runs about with no enemy on the map, and with --knife faster than a bot with a rifle can."""
-    player, shares = StandIn(Team[side], wanders=True, knife=knife), []
+    player, shares = StandIn(Team[side], wanders=True, knife=knife), defaultdict[str, list[float]](list)
     with serving(server_dir, map_name, 1, BrainSetup(make_brain=player.make_brain)) as server:
         seats: dict[Team, tuple[Contestant, int]] = {
             player.side: (Cobot("normal", names=(PLAYER, *MATES)), 5),
             opponent(player.side): (Nobody(), 1),
         }
         game.start_game(server, seats, {"mp_startmoney": "8000"})
+        server.advance(4)  # for the restarts that the kick-off set going
         for _ in range(calls):
             server.send("sv_restart 1")
-            server.advance(2)
-            while player.game.phase != Phase.LIVE:
+            played = player.game.round
+            while player.game.round == played or player.game.phase != Phase.LIVE:
                 server.advance(0.1)
             player.calls.append(Event(EventKind.RADIO, actor=player.slot, text="followme"))
             server.advance(0.2)
@@ -186,9 +188,15 @@ def follow(
                 near.append(
                     [dist(player.bodies[it].pos, player.bodies[player.slot].pos) < NEAR for it in followers]
                 )
-            shares += np.mean(near, axis=0).tolist()
-    print(f"Within {NEAR:.0f} units: {np.mean(shares):.1%} of the time, and {min(shares):.0%} at worst.")
-    print(f"{sum(share >= 0.9 for share in shares)} of {len(shares)} followers reached 90%.")
+            shares["All, behind the bomb" if len(followers) > 2 else "One or two"] += np.mean(
+                near, axis=0
+            ).tolist()
+    for group, own in shares.items():
+        print(
+            f"{group}: within {NEAR:.0f} units: {np.mean(own):.1%} of the time, {min(own):.0%} at worst;",
+            end=" ",
+        )
+        print(f"{sum(share >= 0.9 for share in own)} of {len(own)} followers reached 90%")
 
 
 @app.command()

@@ -35,7 +35,7 @@ def test_every_call_and_word_is_answered_within_a_second(team, state):
 
 
 @pytest.mark.parametrize(
-    ("call", "count"), [("followme", 3), ("coverme", 2), ("sticktog", 4), ("regroup", 4), ("needbackup", 2)]
+    ("call", "count"), [("followme", 2), ("coverme", 2), ("sticktog", 4), ("regroup", 4), ("needbackup", 2)]
 )
 def test_bots_go_with_a_player_until_he_dies(call, count):
     game = Game().settled()

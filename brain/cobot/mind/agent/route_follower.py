@@ -4,8 +4,9 @@ from math import dist
 
 import numpy as np
 
+from cobot.mind.agent.route_splice import KEPT, joined, stretch_to_keep
 from cobot.mind.events import WayBlocked
-from cobot.mind.intention import Intention
+from cobot.mind.intention import Activity, Intention
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import MAX_WAYPOINTS, Body, Move, Path, State, Vec, Waypoint
 from cobot.world.navigation.navigator import Route
@@ -62,6 +63,8 @@ class RouteFollower:
         """None if the search has to wait."""
         context = self._context
         now, route = context.beliefs.now, None
+        if intention.activity == Activity.FOLLOW and intention.node is not None and self._running(body):
+            return self._splice(body, intention.node)
         if intention.node is not None:
             if context.searches_left <= 0 or (body.state & State.AIRBORNE and now - self.routed_at < 2):
                 return None
@@ -121,6 +124,21 @@ class RouteFollower:
             start, end = atlas.node_pos[[atlas.link_from[link], atlas.link_to[link]]].astype(int).tolist()
             place = context.place(context.beliefs.spot[self._slot])
             context.note(WayBlocked(self._slot, place, start, end, Move(atlas.link_move[link])))
+
+    def _running(self, body: Body) -> bool:
+        on_route = body.route == self._route_id and body.waypoint < len(self._waypoints)
+        return on_route and body.stalled < REPLAN_AFTER
+
+    def _splice(self, body: Body, node: int) -> Path | None:
+        context, kept = self._context, stretch_to_keep(body.pos, self._waypoints[body.waypoint :])
+        if kept is None or context.searches_left <= 0:
+            return None
+        context.searches_left -= 1
+        goal = context.atlas.node_pos[node].tolist()
+        if kept and dist(body.pos, goal) < min(dist(kept[-1].pos, goal), 2 * KEPT):
+            kept = []  # The goal has come back past it.
+        route = context.navigator.route(kept[-1].pos if kept else body.pos, node, context.beliefs.now)
+        return self.take_waypoints(body, node, joined(kept, route.waypoints if route else []))
 
     def _as_good_as(self, node: int | None, body: Body) -> bool:
         """A far goal that shifts a little, as a hostage or an enemy does, is no reason for a new route."""

@@ -23,6 +23,7 @@ from cobot.world.rules import GUNS, PLANT_SECONDS, best_gun, has_primary
 
 FOLLOW_SECONDS, HELP_SECONDS, HOLD_SECONDS, PUSH_SECONDS, RETREAT_SECONDS = 60.0, 25.0, 45.0, 25.0, 12.0
 FOLLOW_RANGE = 550.0  # A bot that is further off could not keep up, so it only promises to come.
+FOLLOWERS = 2  # A third in the file would be too far back to help.
 RETREAT = 800.0
 RUSH_DOUBT = 0.22  # the trust needed beyond the least, by a bot whose list has a rush last
 WEALTHY = 6000  # money, with which a bot sees no need for an eco round
@@ -39,8 +40,8 @@ class Calls:
         self.opening: Negotiation | None = None  # this round's
         self._answers = 0  # so that the bots take turns to speak
         self._of_the_living: dict[str, Callable[[Player], None]] = {
-            "followme": lambda human: self._follow(human, 3),
-            "coverme": lambda human: self._follow(human, 2),
+            "followme": self._follow,
+            "coverme": self._follow,
             "sticktog": lambda human: self._gather(human, FOLLOW_SECONDS),
             "regroup": lambda human: self._gather(human, HELP_SECONDS),
             "needbackup": self.help,
@@ -84,14 +85,14 @@ class Calls:
         verdict = self.consent.ask(human)
         self._settle(human, verdict, Follow(self._team, human.slot, HELP_SECONDS, enemy), "yes_coming", 2)
 
-    def _follow(self, human: Player, most: int) -> None:
+    def _follow(self, human: Player) -> None:
         """The whole team goes with the bomb."""
         mate, verdict = self._beliefs.mates[human.slot], self.consent.ask(human)
         spot = self._beliefs.spot[human.slot]
         near = [slot for slot in verdict.willing if self._team.way(slot, spot) < FOLLOW_RANGE]
         errand = Follow(self._team, human.slot, FOLLOW_SECONDS)
         if near and not mate.state & State.HAS_BOMB:
-            self._settle(human, verdict._replace(willing=near), errand, "yes_follow", most)
+            self._settle(human, verdict._replace(willing=near), errand, "yes_follow", FOLLOWERS)
         else:
             most = len(verdict.willing) if mate.state & State.HAS_BOMB else 1
             self._settle(human, verdict, errand, "yes_follow" if near else "yes_coming", most)

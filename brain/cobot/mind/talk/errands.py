@@ -15,8 +15,10 @@ from cobot.world.rules import EYE_HEIGHT
 
 FOLLOW_GAP = 110.0  # from a player who stands still to the first who follows him
 RANK_GAP = 45.0
-LAGGING, CAUGHT_UP = 300.0, 250.0  # behind, between which a follower draws his knife and puts it away
+LAGGING, CAUGHT_UP = 230.0, 170.0  # behind, between which a follower draws his knife and puts it away
 WALKING = (40.0, 160.0)  # units a second
+SLOWED_SECONDS = 1.2  # after which a player who has slowed down is taken to mean it
+ORDER_LAG = 0.5  # seconds
 HOLD_RADIUS = 320.0
 PUSHED_UP = 400.0  # from the goal
 THROW_RANGE = 130.0  # A dropped gun flies about this far.
@@ -28,7 +30,8 @@ PICK_UP_SECONDS = 4.0  # for which a dropped bomb is left to him
 
 def indispensable(task: Intention) -> bool:
     """Planting, defusing and leading hostages come before a favour."""
-    return task.priority == Priority.OBJECTIVE or task.use is not None or task.escort
+    at_bomb = task.activity in (Activity.PLANT, Activity.DEFUSE)
+    return task.priority == Priority.OBJECTIVE or at_bomb or task.escort
 
 
 class Errand(ABC):
@@ -55,32 +58,44 @@ class Follow(Errand):
         super().__init__(context, caller, seconds)
         self._look = look
         self._seen = context.beliefs.now, context.beliefs.mates[caller].pos
-        self._speed = 0.0
+        self._velocity = np.zeros(3)
+        self._ran_at = -inf
         self.lagging: set[int] = set()
 
     def tasks(self, slots: list[int], planned: Tasks) -> Tasks:
         context, beliefs = self._context, self._beliefs
         pos, (then, before) = beliefs.mates[self.caller].pos, self._seen
         if beliefs.now - then > 0.25:
-            self._speed, self._seen = dist(pos, before) / (beliefs.now - then), (beliefs.now, pos)
+            self._velocity, self._seen = np.subtract(pos, before) / (beliefs.now - then), (beliefs.now, pos)
+        speed = float(np.hypot(*self._velocity[:2]))
         gaps = {slot: dist(beliefs.bots[slot].pos, pos) for slot in slots}
-        in_danger = context.threat.recent(4.0)
+        self._ran_at = beliefs.now if speed > WALKING[1] else self._ran_at
+        running, safe = beliefs.now - self._ran_at < SLOWED_SECONDS, not context.threat.recent(4.0)
         self.lagging = {
             slot
             for slot in slots
-            if not in_danger and gaps[slot] > (CAUGHT_UP if slot in self.lagging else LAGGING)
+            if safe and gaps[slot] > (CAUGHT_UP if slot in self.lagging and running else LAGGING)
         }
-        tasks = {}
+        goal = self._heading_for(pos) if running else context.navigator.node_at(pos)
+        tasks: Tasks = {}
         for rank, slot in enumerate(sorted(slots, key=gaps.__getitem__)):
-            room = FOLLOW_GAP + RANK_GAP * rank if self._speed < WALKING[1] else FOLLOW_GAP / 2
+            room = 0.0 if running else FOLLOW_GAP + RANK_GAP * rank
             there = gaps[slot] < room and context.way(slot, beliefs.spot[self.caller]) < 2 * LAGGING
-            sneaking = WALKING[0] < self._speed < WALKING[1] and gaps[slot] < room + FOLLOW_GAP
-            node = None if there else context.navigator.node_at(pos)
+            sneaking = speed > WALKING[0] and not running and gaps[slot] < room + FOLLOW_GAP / 2
+            pace = Pace.WALK if sneaking else Pace.RUN
             look = self._look if gaps[slot] < 2 * LAGGING else None
-            tasks[slot] = Intention(
-                Activity.FOLLOW, Priority.SAFETY, node, Pace.WALK if sneaking else Pace.RUN, look
-            )
+            node = None if there else goal
+            tasks[slot] = Intention(Activity.FOLLOW, Priority.SAFETY, node, pace, look)
         return tasks
+
+    def _heading_for(self, pos: Vec) -> int:
+        """The node that he will be at by the time that a bot acts, unless a wall or a drop is in his way."""
+        navigator, atlas = self._context.navigator, self._context.atlas
+        x, y, z = (pos + self._velocity * ORDER_LAG).tolist()
+        node = navigator.node_at((x, y, z))
+        way = navigator.distances_from(self._beliefs.spot[self.caller])[atlas.node_spot[node]]
+        open_way = dist(atlas.node_pos[node].tolist(), (x, y, z)) < ON_NODE and way < LAGGING
+        return node if open_way else navigator.node_at(pos)
 
 
 class Hold(Errand):
