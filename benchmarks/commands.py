@@ -172,8 +172,8 @@ def rows(server: Path, map_name: str) -> list[Row]:
         Row("`train detector`, 30 rounds of 10 bots", "cobot train detector games-30-5 --test games-3-5"),
         Row("`train aim`, 3 rounds of 32 bots", "cobot train aim games-3-16"),
         Row(
-            "`tune` in the sandbox, 24 rounds",
-            "cobot tune --population 2 --generations 1 --rounds 2 --trial 2 --jobs 1",
+            "`tune` in the sandbox, the smallest run",
+            "cobot tune --population 2 --generations 1 --rounds 2 --trial 4 --jobs 1",
         ),
         Row("`keygen`", "cobot keygen --keys keys"),
         Row("", f"copy_server {shlex.quote(str(server))}"),
