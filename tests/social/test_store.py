@@ -196,3 +196,22 @@ def test_a_bad_export_merges_nothing(tmp_path):
     with pytest.raises(CobotError, match="exists already"):
         cobot_store("export", good, "--store", ours)
     assert json.loads(cobot_store("show", "--store", ours, "--json"))["sources"] == {}
+
+
+def test_only_one_copy_of_the_store_stays_in_memory_whether_saves_work_or_fail(tmp_path, monkeypatch):
+    copies, connect = [], sqlite3.connect
+
+    def is_open(database):
+        try:
+            return bool(database.execute("SELECT 1"))
+        except sqlite3.ProgrammingError:
+            return False
+
+    monkeypatch.setattr(sqlite3, "connect", lambda *a, **k: copies.append(connect(*a, **k)) or copies[-1])
+    store = Store(tmp_path / "store.sqlite")
+    store.write()
+    store.write()
+    (tmp_path / ".store.sqlite.draft").mkdir()
+    with pytest.raises(CobotError):
+        store.write()
+    assert sum(map(is_open, copies)) == 1

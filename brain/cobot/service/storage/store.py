@@ -125,7 +125,8 @@ class Store:
             with closing(self._read() or in_memory(self._db)) as current:
                 if _version(current) != _version(before._db):
                     raise CobotError(f"another program wrote to {self.path} meanwhile; it is left as it is")
-            self._publish(in_memory(after._db))
+            with self._publishing(in_memory(after._db)):
+                pass
 
     def close(self) -> None:
         self._db.close()
@@ -160,8 +161,11 @@ class Store:
     @contextmanager
     def _editing(self) -> Iterator[sqlite3.Connection]:
         """Gives the current store in memory, and makes the changed one the file."""
-        with self._explained(), self._writer_lock():
-            database = self._read() or in_memory(self._db)
+        with (
+            self._explained(),
+            self._writer_lock(),
+            self._publishing(self._read() or in_memory(self._db)) as database,
+        ):
             (source, writes), (our_source, our_writes) = _version(database), _version(self._db)
             if source != our_source or writes < our_writes:
                 raise CobotError(
@@ -171,11 +175,20 @@ class Store:
                 database.execute("BEGIN")
                 yield database
                 database.execute("REPLACE INTO meta VALUES ('writes', ?)", [(writes + 1).to_bytes(8)])
-            self._publish(database)
 
-    def _publish(self, database: sqlite3.Connection) -> None:
-        write_database(database, self.path, owner_like=self.path)
-        self._db = database
+    @contextmanager
+    def _publishing(self, database: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
+        """Makes it the store and its file, unless the block fails.
+
+        The copy that is left over is closed, or it would hold its memory until the garbage collector ran.
+        """
+        left_over = database
+        try:
+            yield database
+            write_database(database, self.path, owner_like=self.path)
+            left_over, self._db = self._db, database
+        finally:
+            left_over.close()
 
     def _writer_lock(self) -> AbstractContextManager[None]:
         return locked(self.path, "writer", WRITER_SECONDS, f"another program is writing to {self.path}")
