@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy.special import ndtri, stdtrit  # scipy.stats would add 0.4 s to every match
 
 from cobot.lab.matches.accuracy import Accuracy
 from cobot.lab.matches.match import MatchResult
@@ -27,14 +27,20 @@ def win_interval(won: Sequence[int], played: Sequence[int]) -> tuple[float, floa
         return 0.0, 1.0
     rate = sum(won) / sum(played)
     spread = np.std(np.subtract(won, np.multiply(rate, played)), ddof=1) / np.mean(played)
-    margin = stats.t.ppf((1 + CONFIDENCE) / 2, len(won) - 1) * spread / math.sqrt(len(won))
-    low, high = stats.binomtest(sum(won), sum(played)).proportion_ci(CONFIDENCE, "wilson")
+    margin = stdtrit(len(won) - 1, (1 + CONFIDENCE) / 2) * spread / math.sqrt(len(won))
+    low, high = _wilson_interval(rate, sum(played))
     return float(max(0.0, min(low, rate - margin))), float(min(1.0, max(high, rate + margin)))
+
+
+def _wilson_interval(rate: float, rounds: int) -> tuple[float, float]:
+    extra = ndtri((1 + CONFIDENCE) / 2) ** 2 / rounds
+    middle, margin = rate + extra / 2, math.sqrt(extra * (rate * (1 - rate) + extra / 4))
+    return (middle - margin) / (1 + extra), (middle + margin) / (1 + extra)
 
 
 def mean_interval(values: NDArray[np.float64]) -> tuple[float, float]:
     """Student's t interval for the mean of two or more independent values."""
-    margin = stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1) * stats.sem(values)
+    margin = stdtrit(len(values) - 1, (1 + CONFIDENCE) / 2) * values.std(ddof=1) / math.sqrt(len(values))
     return float(values.mean() - margin), float(values.mean() + margin)
 
 

@@ -6,7 +6,6 @@ Rounds won are too noisy to learn plays from. A play is paid by how far it moved
 import math
 
 import numpy as np
-from scipy.special import expit
 
 from cobot.social.diagrams.cells import Floats
 from cobot.social.diagrams.plays.facts import PlayCase, RoundState
@@ -33,7 +32,7 @@ FEATURES = len(features(FULL_SQUAD))
 
 
 def win_chance(weights: Floats, state: RoundState) -> float:
-    return float(expit(weights @ np.array(features(state))))
+    return (1 + math.tanh(weights @ np.array(features(state)) / 2)) / 2
 
 
 def swing(weights: Floats, case: PlayCase) -> float:
