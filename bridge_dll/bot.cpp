@@ -108,6 +108,7 @@ void Bot::take_orders(const FrameState& frame) {
         life_.fight_orders.role = order.role;
         life_.fight_orders.fire_at = point_of(order.fire_at);
         life_.pace = order.pace;
+        life_.route.stay_with({order.group, order.leader});
         life_.urgent = order.use && order.use->urgent;
         life_.has_use = order.use.has_value();
         if (order.drop != wire::Item::none || !order.buy.empty()) life_.given.note_trade(engine::now);
@@ -119,6 +120,7 @@ void Bot::take_orders(const FrameState& frame) {
     life_.look_orders = {};
     life_.fight_orders.fire_at.reset();
     life_.pace = wire::Pace::run;
+    life_.route.stay_with({});
     if (!life_.route.arrived() || game::player(slot_).busy()) {
         life_.patrol_at = engine::now + kPatrolPause;
     } else if (engine::now > life_.patrol_at) {

@@ -580,7 +580,9 @@ struct Order {
     std::optional<Vec> fire_at{};  // A point to fire at while no enemy is in view, if its gun can pierce the cover between
     Name radio{};  // A radio call to make, by its command, such as coverme; or empty
     bool flash_calls{};  // Its fellow bots call their flashbangs, so it turns away from those that it has not seen
-    MSGPACK_DEFINE_ARRAY(slot, userid, role, pace, look, weapon, use, path, buy, drop, toss, say, aim, hand, skill_offset, alert, fire_at, radio, flash_calls)
+    Bits group{};  // Bit slot - 1 for each mate to stay close to: it slows down when it gets ahead of them
+    Slot leader{};  // The one of them whom it does not overtake, or 0
+    MSGPACK_DEFINE_ARRAY(slot, userid, role, pace, look, weapon, use, path, buy, drop, toss, say, aim, hand, skill_offset, alert, fire_at, radio, flash_calls, group, leader)
 };
 inline bool valid([[maybe_unused]] const Order& it) {
     return within(it.slot, 0, 32) &&
@@ -599,7 +601,8 @@ inline bool valid([[maybe_unused]] const Order& it) {
            (!it.hand || valid(*it.hand)) &&
            within(it.skill_offset, -1000000000.0, 1000000000.0) &&
            (!it.fire_at || valid(*it.fire_at)) &&
-           it.radio.size() <= 128;
+           it.radio.size() <= 128 &&
+           within(it.leader, 0, 32);
 }
 
 // Text for one human.

@@ -283,7 +283,8 @@ MoveCommand RouteFollower::step(edict_t* bot, wire::Pace pace, std::uint32_t pla
     }
     const bool quiet = pace == wire::Pace::walk && waypoint.move == Move::walk;
     walk(bot, quiet ? kWalkSpeed : kRunSpeed, players, seconds, command);
-    if (waypoint.move == Move::walk && on_ground(bot)) spacing_.keep(bot, gap, players, random, command);
+    if (waypoint.move == Move::walk && on_ground(bot))
+        spacing_.keep(bot, gap, players, {group_.members & players, group_.leader}, random, command);
     command.committed = !on_ground(bot) || waypoint.move == Move::jump;
     if (waypoint.move == Move::crouch) command.buttons |= button::kDuck;
 

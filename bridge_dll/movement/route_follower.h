@@ -19,6 +19,8 @@ public:
     // Turns round at the end of a route and walks its last stretch of plain ground again.
     void turn_back(const edict_t* bot);
 
+    void stay_with(Group group) { group_ = group; }
+
     // One command's worth of travel. `players` has the bit of each team-mate to keep clear of.
     MoveCommand step(edict_t* bot, wire::Pace pace, std::uint32_t players, Random& random, float seconds);
 
@@ -60,6 +62,7 @@ private:
     double pressed_ = -1;
     Obstacles obstacles_;
     Spacing spacing_;
+    Group group_;
 };
 
 }  // namespace cobot

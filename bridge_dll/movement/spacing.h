@@ -1,7 +1,9 @@
-// Keeps a bot from running right behind a mate: it takes a lane of its own where there is room, and else drops back.
+// Keeps a bot from running right behind a mate: it takes a lane of its own where there is room, and else drops back,
+// unless it is ordered to stay with a group.
 #pragma once
 
 #include "movement/ground_checks.h"
+#include "movement/group_pace.h"
 #include "senses/random.h"
 #include "senses/sight.h"
 
@@ -10,7 +12,7 @@ namespace cobot {
 class Spacing {
 public:
     // Amends a walk towards a waypoint at offset `gap`.
-    void keep(edict_t* bot, V3 gap, std::uint32_t mates, Random& random, MoveCommand& command) {
+    void keep(edict_t* bot, V3 gap, std::uint32_t mates, const Group& group, Random& random, MoveCommand& command) {
         constexpr float kVeer = 0.45F;  // Against the route's pull back to its line, this settles some 40 units aside.
         if (engine::now >= next_check_) check(bot, gap, mates, random, command.move.unit());
         const float speed = std::min(command.move.length(), bot->v.maxspeed);
@@ -18,7 +20,9 @@ public:
             const V3 way = command.move.unit();
             command.move = (way + way.right() * (lane_ * kVeer)).unit() * command.move.length();
         }
-        if (crowding_) command.move = command.move.unit() * (speed * 0.75F);
+        const V3 way = command.move.unit();
+        const float share = group.members != 0 ? group_pace(bot, way, group) : crowding_ ? 0.75F : 1;
+        if (share < 1) command.move = way * (speed * share);
     }
 
 private:

@@ -5,7 +5,7 @@ from math import dist
 import pytest
 
 from bridge.test_fair_play import BOT, face_off, moves
-from cobot.wire.messages import Order, Path, Team, Tick, Waypoint
+from cobot.wire.messages import Order, Pace, Path, Team, Tick, Waypoint
 
 FORWARD = 8  # the engine's button bit
 
@@ -43,3 +43,19 @@ def test_two_bots_on_one_route_do_not_run_in_a_tight_file(start, brain):
     leader, follower = (body.pos for body in bodies(brain))
     assert follower[0] > 300
     assert dist(leader, follower) > 80 or abs(leader[1] - follower[1]) > 25
+
+
+@pytest.mark.parametrize("leader", [1, 2])
+def test_a_group_closes_up_with_its_leader_in_front(start, brain, leader):
+    engine = start(lockstep=1)
+    engine.do("cobot_add_ct", "cobot_add_ct")
+    engine.run(2)
+    engine.do("place 1 0 0 0", "place 2 -300 100 0")
+    route = Path(1, [Waypoint((9000.0, 0.0, 0.0))])
+    brain.order(
+        *(Order(slot, slot, pace=Pace.WALK, path=route, group=3 - slot, leader=leader) for slot in (1, 2))
+    )
+    engine.run(10)
+    ahead = {body.slot: body.pos[0] for body in bodies(brain)}
+    assert min(ahead.values()) > 500
+    assert 0 < ahead[leader] - ahead[3 - leader] < 80

@@ -2,7 +2,7 @@
 
 from math import dist
 
-from cobot.wire.messages import Sound, SoundKind, Team, Thing, ThingKind, UseKind
+from cobot.wire.messages import Pace, Sound, SoundKind, Team, Thing, ThingKind, UseKind
 from mind.scene import Scene, bot
 from tiny_maps import hostage_map
 
@@ -28,3 +28,13 @@ def test_guards_of_the_rescue_zone_stay_there_whatever_they_hear():
     for where in (None, (2300.0, 1800.0, 0.0), ROOM):
         scene.run(1, sounds=[Sound(SoundKind.SHOT, where, 50.0, 1)] if where else [])
         assert all(dist(scene.goal(slot), RESCUE_ZONE) < 800 for slot in scene.bots)
+
+
+def test_with_enemies_about_a_rescuer_who_has_no_hostage_goes_along_with_the_leader():
+    scene = Scene(Team.CT, [bot(1, 260, 1850), bot(2, 1300, 1850)], hostage_map)
+    scene.things = [Thing(ThingKind.HOSTAGE, 1, ROOM)]
+    scene.run(1)
+    scene.tick(sounds=VOICE)
+    scene.run(0.5)
+    assert [scene.intention(slot) for slot in (1, 2)] == ["lead hostage", "escort"]
+    assert scene.standing[2].pace == Pace.WAIT

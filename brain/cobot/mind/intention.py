@@ -45,6 +45,7 @@ class Activity(Enum):
     FLEE = auto()
     FETCH_HOSTAGE = auto()
     LEAD_HOSTAGE = auto()
+    ESCORT = auto()
     BACK_OFF = auto()
     ESCAPE = auto()
     ARM = auto()
@@ -59,6 +60,7 @@ class Activity(Enum):
     RECOVER = auto()
     JOIN_FIGHT = auto()
     TRADE = auto()
+    STEP_OUT = auto()
     AMBUSH = auto()
     MAKE_WAY = auto()
     # Favours for a human team-mate.

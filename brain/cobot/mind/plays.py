@@ -44,7 +44,7 @@ class Opening(Play):
     moment = Moment.OPENING
     flank: Flank | None = None
     run: bool = False  # all the way, whoever may hear
-    wait_seconds: float = 0.0  # in ambush outside the objective, unless they get a kill sooner
+    wait_seconds: float = 0.0  # in ambush outside the objective, unless they get two players ahead sooner
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ class Formation(Play):
     moment = Moment.POSTS
     spread: bool = True  # over all the objectives; otherwise all at the likeliest
     forward: float = 0.0  # units along the attackers' way, from the objective to the posts
+    crossfire: bool = False  # Guards of one objective stand apart, and not side by side.
     reserve: bool = False  # The anchors wait between the objectives, for word of where the attack comes.
 
 
@@ -98,7 +99,7 @@ OPENINGS = (
     Opening("split", _FILE, least=4, flankers=2, flank=Flank.SECOND_LANE),
     Opening("fake", _FILE, least=4, flankers=2, flank=Flank.FAKE),
     Opening("lurk", _FILE, least=3, flankers=1, flank=Flank.LURK),
-    Opening("pick", _WAITING, wait_seconds=15.0),
+    Opening("pick", _WAITING, wait_seconds=20.0),
 )
 ENTRIES = (
     Entry("flash", _BEHIND_GRENADES, grenades=(_FLASH, _FLASH)),
@@ -109,7 +110,7 @@ ENTRIES = (
     Entry("switch", _FILE, turn_back=True),
 )
 FORMATIONS = (
-    Formation("crossfire", _HOLDING),
+    Formation("crossfire", _HOLDING, crossfire=True),
     Formation("peek", (PEEK, *_HOLDING[1:]), least=2),
     Formation("stack", _HOLDING, least=2, spread=False),
     Formation("ambush", _HOLDING, spread=False, forward=1100.0),

@@ -487,6 +487,8 @@ class Order(Struct, array_like=True, gc=False):
     fire_at: Vec | None = None
     radio: Name = ""
     flash_calls: bool = False
+    group: Bits = 0
+    leader: Slot = 0
 
 
 class Notice(Struct, array_like=True, gc=False):

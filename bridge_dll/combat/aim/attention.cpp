@@ -123,16 +123,14 @@ void Attention::consider_glance(const BotContext& context, const LookOrders& ord
     next_glance_ = glance_until_ + (orders.look ? kWatchfulGlancesEvery : kIdleGlancesEvery) * random.log_normal(0.6F);
 }
 
-// A person does not leave an angle as soon as he has turned to it, though he leaves it sooner for an enemy.
+// A person does not leave an angle as soon as he has turned to it, unless he expects an enemy elsewhere.
 std::optional<V3> Attention::watched_point(const BotContext& context, const LookOrders& orders) {
     constexpr float kSameAngle = 0.985F;  // The cosine of 10 degrees
     const V3 from = eye(context.bot);
     const bool same =
         watched_ && orders.look && (*watched_ - from).unit().dot((*orders.look - from).unit()) > kSameAngle;
     const bool passed = !watched_ || (*watched_ - from).length() < 100;
-    const bool pressing = orders.alert && (!watched_alert_ || context.now > dwell_until_ - kDwellSeconds / 2);
-    if (!same && !passed && !pressing && context.now < dwell_until_) return watched_;
-    watched_alert_ = orders.alert;
+    if (!same && !passed && !orders.alert && context.now < dwell_until_) return watched_;
     if (!same && orders.look) dwell_until_ = context.now + kDwellSeconds * context.random.log_normal(0.5F);
     return watched_ = orders.look;
 }

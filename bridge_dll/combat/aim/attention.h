@@ -52,7 +52,6 @@ private:
     std::optional<V3> sound_;
     double sound_noticed_at_ = 0, next_sound_ = 0;
     std::optional<V3> watched_;
-    bool watched_alert_ = false;
     double dwell_until_ = 0;
     V3 glance_point_;
     double glance_until_ = 0, next_glance_ = 0;

@@ -9,18 +9,20 @@ from math import dist
 
 import numpy as np
 
-from cobot.mind.agent.attention import NO_ANGLE, choose_angle, wallbang_point
+from cobot.mind.agent.attention import NO_ANGLE, choose_angle, return_fire_point, wallbang_point
 from cobot.mind.agent.options import BotContext, Option
 from cobot.mind.agent.route_follower import EXACT_RANGE, RouteFollower
 from cobot.mind.events import IntentionChanged
 from cobot.mind.intention import IDLE, Activity, Intention, Priority
+from cobot.mind.tactics.grouping import ALONE, group_of
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Item, Order, Pace, Phase, Role, State, Vec
 from cobot.world.rules import STEP_RANGE
 
 REVIEW_SECONDS = 0.95  # between reviews of its intention when nothing has happened
 GLANCE_SECONDS = 0.29  # between choices of where to look
-ALERT = 0.25  # enemies expected to show soon, from which a bot no longer glances about
+SAME_VIEW = 400.0  # from a mate, within which the two share out the angles
+ALERT = 0.1  # enemies expected to show soon, from which a bot no longer glances about
 HAMPERED = State.RELOADING | State.BLIND
 NO_POINTS = np.zeros((0, 3))
 
@@ -43,6 +45,7 @@ class Agent:
         self._hampered = 0
         self._fire_at: Vec | None = None
         self._stealthy = self._dropped = False
+        self._group = ALONE
 
     def think(
         self,
@@ -86,7 +89,7 @@ class Agent:
             not (path or drop)
             and (role, pace, look, intention.use, alert)
             == (sent.role, sent.pace, sent.look, sent.use, sent.alert)
-            and self._fire_at == sent.fire_at
+            and (self._fire_at, *self._group) == (sent.fire_at, sent.group, sent.leader)
             and sent.slot
         ):
             return None
@@ -98,6 +101,7 @@ class Agent:
         order = Order(self._slot, self._userid, role, pace, look, Item.NONE, self.intention.use)
         order.alert, order.skill_offset, order.fire_at = alert, self._skill_offset, self._fire_at
         order.flash_calls = self._context.teamwork
+        order.group, order.leader = self._group
         return order
 
     def repeat(self) -> Order:
@@ -128,13 +132,24 @@ class Agent:
         self._next_glance = beliefs.now + GLANCE_SECONDS
         if beliefs.game.phase != Phase.LIVE or not beliefs.enemies:
             self.angle, self._stealthy, self._fire_at = NO_ANGLE, False, None
+            self._group = ALONE
             return
         heading = self.route.heading(body) if self._sent.pace != Pace.WAIT else None
-        points = [other.angle.point for other in others if other is not self and other.angle.point]
+        points = [
+            other.angle.point
+            for other in others
+            if other is not self
+            and other.angle.point
+            and dist(beliefs.bots[other._slot].pos, body.pos) < SAME_VIEW
+        ]
         claimed = np.array(points) if points else NO_POINTS
         self.angle = choose_angle(context, body, heading, claimed)
         # One who is on his way to help would lose more by stopping than he could gain by a blind burst.
         free = heading is None and not self.intention.use
         self._fire_at = wallbang_point(context, body) if free else None
+        self._fire_at = self._fire_at or return_fire_point(context, body)
         if heading:
             self._stealthy = context.threat.near(body.pos, STEP_RANGE) >= context.tactics.stealth
+        free = heading is not None and self.intention.priority < Priority.SAFETY
+        hurry = self.intention.pace == Pace.RUN and not self.intention.entering
+        self._group = group_of(context, self._slot, hurry) if free else ALONE

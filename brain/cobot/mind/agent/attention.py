@@ -14,6 +14,8 @@ HEAD_HEIGHT = 57.0
 CHEST_HEIGHT = 36.0
 WALLBANG_SECONDS = 1.2
 WALLBANG_RANGE = 1000.0
+SHARED_ANGLE = 0.65  # the worth of watching an angle that one mate already does
+RETURN_FIRE_RANGE = 600.0  # Farther off, the sound of a shot says too little of where it was fired.
 LOOK_AHEAD = 90.0  # units a bot covers before an order moves its aim
 INERTIA = 0.3  # how much it favours the way it already faces
 WORTH_WATCHING = 0.002  # expected enemies, below which it just looks where it goes
@@ -45,8 +47,16 @@ def wallbang_point(context: TeamContext, body: Body) -> Vec | None:
     return x, y, z + CHEST_HEIGHT
 
 
+def return_fire_point(context: TeamContext, body: Body) -> Vec | None:
+    """Where to fire back at an enemy who is hitting the team through cover."""
+    source = context.threat.gunfire.source_near(body.pos)
+    if source is None or dist(source, body.pos) > RETURN_FIRE_RANGE or context.threat.anyone_in_sight():
+        return None
+    return source[0], source[1], source[2] + CHEST_HEIGHT
+
+
 def choose_angle(context: TeamContext, body: Body, heading_for: Vec | None, claimed: Array) -> Angle:
-    """`claimed` has a row for each point that a team-mate already watches."""
+    """`claimed` has a row for each point that a team-mate close by already watches."""
     beliefs, atlas, threat = context.beliefs, context.atlas, context.threat
     x, y, z = body.pos
     spot = beliefs.spot[body.slot]
@@ -65,8 +75,13 @@ def choose_angle(context: TeamContext, body: Body, heading_for: Vec | None, clai
         east, north, up = min(in_line, key=lambda contact: dist(contact.pos, body.pos)).pos
         return Angle((east, north, up + HEAD_HEIGHT), float(len(in_line)))
 
+    if source := threat.gunfire.source_near(body.pos):
+        return Angle((*source[:2], source[2] + HEAD_HEIGHT), 1.0)
+
     weight, behind = threat_loops.entrances(threat.mass, visible, *threat.ways_in)
-    chosen, danger = threat_loops.best_angle(weight, atlas.spot_pos, x, y, body.yaw, INERTIA, claimed)
+    chosen, danger = threat_loops.best_angle(
+        weight, atlas.spot_pos, x, y, body.yaw, INERTIA, claimed, SHARED_ANGLE
+    )
     if chosen < 0 or danger < WORTH_WATCHING:
         return Angle(None, danger)
     # He shows at the corner, which lies between the last hidden spot and the first visible one.

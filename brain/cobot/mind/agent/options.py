@@ -4,9 +4,10 @@ Source: Patel and Hexmoor's `options` function. Aggressive and cautious bots sha
 differ only in which of these options they have.
 """
 
+import cmath
 from collections.abc import Callable
 from dataclasses import replace
-from math import dist
+from math import copysign, dist
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,10 @@ TRADE_SECONDS = 1.5  # after he was last seen
 TRADE_RANGE = 550.0  # how far a bot runs for a line on him
 AMBUSH_RANGE = 900.0
 AMBUSH_SECONDS = 1.5  # after his last step
+BESIDE = 260.0  # from a mate, within which a bot steps over to share his line of fire
+SHOULDER = 30.0  # beyond the mate
+QUEUE = (45.0, 90.0)  # the least and the most before or behind him
+JUST_SEEN = 0.3  # seconds
 TOUCHING = 64.0
 JAM_SECONDS = 0.9
 PASSING_RANGE = 600.0  # how far a bot goes to let a mate by
@@ -166,26 +171,51 @@ def recover(bot: BotContext) -> Intention | None:
 
 
 def fall_back_when_hurt(bot: BotContext) -> Intention | None:
-    others = len(bot.context.beliefs.bots) > 1
-    return (
-        _take_cover(bot)
-        if others
-        and bot.body.health <= BADLY_HURT
-        and bot.role not in (Role.STORM, Role.TRADE, Role.SUPPRESS)
-        else None
-    )
+    """With a mate close by it stays, since its gun counts as much as ever."""
+    body, bots = bot.body, bot.context.beliefs.bots
+    if body.health > BADLY_HURT or len(bots) < 2 or bot.role in (Role.STORM, Role.TRADE, Role.SUPPRESS):
+        return None
+    alone = all(dist(mate.pos, body.pos) > TRADE_RANGE for mate in bots.values() if mate is not body)
+    return _take_cover(bot) if alone else None
 
 
 def join_fight(bot: BotContext) -> Intention | None:
-    """Goes to get a line on an enemy whom a team-mate has just seen. A guard is worth more at its post."""
+    """Goes to get a line on an enemy whom a team-mate has just seen. A guard or a retake has no time to."""
     beliefs = bot.context.beliefs
     fresh = [contact for contact in beliefs.contacts.values() if beliefs.now - contact.time < 2]
-    if not fresh or bot.task.activity.at_post:
+    if not fresh or bot.task.activity.at_post or bot.task.activity == Activity.RETAKE:
         return None
     contact = min(fresh, key=lambda contact: dist(contact.pos, bot.body.pos))
     return _firing_position(
         bot, Activity.JOIN_FIGHT, Priority.CHANCE, contact.spot, bot.context.tactics.support_range
     )
+
+
+def step_out(bot: BotContext) -> Intention | None:
+    """Takes the few steps to where a mate at its side has an enemy in view, even from a post."""
+    context, beliefs, body = bot.context, bot.context.beliefs, bot.body
+    fresh = [each for each in beliefs.contacts.values() if beliefs.now - each.time < TRADE_SECONDS]
+    if fresh and bot.intention.activity == Activity.STEP_OUT:
+        return bot.intention
+    for contact in () if body.state & (State.VIP | State.FIGHTING) else fresh:
+        for slot, mate in beliefs.bots.items():
+            sees_him = contact.seen_by >> slot - 1 & 1 and beliefs.now - contact.time < JUST_SEEN
+            beside = mate is not body and dist(mate.pos, body.pos) < BESIDE
+            if sees_him and beside and context.atlas.sees[bot.spot, beliefs.spot[slot]]:
+                node = context.navigator.node_at(_past_shoulder(body.pos, mate.pos, contact.pos))
+                x, y, z = contact.pos
+                return Intention(Activity.STEP_OUT, Priority.ROLE, node, Pace.RUN, (x, y, z + HEAD_HEIGHT))
+    return None
+
+
+def _past_shoulder(bot: Vec, mate: Vec, enemy: Vec) -> Vec:
+    """Just across the mate's line of fire from the bot, since that is the way that the view opens."""
+    origin = complex(*mate[:2])
+    line = cmath.rect(1.0, cmath.phase(complex(*enemy[:2]) - origin))
+    offset = (complex(*bot[:2]) - origin) / line  # The real part is towards the enemy.
+    along = copysign(min(max(abs(offset.real), QUEUE[0]), QUEUE[1]), offset.real)
+    point = origin + line * complex(along, -copysign(SHOULDER, offset.imag))
+    return point.real, point.imag, mate[2]
 
 
 def trade(bot: BotContext) -> Intention | None:
@@ -217,7 +247,7 @@ def trade(bot: BotContext) -> Intention | None:
 def ambush(bot: BotContext) -> Intention | None:
     """Stands still for an enemy who is heard running nearby: the one who walks round a corner aims worse."""
     context, beliefs = bot.context, bot.context.beliefs
-    if bot.task.activity.at_post or bot.task.priority > Priority.DUTY:
+    if bot.task.activity.at_post or bot.task.priority > Priority.DUTY or bot.task.pace == Pace.RUN:
         return None
     for time, spot in context.threat.footsteps.values():
         if beliefs.now - time < AMBUSH_SECONDS and context.way(bot.body.slot, spot) < AMBUSH_RANGE:
@@ -244,7 +274,16 @@ def make_way(bot: BotContext) -> Intention | None:
     return None
 
 
-_SHARED: tuple[Option, ...] = (play_role, close_in, make_way, take_better_gun, recover, trade, ambush)
+_SHARED: tuple[Option, ...] = (
+    play_role,
+    close_in,
+    make_way,
+    take_better_gun,
+    recover,
+    step_out,
+    trade,
+    ambush,
+)
 AGGRESSIVE = (*_SHARED, join_fight)
 CAUTIOUS = (*_SHARED, fall_back_when_hurt)
 RESTLESS = (close_in, make_way, take_better_gun, recover)  # for a deathmatch, where waiting gains nothing

@@ -30,6 +30,7 @@ FRESH_CONTACT = 1.0  # seconds unseen after which seeing him again is news
 SMOKE_MEMORY = 5.0  # seconds
 PICK_UP_RANGE = 24.0  # units
 BOMB_MEMORY = 15.0  # seconds unseen after which a dropped bomb may have been taken
+BOMB_SOUNDS = (SoundKind.PLANTING, SoundKind.BOMB_BEEP)
 
 
 @dataclass(slots=True)
@@ -202,7 +203,11 @@ class Beliefs:
                 self.heard_alone[sound.heard_by.bit_length()] = self.now, sound.pos
             if sound.kind == SoundKind.DEFUSING:
                 self.defuse_heard, self.news = self.now, True
-            elif sound.kind == SoundKind.BOMB_BEEP and (self.bomb is None or self.bomb.error):
+            elif (
+                sound.kind in BOMB_SOUNDS
+                and self.game.bomb_planted
+                and (self.bomb is None or self.bomb.error)
+            ):
                 self._place_beep(sound)
 
     def _place_beep(self, sound: Sound) -> None:

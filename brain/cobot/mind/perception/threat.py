@@ -9,6 +9,7 @@ import numpy as np
 
 from cobot.mind.perception import threat_loops
 from cobot.mind.perception.beliefs import Beliefs
+from cobot.mind.perception.gunfire import Gunfire
 from cobot.wire.messages import MAX_PLAYERS, EventKind, Item, Phase, Sound, SoundKind, State, Vec
 from cobot.world.atlas import Atlas
 from cobot.world.compiled import Array
@@ -32,6 +33,7 @@ class Threat:
         inward = atlas.spot_graph.T.tocsr()
         self.ways_in = (inward.indptr.astype(np.int32), inward.indices.astype(np.int32))
         spots = len(atlas.spot_node)
+        self.gunfire = Gunfire(beliefs)
         self.mass = np.zeros(spots, np.float32)  # the expected number of enemies at each spot
         self.located: dict[int, tuple[float, int]] = {}  # by enemy: when and at which spot he last showed
         self.footsteps: dict[int, tuple[float, int]] = {}  # the same for when he was last heard running
@@ -60,6 +62,7 @@ class Threat:
         if changed:
             self._recount()
         changed |= self._take_evidence()
+        self.gunfire.revise()
         if beliefs.now >= self._next_step and beliefs.game.phase != Phase.FREEZE:
             self._next_step = beliefs.now + STEP_SECONDS
             self._step()
@@ -80,6 +83,9 @@ class Threat:
         """The spots of the living enemies who have lately given themselves away."""
         since = self._beliefs.now - seconds
         return [spot for time, spot in self.located.values() if time > since]
+
+    def anyone_in_sight(self) -> bool:
+        return any(map(self._in_sight, self._beliefs.contacts))
 
     def _remember_round(self) -> None:
         self._habit *= HABIT_MEMORY

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from cobot.world.compiled import Array, compiled
+from cobot.world.compiled import Array, compiled, compiled_helper
 
 HALF_VIEW_DEGREES = 48.0  # a little inside what a bot really sees
 HALF_VIEW = math.cos(math.radians(HALF_VIEW_DEGREES))
@@ -103,14 +103,20 @@ def entrances(mass: Array, visible: Array, starts: Array, sources: Array) -> tup
     return weight, behind
 
 
+@compiled_helper
+def _bearing(dx: float, dy: float) -> int:
+    return int(math.atan2(dy, dx) / (2 * math.pi) * BEARINGS + BEARINGS + 0.5) % BEARINGS
+
+
 @compiled
 def best_angle(
-    weight: Array, pos: Array, x: float, y: float, yaw: float, habit: float, claimed: Array
+    weight: Array, pos: Array, x: float, y: float, yaw: float, habit: float, claimed: Array, shared: float
 ) -> tuple[int, float]:
     """The spot to aim at from (x, y), or -1, and how many enemies may show soon.
 
     A bearing scores for all that is in view from it, and more for what is near the crosshair. `habit`
-    favours the present `yaw`, and what lies near a point in `claimed` is left partly to a team-mate.
+    favours the present `yaw`. Each mate who aims at a point in `claimed` leaves only the share `shared` of
+    what he has near his crosshair, so that a group watches the lesser ways in too.
     """
     sums, tops = np.zeros(BEARINGS), np.zeros(BEARINGS)
     best_spots = np.full(BEARINGS, -1)
@@ -119,13 +125,15 @@ def best_angle(
         if weight[spot] < 1e-5 or dx * dx + dy * dy < 90 * 90:
             continue
         value = weight[spot] / (1 + math.sqrt(dx * dx + dy * dy) / 1200)
-        for claim in range(len(claimed)):
-            if abs(pos[spot, 0] - claimed[claim, 0]) + abs(pos[spot, 1] - claimed[claim, 1]) < 300:
-                value *= 0.8
-        bearing = int(math.atan2(dy, dx) / (2 * math.pi) * BEARINGS + BEARINGS + 0.5) % BEARINGS
+        bearing = _bearing(dx, dy)
         sums[bearing] += value
         if value > tops[bearing]:
             tops[bearing], best_spots[bearing] = value, spot
+    danger = float(sums.sum())
+    for claim in range(len(claimed)):
+        bearing = _bearing(claimed[claim, 0] - x, claimed[claim, 1] - y)
+        for step in range(-8, 9):
+            sums[(bearing + step) % BEARINGS] *= shared ** (0.5 + 0.5 / (1 + 0.35 * step * step))
     chosen, top = -1, 0.0
     for bearing in range(BEARINGS):
         if best_spots[bearing] < 0:
@@ -136,40 +144,7 @@ def best_angle(
         score *= 1 + habit * math.cos(bearing * 2 * math.pi / BEARINGS - math.radians(yaw))
         if score > top:
             chosen, top = best_spots[bearing], score
-    return chosen, float(sums.sum())
-
-
-@compiled
-def rate_posts(candidates: Array, ways: Array, flow: Array, sees: Array, pos: Array, liked: float) -> Array:
-    """For each candidate: the share of the enemy's `flow` along `ways` that it meets at about the `liked`
-    range, and how nearly all of what it sees of that lies in one direction."""
-    rated = np.zeros((len(candidates), 2))
-    total = flow.sum() + 1e-9
-    for index, post in enumerate(candidates):
-        met, seen, east, north = 0.0, 1e-9, 0.0, 0.0
-        for number, way in enumerate(ways):
-            if sees[post, way]:
-                dx, dy = pos[way, 0] - pos[post, 0], pos[way, 1] - pos[post, 1]
-                away = math.sqrt(dx * dx + dy * dy) + 1
-                met += flow[number] * min(away / liked, liked / away)
-                seen += flow[number]
-                east += flow[number] * dx / away
-                north += flow[number] * dy / away
-        rated[index, 0], rated[index, 1] = met / total, math.sqrt(east * east + north * north) / seen
-    return rated
-
-
-@compiled
-def shared_view(candidates: Array, post: int, ways: Array, flow: Array, sees: Array) -> Array:
-    """For each candidate: of the `flow` along `ways` that it or the post sees, the share that both do."""
-    shares = np.zeros(len(candidates))
-    for index, candidate in enumerate(candidates):
-        both, either = 0.0, 1e-9
-        for number, way in enumerate(ways):
-            both += flow[number] * (sees[candidate, way] & sees[post, way])
-            either += flow[number] * (sees[candidate, way] | sees[post, way])
-        shares[index] = both / either
-    return shares
+    return chosen, danger
 
 
 @compiled

@@ -1,10 +1,9 @@
-"""Going into a place that the enemy holds: gather out of its sight, throw, and go in together.
+"""Going into a place that the enemy holds: close up out of its sight, throw, and go in together.
 
 Whoever comes round a corner is seen before he sees, so bots that go in one by one die in the same doorway.
 """
 
 from dataclasses import dataclass, field, replace
-from math import dist
 
 import numpy as np
 
@@ -16,18 +15,18 @@ from cobot.mind.tactics.throws import EntryGrenades
 from cobot.mind.team_context import TeamContext
 from cobot.social.diagrams.cells import MAX_SQUAD
 from cobot.wire.messages import Pace, Phase, State, Throw
-from cobot.world.compiled import Array
-from cobot.world.rules import RUN_SPEED, holds
+from cobot.world.rules import holds
 
 HELD = 1.1  # enemies expected to have the next steps in view, from which the place counts as held
 LOOK_AHEAD = 5  # spots
 FAR = 750.0  # from the doorway to the holders
 NEAR = 800.0  # from the doorway, within which a bot takes part
-GATHERED = 110.0  # from its place, within which a bot is ready
-GATHER_SECONDS = 4.0  # after which they stop waiting for a straggler
+SAME_DOORWAY = 220.0
+HALT = 260.0  # from the doorway, where the first bot is told to stop; he runs on for a reaction time
+RANK_GAP = 30.0  # The others stop so much farther back for each rank.
+GATHER_SECONDS = 3.0  # after which they stop waiting for a straggler
 ORDER_SECONDS = 0.45  # from an order to a bot that runs
-LEAD_SECONDS = 0.25  # between the first bot and the second in the doorway
-RANK_SECONDS = 0.06  # between the others
+LEAD_SECONDS = 0.15  # by which the first bot sets off before the others, from a halt
 RUSH_SECONDS = 2.5  # after the first is at the doorway
 RETRY_SECONDS = 1.5  # after a fight has broken an entry up
 _FIGHTING = int(State.FIGHTING)
@@ -37,10 +36,12 @@ _FIGHTING = int(State.FIGHTING)
 class _Attempt:
     play: Entry
     doorway: int  # the first spot on the way that the enemy has in view
-    places: dict[int, int]  # by slot, in order of rank: the spot to gather at
+    order: list[int]  # slots by rank
     grenades: EntryGrenades
     gather_until: float
-    starts: dict[int, float] = field(default_factory=dict)  # by slot: when to set off, once that is known
+    halted: set[int] = field(default_factory=set)
+    starts: float = np.inf  # when the first of the order sets off
+    head_start: float = 0.0  # seconds that he needs to get in front
     ends: float = np.inf
 
 
@@ -59,15 +60,18 @@ class Entries:
         attempt = self._attempts.get(slot)
         if attempt is None:
             return planned
-        if self._beliefs.now >= attempt.starts.get(slot, np.inf):
+        if self._beliefs.now >= attempt.starts + attempt.head_start * (slot != attempt.order[0]):
             return replace(
-                planned, pace=Pace.RUN, priority=max(planned.priority, Priority.ROLE), entering=True
+                planned, pace=Pace.RUN, priority=max(planned.priority, Priority.CHANCE), entering=True
             )
-        if attempt.starts:  # It takes up its route again now, so as to set off on time.
-            return replace(
-                planned, pace=Pace.WAIT, priority=max(planned.priority, Priority.ROLE), entering=True
-            )
-        return Intention(Activity.GATHER, Priority.CHANCE, self._context.node(attempt.places[slot]))
+        pace = Pace.WAIT if slot in attempt.halted else None
+        return replace(
+            planned,
+            activity=Activity.GATHER,
+            priority=Priority.CHANCE,
+            pace=pace,
+            entering=attempt.grenades.begun,
+        )
 
     def throw(self, slot: int) -> Throw | None:
         attempt = self._attempts.get(slot)
@@ -117,19 +121,18 @@ class Entries:
             self._free_until |= dict.fromkeys(group, beliefs.now + GATHER_SECONDS)
             return
         self._waited = call.play.wait_seconds > 0
-        places = dict(
-            zip(order, self._gathering_places(ahead[: index + 1], holders, len(order)), strict=True)
-        )
         grenades = EntryGrenades(context, call.play.grenades, holders, doorway, order[::-1])
-        attempt = _Attempt(call.play, doorway, places, grenades, beliefs.now + GATHER_SECONDS)
+        attempt = _Attempt(call.play, doorway, order, grenades, beliefs.now + GATHER_SECONDS)
         self._attempts |= dict.fromkeys(order, attempt)
+        if not (call.play.grenades or call.play.wait_seconds):
+            self._set_off(attempt, order, beliefs.now)
 
     def _bound_for(self, slot: int, doorway: int) -> bool:
         context = self._context
         if context.way(slot, doorway) >= NEAR:
             return False
         ahead = context.route_ahead(slot, 2 * LOOK_AHEAD)
-        return len(ahead) > 1 and context.navigator.distances_to(doorway)[ahead].min() < 2 * GATHERED
+        return len(ahead) > 1 and context.navigator.distances_to(doorway)[ahead].min() < SAME_DOORWAY
 
     def _fits(self, play: Entry, squad: list[int], can_turn_back: bool) -> bool:
         beliefs = self._beliefs
@@ -143,59 +146,39 @@ class Entries:
             holds(beliefs.bots[slot].weapons & allowed, play.grenades[-1]) for slot in squad
         )
 
-    def _gathering_places(self, way: Array, holders: Array, count: int) -> list[int]:
-        """Spots on this side of the doorway that the holders cannot see, the nearest to it first."""
-        context = self._context
-        here, doorway = int(way[0]), int(way[-1])
-        to_doorway, from_here = (
-            context.navigator.distances_to(doorway),
-            context.navigator.distances_from(here),
-        )
-        to_here = context.navigator.distances_to(here)
-        near = np.flatnonzero(
-            (to_doorway < NEAR) & (from_here < from_here[doorway] + to_doorway / 2) & (to_here < NEAR)
-        )
-        if not len(near):
-            return [here] * count
-        seen = context.atlas.sees[near] @ holders
-        detour = np.maximum(from_here[near] + to_doorway[near] - from_here[doorway], 0) / 4
-        best = near[np.argsort(to_doorway[near] + detour + 4000 * seen, kind="stable")[:count]]
-        best = best[np.argsort(to_doorway[best], kind="stable")].tolist()
-        return [*best, *[best[-1]] * count][:count]
-
     def _carry_on(self, attempt: _Attempt, able: list[int]) -> None:
         context, beliefs = self._context, self._beliefs
-        members = [slot for slot in attempt.places if slot in able and self._attempts.get(slot) is attempt]
-        surprised = not attempt.starts and any(beliefs.bots[slot].state & _FIGHTING for slot in members)
+        members = [slot for slot in attempt.order if slot in able and self._attempts.get(slot) is attempt]
+        timed = attempt.starts < np.inf
+        surprised = beliefs.now < attempt.starts and any(
+            beliefs.bots[slot].state & _FIGHTING for slot in members
+        )
         if surprised or beliefs.now > attempt.ends:
             members = []
-        for slot in attempt.places.keys() - members:
-            if self._attempts.get(slot) is attempt:
+        for slot in attempt.order:
+            if slot not in members and self._attempts.get(slot) is attempt:
                 del self._attempts[slot]
                 self._free_until[slot] = beliefs.now + RETRY_SECONDS * surprised
-        if not members or attempt.starts or attempt.ends < np.inf:
+        if not members or timed:
             return
-        ready = [
-            slot
-            for slot in members
-            if dist(beliefs.bots[slot].pos, context.pos(attempt.places[slot])) < GATHERED
-        ]
-        if len(ready) < len(members) and beliefs.now < attempt.gather_until and not attempt.grenades.begun:
+        for rank, slot in enumerate(members):
+            if context.way(slot, attempt.doorway) < HALT + RANK_GAP * rank:
+                attempt.halted.add(slot)
+        if not attempt.halted.issuperset(members) and beliefs.now < attempt.gather_until:
             return
+        attempt.halted.update(members)
         if attempt.play.wait_seconds:
-            attempt.ends = beliefs.now + attempt.play.wait_seconds
+            attempt.ends = min(attempt.ends, beliefs.now + attempt.play.wait_seconds)
         elif (burst := attempt.grenades.update(members)) is not None:
             self._set_off(attempt, members, burst)
 
     def _set_off(self, attempt: _Attempt, members: list[int], burst: float) -> None:
-        """Times each bot so that they reach the doorway in order of rank, just after the burst."""
-        runs = {
-            slot: ORDER_SECONDS + self._context.way(slot, attempt.doorway) / RUN_SPEED for slot in members
-        }
-        first_in = max(burst, self._beliefs.now + runs[members[0]])
-        for rank, slot in enumerate(members):
-            attempt.starts[slot] = first_in + (rank and LEAD_SECONDS + (rank - 1) * RANK_SECONDS) - runs[slot]
-        attempt.ends = first_in + RUSH_SECONDS
+        """They go as one, so that the first reaches the doorway just after the burst."""
+        runs = [self._context.seconds_to(slot, attempt.doorway) for slot in members]
+        attempt.starts = max(burst - ORDER_SECONDS - runs[0], self._beliefs.now)
+        attempt.head_start = runs[0] - min(runs) + LEAD_SECONDS * bool(attempt.halted)
+        attempt.halted = set(members)
+        attempt.ends = attempt.starts + ORDER_SECONDS + runs[0] + RUSH_SECONDS
         self._context.note(EntryBegan(members))
 
 

@@ -8,6 +8,7 @@ from cobot.mind.strategy.missions.openings import OpeningRun
 from cobot.mind.strategy.missions.plan import MOST_OBJECTIVES, Plan, Tasks, TeamRelations
 from cobot.mind.strategy.playbook import Playbook
 from cobot.mind.tactics.lanes import Advance, Lane, find_lanes
+from cobot.mind.tactics.posts import Stance
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Role
 from cobot.world.atlas import Objective
@@ -123,7 +124,9 @@ class Attack(Plan):
         for slot in coming if hurry else ():
             if self.late(slot, needed, slack=LAST_SECONDS):
                 tasks[slot].priority = Priority.OBJECTIVE
-        return tasks | self.guard(Activity.HOLD, self.target.spot).tasks(there) if there else tasks
+        return (
+            tasks | self.guard(Activity.HOLD, self.target.spot, Stance.LINE).tasks(there) if there else tasks
+        )
 
     def arrived(self, slot: int) -> bool:
         holding = self._guards.get((Activity.HOLD, self.target.spot))

@@ -21,6 +21,7 @@ from cobot.world.atlas import Objective
 from cobot.world.rules import BLAST_RANGE, DEFUSE_SECONDS, KIT_DEFUSE_SECONDS, PLANT_SECONDS, RUN_SPEED
 
 URGENT_SECONDS = 8.0  # spare seconds below which planting or defusing comes before everything else
+LAST_SECONDS = 3.0  # spare, below which a retake stops for nothing
 LEAVE_AT = 6.0  # seconds on the bomb; what is left is too short for a defuser who has not started
 DEFUSE_REACH = 58.0  # from a player's middle to a bomb he can defuse
 HALF_CROUCHED = 27.0  # his middle above the floor, between standing and crouching
@@ -29,6 +30,9 @@ PLAIN_VIEW = 200.0  # From farther off, a defuser may be crouching out of sight 
 LOOK_SECONDS = 0.5
 STILL_HELD = 0.5  # enemies expected round the bomb
 MOST_SETBACKS = 3  # blocked steps that show a way to be shut
+VAGUE = 110.0  # A bomb that is heard with more error is taken to be at the nearest site.
+FLOORS_APART = 4.0  # A sound's height is so many times surer than its other axes.
+CAREFUL_RANGE = 1100.0  # from the bomb, beyond which a retake always runs
 BEEP_SECONDS = 1.6  # within which a bomb in earshot is heard
 
 
@@ -134,7 +138,7 @@ class BombAttack(Attack):
         defusing = self._may_be_defusing(bomb, spot)
         if beliefs.game.bomb_time_left < LEAVE_AT and not defusing:
             return flee(context, bomb, self._fleeing)
-        tasks = self.guard(Activity.GUARD_BOMB, spot, Stance.TIGHT).tasks(slots, hurry=True)
+        tasks = self.guard(Activity.GUARD_BOMB, spot, Stance.ON_BOMB).tasks(slots, hurry=True)
         if defusing:
             x, y, z = bomb.pos
             stop = Intention(
@@ -183,7 +187,7 @@ class BombDefence(Defence):
             if bomb is None or bomb.error:
                 return super().tasks()
             spot = self.context.navigator.spot_at(bomb.pos)
-            return self.go_and_guard(Activity.GUARD_BOMB, spot, Stance.CROSSFIRE, slots)
+            return self.go_and_guard(Activity.GUARD_BOMB, spot, Stance.LINE, slots)
         spot = self._bomb_spot(bomb)
         if self._retake is None or self.context.navigator.distances_to(spot)[self._retake.goal] > AT_THE_BOMB:
             self._retake = Advance(self.context, Activity.RETAKE, spot, {})
@@ -201,16 +205,20 @@ class BombDefence(Defence):
         if (bomb or self._play.save) and too_late and not busy and beliefs.game.phase == Phase.LIVE:
             return flee(self.context, bomb or Bomb(self.context.pos(spot), 0.0), self._fleeing)
 
-        cover = self.guard(Activity.COVER, self._retake.goal)
+        cover = self.guard(Activity.COVER, self._retake.goal, Stance.LINE)
         # While the site is held they stay together, and go right up to the bomb.
         held = self.context.threat.near(self.context.pos(spot), 2 * AT_THE_BOMB) > STILL_HELD
         near = AT_THE_BOMB / 2 if held else max(self.context.tactics.post_radius, AT_THE_BOMB)
         there = [slot for slot in slots if bomb and (self.context.way(slot, spot) < near or cover.has(slot))]
-        hurry = bomb is None or max(spare.values()) < URGENT_SECONDS or not beliefs.enemies
+        late = max(spare.values()) < LAST_SECONDS or not beliefs.enemies
+        hurry = late or bomb is None or max(spare.values()) < URGENT_SECONDS
         tasks = self._retake.tasks(
             [slot for slot in slots if slot not in there], hurry or not self._play.gather
         )
-        if hurry:
+        for slot, task in tasks.items():
+            if task.pace is None and self.context.way(slot, spot) > CAREFUL_RANGE:
+                task.pace = Pace.RUN
+        if late:
             for task in tasks.values():
                 task.priority = Priority.OBJECTIVE
         if bomb and there:
@@ -271,6 +279,10 @@ class BombDefence(Defence):
     def _bomb_spot(self, bomb: Bomb | None) -> int:
         """Where it is or, until it is heard, the likeliest site not yet ruled out."""
         context, beliefs = self.context, self.beliefs
+        if bomb and bomb.error > VAGUE:
+            spots = [site.spot for site in self.objectives]
+            offsets = (context.atlas.spot_pos[spots] - np.array(bomb.pos)) * (1, 1, FLOORS_APART)
+            return spots[int(np.linalg.norm(offsets, axis=1).argmin())]
         if bomb:
             return context.navigator.spot_at(bomb.pos)
         earshot = 450.0 if beliefs.now - beliefs.planted_at < 9 else 750.0  # The beep grows louder.
@@ -285,4 +297,7 @@ class BombDefence(Defence):
         sites = [site.spot for number, site in enumerate(self.objectives) if number not in self._ruled_out]
         if self._retake and self._retake.goal in sites:
             return self._retake.goal
-        return max(sites, key=lambda spot: context.threat.near(context.pos(spot), 700.0))
+        # Nobody heard it planted, so it is likeliest where nobody is.
+        return max(
+            sites, key=lambda spot: min(dist(bot.pos, context.pos(spot)) for bot in beliefs.bots.values())
+        )

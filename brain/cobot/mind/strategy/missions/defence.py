@@ -32,6 +32,7 @@ class Station(NamedTuple):
     forward: float = 0.0  # as Formation.forward
     reserve: bool = False
     peeking: bool = False
+    crossfire: bool = False
 
 
 class Defence(Plan):
@@ -68,7 +69,9 @@ class Defence(Plan):
             for rank, slot in enumerate(call.order):
                 objective = (self._favoured + (number + rank // size) * call.play.spread) % count
                 forward = PEEK_AHEAD if call.roles[slot] == Role.PEEK else call.play.forward
-                self._stations[slot] = Station(objective, forward, peeking=call.roles[slot] == Role.PEEK)
+                self._stations[slot] = Station(
+                    objective, forward, peeking=call.roles[slot] == Role.PEEK, crossfire=call.play.crossfire
+                )
                 if call.play.reserve and not forward:
                     self._stations[slot] = Station(self._favoured, reserve=True)
         shares = Counter(self.objectives[station.objective].name for station in self._stations.values())
@@ -102,18 +105,18 @@ class Defence(Plan):
     def _tasks_at(self, station: Station, slots: list[int], hurry: bool) -> Tasks:
         goal = self.objectives[station.objective].spot
         if station.reserve:
-            return self.guard(Activity.GUARD, self._between, Stance.CROSSFIRE, RESERVE_RADIUS).tasks(
-                slots, hurry
-            )
+            return self.guard(Activity.GUARD, self._between, Stance.LINE, RESERVE_RADIUS).tasks(slots, hurry)
         if station.forward and (centre := self._forward_spot(station)) != goal:
-            return self.guard(Activity.GUARD, centre, Stance.CROSSFIRE, FORWARD_RADIUS).tasks(slots, hurry)
+            return self.guard(Activity.GUARD, centre, Stance.LINE, FORWARD_RADIUS).tasks(slots, hurry)
         if station.objective != self._answered[0]:
-            return self.guard(Activity.GUARD, goal, Stance.CROSSFIRE).tasks(slots, hurry)
+            return self.guard(
+                Activity.GUARD, goal, Stance.CROSSFIRE if station.crossfire else Stance.LINE
+            ).tasks(slots, hurry)
         if self._rally and not self._rallied(slots):
-            return self.guard(Activity.FALL_BACK, self._rally[0], Stance.CROSSFIRE, RESERVE_RADIUS).tasks(
+            return self.guard(Activity.FALL_BACK, self._rally[0], Stance.LINE, RESERVE_RADIUS).tasks(
                 slots, True
             )
-        return self.go_and_guard(Activity.GUARD, goal, Stance.CROSSFIRE, slots)
+        return self.go_and_guard(Activity.GUARD, goal, Stance.LINE, slots)
 
     def _forward_spot(self, station: Station) -> int:
         """On the attackers' likeliest lane, as far out as the play asks and the guards can get first."""

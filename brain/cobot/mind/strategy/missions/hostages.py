@@ -1,6 +1,6 @@
 """Hostages: fetching and leading them out, and keeping them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import dist, inf
 
 import numpy as np
@@ -10,7 +10,7 @@ from cobot.mind.intention import Activity, Intention, Priority
 from cobot.mind.strategy.missions.attack import Attack
 from cobot.mind.strategy.missions.defence import Defence
 from cobot.mind.strategy.missions.hunt import Hunt
-from cobot.mind.strategy.missions.plan import Tasks, TeamRelations
+from cobot.mind.strategy.missions.plan import TAKE_POSTS, Tasks, TeamRelations
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, EventKind, Pace, SoundKind, State, Use, UseKind, Vec
 from cobot.world.atlas import NO_HOSTAGES, ROOMY, Goal, Objective
@@ -131,11 +131,13 @@ class Rescue(Attack):
             return self.move_in(slots, needed)
         for number, hostage in self._hostages.items():
             self._keep_track(hostage, self.beliefs.hostages[number])
-        hurry = self.late(slots[0], needed)
+        hurry = self._short_of_time(way_out.spot)
         tasks = self._fetch(slots, hurry)
         for slot in slots:
             if slot not in tasks and self._led_by(slot):
                 tasks[slot] = self._lead(slot, hurry)
+        if self._taken and not hurry and (len(self.beliefs.enemies) > 1 or context.threat.located):
+            tasks |= self._leave_together(slots, tasks, way_out.spot)
         spare = [slot for slot in slots if slot not in tasks]
         guard = (
             self.guard(Activity.COVER, way_out.spot)
@@ -145,6 +147,28 @@ class Rescue(Attack):
         for slot, task in guard.tasks(spare).items():
             tasks[slot] = self._out_of_the_way(task)
         return tasks | self._back_off([slot for slot in slots if slot not in self._fetching])
+
+    def _short_of_time(self, zone: int) -> bool:
+        ways, beliefs = self.context.navigator.distances_to(zone), self.beliefs
+        spots = [self.context.navigator.spot_at(pos) for pos in beliefs.hostages.values()]
+        return (
+            beliefs.on_the_clock
+            and beliefs.game.time_left < ways[spots].max() / LEADING_SPEED + FETCH_SECONDS
+        )
+
+    def _leave_together(self, slots: list[int], busy: Tasks, zone: int) -> Tasks:
+        """With enemies about, leaders wait for each other, and those with no hostage go along."""
+        on_the_way = [slot for slot in slots if self.context.way(slot, zone) > TAKE_POSTS]
+        tasks = self.go_together(Activity.ESCORT, zone).tasks(on_the_way, hurry=False)
+        for slot in tasks.keys() & busy.keys():
+            together, own = tasks[slot].pace, busy[slot]
+            slower = together == Pace.WAIT or (together == Pace.WALK and own.pace == Pace.RUN)
+            tasks[slot] = (
+                replace(own, pace=together) if slower and own.activity == Activity.LEAD_HOSTAGE else own
+            )
+        for task in tasks.values():
+            task.escort |= task.activity == Activity.ESCORT  # by the hostages' way
+        return tasks if busy else {}
 
     def _back_off(self, slots: list[int]) -> Tasks:
         """A hostage in a narrow place will not budge for a bot that pushes, but follows one that leaves."""
@@ -286,7 +310,7 @@ class Rescue(Attack):
             pace = Pace.WAIT
         # A hostage stops short of his leader, so the leader moves about the zone until he is in.
         turn = 0 if left > 2 * TRAILING else (int(beliefs.now / 2) + slot) * 7919 % len(zone.nodes)
-        priority = Priority.OBJECTIVE if hurry else Priority.ROLE
+        priority = Priority.OBJECTIVE if hurry else Priority.CHANCE
         return Intention(Activity.LEAD_HOSTAGE, priority, int(zone.nodes[turn]), pace, escort=True)
 
 

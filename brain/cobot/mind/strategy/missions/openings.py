@@ -15,7 +15,8 @@ WAITING_ROOM = 350.0  # round the place where a group waits, within which it tak
 FAKE_AT = 0.75 * STEP_RANGE  # from the other objective, so that its guards hear the running
 FAKE_SECONDS = 7.0  # for the guards to leave the real objective
 LURK_SECONDS = 4.0  # after the others' first fight at the objective, for the guards to start back
-LONGEST_SECONDS = 55.0  # into the round, after which nobody waits any more
+ENOUGH_PICKS = 2  # more players than the enemy, with which a group waits no longer
+LONGEST_SECONDS = 75.0  # into the round, after which nobody waits any more
 
 
 class _Party:
@@ -37,7 +38,7 @@ class _Party:
         context, slots = self._context, self.living()
         if self._guard is None and any(context.way(slot, self.stop) < WAITING_ROOM for slot in slots):
             self.arrived_at = context.beliefs.now
-            self._guard = GuardPosts(context, Activity.HOLD, self.stop, Stance.CROSSFIRE, WAITING_ROOM)
+            self._guard = GuardPosts(context, Activity.HOLD, self.stop, Stance.LINE, WAITING_ROOM)
         return self._guard.tasks(slots) if self._guard else self._advance.tasks(slots, hurry)
 
 
@@ -52,7 +53,6 @@ class OpeningRun:
         activity, short = (Activity.FAKE, FAKE_AT) if faking else (Activity.LURK, 1.2 * STAGING)
         self._flank = _Party(context, activity, flankers, flank, short)
         self._goal, self._decoy = main.spots[-1], flank.spots[-1]
-        self._enemies = len(context.beliefs.enemies)
         self._main_fought = inf  # when it first did so at the objective
         self._main_waits = faking or call.play.wait_seconds > 0
         self._flank_waits = call.play.flank in (Flank.FAKE, Flank.LURK)
@@ -80,12 +80,14 @@ class OpeningRun:
             for slot in main
         ):
             self._main_fought = min(self._main_fought, beliefs.now)
-        self._enemies = max(self._enemies, len(beliefs.enemies))
         if self._play.flank == Flank.FAKE:
             done = beliefs.now > self._flank.arrived_at + FAKE_SECONDS or not self._flank.living()
         else:
             done = beliefs.now > self._main.arrived_at + self._play.wait_seconds
-            done |= len(beliefs.enemies) < self._enemies and beliefs.now > self._main.arrived_at
+            done |= (
+                len(beliefs.enemies) <= len(beliefs.spot) - ENOUGH_PICKS
+                and beliefs.now > self._main.arrived_at
+            )
         late = beliefs.now - beliefs.live_since > LONGEST_SECONDS or not beliefs.enemies
         self._main_waits &= not (done or late or site_reached)
         carrying = any(beliefs.bots[slot].state & State.HAS_BOMB for slot in self._flank.living())
