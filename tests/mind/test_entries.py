@@ -6,7 +6,7 @@ import pytest
 
 from cobot import Command, Role
 from cobot.mind.events import EntryBegan, PlayCalled
-from cobot.wire.messages import Item, Pace, State, Team
+from cobot.wire.messages import Item, Pace, Sound, SoundKind, State, Team, Thing, ThingKind
 from cobot.world.navigation.navigator import Navigator
 from mind.scene import Scene, bot, carrying
 
@@ -120,3 +120,13 @@ def test_without_flashbangs_they_go_in_together_all_the_same(lack):
     walk(scene, 2.5)
     assert not throws(scene)
     assert in_his_view(scene) == list(PAIR)
+
+
+@pytest.mark.parametrize(("seconds_left", "play"), [(34.0, "flash"), (20.0, "swing")])
+def test_a_retake_halts_for_its_grenades_only_with_time_in_hand(seconds_left, play):
+    bots = [bot(slot, 1400, 950 + 50 * slot, weapons=ARMED, state=State.KIT) for slot in PAIR]
+    scene = Scene(Team.CT, bots, tactics={"plays": ["retake", "flash"]}, social={"roles": "fixed"})
+    scene.enemies, scene.things = [11, 12], [Thing(ThingKind.PLANTED_BOMB, 1, (2300.0, 1800.0, 0.0))]
+    scene.game.bomb_planted, scene.game.bomb_time_left = True, seconds_left
+    scene.walk(12, sounds=[Sound(SoundKind.HANDLING, (2300.0, 1700.0, 0.0), 50.0, 3)] * 2)
+    assert [called.play for called in scene.noted(PlayCalled)][1:3] == ["retake", play]

@@ -15,6 +15,7 @@ from cobot.mind.tactics.throws import EntryGrenades
 from cobot.mind.team_context import TeamContext
 from cobot.social.diagrams.cells import MAX_SQUAD
 from cobot.wire.messages import Pace, Phase, State, Throw
+from cobot.world.compiled import Array
 from cobot.world.rules import holds
 
 HELD = 1.1  # enemies expected to have the next steps in view, from which the place counts as held
@@ -24,6 +25,8 @@ NEAR = 800.0  # from the doorway, within which a bot takes part
 SAME_DOORWAY = 220.0
 HALT = 260.0  # from the doorway, where the first bot is told to stop; he runs on for a reaction time
 RANK_GAP = 30.0  # The others stop so much farther back for each rank.
+AT_OBJECTIVE = 900.0  # from the doorway
+HALT_SECONDS = 22.0  # on the bomb, with less than which there is no time to halt
 GATHER_SECONDS = 3.0  # after which they stop waiting for a straggler
 ORDER_SECONDS = 0.45  # from an order to a bot that runs
 LEAD_SECONDS = 0.15  # by which the first bot sets off before the others, from a halt
@@ -114,6 +117,8 @@ class Entries:
         squad = group[:MAX_SQUAD]
         ranges = np.linalg.norm(context.atlas.spot_pos - context.atlas.spot_pos[doorway], axis=1)
         plays = [play for play in ENTRIES if self._fits(play, squad, can_turn_back)]
+        if not self._worth_a_halt(doorway, ranges):
+            plays = [play for play in plays if not (play.grenades or play.wait_seconds)]
         call = self._caller.call(plays, squad, doorway, wide=bool(holders @ ranges > FAR * holders.sum()))
         order = call.order + group[MAX_SQUAD:]
         if call.play.turn_back:
@@ -126,6 +131,16 @@ class Entries:
         self._attempts |= dict.fromkeys(order, attempt)
         if not (call.play.grenades or call.play.wait_seconds):
             self._set_off(attempt, order, beliefs.now)
+
+    def _worth_a_halt(self, doorway: int, ranges: Array) -> bool:
+        """A halt costs time and surprise. It is for an enemy who has shown, or for an objective."""
+        context, game = self._context, self._beliefs.game
+        if game.bomb_planted and game.bomb_time_left < HALT_SECONDS:
+            return False
+        if any(ranges[spot] < exposure.HOLDING_RANGE for spot in context.threat.recent()):
+            return True
+        goals = context.atlas.objectives if context.attacking or game.bomb_planted else []
+        return any(context.navigator.distances_to(goal.spot)[doorway] < AT_OBJECTIVE for goal in goals)
 
     def _bound_for(self, slot: int, doorway: int) -> bool:
         context = self._context
