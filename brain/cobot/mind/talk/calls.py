@@ -69,14 +69,14 @@ class Calls:
         elif call in ("quiet", "talk"):
             (self._chat.muted.add if call == "quiet" else self._chat.muted.discard)(human.userid)
             self._reply(human, f"heard_{call}")
+        elif call in ("roger", "enemydown", "help"):
+            self._reply(human, f"heard_{call}")
         elif human.slot not in self._beliefs.mates:
             self._reply(human, "no_dead")
         elif site:
             self._go_to_site(human, site, rush=call == "rush_site")
         elif call in self._of_the_living:
             self._of_the_living[call](human)
-        elif call in ("roger", "enemydown", "help"):
-            self._reply(human, f"heard_{call}")
         else:
             self._chat.radio(Need.ALWAYS, self._talk.nearest_first(human.slot)[0], "roger")
 
@@ -94,7 +94,7 @@ class Calls:
         if near and not mate.state & State.HAS_BOMB:
             self._settle(human, verdict._replace(willing=near), errand, "yes_follow", FOLLOWERS)
         else:
-            most = len(verdict.willing) if mate.state & State.HAS_BOMB else 1
+            most = len(verdict.willing) if mate.state & State.HAS_BOMB else FOLLOWERS
             self._settle(human, verdict, errand, "yes_follow" if near else "yes_coming", most)
 
     def _gather(self, human: Player, seconds: float) -> None:
