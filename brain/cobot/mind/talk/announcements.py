@@ -64,7 +64,7 @@ class Announcements:
             return
         speaker = max(beliefs.bots, key=lambda slot: beliefs.bots[slot].health)
         if isinstance(plan, Attack):
-            if self.target not in (None, plan.target):
+            if self.target and short(self.target.name) != short(plan.target.name):
                 self._chat.say(
                     Need.DRAMA, Said(speaker, Line("new_target", {"site": short(plan.target.name)}))
                 )

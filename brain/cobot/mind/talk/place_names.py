@@ -47,13 +47,13 @@ class PlaceNames:
         return short(baked[2] if baked else place)
 
     def route(self, site: Name, spots: Array) -> Name | Line:
-        """An objective, with the place where most of the way's second half lies, as in "B tunnel"."""
+        """Where most of the way's second half lies, after a bomb site's letter: "market", or "B tunnel"."""
         sampled = spots[len(spots) // 2 :: max(len(spots) // 16, 1)].tolist()
         passed = Counter(self._parts(spot)[0] for spot in reversed(sampled))
         ways = [name for name, _ in passed.most_common() if name != site and "spawn" not in name.english]
         if not (ways := [name for name in ways if not is_site(name)]):
             return site
-        return Line("part_of_site" if is_site(site) else "by_way_of", {"site": site, "place": ways[0]})
+        return Line("part_of_site", {"site": site, "place": ways[0]}) if is_site(site) else ways[0]
 
     def _parts(self, spot: int) -> tuple[Name, Name | None]:
         """The place's own name, and the landmark that it is named for if it has only a baked name."""
