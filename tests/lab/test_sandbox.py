@@ -21,6 +21,7 @@ from cobot.wire.codec import encode
 from cobot.wire.messages import Item, Order, Orders, Phase, Role, Team, Use, UseKind
 from cobot.wire.recording import Header, Kind, Recorder, Recording
 from cobot.world.atlas import Atlas
+from cobot.world.rules import Reach
 from talks import baiting
 
 SPEC = MatchSpec(Path(), "de_dust", Cobot(), size=3, rounds=1, seed=3, journal=True)
@@ -93,13 +94,30 @@ def share_of_doorways_won(atlas, attackers, *, moving=True, flash=False):
     return won / duels
 
 
-def test_who_comes_round_a_corner_is_at_a_loss_unless_he_has_a_mate_or_a_flashbang():
+def test_who_comes_round_a_corner_is_at_a_loss_unless_he_has_a_mate_or_a_flashbang(monkeypatch):
+    """The size of that loss is whatever a fit finds, so it is given here."""
+    given = msgspec.structs.replace(rates.Rates.shipped(), moving_factor=0.89, seen_first_seconds=0.08)
+    monkeypatch.setattr(rates.Rates, "shipped", lambda: given)
     atlas = Atlas.from_bytes(bundled_atlases()["de_dust"])
     atlas.sees = atlas.sees.copy()
     alone = share_of_doorways_won(atlas, 1)
     assert alone < share_of_doorways_won(atlas, 1, moving=False)
     assert share_of_doorways_won(atlas, 2) > alone + 0.2
     assert share_of_doorways_won(atlas, 1, flash=True) > alone + 0.08
+
+
+def test_who_is_ahead_of_his_group_waits_for_it():
+    atlas = Atlas.from_bytes(bundled_atlases()["de_dust"])
+    game = Sandbox(atlas, [(Team.T, "ahead"), (Team.T, "behind"), (Team.CT, "dummy")], 0, [Team.CT])
+    while game.phase != Phase.LIVE:
+        game.step()
+    ahead, behind, _ = game.players
+    ahead.pos, behind.pos = (400.0, 0.0, 0.0), (0.0, 0.0, 0.0)
+    path = wire.Path(1, [wire.Waypoint((9000.0, 0.0, 0.0))])
+    game.obey(Orders(orders=[Order(1, path=path, group=0b10), Order(2, path=path, group=0b01)]))
+    for _ in range(50):
+        game.step()
+    assert 0 < ahead.pos[0] - behind.pos[0] < 70
 
 
 def test_the_fit_finds_the_rate_that_a_recording_was_made_at(tmp_path):
@@ -116,7 +134,7 @@ def test_the_fit_finds_the_rate_that_a_recording_was_made_at(tmp_path):
             recorder.write(Kind.TICK, encode(tick))
     fitted = rates.fit([Recording(tmp_path / "a.cobot")])
     assert (fitted.hits_per_kill, fitted.fitted_to_kills) == (3, 50)
-    assert fitted.kills_per_second[1][0] == pytest.approx(0.5, abs=0.002)
+    assert fitted.kills_per_second[1 + Reach.MEDIUM][0] == pytest.approx(0.5, abs=0.002)
 
 
 def test_the_fit_finds_who_is_seen_first_and_what_a_flashbang_does(tmp_path):

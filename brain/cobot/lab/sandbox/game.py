@@ -111,7 +111,7 @@ class Sandbox:
 
     def _move(self) -> None:
         for player in self.living:
-            player.move(TICK_SECONDS)
+            player.move(TICK_SECONDS * player.group_pace(self.living))
             if player.moving:
                 player.spot = self._navigator.spot_at(player.pos)
 

@@ -14,6 +14,8 @@ SPEEDS = {
     Pace.CROUCH: rules.RUN_SPEED / 3,
     Pace.WAIT: 0.0,
 }
+# In units, but for the last: a simpler form of bridge_dll/movement/group_pace.h.
+GROUP_LENGTH, LEADERS_LEAD, GROUP_SLACK, SLOWEST_PACE = 60.0, 24.0, 110.0, 0.3
 GEAR_STATES = {Item.VESTHELM: State.HELMET, Item.DEFUSER: State.KIT}
 PISTOLS = {Team.T: Item.GLOCK18, Team.CT: Item.USP}
 
@@ -81,6 +83,20 @@ class SandboxPlayer:
             ):
                 self.money -= price
                 self._take(item)
+
+    def group_pace(self, living: list["SandboxPlayer"]) -> float:
+        """The share of his speed that he keeps. He slows as he gets ahead of those he is to stay with."""
+        if not self.order.group or self.arrived:
+            return 1.0
+        angle, excess = math.radians(self.bearing(self.path.waypoints[self.waypoint].pos)), 0.0
+        for mate in (mate for mate in living if self.order.group >> mate.slot - 1 & 1):
+            lead = (self.pos[0] - mate.pos[0]) * math.cos(angle) + (self.pos[1] - mate.pos[1]) * math.sin(
+                angle
+            )
+            excess = max(
+                excess, lead + LEADERS_LEAD if mate.slot == self.order.leader else lead - GROUP_LENGTH
+            )
+        return max(1 - excess / GROUP_SLACK, SLOWEST_PACE)
 
     def move(self, seconds: float) -> None:
         """In a fight only a stormer keeps going."""

@@ -19,21 +19,20 @@ from cobot.support.errors import CobotError, explained
 from cobot.support.files import write_whole
 from cobot.wire.messages import Body, EventKind, Item, Orders, Phase, State, Tick, Vec
 from cobot.wire.recording import Recording
-from cobot.world.rules import GUNS
+from cobot.world.rules import GUNS, Reach
 
 FILE = Path(__file__).with_name("rates.json")
 BANDS = (500.0, 1200.0)  # units; the borders between near, middle and far
 REACTION_SECONDS = 0.2  # from sight to the first shot: the bridge's limit
 MOVING_SPEED = 60.0
+GUN_KINDS = 1 + len(Reach)  # pistols, and then primary guns by their reach
 LONGEST_LEAD = 1.0  # seconds; who is seen for longer without seeing was looking elsewhere
 FLASH_RANGE = 700.0  # from a flashbang's target, within which enemies count as flashed
 FLASH_WITHIN = 4.0  # seconds from the start of a throw, in which it has burst
 
 
 class Rates(msgspec.Struct, frozen=True):
-    kills_per_second: list[
-        list[float]
-    ]  # of a bot who stood as he met the enemy: by pistol or primary, and band
+    kills_per_second: list[list[float]]  # of a bot who stood as he met the enemy: by kind of gun, and band
     moving_factor: float  # on that rate, for one who was on the move
     seen_first_seconds: float  # by which one who stands sees one who moves, before he is seen himself
     blinded_share: float  # of the enemies near a flashbang's target
@@ -52,14 +51,14 @@ class Rates(msgspec.Struct, frozen=True):
 
 
 def _cell(gun: Item, distance: float) -> tuple[int, int]:
-    return int(gun in GUNS and GUNS[gun].primary), bisect(BANDS, distance)
+    return 1 + GUNS[gun].reach if gun in GUNS and GUNS[gun].primary else 0, bisect(BANDS, distance)
 
 
 class _Tally:
     """Sums over all the recordings. The arrays are [came moving, kind of gun, band]."""
 
     def __init__(self) -> None:
-        self.seconds, self.kills = np.zeros((2, 2, 2, len(BANDS) + 1))
+        self.seconds, self.kills = np.zeros((2, 2, GUN_KINDS, len(BANDS) + 1))
         self.hits = self.deaths = self.flashed = self.blinded = 0
         self.leads: list[float] = []
         self.blind_spells: list[float] = []
