@@ -307,8 +307,10 @@ void Obstacles::overcome(edict_t* bot, V3 gap, bool delicate, Random& random, fl
 }
 
 void Obstacles::act(edict_t* bot, bool dodging, MoveCommand& command) const {
-    const bool airborne = !on_ground(bot) && !on_ladder(bot) && bot->v.waterlevel < 2;
-    if (engine::now < duck_until_ || (blocked_ > kJumpAfterSeconds && airborne)) {
+    // At the water's surface, ducking keeps a swimmer from diving, and the game from lifting him onto the bank.
+    const bool afloat = !on_ground(bot) && !on_ladder(bot) && (bot->v.waterlevel == 1 || bot->v.waterlevel == 2);
+    const bool airborne = !on_ground(bot) && !on_ladder(bot) && bot->v.waterlevel == 0;
+    if ((engine::now < duck_until_ && !afloat) || (blocked_ > kJumpAfterSeconds && airborne)) {
         command.buttons |= button::kDuck;
     }
     if (breaking() || engine::now < face_until_) command.view = Angles::along(aim_point_ - eye(bot));

@@ -122,8 +122,10 @@ void RouteFollower::track_progress(const edict_t* bot, float seconds) {
 }
 
 bool RouteFollower::walled_in(edict_t* bot) const {
-    constexpr float kPatience = 4;  // Seconds in which the engine may yet nudge it free
+    constexpr float kPatience = 2;  // Seconds in which the engine may yet nudge it free
     if (stalled_ < kPatience || on_ground(bot) || on_ladder(bot) || bot->v.waterlevel > 1) return false;
+    // The trace alone is not proof, since it can start solid for a player who is only jumping against a wall.
+    if (velocity(bot).length() > 0) return false;
     const TraceResult here = trace_hull(origin(bot), origin(bot), trace::kIgnorePlayers, hull::kDucking, bot);
     return here.fStartSolid != 0 && here.pHit == engine::world;
 }
