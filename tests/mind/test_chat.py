@@ -59,6 +59,14 @@ def test_a_liar_is_caught_voted_out_forgiven_and_named_at_the_end_of_the_map():
     assert "Bot 1" not in summary.splitlines()[1]
 
 
+def test_the_summary_counts_lies_from_before_he_joined():
+    game = Game()
+    game.player.team = Team.NONE
+    with_lie(game.settled())
+    game.player.team, game.seq = Team.T, 0
+    assert game.settled().hears(Event(EventKind.MAP_END))[1][0].startswith("Liar: Bot 1. Lies told: 1,")
+
+
 @pytest.mark.parametrize(("phrase", "right"), [("liar", True), ("Bot 1 liar", True), ("Bot 2 liar", False)])
 def test_a_player_calls_a_bot_out_and_is_right_or_wrong_once(phrase, right):
     game = Game().settled()

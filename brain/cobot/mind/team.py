@@ -14,6 +14,7 @@ from cobot.mind.squads import RoleOrders, Squads
 from cobot.mind.strategy.missions import mode_of, plan_for
 from cobot.mind.strategy.missions.plan import Tasks
 from cobot.mind.tactics.entries import Entries
+from cobot.mind.talk.lie_record import LieRecord
 from cobot.mind.talk.team_talk import TeamTalk
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, EventKind, Notice, Order, PlayerKind, Role, Team, TeamView, Tick
@@ -26,6 +27,7 @@ class TeamMind:
     def __init__(self, setup: MindSetup) -> None:
         self._setup, settings = setup, setup.settings
         self._talk: TeamTalk | None = None  # only while a human is on the team
+        self._lies = LieRecord()
         setup = replace(setup, journal=self._note)
         self.context = TeamContext(setup.team, setup.atlas, settings.tactics, setup.rng, setup.journal)
         self.overrule: Callable[[Body, Intention], tuple[Intention, Role | None]] | None = None
@@ -71,13 +73,16 @@ class TeamMind:
         settings, players = self._setup.settings, self.context.beliefs.players.values()
         joined = any(it.kind == PlayerKind.HUMAN and it.team == self.context.team for it in players)
         if joined and settings.teamwork and settings.social.talk:
-            self._talk = self._talk or TeamTalk(self._setup, self.context, self._plan, self._squads.offers)
+            self._talk = self._talk or TeamTalk(
+                self._setup, self.context, self._plan, self._squads.offers, self._lies
+            )
             self._talk.read_scoreboard()
         else:
             self._talk = None
 
     def _note(self, note: Note) -> None:
         self._setup.journal(note)
+        self._lies.follow(note.event, self.context.beliefs.game.round)
         if self._talk:
             self._talk.journal.append(note.event)
 

@@ -120,8 +120,8 @@ class Calls:
         if verdict.refusals.get(asked) == "no_low":
             name = self._beliefs.players[asked].identity
             self._lies.note_claim(name)
-            if self._beliefs.bots[asked].health >= LOW_HEALTH and not self._lies.pretends_to_be_low(name):
-                self._lies.note_lie(name, claimed_low=True)
+            if self._beliefs.bots[asked].health >= LOW_HEALTH:
+                self._lies.note_false_excuse(name)
             if verdict.willing:
                 self._chat.answer(Said(asked, Line("no_low")))
         self._settle(

@@ -4,12 +4,10 @@ An honest bot and a liar put their wishes in the same words, so a player has to 
 call a bot out.
 """
 
-from collections import Counter
-from dataclasses import dataclass
-
 from cobot.mind.events import BUY, ClaimExposed, DebateRecord, FalseAction, Negotiation
 from cobot.mind.talk.chat import Need, Said
 from cobot.mind.talk.language import Blanks, Line, Name
+from cobot.mind.talk.lie_record import LieRecord
 from cobot.mind.talk.standing import shown
 from cobot.mind.talk.talk_context import TalkContext
 from cobot.social.deception.claims import Claim
@@ -23,21 +21,13 @@ MOST_NAMED = 2  # liars in a map's summary
 _CLAIM_LINES = {Claim.LOW.value: "claim_low", Claim.NO_FLASH.value: "claim_no_flash"}
 
 
-@dataclass(slots=True)
-class _Lie:
-    round: int
-    exposed: bool = False
-    claimed_low: bool = False
-
-
 class Lies:
     """Bots are known by their names without prefix, as in the journal."""
 
-    def __init__(self, talk: TalkContext) -> None:
+    def __init__(self, talk: TalkContext, record: LieRecord) -> None:
+        self._record = record
         self._talk, self._beliefs, self._chat = talk, talk.beliefs, talk.chat
         self.tricksters: set[str] = set()
-        self._latest: dict[str, _Lie] = {}
-        self._told, self._exposed, self._went_first = Counter[str](), Counter[str](), Counter[str]()
         self._voted_out: dict[str, int] = {}  # the last round in which each was distrusted
         self._last_speaker = ""  # of a wish or a claim
         self._wished_in = -WISH_EVERY  # the round of the last
@@ -49,37 +39,30 @@ class Lies:
     def negotiated(self, event: Negotiation) -> None:
         kinds = dict(zip(event.bots, event.personalities, strict=True))
         self.tricksters |= {name for name, kind in kinds.items() if kind != Personality.HONEST}
-        first = event.options[event.chosen].first
-        if first is not None and event.roles[first] == Role.STORM:
-            self._went_first[event.bots[first]] += 1
         if not (debate := event.debate) or len(self._talk.living(event.bots)) < len(event.bots):
             return
-        for name in debate.lied:
-            self.note_lie(name, claimed_low=name in debate.false_claims and debate.claims[name] == Claim.LOW)
         if debate.lied:
             self._voice_lie(event, debate, (debate.false_claims or event.caught_lying or debate.lied)[0])
         else:
             self._voice_honest_wish(event, debate)
-        for name in event.caught_lying:
-            self._note_exposure(name)
         self._forgive(event, debate)
 
-    def note_lie(self, name: str, *, claimed_low: bool = False) -> None:
-        self._latest[name] = _Lie(self._beliefs.game.round, claimed_low=claimed_low)
-        self._told[name] += 1
+    def note_false_excuse(self, name: str) -> None:
+        """He has told a player that he is low."""
+        if not self.pretends_to_be_low(name):
+            self._record.lied(name, self._beliefs.game.round, claimed_low=True)
 
     def note_claim(self, name: str) -> None:
         """He is the one whom a bare "liar" means."""
         self._last_speaker = name
 
     def pretends_to_be_low(self, name: str) -> bool:
-        lie = self._latest.get(name)
+        lie = self._record.latest.get(name)
         return (
             lie is not None and lie.claimed_low and not lie.exposed and lie.round == self._beliefs.game.round
         )
 
     def claim_exposed(self, event: ClaimExposed) -> None:
-        self._note_exposure(event.bot)
         if (liar := self._talk.living([event.bot])) and (witnesses := self._talk.living(event.witnesses)):
             blanks: Blanks = {"bot": shown(event.bot), "health": self._beliefs.bots[liar[0]].health}
             line = Line("exposed_low" if event.claim == Claim.LOW else "exposed_flash", blanks)
@@ -88,16 +71,13 @@ class Lies:
             )
 
     def false_action(self, event: FalseAction) -> None:
-        self.note_lie(event.bot)
-        self._went_first -= Counter([event.bot])
         if witnesses := self._talk.living(event.witnesses):
-            self._note_exposure(event.bot)
             self._chat.say(Need.DRAMA, Said(witnesses[0], Line("hung_back", {"bot": shown(event.bot)})))
 
     def accuse(self, human: Player, name: str) -> None:
         """He is right if the bot has lied in this round or the last. No name means the last speaker."""
         talk, name = self._talk, name or self._last_speaker
-        bot, lie = talk.bot_named(name), self._latest.get(name)
+        bot, lie = talk.bot_named(name), self._record.latest.get(name)
         speakers = talk.nearest_first(human.slot)
         others = [slot for slot in speakers if not bot or slot != bot.slot]
         blanks = {"bot": shown(name), "player": shown(human.name)}
@@ -114,7 +94,9 @@ class Lies:
             lines = [Said(bot.slot, Line(own, blanks))] * (bot.slot in speakers)
             self._chat.answer(*lines, *[Said(slot, Line(mates, blanks)) for slot in others[:1]])
             if recent:
-                self._note_exposure(name)
+                self._record.found_out(name)
+                if name in self._voted_out:
+                    self._voted_out[name] = self._beliefs.game.round
                 talk.standing.blame(bot, grave=True)
                 talk.standing.credit(human)
             else:
@@ -123,14 +105,14 @@ class Lies:
     def summary(self) -> list[Line]:
         names = [bot.identity for bot in self._talk.standing.bots]
         lines = [
-            Line("summary_liar", {"bot": shown(name), "count": count, "caught": self._exposed[name]})
-            for name, count in self._told.most_common(MOST_NAMED)
+            Line("summary_liar", {"bot": shown(name), "count": count, "caught": self._record.exposed[name]})
+            for name, count in self._record.told.most_common(MOST_NAMED)
         ]
         if honest := sorted(
-            (name for name in names if not self._told[name]), key=lambda n: -self._went_first[n]
+            (name for name in names if not self._record.told[name]), key=lambda n: -self._record.went_first[n]
         ):
             lines.append(Line("summary_honest", {"bots": ", ".join(map(shown, honest[:4]))}))
-        for name, count in self._went_first.most_common(1):
+        for name, count in self._record.went_first.most_common(1):
             lines.append(Line("summary_first", {"bot": shown(name), "count": count}))
         return lines
 
@@ -188,8 +170,3 @@ class Lies:
             line = Said(mates[event.round % len(mates)], Line("forgiven", {"bot": shown(name)}))
             if event.round - since >= ROUNDS_IN_DISGRACE and self._chat.say(Need.DRAMA, line, fresh_for=8.0):
                 del self._voted_out[name]
-
-    def _note_exposure(self, name: str) -> None:
-        if (lie := self._latest.get(name)) and not lie.exposed:
-            lie.exposed = True
-            self._exposed[name] += 1

@@ -17,6 +17,7 @@ from cobot.mind.talk.conduct import Conduct
 from cobot.mind.talk.errands import Errands, Follow, HandOver
 from cobot.mind.talk.escort import BombEscort
 from cobot.mind.talk.language import Line
+from cobot.mind.talk.lie_record import LieRecord
 from cobot.mind.talk.lies import Lies
 from cobot.mind.talk.role_offers import RoleOffers
 from cobot.mind.talk.standing import shown
@@ -47,10 +48,12 @@ _MENU = ("menu_roger", "menu_storm", "menu_cover", "menu_negative", "menu_stop")
 class TeamTalk:
     """On each tick the mind calls `listen`, then `tasks` if it reviews its plan, and `speak` last."""
 
-    def __init__(self, setup: MindSetup, team: TeamContext, plan: Plan, offers: RoleOffers) -> None:
+    def __init__(
+        self, setup: MindSetup, team: TeamContext, plan: Plan, offers: RoleOffers, lies: LieRecord
+    ) -> None:
         talk = self._talk = TalkContext(setup, team, plan)
         self._beliefs, self._chat, self._offers = team.beliefs, talk.chat, offers
-        self._errands, self._lies = Errands(team), Lies(talk)
+        self._errands, self._lies = Errands(team), Lies(talk, lies)
         self._calls = Calls(talk, self._errands, self._lies)
         self._escort = BombEscort(talk, self._errands, self._calls.consent)
         self._announcements, self._conduct = Announcements(talk), Conduct(talk)
