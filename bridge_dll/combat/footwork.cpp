@@ -79,6 +79,16 @@ void Footwork::stand(const BotContext& context, V3 point, bool crouch, MoveComma
     if (crouch && crouch_check_.may_crouch(context, point)) command.buttons |= button::kDuck;
 }
 
+void Footwork::go_round(const BotContext& context, V3 point, MoveCommand& command) {
+    constexpr double kOneWay = 1.5;  // Seconds
+    if (command.committed) return;
+    const V3 aside = dodge(context, point), toward = (point - origin(context.bot)).level().unit();
+    next_side_ = std::max(next_side_, side_since_ + kOneWay);
+    const V3 heading = (aside + toward).unit();
+    command.move = is_drop(context.bot, heading * 48, 2 * kStepHeight) ? V3{} : heading * kRunSpeed;
+    command.buttons &= ~button::kDuck;
+}
+
 void Footwork::fight(const BotContext& context, const Engagement& fight, MoveCommand& command) {
     const Gun& held = fight.gun;
     if (command.committed) return;

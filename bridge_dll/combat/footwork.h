@@ -30,6 +30,9 @@ public:
     // Stops, and crouches if asked to and `point` would still show.
     void stand(const BotContext& context, V3 point, bool crouch, MoveCommand& command);
 
+    // Runs at an enemy and past his side, to get behind his shield.
+    void go_round(const BotContext& context, V3 point, MoveCommand& command);
+
 private:
     V3 dodge(const BotContext& context, V3 point);
 

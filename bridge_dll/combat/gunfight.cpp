@@ -140,6 +140,11 @@ V3 Gunfight::follow_enemy(const BotContext& context, V3 from) {
     aim_point_ = part == BodyPart::head ? enemy.origin + enemy.head : part_of(enemy.origin, enemy.ducking, part, from);
     aim_radius_ = part == BodyPart::head ? kHeadRadius : kEdgeRadius;
     if (part == BodyPart::chest) aim_radius_ = kChestRadius;
+    if (target() != 0) shield_.look(context, target());
+    if (const std::optional<V3> gap = shield_.offset()) {
+        aim_point_ = enemy.origin + *gap;
+        aim_radius_ = kHeadRadius;
+    }
     if (unsettled_ > 0) {
         const float wide =
             std::min(kWide, 0.2F * range_) * std::sqrt(unsettled_ / std::max(context.skill.settling, unsettled_));
@@ -204,6 +209,7 @@ std::optional<AimGoal> Gunfight::engage(const BotContext& context, const FightOr
         const bool pausing = !orders.ready || (!rested(context.now) && context.now < last_shot_ + held.rest - braking);
         footwork_.fight(context, {held, aim_point_, range_, orders.role, orders.ready, pausing, charging_, dodging_},
                         command);
+        if (shield_.covered()) footwork_.go_round(context, aim_point_, command);
     } else if (ordered_to_fire_ || (orders.role != Role::storm && orders.ready)) {
         footwork_.stand(context, aim_point_, covering_ && !ordered_to_fire_, command);
     }
@@ -237,7 +243,7 @@ int Gunfight::trigger(const BotContext& context, const VisibleEnemies& enemies, 
         if (range_ > kSlashRange || miss > 20) return 0;
         return range_ < kStabRange ? button::kAttack2 : button::kAttack;
     }
-    if (!free_to_fire(context)) return 0;
+    if (!free_to_fire(context) || (target() != 0 && shield_.covered())) return 0;
     if ((context.friendly_fire || ordered_to_fire_) && endangers_mate(context, view, aim_point_)) return 0;
     if (style_fires) return *style_fires ? button::kAttack : 0;
     if (!rested(context.now)) return 0;

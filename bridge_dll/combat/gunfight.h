@@ -5,6 +5,7 @@
 
 #include "combat/aim/hand.h"
 #include "combat/footwork.h"
+#include "combat/shield.h"
 #include "combat/target_choice.h"
 
 namespace cobot {
@@ -59,6 +60,7 @@ private:
 
     TargetChoice targets_;
     Footwork footwork_;
+    ShieldGap shield_;
     bool for_the_head_ = false, chest_shows_ = false;
     bool covering_ = false, ordered_to_fire_ = false, charging_ = false, dodging_ = true;
     V3 aim_point_;  // Where he last was, once he is out of sight

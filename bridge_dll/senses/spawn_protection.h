@@ -13,19 +13,34 @@ public:
     std::uint32_t among(std::uint32_t living) {
         const std::uint32_t spawned = living & ~std::exchange(living_, living);
         if (spawned != 0 && game::state.mode.respawning) {
-            for_slots(spawned, [&](int slot) { until(slot) = engine::now + grace_seconds(); });
+            for_slots(spawned, [&](int slot) {
+                spawn_of(slot) = {engine::now + grace_seconds(), origin(engine::edict(slot))};
+            });
         }
         std::uint32_t found = 0;
         for_slots(living, [&](int slot) {
-            if (engine::now < until(slot) || immune(engine::edict(slot)->v)) found |= bit(slot);
+            if (fresh(slot) || immune(engine::edict(slot)->v)) found |= bit(slot);
         });
         return found;
     }
 
-    void on_shot(int slot) { until(slot) = 0; }
+    void on_shot(int slot) { spawn_of(slot) = {}; }
 
 private:
-    double& until(int slot) { return until_[static_cast<std::size_t>(slot)]; }
+    struct Spawn {
+        double grace_ends = game::kNever;
+        V3 place;
+    };
+    Spawn& spawn_of(int slot) { return spawns_[static_cast<std::size_t>(slot)]; }
+
+    // One who is slow to get away has a little longer.
+    bool fresh(int slot) {
+        constexpr double kLonger = 3;  // Seconds
+        constexpr float kAway = 500;
+        const Spawn& spawn = spawn_of(slot);
+        return engine::now < spawn.grace_ends || (engine::now < spawn.grace_ends + kLonger &&
+                                                  (origin(engine::edict(slot)) - spawn.place).length() < kAway);
+    }
 
     // Long enough for a person to get his bearings, and for the game's protection where nothing shows it.
     double grace_seconds() {
@@ -43,7 +58,7 @@ private:
 
     engine::Cvar immunity_{"mp_respawn_immunitytime"}, effects_{"mp_respawn_immunity_effects", 1};
     std::uint32_t living_ = 0;
-    std::array<double, engine::kMaxSlots + 1> until_{};
+    std::array<Spawn, engine::kMaxSlots + 1> spawns_{};
 };
 
 }  // namespace cobot

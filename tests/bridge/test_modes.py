@@ -99,7 +99,7 @@ def test_one_who_has_just_respawned_is_spared_until_he_fires(start, brain, fires
     engine.run(0.1)
     engine.do(f"event ak47 {ENEMY} 0 0 0 0" if fires else "")
     assert fired(engine.run(1.8)) == fires
-    assert fired(engine.run(1.5))
+    assert fired(engine.run(4.5))
 
 
 def test_the_oldest_dropped_guns_go_before_the_engine_runs_out_of_entities(start, brain):

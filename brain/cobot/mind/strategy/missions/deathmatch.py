@@ -95,13 +95,14 @@ class Deathmatch(Hunt):
             now - since > RETHINK_SECONDS * (1 if context.threat.recent() else 2)
             or context.way(bot.slot, goal) < SEARCHED
         ):
-            stalled = bot.stalled > STALLED_SECONDS
-            goal = self._anywhere(bot.slot) if stalled else self._likeliest(bot.slot, self._open)
+            # Those who spawn together in a free-for-all would all go one way, and fight it out at the door.
+            scatter = bot.slot not in self._goals and self.beliefs.game.free_for_all
+            astray = scatter or bot.stalled > STALLED_SECONDS
+            goal = self._anywhere(bot.slot) if astray else self._likeliest(bot.slot, self._open)
             self._goals[bot.slot] = goal, now
         return Intention(Activity.ROAM, Priority.DUTY, context.node(goal), Pace.RUN, detours=self._detours)
 
     def _anywhere(self, slot: int) -> int:
         here = self.beliefs.spot[slot]
-        return int(
-            self.context.rng.choice(np.flatnonzero(self.context.navigator.distances_from(here) < np.inf))
-        )
+        spots = np.flatnonzero(self._open & (self.context.navigator.distances_from(here) < np.inf))
+        return int(self.context.rng.choice(spots)) if len(spots) else here
