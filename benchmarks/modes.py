@@ -32,11 +32,12 @@ class Meter:
     """Watches our bots' ticks."""
 
     def __init__(self) -> None:
-        self.samples = self.still = self.fresh_kills = 0
+        self.samples = self.still = self.fresh_kills = self.own_kills = 0
         self.longest_still = 0.0
         self.faults: list[str] = []
         self._last = Tick()
         self._places: dict[int, tuple[Vec, Vec, float]] = {}  # by slot: where it is, and has been since when
+        self._ours: set[int] = set()
         self._spawned: dict[int, float] = {}
 
     def observe(self, tick: Tick) -> None:
@@ -50,8 +51,10 @@ class Meter:
             self.samples += 1
             self.still += dist(body.pos, before) < STILL_SPEED * elapsed
             self.longest_still = max(self.longest_still, tick.time - since)
+        self._ours |= places.keys()
         for event in tick.events:
-            if event.kind == EventKind.KILL and event.actor in places:
+            if event.kind == EventKind.KILL and event.actor in self._ours:
+                self.own_kills += event.target in self._ours
                 self.fresh_kills += event.time < self._spawned.get(event.target, 0.0) + FRESH_SECONDS
         back = tick.alive & ~self._last.alive
         self._spawned |= {slot: tick.time for slot in range(1, 33) if back >> slot - 1 & 1}
@@ -74,7 +77,7 @@ def play(spec: MatchSpec, minutes: float) -> dict[str, object]:
         return {
             "kills": sum(player.kills for player in ours),
             "deaths": sum(player.deaths for player in ours),
-            "their_kills": sum(player.kills for player in board.players.values() if player not in ours),
+            "kills_among_ours": meter.own_kills,
             "rounds": [each.outcome for each in board.rounds],
             "still_share": round(meter.still / meter.samples, 3),
             "longest_still_s": round(meter.longest_still, 1),

@@ -7,7 +7,6 @@
 #include "senses/hearing.h"
 #include "senses/objects.h"
 #include "senses/shot_counter.h"
-#include "senses/spawn_protection.h"
 
 namespace cobot {
 namespace {
@@ -35,7 +34,6 @@ struct Bodies::Impl {
     ShotCounter shot_counter;
     TruthObserver truth_observer;
     bool duelling = false;
-    SpawnProtection protection;
     BySlot<std::vector<wire::Sighting>> sightings;  // Since the last tick, by sharers(), in the order of enemies' slots
     std::array<double, 3> last_contact{};           // By team
     double next_search = 0;
@@ -59,7 +57,7 @@ struct Bodies::Impl {
             shot_counter.note_health(slot);
             if (game::player(slot).kind == wire::PlayerKind::human) shared.humans |= bit(slot);
         }
-        shared.spared = protection.among(shared.everyone());
+        shared.protection.update(shared.everyone());
     }
 
     void count_shot(int slot) {
@@ -158,7 +156,6 @@ void Bodies::on_event(const edict_t* source, std::string_view name, const float*
         if (second_int == 1 && origin != nullptr) impl_->shared.smoke.pop(V3(origin), engine::now);
     } else if (const int slot = engine::slot_of(source); slot != 0) {
         impl_->count_shot(slot);
-        impl_->protection.on_shot(slot);
         if (impl_->ours == 0) return;
         impl_->hearing.on_shot(source, name, first_bool, second_bool);
         if ((impl_->ours & bit(slot)) != 0) impl_->bot(slot).on_shot();

@@ -12,6 +12,7 @@
 #include "combat/grenade_fight.h"
 #include "combat/scope.h"
 #include "movement/route_follower.h"
+#include "senses/spawn_protection.h"
 
 namespace cobot {
 
@@ -22,7 +23,7 @@ struct FrameState {
     std::vector<const edict_t*> flashbangs;
     std::array<std::uint32_t, 3> living{};  // By team, dummies left out
     std::uint32_t ours = 0, humans = 0;     // Our bots, and the living humans
-    std::uint32_t spared = 0;               // Those under spawn protection
+    SpawnProtection protection;
     wire::Truth truth;
 
     std::uint32_t of(wire::Team team) const { return living[static_cast<std::size_t>(team)]; }

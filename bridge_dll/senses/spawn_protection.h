@@ -1,4 +1,4 @@
-// Whom the bots leave alone: players who cannot be hurt, and those who have only just respawned and not yet fired.
+// Whom a bot leaves alone: players who cannot be hurt, and those who have only just respawned and are no threat yet.
 #pragma once
 
 #include <utility>
@@ -9,40 +9,61 @@ namespace cobot {
 
 class SpawnProtection {
 public:
-    // Gives those of the `living` who are protected. Call it often: it is how a respawn is noticed.
-    std::uint32_t among(std::uint32_t living) {
+    // Call it often: it is how a respawn is noticed.
+    void update(std::uint32_t living) {
         const std::uint32_t spawned = living & ~std::exchange(living_, living);
-        if (spawned != 0 && game::state.mode.respawning) {
-            for_slots(spawned, [&](int slot) {
-                spawn_of(slot) = {engine::now + grace_seconds(), origin(engine::edict(slot))};
-            });
-        }
-        std::uint32_t found = 0;
-        for_slots(living, [&](int slot) {
-            if (fresh(slot) || immune(engine::edict(slot)->v)) found |= bit(slot);
+        for_slots(game::state.mode.respawning ? spawned : 0, [&](int slot) {
+            spawns_[static_cast<std::size_t>(slot)] = {engine::now, engine::now + grace_seconds(),
+                                                       origin(engine::edict(slot))};
         });
-        return found;
+        immune_ = 0;
+        for_slots(living, [&](int slot) { immune_ |= immune(engine::edict(slot)->v) ? bit(slot) : 0; });
     }
 
-    void on_shot(int slot) { spawn_of(slot) = {}; }
+    std::uint32_t spared_by(int bot) const {
+        std::uint32_t spared = immune_;
+        for_slots(game::state.mode.respawning ? living_ : 0, [&](int slot) {
+            if (getting_his_bearings(slot, bot) || in_truce(slot, bot)) spared |= bit(slot);
+        });
+        return spared;
+    }
 
 private:
     struct Spawn {
-        double grace_ends = game::kNever;
+        double time = game::kNever, grace_ends = game::kNever;
         V3 place;
     };
-    Spawn& spawn_of(int slot) { return spawns_[static_cast<std::size_t>(slot)]; }
+    const Spawn& spawn_of(int slot) const { return spawns_[static_cast<std::size_t>(slot)]; }
+
+    static bool aims_at(int slot, int bot) {
+        constexpr float kOnHim = 12;  // Degrees
+        const edict_t* player = engine::edict(slot);
+        const float bearing = Angles::along(origin(engine::edict(bot)) - origin(player)).yaw;
+        return std::abs(wrapped(bearing - player->v.v_angle[1])) < kOnHim;
+    }
 
     // One who is slow to get away has a little longer.
-    bool fresh(int slot) {
+    bool getting_his_bearings(int slot, int bot) const {
         constexpr double kLonger = 3;  // Seconds
         constexpr float kAway = 500;
         const Spawn& spawn = spawn_of(slot);
-        return engine::now < spawn.grace_ends || (engine::now < spawn.grace_ends + kLonger &&
-                                                  (origin(engine::edict(slot)) - spawn.place).length() < kAway);
+        if (engine::now > spawn.grace_ends + kLonger || game::player(slot).fired_at > spawn.time) return false;
+        const bool near = (origin(engine::edict(slot)) - spawn.place).length() < kAway;
+        return (near || engine::now < spawn.grace_ends) && !aims_at(slot, bot);
     }
 
-    // Long enough for a person to get his bearings, and for the game's protection where nothing shows it.
+    // In a free-for-all, those who spawn together would kill each other there for ever. So a bot lets the others get
+    // away, unless one fires at it.
+    bool in_truce(int slot, int bot) const {
+        constexpr double kTruceSeconds = 8, kJustNow = 1.5;
+        constexpr float kTogether = 800;
+        const Spawn &his = spawn_of(slot), &own = spawn_of(bot);
+        if (!game::state.mode.free_for_all || engine::now > std::max(his.time, own.time) + kTruceSeconds) return false;
+        const bool attacks = engine::now < game::player(slot).fired_at + kJustNow && aims_at(slot, bot);
+        return (his.place - own.place).length() < kTogether && !attacks;
+    }
+
+    // Long enough for a person to see where he is, and for the game's protection where nothing shows it.
     double grace_seconds() {
         constexpr float kLeast = 2;
         return std::max(kLeast, effects_.value() == 0 ? immunity_.value() : 0);
@@ -57,7 +78,7 @@ private:
     }
 
     engine::Cvar immunity_{"mp_respawn_immunitytime"}, effects_{"mp_respawn_immunity_effects", 1};
-    std::uint32_t living_ = 0;
+    std::uint32_t living_ = 0, immune_ = 0;
     std::array<Spawn, engine::kMaxSlots + 1> spawns_{};
 };
 

@@ -90,15 +90,15 @@ def test_no_shot_goes_at_a_protected_player(start, brain, protect, unprotect):
     assert fired(engine.run(1.5))
 
 
-@pytest.mark.parametrize("fires", [False, True])
-def test_one_who_has_just_respawned_is_spared_until_he_fires(start, brain, fires):
+@pytest.mark.parametrize("threat", ["", f"event ak47 {ENEMY} 0 0 0 0", f"place {ENEMY} 400 0 180"])
+def test_one_who_has_just_respawned_is_spared_until_he_fires_or_takes_aim(start, brain, threat):
     engine = face_off(start, respawning="on")
     engine.do(f"slay {ENEMY}")
     engine.run(0.2)
-    engine.do(f"revive {ENEMY}", f"place {BOT} 0 0 0", f"place {ENEMY} 400 0 180")
+    engine.do(f"revive {ENEMY}", f"place {BOT} 0 0 0", f"place {ENEMY} 400 0 90")
     engine.run(0.1)
-    engine.do(f"event ak47 {ENEMY} 0 0 0 0" if fires else "")
-    assert fired(engine.run(1.8)) == fires
+    engine.do(threat)
+    assert fired(engine.run(1.8)) == bool(threat)
     assert fired(engine.run(4.5))
 
 
