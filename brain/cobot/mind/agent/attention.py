@@ -79,6 +79,9 @@ def choose_angle(context: TeamContext, body: Body, heading_for: Vec | None, clai
         return Angle((*source[:2], source[2] + HEAD_HEIGHT), 1.0)
 
     weight, behind = threat_loops.entrances(threat.mass, visible, *threat.ways_in)
+    if heading_for is not None and beliefs.game.free_for_all:
+        # Someone is always behind it here, and a bot that keeps looking back runs into those ahead.
+        weight *= (atlas.spot_pos[:, :2] - (x, y)) @ np.subtract(heading_for, body.pos)[:2] > 0
     chosen, danger = threat_loops.best_angle(
         weight, atlas.spot_pos, x, y, body.yaw, INERTIA, claimed, SHARED_ANGLE
     )
