@@ -362,7 +362,7 @@ std::uint32_t Bot::act(FrameState& frame) {
         return 0;
     }
 
-    const std::uint32_t opponents = frame.enemies(slot_) & ~frame.protection.spared_by(slot_);
+    const std::uint32_t opponents = frame.enemies(slot_) & ~frame.protection.spared_by(slot_, life_.gunfight.target());
     life_.enemies.keep_only(opponents);
     SightCheck how = now >= next_survey_ ? SightCheck::survey : SightCheck::quick;
     if (how == SightCheck::survey)

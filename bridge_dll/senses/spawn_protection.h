@@ -20,10 +20,11 @@ public:
         for_slots(living, [&](int slot) { immune_ |= immune(engine::edict(slot)->v) ? bit(slot) : 0; });
     }
 
-    std::uint32_t spared_by(int bot) const {
+    // A fight with `target` goes on, unless he cannot be hurt.
+    std::uint32_t spared_by(int bot, int target) const {
         std::uint32_t spared = immune_;
         for_slots(game::state.mode.respawning ? living_ : 0, [&](int slot) {
-            if (getting_his_bearings(slot, bot) || in_truce(slot, bot)) spared |= bit(slot);
+            if (slot != target && (getting_his_bearings(slot, bot) || in_truce(slot, bot))) spared |= bit(slot);
         });
         return spared;
     }
