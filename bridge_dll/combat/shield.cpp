@@ -5,8 +5,15 @@
 namespace cobot {
 namespace {
 
-constexpr int kShieldHitGroup = 8;
 constexpr double kLookEvery = 0.25;  // Seconds
+
+// The game's factor on a bullet's damage.
+float harm_of(int hit_group) {
+    constexpr int kHead = 1, kLeftLeg = 6, kShield = 8;
+    if (hit_group == kShield) return 0;
+    if (hit_group == kHead) return 4;
+    return hit_group >= kLeftLeg ? 0.75F : 1;
+}
 
 bool has_shield(const edict_t* player) {
     return player->v.gamestate == 0 &&
@@ -23,22 +30,33 @@ void ShieldGap::look(const BotContext& context, int enemy) {
     covered_ = has_shield(him);
     if (!covered_) return;
 
+    // Shots scatter, so the best mark is the one round which they would do the most harm.
+    constexpr int kColumns = 5, kRows = 9;
     const V3 from = eye(context.bot), across = (origin(him) - from).level().unit().right();
-    const auto open = [&](V3 point) {
-        const V3 beyond = point + (point - from).unit() * 32;
-        const TraceResult shot = trace_line(from, beyond, trace::kEverything, context.bot);
-        return shot.pHit == him && shot.iHitgroup != kShieldHitGroup;
+    const V3 top = animated_head(him), step = (feet(him).raised(4) - top) * (1.0F / (kRows - 1));
+    const auto point = [&](int row, int column) {
+        return top + step * static_cast<float>(row) + across * (6 * static_cast<float>(column - kColumns / 2));
     };
-    const auto take_if_open = [&](V3 point) {
-        if (!covered_ || !open(point)) return;
-        offset_ = point - origin(him);
-        covered_ = false;
-    };
-    take_if_open(animated_head(him));
-    const V3 chest = part_of(him, BodyPart::chest, from);
-    for (const V3 level : {chest, chest.raised(10), feet(him).raised(16), feet(him).raised(5)}) {
-        for (const float aside : {0.0F, -7.0F, 7.0F, -13.0F, 13.0F}) take_if_open(level + across * aside);
+    std::array<std::array<float, kColumns + 2>, kRows + 2> harm{};  // With an empty border
+    for (int row = 0; row < kRows; ++row) {
+        for (int column = 0; column < kColumns; ++column) {
+            const V3 at = point(row, column);
+            const TraceResult shot = trace_line(from, at + (at - from).unit() * 32, trace::kEverything, context.bot);
+            harm[row + 1][column + 1] = shot.pHit == him ? harm_of(shot.iHitgroup) : 0;
+        }
     }
+    float most = 0;
+    for (int row = 1; row <= kRows; ++row) {
+        for (int column = 1; column <= kColumns; ++column) {
+            const float around =
+                harm[row - 1][column] + harm[row + 1][column] + harm[row][column - 1] + harm[row][column + 1];
+            const float worth = harm[row][column] > 0 ? harm[row][column] + around : 0;
+            if (worth <= most) continue;
+            most = worth;
+            offset_ = point(row - 1, column - 1) - origin(him);
+        }
+    }
+    covered_ = !offset_;
 }
 
 }  // namespace cobot
