@@ -4,6 +4,7 @@ import json
 import shutil
 from functools import cache
 from math import dist
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -17,6 +18,8 @@ from cobot.wire.codec import encode
 from cobot.wire.messages import Item, Order, Orders, State, Team, UseKind
 from cobot.wire.recording import Kind, Recorder, Recording, release
 from cobot.world.atlas import Atlas, Goal
+
+WITH_A_DEFUSE = Path(__file__).parents[1] / "released" / "0.2.0" / "bomb.cobot"
 
 
 @cache
@@ -128,7 +131,7 @@ def test_the_carrier_heads_for_a_site_and_plants_there():
 def test_one_bot_defuses_while_the_others_cover_it():
     defusers = [
         sum(bool(order.use) and order.use.kind == UseKind.HOLD for _, order, _ in bots)
-        for path in bundled()
+        for path in (*bundled(), WITH_A_DEFUSE)
         for tick, bots in standing_orders(path, Team.CT)
         if tick.game.bomb_planted and len(bots) > 1
     ]
