@@ -5,20 +5,21 @@ import pytest
 from cobot.mind.events import BUY, ClaimExposed, FalseAction, Negotiation
 from cobot.mind.habits import habits_of
 from cobot.mind.talk.narration import tell_exposure, tell_negotiation
-from cobot.wire.messages import Item, Phase, Role, State, Team
+from cobot.wire.messages import Item, Phase, Player, PlayerKind, Role, State, Team
 from made_up_plays import tables
 from mind.scene import Scene, bot, carrying
 
 
-def attackers(personality, **social):
+def attackers(personality, *, hurt=True, absent=(), **social):
     """Bot 1 leads the file, and his mates have their backs to him. Bot 3 has been hurt."""
     bots = [
         bot(1, 400, 1024, armor=100),
         bot(2, 200, 1024, armor=100, yaw=180.0),
-        bot(3, 60, 1024, armor=100, yaw=180.0, health=70),
+        bot(3, 60, 1024, armor=100, yaw=180.0, health=70 if hurt else 100),
     ]
     social = {"cast": [personality], "tricksters": 0, "explore": 0, "plays": tables()} | social
     scene = Scene(Team.T, bots, social=social, tactics={"plays": ["group"]})
+    scene.players += [Player(slot, slot, "Sam", "STEAM_0:1:1", PlayerKind.HUMAN, Team.T) for slot in absent]
     scene.tick()
     return scene
 
@@ -43,6 +44,11 @@ def test_a_bot_who_said_that_he_is_low_is_exposed_when_a_mate_looks_at_him():
     (exposed,) = events(scene, ClaimExposed)
     assert tell_exposure(exposed) == 'Bot 2 sees that Bot 1 lied when he said "I\'m low".'
     assert trust_in_first(scene, "Bot 2") < 0.5 < trust_in_first(scene, "Bot 3")
+
+
+def test_nobody_claims_to_be_low_before_a_fight_though_a_mate_has_yet_to_spawn():
+    (talk,) = events(attackers("probing", hurt=False, absent=[4], false_claims=1), Negotiation)
+    assert talk.debate.false_claims == []
 
 
 def test_a_claim_to_be_low_cannot_be_disproved_once_he_is():

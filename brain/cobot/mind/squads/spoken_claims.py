@@ -28,10 +28,7 @@ def true_claims(
 def unverifiable(context: TeamContext, slots: list[int], plays: Sequence[Play]) -> Unverifiable:
     """Nobody is believed to be low before the team has met the enemy, or while a mate is looking at him."""
     beliefs = context.beliefs
-    team = sum(player.team == beliefs.team for player in beliefs.players.values())
-    fought = (
-        beliefs.contacts or len(beliefs.spot) < team or any(b.health < 100 for b in beliefs.bots.values())
-    )
+    fought = context.threat.located or any(bot.health < 100 for bot in beliefs.bots.values())
 
     def watched(slot: int) -> bool:
         return any(context.in_view(beliefs.bots[mate], beliefs.spot[slot]) for mate in slots if mate != slot)
