@@ -21,6 +21,7 @@ from cobot.lab.matches import game
 from cobot.lab.matches.contestants import Cobot
 from cobot.lab.matches.match import MatchSpec, play_match
 from cobot.lab.matches.stuck_time import StuckMeter
+from cobot.mind.events import Note
 from cobot.service.maps.atlas_cache import AtlasCache
 from cobot.wire.messages import Team, Tick
 from cobot.world.bake.atlas_builder import bake
@@ -50,7 +51,8 @@ def play(folder: Folder, maps: list[str], rounds: int = 3, seed: int = 0) -> Non
         )
         result = play_match(spec, observer=ticks.append)
         meters = {team: StuckMeter(team) for team in SIDES}
-        for happening in sorted([*ticks, *result.journal], key=lambda each: each.time):
+        happenings: list[Tick | Note] = [*ticks, *result.journal]
+        for happening in sorted(happenings, key=lambda each: each.time):
             if isinstance(happening, Tick):
                 for meter in meters.values():
                     meter.observe(happening)

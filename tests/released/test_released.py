@@ -122,7 +122,7 @@ def test_a_recording_replays_with_the_trust_that_its_human_had(files):
     recording = cobot.Recording(files / "game.cobot")
     with daemon_for(recording) as daemon:
         told = [notice.text for _, orders, _ in exchanges(recording, daemon) for notice in orders.notices]
-    assert any("12%  Moss" in text for text in told)
+    assert any("Moss 12%" in text for text in told)
 
 
 @pytest.mark.parametrize("release", ["0.2.0"])

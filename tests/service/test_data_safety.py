@@ -248,7 +248,7 @@ def test_a_recording_holds_no_salt_and_only_the_trust_in_those_who_played(path, 
     secrets = [society.salt, *(society.human_key(player).encode() for player in (PRESENT, ABSENT))]
     assert not any(secret in content for secret in secrets)
     assert [record for human in recording.trust_records() for record in human.by_bot.values()] == known
-    assert ("12%  Moss" in told) == bool(known)
+    assert ("Moss 12%" in told) == bool(known)
     replayed = replay(file)
     assert (replayed.compared, replayed.mismatches) == (True, 0)
 
