@@ -63,6 +63,13 @@ def test_both_loading_modes_play_a_round(spec, standalone):
     assert result.rounds == [(Team.T, "Target_Bombed")]
 
 
+def test_a_match_ends_on_the_bridges_goodbye_and_not_by_waiting(spec, caplog):
+    caplog.set_level("INFO", "cobot")
+    play_match(replace(spec, rounds=1))
+    (left,) = [line for line in caplog.messages if "server left" in line]
+    assert "goodbye" in left
+
+
 def test_a_bridge_built_against_the_sdk_plays_a_round(spec):
     if not os.environ.get("HLSDK_DIR"):
         pytest.skip("needs the Half-Life SDK: set HLSDK_DIR")

@@ -284,7 +284,7 @@ def _play_rounds(server: Server, board: Scoreboard, spec: MatchSpec, progress: C
 
 def _receive_last_tick(server: Server, daemon: Daemon) -> None:
     """The last tick may still be on its way, so we end the map and poll until the bridge's Goodbye."""
-    server.send("killserver")
+    server.send("shutdownserver")
     server.advance(0.05)
     deadline = time.monotonic() + GOODBYE_SECONDS
     while daemon.servers and time.monotonic() < deadline:
