@@ -20,6 +20,7 @@ from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, EventKind, Notice, Order, PlayerKind, Role, Team, TeamView, Tick
 
 PLAN_SECONDS = 0.39  # between reviews of the plan when nothing has happened
+QUIET_TICK_SECONDS = 0.29  # between the ticks that it thinks on, while nothing is happening
 SEARCHES_PER_TICK = 2  # Route searches cost the most in a tick, so further ones wait for the next.
 
 
@@ -41,7 +42,7 @@ class TeamMind:
         self._entries = Entries(self.context, self._squads)
         self._tasks: Tasks = {}
         self._planned = False
-        self._next_review = 0.0
+        self._next_review = self._next_thought = 0.0
 
     @property
     def agents(self) -> dict[int, Agent]:
@@ -51,6 +52,8 @@ class TeamMind:
     def think(self, tick: Tick, view: TeamView) -> tuple[list[Order], list[Notice]]:
         """`tick` holds only what all players know, and `view` what this team senses."""
         beliefs = self.context.beliefs
+        if tick.time < self._next_thought and beliefs.nothing_new_in(tick, view):
+            return [], []
         beliefs.revise(tick, view)
         if tick.players is not None:
             self._look_for_humans()
@@ -67,7 +70,15 @@ class TeamMind:
             self._hand_out_tasks()
         orders = self._writer.write(partial(self._assign, role_orders), SEARCHES_PER_TICK, tick.seq)
         self._squads.note_orders(orders)
+        self._next_thought = tick.time + QUIET_TICK_SECONDS * (not self._needs_every_tick())
         return orders, self._talk.speak(orders, lambda slot: self.agents[slot].repeat()) if self._talk else []
+
+    def _needs_every_tick(self) -> bool:
+        context = self.context
+        if self.overrule or self._talk or self._entries.under_way or not context.searches_left:
+            return True
+        handling = any(agent.intention.use or agent.intention.escort for agent in self.agents.values())
+        return handling or bool(context.beliefs.bots and not context.threat.quiet)
 
     def _look_for_humans(self) -> None:
         settings, players = self._setup.settings, self.context.beliefs.players.values()

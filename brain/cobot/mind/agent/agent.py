@@ -21,6 +21,8 @@ from cobot.world.rules import STEP_RANGE
 
 REVIEW_SECONDS = 0.95  # between reviews of its intention when nothing has happened
 GLANCE_SECONDS = 0.29  # between choices of where to look
+IDLE_GLANCE_SECONDS = 0.89  # the same while it stands with no sign of the enemy, or nobody can be near
+NOBODY_NEAR = 0.01  # enemies expected to show soon
 SAME_VIEW = 400.0  # from a mate, within which the two share out the angles
 ALERT = 0.1  # enemies expected to show soon, from which a bot no longer glances about
 HAMPERED = State.RELOADING | State.BLIND
@@ -67,7 +69,7 @@ class Agent:
         path = (
             None if self.route.still_serves(body, self.intention) else self.route.plan(body, self.intention)
         )
-        if beliefs.news or beliefs.now >= self._next_glance:
+        if beliefs.news or path or beliefs.now >= self._next_glance:
             self._look_about(body, others)
 
         intention, sent = self.intention, self._sent
@@ -129,8 +131,8 @@ class Agent:
     def _look_about(self, body: Body, others: list["Agent"]) -> None:
         context = self._context
         beliefs = context.beliefs
-        self._next_glance = beliefs.now + GLANCE_SECONDS
         if beliefs.game.phase != Phase.LIVE or not beliefs.enemies:
+            self._next_glance = beliefs.now + IDLE_GLANCE_SECONDS
             self.angle, self._stealthy, self._fire_at = NO_ANGLE, False, None
             self._group = ALONE
             return
@@ -144,6 +146,8 @@ class Agent:
         ]
         claimed = np.array(points) if points else NO_POINTS
         self.angle = choose_angle(context, body, heading, claimed)
+        idle = self.angle.danger < NOBODY_NEAR or (heading is None and context.threat.quiet)
+        self._next_glance = beliefs.now + (IDLE_GLANCE_SECONDS if idle else GLANCE_SECONDS)
         # One who is on his way to help would lose more by stopping than he could gain by a blind burst.
         free = heading is None and not self.intention.use
         self._fire_at = wallbang_point(context, body) if free else None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cobot.mind.perception import threat_loops
+from cobot.mind.perception.openings import OPENING, best_opening
 from cobot.mind.team_context import TeamContext
 from cobot.wire.messages import Body, Team, Vec
 from cobot.world.compiled import Array
@@ -14,10 +14,8 @@ HEAD_HEIGHT = 57.0
 CHEST_HEIGHT = 36.0
 WALLBANG_SECONDS = 1.2
 WALLBANG_RANGE = 1000.0
-SHARED_ANGLE = 0.65  # the worth of watching an angle that one mate already does
 RETURN_FIRE_RANGE = 600.0  # Farther off, the sound of a shot says too little of where it was fired.
-LOOK_AHEAD = 90.0  # units a bot covers before an order moves its aim
-INERTIA = 0.3  # how much it favours the way it already faces
+LOOK_AHEAD = 150.0  # units a bot covers before an order moves its aim
 WORTH_WATCHING = 0.002  # expected enemies, below which it just looks where it goes
 
 
@@ -59,17 +57,17 @@ def choose_angle(context: TeamContext, body: Body, heading_for: Vec | None, clai
     """`claimed` has a row for each point that a team-mate close by already watches."""
     beliefs, atlas, threat = context.beliefs, context.atlas, context.threat
     x, y, z = body.pos
-    spot = beliefs.spot[body.slot]
-    visible = atlas.sees[spot]
+    spot = ahead = beliefs.spot[body.slot]
     if heading_for is not None:
         share = min(LOOK_AHEAD / (dist(body.pos, heading_for) + 1), 1.0)
         x, y = x + (heading_for[0] - x) * share, y + (heading_for[1] - y) * share
-        visible = visible | atlas.sees[context.navigator.spot_at((x, y, z + (heading_for[2] - z) * share))]
+        ahead = context.navigator.spot_at((x, y, z + (heading_for[2] - z) * share))
 
     in_line = [
         contact
         for contact in beliefs.contacts.values()
-        if beliefs.now - contact.time < 0.7 and visible[contact.spot]
+        if beliefs.now - contact.time < 0.7
+        and (atlas.sees[spot, contact.spot] or atlas.sees[ahead, contact.spot])
     ]
     if in_line:
         east, north, up = min(in_line, key=lambda contact: dist(contact.pos, body.pos)).pos
@@ -78,15 +76,10 @@ def choose_angle(context: TeamContext, body: Body, heading_for: Vec | None, clai
     if source := threat.gunfire.source_near(body.pos):
         return Angle((*source[:2], source[2] + HEAD_HEIGHT), 1.0)
 
-    weight, behind = threat_loops.entrances(threat.mass, visible, *threat.ways_in)
+    ways = threat.openings.ways_into_view(min(spot, ahead), max(spot, ahead))
     if heading_for is not None and beliefs.game.free_for_all:
         # Someone is always behind it here, and a bot that keeps looking back runs into those ahead.
-        weight *= (atlas.spot_pos[:, :2] - (x, y)) @ np.subtract(heading_for, body.pos)[:2] > 0
-    chosen, danger = threat_loops.best_angle(
-        weight, atlas.spot_pos, x, y, body.yaw, INERTIA, claimed, SHARED_ANGLE
-    )
-    if chosen < 0 or danger < WORTH_WATCHING:
-        return Angle(None, danger)
-    # He shows at the corner, which lies between the last hidden spot and the first visible one.
-    east, north, up = ((atlas.spot_pos[chosen] + atlas.spot_pos[behind[chosen]]) / np.float32(2)).tolist()
-    return Angle((east, north, up + HEAD_HEIGHT), danger)
+        offsets = atlas.spot_pos[ways[:, OPENING], :2] - (x, y)
+        ways = ways[offsets @ np.subtract(heading_for, body.pos)[:2] > 0]
+    east, north, up, danger = best_opening(ways, threat.mass, atlas.spot_pos, x, y, body.yaw, claimed)
+    return Angle((east, north, up + HEAD_HEIGHT) if danger >= WORTH_WATCHING else None, danger)

@@ -90,6 +90,17 @@ class Beliefs:
         """Whether `game.time_left` is the time there is to do the job."""
         return self.game.phase == Phase.LIVE
 
+    def nothing_new_in(self, tick: Tick, view: TeamView) -> bool:
+        """Whether a tick says only where the team and the hostages have got to."""
+        if tick.events or view.events or view.sightings or view.sounds or tick.players is not None:
+            return False
+        same = (tick.alive, tick.game.round, tick.game.phase) == (
+            self._alive,
+            self.game.round,
+            self.game.phase,
+        )
+        return same and all(thing.kind == ThingKind.HOSTAGE for thing in view.things)
+
     def revise(self, tick: Tick, view: TeamView) -> None:
         before, self.game, self.now = self.game, tick.game, tick.time
         self._ticks += 1

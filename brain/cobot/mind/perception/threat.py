@@ -10,6 +10,7 @@ import numpy as np
 from cobot.mind.perception import threat_loops
 from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.perception.gunfire import Gunfire
+from cobot.mind.perception.openings import openings_of
 from cobot.wire.messages import MAX_PLAYERS, EventKind, Item, Phase, Sound, SoundKind, State, Vec
 from cobot.world.atlas import Atlas
 from cobot.world.compiled import Array
@@ -20,6 +21,7 @@ STEP_SECONDS = 0.29
 SPREAD_RATE = 0.7  # of a spot per step, which is about running speed
 OVERLOOKED = 0.05  # the chance that an enemy in a watched spot is not seen
 LOCATED_SECONDS = 6.0  # for which a sighting or a sound says roughly where he is
+QUIET_SECONDS = 2.0
 HABIT_MEMORY = 0.75  # the share of past rounds' sightings kept each round
 HABIT_WEIGHT = 4.0  # how much likelier an enemy is where one was seen last round
 GUARDING = 4.0  # how much likelier a guard is at his post than elsewhere
@@ -30,8 +32,7 @@ PLAYER_SOUNDS = (SoundKind.STEP, SoundKind.SHOT, SoundKind.HANDLING, SoundKind.P
 class Threat:
     def __init__(self, atlas: Atlas, navigator: Navigator, beliefs: Beliefs) -> None:
         self._atlas, self._navigator, self._beliefs = atlas, navigator, beliefs
-        inward = atlas.spot_graph.T.tocsr()
-        self.ways_in = (inward.indptr.astype(np.int32), inward.indices.astype(np.int32))
+        self.openings = openings_of(atlas)
         spots = len(atlas.spot_node)
         self.gunfire = Gunfire(beliefs)
         self.mass = np.zeros(spots, np.float32)  # the expected number of enemies at each spot
@@ -46,7 +47,12 @@ class Threat:
         self._prior = self._usual = self._traffic
         self._rows = np.zeros(0, np.int64)
         self._enemies: list[int] = []
-        self._next_step = 0.0
+        self._next_step = self._last_sign = 0.0
+
+    @property
+    def quiet(self) -> bool:
+        """Whether no enemy has been seen or heard for a while."""
+        return self._beliefs.now > self._last_sign + QUIET_SECONDS
 
     def revise(self) -> None:
         beliefs = self._beliefs
@@ -61,7 +67,8 @@ class Threat:
         changed = beliefs.enemies != self._enemies
         if changed:
             self._recount()
-        changed |= self._take_evidence()
+        if self._take_evidence():
+            changed, self._last_sign = True, beliefs.now
         self.gunfire.revise()
         if beliefs.now >= self._next_step and beliefs.game.phase != Phase.FREEZE:
             self._next_step = beliefs.now + STEP_SECONDS
@@ -182,4 +189,4 @@ class Threat:
                     unseen, atlas.spot_pos, atlas.sees[beliefs.spot[slot]], x, y, bot.yaw, OVERLOOKED
                 )
         hidden = np.array([slot for slot in self._enemies if not self._in_sight(slot)], np.int64)
-        threat_loops.advance(self._fields, hidden, *self.ways_in, SPREAD_RATE, unseen)
+        threat_loops.advance(self._fields, hidden, *self.openings.ways_in, SPREAD_RATE, unseen)

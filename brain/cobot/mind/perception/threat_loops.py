@@ -11,15 +11,28 @@ from cobot.world.compiled import Array, compiled, compiled_helper
 
 HALF_VIEW_DEGREES = 48.0  # a little inside what a bot really sees
 HALF_VIEW = math.cos(math.radians(HALF_VIEW_DEGREES))
-BEARINGS = 72
-LOOK_HOPS = 14  # how far behind a corner an enemy still counts, in spots
+
+
+@compiled_helper
+def _alike(one: Array, other: Array) -> bool:
+    spot = 0
+    while spot < len(one) and one[spot] == other[spot]:
+        spot += 1
+    return spot == len(one)
 
 
 @compiled
 def advance(fields: Array, rows: Array, starts: Array, sources: Array, rate: float, unseen: Array) -> None:
     """Lets each row's presence spread one spot onward, then thins it where the team is watching."""
-    for row in rows:
-        before = fields[row].copy()
+    earlier = fields[rows]
+    for number, row in enumerate(rows):
+        before, twin = earlier[number], 0
+        while twin < number and not _alike(earlier[twin], before):
+            twin += 1
+        if twin < number:  # All who have yet to give themselves away have the same field.
+            for spot in range(len(before)):
+                fields[row, spot] = fields[rows[twin], spot]
+            continue
         peak = 1e-30
         for spot in range(len(before)):
             most = before[spot]
@@ -65,86 +78,6 @@ def within(mass: Array, pos: Array, x: float, y: float, z: float, radius: float)
         if dx * dx + dy * dy + dz * dz < radius * radius:
             total += mass[spot]
     return total
-
-
-@compiled
-def entrances(mass: Array, visible: Array, starts: Array, sources: Array) -> tuple[Array, Array]:
-    """For each visible spot, the enemies who would first show there, and the hidden spot they come from.
-
-    Each hidden spot's mass goes to the nearest visible spot, counting less for every step it has to take.
-    """
-    spots = len(mass)
-    weight, behind = np.zeros(spots, np.float32), np.arange(spots)
-    door, hops = np.full(spots, -1), np.zeros(spots, np.int32)  # door: the last hidden spot on its way
-    leads_to, carried = np.arange(spots), np.zeros(spots, np.float32)
-    queue, end = np.empty(spots, np.int32), 0
-    for spot in range(spots):
-        if visible[spot]:
-            weight[spot], queue[end] = mass[spot], spot
-            end += 1
-    head = 0
-    while head < end:
-        spot = queue[head]
-        head += 1
-        if hops[spot] == LOOK_HOPS:
-            break
-        for link in range(starts[spot], starts[spot + 1]):
-            source = sources[link]
-            if visible[source] or door[source] >= 0:
-                continue
-            door[source] = source if visible[spot] else door[spot]
-            leads_to[source], hops[source], queue[end] = leads_to[spot], hops[spot] + 1, source
-            end += 1
-            share, opening = mass[source] * 0.8 ** hops[source], leads_to[source]
-            weight[opening] += share
-            carried[door[source]] += share
-            if carried[door[source]] > carried[behind[opening]]:
-                behind[opening] = door[source]
-    return weight, behind
-
-
-@compiled_helper
-def _bearing(dx: float, dy: float) -> int:
-    return int(math.atan2(dy, dx) / (2 * math.pi) * BEARINGS + BEARINGS + 0.5) % BEARINGS
-
-
-@compiled
-def best_angle(
-    weight: Array, pos: Array, x: float, y: float, yaw: float, habit: float, claimed: Array, shared: float
-) -> tuple[int, float]:
-    """The spot to aim at from (x, y), or -1, and how many enemies may show soon.
-
-    A bearing scores for all that is in view from it, and more for what is near the crosshair. `habit`
-    favours the present `yaw`. Each mate who aims at a point in `claimed` leaves only the share `shared` of
-    what he has near his crosshair, so that a group watches the lesser ways in too.
-    """
-    sums, tops = np.zeros(BEARINGS), np.zeros(BEARINGS)
-    best_spots = np.full(BEARINGS, -1)
-    for spot in range(len(weight)):
-        dx, dy = pos[spot, 0] - x, pos[spot, 1] - y
-        if weight[spot] < 1e-5 or dx * dx + dy * dy < 90 * 90:
-            continue
-        value = weight[spot] / (1 + math.sqrt(dx * dx + dy * dy) / 1200)
-        bearing = _bearing(dx, dy)
-        sums[bearing] += value
-        if value > tops[bearing]:
-            tops[bearing], best_spots[bearing] = value, spot
-    danger = float(sums.sum())
-    for claim in range(len(claimed)):
-        bearing = _bearing(claimed[claim, 0] - x, claimed[claim, 1] - y)
-        for step in range(-8, 9):
-            sums[(bearing + step) % BEARINGS] *= shared ** (0.5 + 0.5 / (1 + 0.35 * step * step))
-    chosen, top = -1, 0.0
-    for bearing in range(BEARINGS):
-        if best_spots[bearing] < 0:
-            continue
-        score = 0.0
-        for step in range(-10, 11):
-            score += sums[(bearing + step) % BEARINGS] * (0.25 + 0.75 / (1 + 0.35 * step * step))
-        score *= 1 + habit * math.cos(bearing * 2 * math.pi / BEARINGS - math.radians(yaw))
-        if score > top:
-            chosen, top = best_spots[bearing], score
-    return chosen, danger
 
 
 @compiled

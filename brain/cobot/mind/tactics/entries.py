@@ -59,6 +59,10 @@ class Entries:
         self.turned_back = False  # A squad has called to go for another objective.
         exposure.first_held(context, np.zeros(0, np.int64), HELD)  # so that it is not compiled in mid-round
 
+    @property
+    def under_way(self) -> bool:
+        return bool(self._attempts)
+
     def task(self, slot: int, planned: Intention) -> Intention:
         attempt = self._attempts.get(slot)
         if attempt is None:

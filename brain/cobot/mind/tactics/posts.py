@@ -70,7 +70,7 @@ class GuardPosts:
                 self._setting_out,
                 atlas.sees,
                 atlas.spot_pos,
-                context.threat.ways_in,
+                context.threat.openings.ways_in,
                 liked,
             ).T
             scores = (

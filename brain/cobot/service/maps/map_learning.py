@@ -16,6 +16,7 @@ from cobot.world.importers.learned import MOST_OF_A_KIND, Learned
 from cobot.world.navigation.navigator import Navigator
 
 SAMPLE_SECONDS = 0.29
+OWN_SAMPLE_SECONDS = 0.89  # Our bots take no short cuts, so all that matters is where they stand.
 OFF_ATLAS = 96.0  # units from the nearest node; someone on a mate's head is 72 from one
 LOST_SECONDS = 3.0  # on ground that is off the atlas, before that counts
 JUST_SPAWNED_SECONDS = 10.0  # of play
@@ -33,7 +34,7 @@ class MapLearner:
     def __init__(self, atlas: Atlas, name: str, path: Path) -> None:
         self._atlas, self._name, self._path, self._navigator = atlas, name, path, Navigator(atlas)
         self._known, self._unsaved = self._read(), False
-        self._next_sample = self._live_since = 0.0
+        self._next_sample = self._next_own_sample = self._live_since = 0.0
         self._needed_since = inf  # when something was learned that the bots cannot well play without
         self._seen: dict[int, tuple[float, float]] = {}  # by slot: the time and height of the last sample
         self._stood: dict[int, tuple[float, Vec, int]] = {}  # by slot: when, where, and on which spot
@@ -51,7 +52,11 @@ class MapLearner:
         slots = (body.slot for view in tick.views for body in view.bodies)
         self._spawned = {slot: self._spawned.get(slot, now) for slot in slots}
         for view in tick.views:
-            self._sample(view, now)
+            self._sample_others(view, now)
+        if now >= self._next_own_sample:
+            self._next_own_sample = now + OWN_SAMPLE_SECONDS
+            for view in tick.views:
+                self._sample_bots(view, now)
         if self._needed_since == inf:
             return False
         team_lost = any(
@@ -74,10 +79,12 @@ class MapLearner:
         except (CobotError, OSError):
             return Learned()
 
-    def _sample(self, view: TeamView, now: float) -> None:
+    def _sample_bots(self, view: TeamView, now: float) -> None:
         for body in view.bodies:
             if not body.state & _NOT_STANDING:
                 self._stand(body.slot, body.pos, now, view.team)
+
+    def _sample_others(self, view: TeamView, now: float) -> None:
         others = [(mate.slot, mate.pos, now) for mate in view.mates]
         others += [(enemy.slot, enemy.pos, enemy.time) for enemy in view.sightings]
         for slot, pos, time in others:
