@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "combat/buying.h"
+#include "movement/player_command.h"
 
 namespace cobot {
 namespace {
@@ -263,41 +264,11 @@ MoveCommand Bot::decide(const BotContext& context, const FrameState& frame) {
     return command;
 }
 
-void Bot::send(const MoveCommand& command, int msec) {
-    if (!game::player(slot_).ours()) return;  // A plugin kicked it earlier in this frame.
-    const Angles view = hand_.view();
-    const V3 heading = view.heading();
-    const float forward = command.move.dot(heading), side = command.move.dot(heading.right());
-    // Ladders read the direction keys and not the speeds.
-    const float dead_zone = std::max(1.0F, command.move.length() * 0.38F);
-    int buttons = command.buttons;
-    if (std::abs(forward) > dead_zone) buttons |= forward > 0 ? button::kForward : button::kBack;
-    if (std::abs(side) > dead_zone) buttons |= side > 0 ? button::kRight : button::kLeft;
-
-    const std::array<float, 3> angles{view.pitch, view.yaw, 0};
-    const auto run = [&](int pressed, int length) {
-        edict_->v.flags |= flag::kFakeClient;  // Each spawn wipes it.
-        edict_->v.fixangle = 0;
-        engine::api.pfnRunPlayerMove(edict_, angles.data(), forward, side, command.move.z,
-                                     static_cast<unsigned short>(pressed), 0, static_cast<unsigned char>(length));
-    };
-    // The game lets recoil fade for the length of the command before, even another player's. After someone who sends
-    // short ones, a long command would get too little, so it goes in two parts whose fading adds up to its length.
-    const int before = engine::last_command_msec;
-    if (alive_ && before > 0 && before < msec && punch(edict_).size() > 0) {
-        const bool shooting = gun(game::player(slot_).weapon).clip > 0;
-        run(shooting ? buttons & ~button::kAttack : buttons, msec - before);
-        if (game::player(slot_).ours()) run(buttons, before);
-    } else {
-        run(buttons, msec);
-    }
-}
-
 void Bot::play(FrameState& frame, int msec) {
     const bool forced = edict_->v.fixangle != 0;
     if (forced) hand_.set_view({0, edict_->v.angles[1]});
     const MoveCommand command = decide(context_for(frame, static_cast<float>(msec) / 1000), frame);
-    send(command, msec);
+    send_player_command(slot_, hand_.view(), command, msec, alive_);
     if (frame.play_settings.truth && frame.truth.commands.size() < kMostCommands) {
         frame.truth.commands.push_back(
             {slot_, static_cast<float>(engine::now), msec, hand_.view().pitch, hand_.view().yaw, command.buttons,
@@ -332,7 +303,8 @@ void Bot::idle(double now) {
         edict_->v.effects |= kEffectNoDraw;
         edict_->v.flags |= flag::kNoTarget;
     }
-    send({}, std::clamp(static_cast<int>(std::lround((now - moved_until_) * 1000)), 1, kLongestCommand));
+    const int msec = std::clamp(static_cast<int>(std::lround((now - moved_until_) * 1000)), 1, kLongestCommand);
+    send_player_command(slot_, hand_.view(), {}, msec, alive_);
     moved_until_ = now;
     const bool drawn = (edict_->v.effects & kEffectNoDraw) == 0;
     const bool falling = drawn && (edict_->v.deadflag <= kDying || velocity(edict_).length() > 0);

@@ -99,7 +99,6 @@ private:
     void update_skill(const PlaySettings& settings);
     void move(FrameState& frame);
     void play(FrameState& frame, int msec);
-    void send(const MoveCommand& command, int msec);
 
     int slot_;
     edict_t* edict_;
