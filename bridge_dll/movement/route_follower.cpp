@@ -17,6 +17,7 @@ constexpr float kShortLeg = 70;                // The brain draws legs this shor
 constexpr float kDeepestDip = 44;              // A walk that would go down further has left the route.
 constexpr float kGatePatience = 20;            // Seconds of one life, after which a shut gate blocks like a wall
 constexpr float kExitPatience = 1.5F;          // Seconds that it waits for a mate to leave a teleport's exit
+constexpr float kGroupPatience = 0.8F;         // Seconds that it stands for its group before it takes a step
 constexpr std::size_t kMostOvertaken = 3;      // Waypoints of a new route that a bot may be past already
 constexpr std::size_t kMostBehindButton = 8;   // Waypoints searched for the door that a button opens
 
@@ -285,14 +286,21 @@ MoveCommand RouteFollower::step(edict_t* bot, wire::Pace pace, std::uint32_t pla
     }
     const bool quiet = pace == wire::Pace::walk && waypoint.move == Move::walk;
     walk(bot, quiet ? kWalkSpeed : kRunSpeed, players, seconds, command);
-    if (waypoint.move == Move::walk && on_ground(bot))
-        spacing_.keep(bot, gap, players, {group_.members & players, group_.leader}, random, command);
+    const bool spaced = waypoint.move == Move::walk && on_ground(bot) && !ducking(bot) && stalled_ < kGroupPatience;
+    const bool holds_back =
+        spaced && spacing_.keep(bot, gap, players, {group_.members & players, group_.leader}, random, command);
     command.committed = !on_ground(bot) || waypoint.move == Move::jump;
     if (waypoint.move == Move::crouch) command.buttons |= button::kDuck;
 
     manoeuvre(bot, gap, seconds, command);
     const bool delicate = waypoint.move == Move::ladder && gap.level().length() < 24;
-    obstacles_.overcome(bot, gap, delicate, random, seconds, command);
+    if (holds_back) {
+        obstacles_.rest();
+    } else {
+        obstacles_.overcome(bot, gap, delicate, random, seconds, command);
+    }
+    // A crouch in the air lowers the head, which has to reach a ladder that hangs above the floor.
+    if (delicate && gap.z > 0 && !on_ground(bot) && !on_ladder(bot)) command.buttons &= ~button::kDuck;
     obstacles_.give_way(bot, true, command);
     return command;
 }

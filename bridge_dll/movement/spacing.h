@@ -11,8 +11,8 @@ namespace cobot {
 
 class Spacing {
 public:
-    // Amends a walk towards a waypoint at offset `gap`.
-    void keep(edict_t* bot, V3 gap, std::uint32_t mates, const Group& group, Random& random, MoveCommand& command) {
+    // Amends a walk towards a waypoint at offset `gap`. True if it now goes so slowly that friction may stop it.
+    bool keep(edict_t* bot, V3 gap, std::uint32_t mates, const Group& group, Random& random, MoveCommand& command) {
         constexpr float kVeer = 0.45F;  // Against the route's pull back to its line, this settles some 40 units aside.
         if (engine::now >= next_check_) check(bot, gap, mates, random, command.move.unit());
         const float speed = std::min(command.move.length(), bot->v.maxspeed);
@@ -22,11 +22,14 @@ public:
         }
         const V3 way = command.move.unit();
         const float share = group.members != 0 ? group_pace(bot, way, group) : crowding_ ? 0.75F : 1;
-        if (share < 1) command.move = way * (speed * share);
+        if (share >= 1) return false;
+        command.move = way * (speed * share);
+        return speed * share < kCreepingSpeed;
     }
 
 private:
     static constexpr float kRejoin = 100;  // Units before a waypoint at which it makes straight for it
+    static constexpr float kCreepingSpeed = 100;
 
     void check(edict_t* bot, V3 gap, std::uint32_t mates, Random& random, V3 way) {
         constexpr float kFileLength = 220, kFileWidth = 64, kShoulders = 30;

@@ -7,7 +7,7 @@ import pytest
 from bridge.test_fair_play import BOT, face_off, moves
 from cobot.wire.messages import Order, Pace, Path, Team, Tick, Waypoint
 
-FORWARD = 8  # the engine's button bit
+JUMP, DUCK, FORWARD = 2, 4, 8  # the engine's button bits
 
 
 def bodies(brain):
@@ -59,3 +59,16 @@ def test_a_group_closes_up_with_its_leader_in_front(start, brain, leader):
     ahead = {body.slot: body.pos[0] for body in bodies(brain)}
     assert min(ahead.values()) > 500
     assert 0 < ahead[leader] - ahead[3 - leader] < 80
+
+
+def test_a_bot_who_waits_for_its_group_does_not_take_itself_for_stuck(start, brain):
+    engine = start(lockstep=1)
+    engine.do("cobot_add_ct", "cobot_add_ct")
+    engine.run(2)
+    engine.do("place 1 0 0 0", "place 2 -550 0 0", "show_moves")
+    route = Path(1, [Waypoint((9000.0, 0.0, 0.0))])
+    brain.order(*(Order(slot, slot, pace=Pace.WALK, path=route, group=3 - slot) for slot in (1, 2)))
+    commands = [line.split() for line in engine.run(5) if line.startswith("move 1 ")]
+    assert len(commands) > 100
+    assert not any(int(command[-1]) & (JUMP | DUCK) for command in commands)
+    assert max(body.stalled for tick in brain.all(Tick) for view in tick.views for body in view.bodies) < 1.2

@@ -105,8 +105,9 @@ void run_player_move(edict_t* entity, const float* view, float forward, float si
     client_of(entity).moved_ms += msec;
     entvars_t& vars = entity->v;
     const float yaw = view[1] * 0.01745329F;
-    vars.velocity[0] = forward * std::cos(yaw) + side * std::sin(yaw);
-    vars.velocity[1] = forward * std::sin(yaw) - side * std::cos(yaw);
+    const float grip = std::hypot(forward, side) > 60 ? 1 : 0;  // The game's friction stops anything slower.
+    vars.velocity[0] = grip * (forward * std::cos(yaw) + side * std::sin(yaw));
+    vars.velocity[1] = grip * (forward * std::sin(yaw) - side * std::cos(yaw));
     for (int i = 0; i < 2; ++i) vars.origin[i] += vars.velocity[i] * static_cast<float>(msec) / 1000;
     std::copy_n(view, 3, vars.v_angle);
     vars.angles[1] = view[1];
