@@ -53,7 +53,7 @@ def test_watching_changes_no_order(watched):
 
 
 def test_each_team_expects_as_many_enemies_as_are_alive(watched):
-    for frame in watched[1][::10]:
+    for frame in watched[1]:
         for side, team in frame["teams"].items():
             alive = [player["team"] for player in frame["players"] if player["alive"]]
             if side in alive:

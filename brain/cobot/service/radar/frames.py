@@ -13,7 +13,7 @@ import numpy as np
 
 from cobot.mind.events import Note, PlanAnnounced
 from cobot.mind.intention import Intention
-from cobot.mind.team import TeamMind
+from cobot.mind.team import QUIET_TICK_SECONDS, TeamMind
 from cobot.mind.team_context import TeamContext
 from cobot.service.radar.map_data import rounded_list
 from cobot.service.radar.negotiations import Mark, RecentNegotiations
@@ -123,7 +123,7 @@ class FrameBuilder:
     def _team(self, team: Team) -> dict[str, Any]:
         contexts = [mind.context for mind in self._minds if mind.context.team == team]
         # A mind gets no ticks once its team has no bots. Its beliefs are then out of date, so leave them out.
-        contexts = [each for each in contexts if each.beliefs.now == self._tick.time]
+        contexts = [each for each in contexts if self._tick.time < each.beliefs.now + QUIET_TICK_SECONDS]
         things = [thing for view in self._tick.views if view.team == team for thing in view.things]
         return {
             "score": self._score[team],
