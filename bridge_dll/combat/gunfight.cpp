@@ -225,18 +225,20 @@ bool Gunfight::free_to_fire(const BotContext& context) const {
     return steady || range_ <= kHipRange || context.bot->v.waterlevel >= 2 || on_ladder(context.bot);
 }
 
+// Fire that is not aimed at a target must not catch an enemy before the bot could have reacted to him.
+bool Gunfight::free_to_fire_blind(const BotContext& context, const VisibleEnemies& enemies) const {
+    const bool lingering = targets_.followed() != 0;
+    const float reaction = lingering ? std::max(kLeastReaction, context.least_reaction) : context.reaction();
+    if (context.now < enemies.last_glance() + reaction) return false;
+    if (!lingering && (!fires_blind(context.now) || enemies.in_view() != 0)) return false;
+    return !hostage_in_line(context, aim_point_);
+}
+
 int Gunfight::trigger(const BotContext& context, const VisibleEnemies& enemies, Angles view,
                       std::optional<bool> style_fires) const {
     const Gun& held = gun(weapon_);
     if (held.kind == GunKind::none) return 0;
-    if (target() == 0) {
-        // Fire that is not aimed at a target must not catch an enemy before the bot could have reacted to him.
-        const bool lingering = targets_.followed() != 0;
-        const float reaction = lingering ? std::max(kLeastReaction, context.least_reaction) : context.reaction();
-        if (context.now < enemies.last_glance() + reaction) return 0;
-        if (!lingering && (!fires_blind(context.now) || enemies.in_view() != 0)) return 0;
-        if (hostage_in_line(context, aim_point_)) return 0;
-    }
+    if (target() == 0 && !free_to_fire_blind(context, enemies)) return 0;
 
     const float miss = view.to(wanted_).size() * kDegree * range_;
     if (held.kind == GunKind::knife) {

@@ -57,6 +57,7 @@ private:
     Angles recoil_pull(const BotContext& context) const;
     bool rested(double now) const;
     bool free_to_fire(const BotContext& context) const;
+    bool free_to_fire_blind(const BotContext& context, const VisibleEnemies& enemies) const;
 
     TargetChoice targets_;
     Footwork footwork_;

@@ -31,11 +31,11 @@ void ShieldGap::look(const BotContext& context, int enemy) {
     if (!covered_) return;
 
     // Shots scatter, so the best mark is the one round which they would do the most harm.
-    constexpr int kColumns = 5, kRows = 9;
+    constexpr int kColumns = 5, kRows = 9, kMiddle = kColumns / 2;
     const V3 from = eye(context.bot), across = (origin(him) - from).level().unit().right();
     const V3 top = animated_head(him), step = (feet(him).raised(4) - top) * (1.0F / (kRows - 1));
     const auto point = [&](int row, int column) {
-        return top + step * static_cast<float>(row) + across * (6 * static_cast<float>(column - kColumns / 2));
+        return top + step * static_cast<float>(row) + across * (6 * static_cast<float>(column - kMiddle));
     };
     std::array<std::array<float, kColumns + 2>, kRows + 2> harm{};  // With an empty border
     for (int row = 0; row < kRows; ++row) {

@@ -53,7 +53,8 @@ Replaced apply_file(const std::string& path) {
             replaced.emplace(replaced.begin(), *found, (*found)->text());
             (*found)->set(std::string(value_in(line.substr(name.size()))));
         } else {
-            engine::log(path + (", line " + std::to_string(number) + ": there is no setting called " + name));
+            const std::string fault = path + ", line " + std::to_string(number) + ": there is no setting called ";
+            engine::log(fault + name);
         }
     }
     return replaced;

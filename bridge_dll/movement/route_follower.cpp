@@ -153,7 +153,7 @@ bool RouteFollower::reached_rung(const edict_t* bot) const {
 bool RouteFollower::reached(edict_t* bot) const {
     const wire::Waypoint& waypoint = path_.waypoints[next_];
     const wire::Waypoint* then = after_next();
-    const V3 gap = V3(waypoint.pos) - feet(bot), leg = (V3(waypoint.pos) - from_).level();
+    const V3 gap = V3(waypoint.pos) - feet(bot);
     const float away = gap.level().length();
     switch (waypoint.move) {
         case Move::press: return engine::now < pressed_ + 0.2 || stands_open(bot, path_, next_);
@@ -162,11 +162,16 @@ bool RouteFollower::reached(edict_t* bot) const {
         case Move::lift: return std::abs(gap.z) < 10;
         // Under a roof, a waypoint is as high as a crouching swimmer gets.
         case Move::swim: return away < kReach && gap.z < (bot->v.waterlevel > 1 ? 40 : 10) && gap.z > -50;
-        case Move::jump:
-            if (!on_ground(bot) && !on_ladder(bot) && bot->v.waterlevel < 2) return false;
-            break;
-        default: break;
+        case Move::jump: return (on_ground(bot) || on_ladder(bot) || bot->v.waterlevel >= 2) && reached_on_foot(bot);
+        default: return reached_on_foot(bot);
     }
+}
+
+bool RouteFollower::reached_on_foot(edict_t* bot) const {
+    const wire::Waypoint& waypoint = path_.waypoints[next_];
+    const wire::Waypoint* then = after_next();
+    const V3 gap = V3(waypoint.pos) - feet(bot), leg = (V3(waypoint.pos) - from_).level();
+    const float away = gap.level().length();
     if (gap.z > kStepHeight && away < kReach && is_dug_away(bot, gap)) return true;
     if (off_ladder() && gap.z > 0 && !on_ground(bot)) return false;
     const bool overshot = away < 3 * kReach && gap.dot(leg) < 0;
@@ -284,6 +289,15 @@ MoveCommand RouteFollower::step(edict_t* bot, wire::Pace pace, std::uint32_t pla
         command.move = brake(bot, seconds);
         return command;
     }
+    travel(bot, pace, players, random, seconds, command);
+    return command;
+}
+
+// Moves along the present leg, with the group and past what is in the way.
+void RouteFollower::travel(edict_t* bot, wire::Pace pace, std::uint32_t players, Random& random, float seconds,
+                           MoveCommand& command) {
+    const wire::Waypoint& waypoint = path_.waypoints[next_];
+    const V3 gap = V3(waypoint.pos) - feet(bot);
     const bool quiet = pace == wire::Pace::walk && waypoint.move == Move::walk;
     walk(bot, quiet ? kWalkSpeed : kRunSpeed, players, seconds, command);
     const bool spaced = waypoint.move == Move::walk && on_ground(bot) && !ducking(bot) && stalled_ < kGroupPatience;
@@ -302,7 +316,6 @@ MoveCommand RouteFollower::step(edict_t* bot, wire::Pace pace, std::uint32_t pla
     // A crouch in the air lowers the head, which has to reach a ladder that hangs above the floor.
     if (delicate && gap.z > 0 && !on_ground(bot) && !on_ladder(bot)) command.buttons &= ~button::kDuck;
     obstacles_.give_way(bot, true, command);
-    return command;
 }
 
 }  // namespace cobot

@@ -46,8 +46,11 @@ private:
     const wire::Waypoint* after_next() const;
     bool off_ladder() const { return next_ > 0 && path_.waypoints[next_ - 1].move == wire::Move::ladder; }
     bool reached(edict_t* bot) const;
+    bool reached_on_foot(edict_t* bot) const;
     bool reached_rung(const edict_t* bot) const;
     float remaining(const edict_t* bot) const;
+    void travel(edict_t* bot, wire::Pace pace, std::uint32_t players, Random& random, float seconds,
+                MoveCommand& command);
     void walk(edict_t* bot, float speed, std::uint32_t players, float seconds, MoveCommand& command) const;
     void manoeuvre(edict_t* bot, V3 gap, float seconds, MoveCommand& command) const;
     void press(const edict_t* bot, MoveCommand& command);
