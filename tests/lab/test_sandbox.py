@@ -21,7 +21,7 @@ from cobot.wire.codec import encode
 from cobot.wire.messages import Item, Order, Orders, Phase, Role, Team, Use, UseKind
 from cobot.wire.recording import Header, Kind, Recorder, Recording
 from cobot.world.atlas import Atlas
-from cobot.world.rules import Reach
+from cobot.world.rules import RUN_SPEED, Reach
 from talks import baiting
 
 SPEC = MatchSpec(Path(), "de_dust", Cobot(), size=3, rounds=1, seed=3, journal=True)
@@ -66,6 +66,23 @@ def test_the_bomb_decides_a_round_with_no_fight(plant, defuse, outcome):
     send(1, spawn, None, until=lambda: game.players[0].pos != site)
     send(2, site, Use(UseKind.HOLD) if defuse else None, until=lambda: False)
     assert [each.outcome for each in game.rounds] == [outcome]
+
+
+def test_mates_who_set_out_from_one_place_string_out_into_a_file():
+    lineup = [(Team.T, "a"), (Team.T, "b"), (Team.T, "c"), (Team.CT, "unseen")]
+    game = Sandbox(Atlas.from_bytes(bundled_atlases()["de_dust"]), lineup, seed=0, dummies=[Team.CT])
+    game.step()
+    game.phase, game.phase_ends = Phase.LIVE, 99
+    path = wire.Path(1, [wire.Waypoint((2000.0, 0.0, 0.0))])
+    for player in game.players[:3]:
+        player.pos = (0.0, 0.0, 0.0)
+        game.obey(Orders(orders=[Order(player.slot, path=path)]))
+    for _ in range(40):
+        game.step()
+    last, second, first = sorted(player.pos[0] for player in game.players[:3])
+    assert first == pytest.approx(40 * RUN_SPEED / 10)
+    assert 50 <= first - second <= 110
+    assert 50 <= second - last <= 110
 
 
 def share_of_doorways_won(atlas, attackers, *, moving=True, flash=False):

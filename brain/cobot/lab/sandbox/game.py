@@ -111,7 +111,8 @@ class Sandbox:
 
     def _move(self) -> None:
         for player in self.living:
-            player.move(TICK_SECONDS * player.group_pace(self.living))
+            pace = 0.0 if player.follows_too_closely(self.living) else player.group_pace(self.living)
+            player.move(TICK_SECONDS * pace)
             if player.moving:
                 player.spot = self._navigator.spot_at(player.pos)
 

@@ -16,6 +16,8 @@ SPEEDS = {
 }
 # In units, but for the last: a simpler form of bridge_dll/movement/group_pace.h.
 GROUP_LENGTH, LEADERS_LEAD, GROUP_SLACK, SLOWEST_PACE = 60.0, 24.0, 110.0, 0.3
+BODY_WIDTH = 32.0
+FILE_GAP = 77.0  # from a moving bot to the next: the median on a real server
 GEAR_STATES = {Item.VESTHELM: State.HELMET, Item.DEFUSER: State.KIT}
 PISTOLS = {Team.T: Item.GLOCK18, Team.CT: Item.USP}
 
@@ -97,6 +99,19 @@ class SandboxPlayer:
                 excess, lead + LEADERS_LEAD if mate.slot == self.order.leader else lead - GROUP_LENGTH
             )
         return max(1 - excess / GROUP_SLACK, SLOWEST_PACE)
+
+    def follows_too_closely(self, living: list["SandboxPlayer"]) -> bool:
+        """Whether a mate is on the move just ahead. So a group comes round a corner one by one."""
+        if self.arrived:
+            return False
+        for mate in living:
+            moving_mate = mate.moving and mate.team is self.team and mate is not self
+            if moving_mate and (gap := math.dist(mate.pos, self.pos)) < FILE_GAP:
+                ahead = self.bearing(self.path.waypoints[self.waypoint].pos)
+                off = math.radians(self.bearing(mate.pos) - ahead)
+                if gap * math.cos(off) >= 0 and abs(gap * math.sin(off)) < BODY_WIDTH / 2:
+                    return True
+        return False
 
     def move(self, seconds: float) -> None:
         """In a fight only a stormer keeps going."""
