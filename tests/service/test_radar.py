@@ -14,7 +14,10 @@ from msgspec.structs import replace
 from typer.testing import CliRunner
 
 from cobot.cli.main import app
+from cobot.lab.playback.replay import replay
+from cobot.mind.events import Negotiation
 from cobot.mind.settings import TeamSettings
+from cobot.service.bundled import DEFAULT
 from cobot.service.radar.frames import FrameBuilder
 from cobot.service.radar.server import Radar
 from cobot.service.settings import Settings
@@ -111,6 +114,17 @@ def test_a_replay_shows_the_recorded_trust_and_the_scoreboard_s_score():
         teams = frames_of(radar)[-1]["teams"]
     assert [trust for *_, trust in teams["T"]["trust"]].count(0.11) == 6
     assert (teams["T"]["score"], teams["CT"]["score"]) == (7, 3)
+
+
+def test_a_replay_gives_each_bot_the_role_that_the_recorded_talk_gave_it():
+    notes = []
+    with Radar(live=False) as radar:
+        replay(DEFAULT, journal=notes.append, make_spectator=radar.new_feed)
+        frames = frames_of(radar)
+    first = next(note for note in notes if isinstance(note.event, Negotiation) and note.event.lied)
+    players = next(frame for frame in frames if frame["time"] > first.time + 1)["players"]
+    shown = {player["name"]: player["role"] for player in players if player["team"] == first.team.name}
+    assert [shown[bot] for bot in first.event.bots] == [role.name.lower() for role in first.event.roles]
 
 
 def test_a_live_game_is_drawn_only_when_asked_for_and_forgotten_when_it_ends(live):

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from cobot.mind.events import Note, PlanAnnounced
+from cobot.mind.events import BUY, Negotiation, Note, PlanAnnounced
 from cobot.mind.intention import Intention
 from cobot.mind.team import QUIET_TICK_SECONDS, TeamMind
 from cobot.mind.team_context import TeamContext
@@ -63,6 +63,7 @@ class FrameBuilder:
         self._players: list[Player] = []
         self._names: dict[int, str] = {}
         self._roles: dict[int, Role] = {}
+        self._agreed: dict[str, tuple[int, Role]] = {}  # by identity: the round and role of its last talk
         self._paths: dict[int, Path] = {}
         self._routes: dict[int, list[tuple[int, int]]] = {}  # those paths in whole units, once drawn
         self._last_pos: dict[int, Vec] = {}
@@ -74,6 +75,8 @@ class FrameBuilder:
         """Returns the timeline's mark for the note, if it has one."""
         if isinstance(note.event, PlanAnnounced):
             self._plans[note.team] = note.event.text
+        elif isinstance(talk := note.event, Negotiation) and talk.moment != BUY:
+            self._agreed |= {bot: (talk.round, role) for bot, role in zip(talk.bots, talk.roles, strict=True)}
         self._trust.note(note)
         return self._negotiations.note(note, self._tick.game.round, self._names)
 
@@ -153,6 +156,10 @@ class FrameBuilder:
             return shown
         role = self._roles.get(slot, Role.NONE)
         mind = next((mind for mind in self._minds if _controls(mind, player)), None)
+        # In a replay, today's orders may give other roles than the recorded talk that is shown beside them.
+        agreed_in, agreed = self._agreed.get(player.identity, (None, role))
+        if role and mind and not mind.overrule and agreed_in == self._tick.game.round:
+            role = agreed
         return shown | {
             "yaw": round(body.yaw),
             "health": body.health,
