@@ -26,7 +26,6 @@ class Activity(Enum):
     ATTACK = auto()
     FAKE = auto()
     LURK = auto()
-    KEEP_BACK = auto()
     GATHER = auto()
     ROTATE = auto()
     FALL_BACK = auto()

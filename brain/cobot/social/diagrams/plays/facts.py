@@ -16,7 +16,6 @@ class Moment(StrEnum):
     POSTS = "posts"
     ROTATION = "rotation"
     RETAKE = "retake"
-    OUTNUMBERED = "outnumbered"
 
 
 MOMENTS = tuple(Moment)
@@ -47,7 +46,7 @@ class RoundState(Struct, frozen=True, array_like=True):
     """What the chance of winning the round rests on, as one team knows it."""
 
     attacking: bool
-    ours: int  # living players, without any who keep back
+    ours: int  # living players
     theirs: int
     health: float  # our bots' mean, from 0 to 1
     guns: float  # their guns' mean worth, from 0 to 1
@@ -90,7 +89,6 @@ USUALLY_MANY = {
     Moment.POSTS: 2.6,
     Moment.ROTATION: 2.7,
     Moment.RETAKE: 2.0,
-    Moment.OUTNUMBERED: 2.0,
 }
 
 
