@@ -46,6 +46,7 @@ std::string read_file(std::string path) {
 
 std::string read_text(const std::string& path) {
     std::string file = read_file(path);
+    file.erase(file.find_last_not_of('\0') + 1);  // Some copies of mapcycle.txt end in a zero byte.
     if (file.find('\0') == std::string::npos) return file;
     log(path + " is not UTF-8 text and was not read; save it as UTF-8");
     return {};

@@ -261,9 +261,11 @@ def test_the_status_says_baking_until_the_brain_is_done(start, brain):
     assert not any("baking" in line for line in engine.do("cobot_status"))
 
 
-def test_the_brain_can_fetch_the_cycles_maps_and_no_other_file(start, brain):
+@pytest.mark.parametrize("ending", [b"", b"\0"])
+def test_the_brain_can_fetch_the_cycles_maps_and_no_other_file(start, brain, ending):
     cycle = 'last\r\n// a comment\r\nONE\r\n../secret\r\nmissing\r\n two "\\minplayers\\2"\r\n'
-    files = {"mapcycle.txt": cycle.encode("utf-8-sig"), "maps/last.bsp": b"xyz", "secret.bsp": b"!"}
+    saved = cycle.encode("utf-8-sig") + ending
+    files = {"mapcycle.txt": saved, "maps/last.bsp": b"xyz", "secret.bsp": b"!"}
 
     def fetch(message):
         if isinstance(message, Hello):
