@@ -127,7 +127,8 @@ def test_an_offer_is_put_in_words_and_its_answer_acknowledged():
     for _ in range(3):
         game.tick(seen={11: (1000.0, 1000.0, 0.0)})
     assert "(roger/negative)" in game.chat()[-1]
-    assert "1. Roger" in next(notice.text for notice in game.notices if notice.kind == NoticeKind.MENU)
+    menu = next(notice.text for notice in game.notices if notice.kind == NoticeKind.MENU).splitlines()
+    assert menu[0] in ("Will you go in?", "Will you cover us?") and menu[1] == "1. Roger"
     (answer,) = game.radio("roger")[1]
     assert re.search("go|cover", answer)
 

@@ -162,7 +162,7 @@ class TeamTalk:
             line = Line(key, {"player": shown(offer.player.name), "place": place})
             muted = offer.player.userid in self._chat.muted
             if not muted and self._chat.say(Need.DRAMA, Said(offer.encounter.slots[0], line), fresh_for=2.0):
-                self._chat.show(NoticeKind.MENU, offer.player, line, *map(Line, _MENU))
+                self._chat.show(NoticeKind.MENU, offer.player, Line(f"menu_{key}"), *map(Line, _MENU))
             else:
                 offers.requests.pop(offer.player.slot, None)
         while offers.answered:
