@@ -18,6 +18,8 @@ from cobot.support.errors import CobotError, one_line
 
 GRACE_SECONDS = 3.0
 """How long a worker has to close its files before it is killed."""
+REPEAT_SECONDS = 0.1
+"""A worker repeats an unchanged count no more often, since each report wakes its parent."""
 
 Progress = Callable[[int], None]
 
@@ -159,6 +161,18 @@ def _stop(process: BaseProcess) -> None:
     process.join()
 
 
+def _reporter(pipe: Connection) -> Progress:
+    told, due = None, 0.0
+
+    def report(count: int) -> None:
+        nonlocal told, due
+        if count != told or time.monotonic() > due:
+            told, due = count, time.monotonic() + REPEAT_SECONDS
+            pipe.send(("progress", count))
+
+    return report
+
+
 def _work(pipe: Connection, scratch: str) -> None:
     tempfile.tempdir = scratch
     os.dup2(2, 1)  # Standard output is the parent's, and may be JSON.
@@ -166,7 +180,7 @@ def _work(pipe: Connection, scratch: str) -> None:
         while True:
             function, arguments = pipe.recv()
             try:
-                pipe.send(("result", function(*arguments, lambda count: pipe.send(("progress", count)))))
+                pipe.send(("result", function(*arguments, _reporter(pipe))))
             except (CobotError, OSError) as error:
                 pipe.send(("failure", one_line(error)))
     if (parent := multiprocessing.parent_process()) and wait([parent.sentinel], GRACE_SECONDS):
