@@ -26,6 +26,7 @@ class Activity(Enum):
     ATTACK = auto()
     FAKE = auto()
     LURK = auto()
+    KEEP_BACK = auto()
     GATHER = auto()
     ROTATE = auto()
     FALL_BACK = auto()

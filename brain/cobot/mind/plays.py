@@ -23,6 +23,8 @@ class Play:
     roles: tuple[Role, ...]  # by rank, for a full squad
     least: int = 1  # bots that it takes
     flankers: int = 0  # The last so many ranks flank, however small the squad.
+    rearguard: bool = False  # They do so by hiding on their own side, out of the others' fights.
+    ordered: bool = True  # The squad chooses who goes first; otherwise the nearest does.
 
     def roles_for(self, size: int) -> list[Role]:
         flankers = min(self.flankers, size // 2)
@@ -86,6 +88,14 @@ class Retake(Play):
     save: bool = False  # They give the round up and keep their guns.
 
 
+@dataclass(frozen=True)
+class Clutch(Play):
+    """What the last bots do when the enemy has twice as many players, and no bomb is planted."""
+
+    moment = Moment.OUTNUMBERED
+    hide: bool = False  # They give the round up, and keep their guns and their lives.
+
+
 _FILE = (STORM, TRADE, TRADE, SUPPRESS, SUPPRESS)
 _ALL_IN = (STORM, TRADE, TRADE, TRADE, TRADE)
 _BEHIND_GRENADES = (STORM, TRADE, TRADE, SUPPRESS, SUPPRESS)
@@ -99,7 +109,8 @@ OPENINGS = (
     Opening("split", _FILE, least=4, flankers=2, flank=Flank.SECOND_LANE),
     Opening("fake", _FILE, least=4, flankers=2, flank=Flank.FAKE),
     Opening("lurk", _FILE, least=3, flankers=1, flank=Flank.LURK),
-    Opening("pick", _WAITING, wait_seconds=20.0),
+    Opening("pick", _WAITING, ordered=False, wait_seconds=20.0),
+    Opening("rearguard", _WAITING, least=3, flankers=1, rearguard=True, wait_seconds=20.0),
 )
 ENTRIES = (
     Entry("flash", _BEHIND_GRENADES, grenades=(_FLASH, _FLASH)),
@@ -112,11 +123,12 @@ ENTRIES = (
 FORMATIONS = (
     Formation("crossfire", _HOLDING, crossfire=True),
     Formation("peek", (PEEK, *_HOLDING[1:]), least=2),
-    Formation("stack", _HOLDING, least=2, spread=False),
-    Formation("ambush", _HOLDING, spread=False, forward=1100.0),
-    Formation("push", _HOLDING, spread=False, forward=2400.0),
+    Formation("stack", _HOLDING, least=2, ordered=False, spread=False),
+    Formation("ambush", _HOLDING, ordered=False, spread=False, forward=1100.0),
+    Formation("push", _HOLDING, ordered=False, spread=False, forward=2400.0),
     Formation("scout", (PEEK, PEEK, *_HOLDING[2:]), least=4, reserve=True),
     Formation("forward", _HOLDING, least=2, forward=1100.0),
+    Formation("far post", _HOLDING, least=3, flankers=1, rearguard=True, spread=False, forward=1100.0),
 )
 ROTATIONS = (
     Rotation("rotate", _ALL_IN),
@@ -129,7 +141,11 @@ RETAKES = (
     Retake("race", _ALL_IN, gather=False),
     Retake("save", _HOLDING, save=True),
 )
-PLAYS: tuple[Play, ...] = (*OPENINGS, *ENTRIES, *FORMATIONS, *ROTATIONS, *RETAKES)
+CLUTCHES = (
+    Clutch("clutch", (TRADE,) * 5, ordered=False),
+    Clutch("hide", _HOLDING, ordered=False, hide=True),
+)
+PLAYS: tuple[Play, ...] = (*OPENINGS, *ENTRIES, *FORMATIONS, *ROTATIONS, *RETAKES, *CLUTCHES)
 
 AnyPlay = TypeVar("AnyPlay", bound=Play)
 

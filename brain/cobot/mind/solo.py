@@ -27,7 +27,11 @@ def own_view(view: TeamView, slot: int) -> TeamView:
 
 class SoloMinds:
     def __init__(self, setup: MindSetup) -> None:
-        self._setup = setup
+        # A loner has nobody to trick, so no character of his plays worse than another.
+        social = setup.settings.social.model_copy(update={"tricksters": 0.0, "cast": ()})
+        self._setup = dataclasses.replace(
+            setup, settings=setup.settings.model_copy(update={"social": social})
+        )
         self.minds: dict[int, TeamMind] = {}  # by slot
         self._players: list[Player] = []
 

@@ -112,6 +112,7 @@ class TeamMind:
             self._planned = False
             self.context.begin()
         if (mode := mode_of(beliefs.game)) != self._mode:
+            self.context.rearguards = {}
             self._mode, self._plan, self._planned = mode, plan_for(self.context, self._squads), False
         if not beliefs.bots:
             return
@@ -124,7 +125,7 @@ class TeamMind:
             self._hand_out_tasks()
 
     def _hand_out_tasks(self) -> None:
-        self._tasks = self._talk.tasks(self._plan) if self._talk else self._plan.tasks()
+        self._tasks = self._talk.tasks(self._plan) if self._talk else self._plan.assign()
 
     def _assign(self, role_orders: RoleOrders, bot: Body) -> Assignment:
         slot = bot.slot

@@ -1,12 +1,15 @@
 """What every part of one team's mind works from: the map, the beliefs, the settings and the journal."""
 
 from collections import Counter
+from functools import cached_property
+from itertools import combinations
 from math import atan2, degrees, dist, remainder
 
 import numpy as np
 
 from cobot.mind.events import Journal, JournalEvent, Note
 from cobot.mind.habits import Habits, habits_of
+from cobot.mind.intention import Intention
 from cobot.mind.perception.beliefs import Beliefs
 from cobot.mind.perception.threat import Threat
 from cobot.mind.perception.threat_loops import HALF_VIEW_DEGREES
@@ -15,7 +18,7 @@ from cobot.wire.messages import Body, Role, State, Team, Vec
 from cobot.world.atlas import Atlas, Goal, Objective
 from cobot.world.compiled import Array
 from cobot.world.navigation.navigator import Navigator
-from cobot.world.rules import RUN_SPEED, has_primary
+from cobot.world.rules import RUN_SPEED, SIDES, has_primary
 
 CLAIM_SECONDS = 7.0
 RIFLE_MONEY = 3000
@@ -40,6 +43,7 @@ class TeamContext:
         self.progress = 0.0  # of the attackers, as in RoundState
         self.roles: dict[int, Role] = {}  # by slot: its role in the latest play that it was called for
         self.ranks: dict[int, int] = {}  # the same for its place in the order; 0 goes first
+        self.rearguards: dict[int, Intention] = {}  # by slot: the task of a bot who keeps out of the fights
         self.routes: dict[int, Array] = {}  # by slot: the spots of the route that it follows
         self._claims: dict[int, tuple[int, float]] = {}  # by thing: who went for it, and when
         self._journal = journal
@@ -48,7 +52,7 @@ class TeamContext:
         self.blocked.clear()
         self.setbacks.clear()
         self._claims.clear()
-        self.roles, self.ranks, self.routes = {}, {}, {}
+        self.roles, self.ranks, self.routes, self.rearguards = {}, {}, {}, {}
         self.progress = 0.0
 
     def claim(self, thing: int, slot: int) -> bool:
@@ -101,6 +105,16 @@ class TeamContext:
         """A spot in the middle of where a side starts."""
         spawns = self.atlas.spawns[team]
         return int(spawns[len(spawns) // 2]) if len(spawns) else 0
+
+    @cached_property
+    def in_view_of_traffic(self) -> Array:
+        """By spot: how much of the ways between spawns and objectives has it in view, with a mean of 1."""
+        ends = [self.spawn(side) for side in SIDES] + [goal.spot for goal in self.atlas.objectives[:6]]
+        traffic = np.full(len(self.atlas.spot_node), 0.2, np.float32)
+        for start, end in combinations(ends, 2):
+            traffic += self.threat.on_the_way(self.navigator.distances_from(start), end, 400.0)
+        seen: Array = self.atlas.sees @ traffic
+        return seen / max(float(seen.mean()), 1e-9)
 
     def in_view(self, bot: Body, spot: int) -> bool:
         """Whether a bot faces a spot, and has a line to someone who stands there."""

@@ -24,7 +24,7 @@ def plays(
         Path | None, typer.Option(help="A server's folder with YaPB and ZBot. Without it, nothing is played.")
     ] = None,
     maps: Annotated[str, typer.Option("--map", help="Maps' names, with commas between.")] = MAPS,
-    rounds: Annotated[int, typer.Option(min=1, max=1_000_000, help="Rounds to play in all.")] = 2160,
+    rounds: Annotated[int, typer.Option(min=1, max=1_000_000, help="Rounds to play in all.")] = 2880,
     seed: Annotated[int, typer.Option(min=0, help="One seed gives one result.")] = 0,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,

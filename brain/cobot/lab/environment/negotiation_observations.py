@@ -3,7 +3,6 @@
 Seats change from one squad to the next, so everything is laid out by a bot's number in the team.
 """
 
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from cobot.wire.messages import Role
 
 PHASES = WAIT, SPEAK, VOTE = range(3)
 PLAY_NAMES = ("", "awp", "rifle", CONTACT, *(play.name for play in PLAYS))
-MOST_OPTIONS = max(2**MAX_SQUAD, MAX_SQUAD * max(Counter(play.moment for play in PLAYS).values()))
+MOST_OPTIONS = 2**MAX_SQUAD  # the thesis's menu; no moment has more plays and orders than that
 MOST_UTILITY = 1000.0
 
 Observation = dict[str, Any]

@@ -196,7 +196,7 @@ class PlayCalls:
         bots, roles = self._context.beliefs.bots, play.roles_for(len(slots))
         free = [slot for slot in slots if not bots[slot].state & _PROTECTED]
         calls = []
-        for first in range(max(len(free), 1)):
+        for first in range(max(len(free), 1) if play.ordered else 1):
             order = free[first:] + free[:first]
             for slot in slots:
                 if slot not in free:  # He goes last of those who make straight for the objective.

@@ -25,7 +25,7 @@ def round_state(context: TeamContext) -> RoundState:
     bots = beliefs.bots.values()
     return RoundState(
         context.attacking,
-        len(beliefs.spot),
+        len(beliefs.spot.keys() - context.rearguards.keys()) or len(beliefs.spot),
         len(beliefs.enemies),
         fmean([bot.health / 100 for bot in bots] or [1.0]),
         fmean([worth(_gun_for_the_round(context, bot)) / 100 for bot in bots] or [0.8]),

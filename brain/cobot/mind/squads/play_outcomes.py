@@ -12,7 +12,7 @@ from cobot.social.diagrams.cells import Outcome
 from cobot.social.diagrams.plays.facts import Facts, Moment, PlayCase, Private
 from cobot.wire.messages import EventKind, Team
 
-FOLLOWED_SECONDS = {Moment.ENTRY: 20.0, Moment.ROTATION: 30.0}  # The others end with the objective.
+FOLLOWED_SECONDS = {Moment.ENTRY: 20.0, Moment.ROTATION: 30.0}  # The others end with the round.
 AT_ONE_TIME = 6.0  # seconds within which enemies who show themselves count as together
 
 
@@ -43,9 +43,7 @@ class OpenPlay:
                 won = event.value == beliefs.team
         if beliefs.news:
             self._count_enemies(context)
-        done = beliefs.game.bomb_planted or context.progress == 1
         over = beliefs.now > self.began + FOLLOWED_SECONDS.get(self.facts.moment, inf)
-        over |= done and self.facts.moment in (Moment.OPENING, Moment.POSTS)
         if won is None and not (over and beliefs.bots):
             return None
         own = [Outcome(2 * (slot not in self.dead) + (slot in self.killers)) for slot in self.order]

@@ -38,7 +38,8 @@ class Announcements:
 
     def play_called(self, play: PlayCalled) -> None:
         beliefs = self._beliefs
-        if play.moment in self._said or play.slots[0] not in beliefs.bots:
+        # Only a dead player could read of a clutch, and a save has its own line.
+        if play.moment in (*self._said, Moment.OUTNUMBERED) or play.slots[0] not in beliefs.bots:
             return
         here = beliefs.bots[play.slots[0]].pos
         if play.moment in (Moment.OPENING, Moment.POSTS):

@@ -23,6 +23,7 @@ OCCASIONS = {
     Moment.POSTS: "choose how to guard",
     Moment.ROTATION: "find attackers at",
     Moment.RETAKE: "have a bomb to defuse at",
+    Moment.OUTNUMBERED: "are outnumbered at",
 }
 PLAY_PHRASES = {
     "group": "go together",
@@ -30,6 +31,7 @@ PLAY_PHRASES = {
     "fake": "fake an attack elsewhere",
     "lurk": "leave one to lurk",
     "pick": "wait outside for a kill",
+    "rearguard": "wait for a kill with one kept back",
     "flash": "go in behind flashes",
     "smoke": "go in behind smoke",
     "nade": "go in behind grenades",
@@ -43,12 +45,15 @@ PLAY_PHRASES = {
     "push": "push far forward",
     "scout": "send two out to scout",
     "forward": "take forward posts",
+    "far post": "lie in ambush with one kept back",
     "rotate": "all go over",
     "reinforce": "go over and leave one behind",
     "hold": "keep their posts",
     "retake": "gather and retake",
     "race": "race for the bomb",
     "save": "save their guns",
+    "clutch": "play on",
+    "hide": "hide and give the round up",
 }
 """A play that is not here is told by its name."""
 GUN_NAMES = {"awp": "AWP", "rifle": "spare rifle"}

@@ -89,7 +89,7 @@ class TeamTalk:
         self._talk.plan = plan
         while self._heard:
             self._carry_out(*self._heard.pop(0))
-        planned = self._calls.consent.planned = self._talk.plan.tasks()
+        planned = self._calls.consent.planned = self._talk.plan.assign()
         self._escort.update()
         self._tasks = self._errands.laid_over(planned)
         return self._tasks

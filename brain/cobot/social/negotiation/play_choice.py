@@ -1,5 +1,6 @@
 """Decides which play a squad runs and who goes first, and who gets a gun: by negotiation or by a baseline."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,13 +11,13 @@ from cobot.social.deception.casting import Member, captain_of
 from cobot.social.deception.claims import Claim, Excuse
 from cobot.social.detection.clues import expectation_from
 from cobot.social.diagrams.honest_range import MenuLists
-from cobot.social.diagrams.plays.facts import Facts, PlayCase, Private
+from cobot.social.diagrams.plays.facts import Facts, Moment, PlayCase, Private
 from cobot.social.diagrams.plays.guns import Candidate, gun_lists
 from cobot.social.diagrams.plays.tables import POINTS, POOR, MenuOption, PlayLists, PlayTables, goes_first
 from cobot.social.negotiation.negotiator import NegotiationResult, Negotiator
 from cobot.social.negotiation.role_choice import Decision
 from cobot.social.negotiation.voting import best
-from cobot.social.settings import SocialSettings
+from cobot.social.settings import Personality, SocialSettings
 from cobot.social.society import Society
 
 
@@ -59,10 +60,12 @@ class PlayChooser:
             ]
             return Decision(ranked.index(max(ranked)))
         if settings.roles == "random":
-            return Decision(int(self._rng.integers(len(menu))), explored=True)
+            return Decision(self._random_option(menu), explored=True)
         found = self.tables.lists(self._society.play_cases, facts, menu, private)
         if settings.model == "cooperative":
             return Decision(best(found.team))
+        if settings.roles == "learned" and _trickster_left_alone(squad, facts):
+            return Decision(best(found.lists.selfish[0]))
         if settings.roles == "captain" or len(squad) == 1 or len(menu) == 1:
             return Decision(best(found.lists.sincere[captain_of(squad)]))
         excuses = _excuses(found, menu, private, unverifiable)
@@ -70,7 +73,7 @@ class PlayChooser:
             squad, found.lists, MenuKnowledge(found.lists.honest_range, goes_first(menu), excuses)
         )
         if settings.rule_set.explores and self._rng.random() < settings.explore:
-            return Decision(int(self._rng.integers(len(menu))), negotiation, explored=True)
+            return Decision(self._random_option(menu), negotiation, explored=True)
         chosen = negotiation.verdict.chosen
         return Decision(chosen, negotiation, shirkers=self._shirkers(squad, menu, chosen, negotiation))
 
@@ -89,6 +92,11 @@ class PlayChooser:
         for name in names:
             self._society.character(name).traits.encounters += 1
             self._society.unsaved.add(name)
+
+    def _random_option(self, menu: Sequence[MenuOption]) -> int:
+        """Each play is as likely as another, however many options it has."""
+        counts = Counter(option.play for option in menu)
+        return int(self._rng.choice(len(menu), p=[1 / len(counts) / counts[each.play] for each in menu]))
 
     def _negotiate(
         self, squad: Sequence[Member], lists: MenuLists, known: MenuKnowledge
@@ -109,6 +117,12 @@ class PlayChooser:
         selfish = result.selfish[first]
         tempted = selfish[[option.play == play for option in menu]].max() > selfish[chosen] + WORTH_A_LIE
         return [first] if tempted and self._negotiator.tricksters.shirks(squad[first]) else []
+
+
+def _trickster_left_alone(squad: Sequence[Member], facts: Facts) -> bool:
+    """The last of a team has nobody to lie to, so he simply takes the save if it suits him."""
+    may_save = facts.moment in (Moment.OUTNUMBERED, Moment.RETAKE)
+    return may_save and facts.state.ours == 1 and squad[0].personality != Personality.HONEST
 
 
 def _excuses(

@@ -177,6 +177,7 @@ class BombDefence(Defence):
         self._listening: dict[int, float] = {}  # by site: since when a bot has been in earshot of it
         self._retake: Advance | None = None
         self._defuser, self._play = 0, RETAKES[0]
+        self._called_alone = False
         self._stand: tuple[Bomb, int] | None = None
         self._fleeing: Tasks = {}
 
@@ -196,6 +197,8 @@ class BombDefence(Defence):
             self.announce(f"Retake {self.context.place(spot)}")
         elif self._play.save and len(beliefs.enemies) <= len(beliefs.spot):
             self._fleeing = {}
+            self._call_retake(spot)
+        elif self._newly_alone():
             self._call_retake(spot)
         spare = {slot: self._spare(slot, spot) for slot in slots}
         busy = [slot for slot in slots if beliefs.bots[slot].state & State.BUSY]
@@ -228,6 +231,12 @@ class BombDefence(Defence):
                 tasks[self._defuser] = self._defuse(bomb, spare[self._defuser], self._defuser in busy)
         return tasks
 
+    def _newly_alone(self) -> bool:
+        """The last of a team thinks again about a retake that all agreed on."""
+        beliefs = self.beliefs
+        outnumbered = len(beliefs.spot) == 1 < len(beliefs.enemies)
+        return self.context.teamwork and outnumbered and not (self._called_alone or self._play.save)
+
     def _call_retake(self, spot: int) -> None:
         """One call serves the whole team: squads that did not retake together would gain nothing by it."""
         slots = sorted(self.beliefs.bots, key=lambda slot: self.context.way(slot, spot))
@@ -237,6 +246,7 @@ class BombDefence(Defence):
             play for play in RETAKES if (outnumbered and self.beliefs.guns_carry if play.save else not lost)
         ]
         self._play = self.call(plays, slots[:MAX_SQUAD], spot).play
+        self._called_alone = len(self.beliefs.spot) == 1
 
     def _spare(self, slot: int, spot: int) -> float:
         takes = KIT_DEFUSE_SECONDS if self.beliefs.bots[slot].state & State.KIT else DEFUSE_SECONDS

@@ -2,17 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Protocol
 
 from cobot.mind.events import PlanAnnounced
 from cobot.mind.intention import Activity, Intention
 from cobot.mind.perception.beliefs import Beliefs
-from cobot.mind.plays import AnyPlay, Call, PlayCaller
-from cobot.mind.strategy.saving import hide, worth_saving
+from cobot.mind.plays import CLUTCHES, AnyPlay, Call, PlayCaller
+from cobot.mind.strategy.rearguard import call_up, keep_back, sit_the_round_out
+from cobot.mind.strategy.saving import hide, may_give_up, worth_saving
 from cobot.mind.tactics.lanes import Advance
 from cobot.mind.tactics.posts import GuardPosts, Stance
 from cobot.mind.team_context import TeamContext
 from cobot.social.diagrams.cells import MAX_SQUAD
+from cobot.wire.messages import Role
 from cobot.world.atlas import Objective
 
 Tasks = dict[int, Intention]  # by slot
@@ -35,20 +38,30 @@ class Plan(ABC):
         self._advances: dict[tuple[Activity, int], Advance] = {}
         self._saving: Tasks = {}
         self._guards: dict[tuple[Activity, int], GuardPosts] = {}
+        self._hiding: Tasks = {}
+        self._called_with = 0  # so many living bots, when they last chose whether to give up
 
     def begin(self) -> None:
         """A round starts."""
         self._guards.clear()
         self._advances.clear()
-        self._saving = {}
+        self._saving, self._hiding, self._called_with = {}, {}, 0
 
     def observe(self) -> bool:
         """Takes in this tick's percepts. True if the tasks should be handed out afresh."""
         return False
 
+    def assign(self) -> Tasks:
+        """Each living bot's part, as things stand."""
+        if sit_the_round_out(self.context):
+            return self.context.rearguards
+        tasks = self._hide_if_agreed() or self.tasks()
+        call_up(self.context, tasks)
+        return tasks | self.context.rearguards
+
     @abstractmethod
     def tasks(self) -> Tasks:
-        """Each living bot's part, as things stand."""
+        """Each living bot's part in the mission, if none kept back or gave up."""
 
     def end(self, won: bool) -> None:  # noqa: B027 - a plan need not learn
         """The round is decided."""
@@ -79,6 +92,21 @@ class Plan(ABC):
             self.announce("Save")
         return self._saving
 
+    def _hide_if_agreed(self) -> Tasks:
+        """The outnumbered choose afresh whenever one more of them has died."""
+        slots = list(self.beliefs.bots)
+        if not (self.objectives and may_give_up(self.context)):
+            self._hiding, self._called_with = {}, 0
+        elif len(slots) != self._called_with:
+            self._called_with = len(slots)
+            hides = self.call(CLUTCHES, slots, self.beliefs.spot[slots[0]]).play.hide
+            before = self.context.rearguards | self._hiding
+            self._hiding = {
+                slot: replace(before.get(slot) or hide(self.context, slot), activity=Activity.SAVE)
+                for slot in (slots if hides else ())
+            }
+        return self._hiding
+
     def go_together(self, activity: Activity, goal: int) -> Advance:
         if (activity, goal) not in self._advances:
             self._advances[activity, goal] = Advance(self.context, activity, goal, {})
@@ -94,7 +122,12 @@ class Plan(ABC):
     def call(self, plays: Sequence[AnyPlay], slots: list[int], spot: int) -> Call[AnyPlay]:
         ways = self.context.navigator.distances_from(self.objectives[0].spot)
         apart = any(ways[goal.spot] > NEAR_OBJECTIVE for goal in self.objectives)
-        return self._relations.call(plays, slots, spot, wide=apart)
+        slots = [slot for slot in slots if slot not in self.context.rearguards] or slots  # He has his role.
+        call = self._relations.call(plays, slots, spot, wide=apart)
+        for slot in slots:
+            if call.play.rearguard and call.roles[slot] == Role.FLANK:
+                keep_back(self.context, slot)
+        return call
 
     def squads(self) -> list[list[int]]:
         """Our living bots' slots, in groups that each call their own play."""

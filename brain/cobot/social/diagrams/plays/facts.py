@@ -16,6 +16,7 @@ class Moment(StrEnum):
     POSTS = "posts"
     ROTATION = "rotation"
     RETAKE = "retake"
+    OUTNUMBERED = "outnumbered"
 
 
 MOMENTS = tuple(Moment)
@@ -46,7 +47,7 @@ class RoundState(Struct, frozen=True, array_like=True):
     """What the chance of winning the round rests on, as one team knows it."""
 
     attacking: bool
-    ours: int  # living players
+    ours: int  # living players, without any who keep back
     theirs: int
     health: float  # our bots' mean, from 0 to 1
     guns: float  # their guns' mean worth, from 0 to 1
@@ -89,6 +90,7 @@ USUALLY_MANY = {
     Moment.POSTS: 2.6,
     Moment.ROTATION: 2.7,
     Moment.RETAKE: 2.0,
+    Moment.OUTNUMBERED: 2.0,
 }
 
 
