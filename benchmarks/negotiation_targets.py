@@ -2,12 +2,13 @@
 
 python benchmarks/negotiation_targets.py --server DIR --rounds-scale 0.1 [SERIES...]
 
-At full scale it plays 18,000 rounds. The figures on roles, votes and lies come from our side of the series
+At full scale it plays 19,000 rounds. The figures on roles, votes and lies come from our side of the series
 that are played with default settings.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from math import ceil
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -50,7 +51,8 @@ HARM = {
     "naive": Series(f"{CAST},social.trust=false", f"{TWO_CRUDE},social.trust=false", 3000, "57%"),
     "wary": Series(CAST, TWO_CRUDE, 3000, "at most half of naive's lead"),
 }
-SERIES = WINS | DEATHS | HARM
+BASELINES = {"fixed-yapb": Series("cobot:roles=fixed", "yapb:4", 1000, "")}
+SERIES = WINS | DEATHS | HARM | BASELINES
 
 
 def matches_of(
@@ -69,7 +71,7 @@ def matches_of(
         record=record,
         journal=True,
     )
-    count = max(1, round(series.rounds * scale / MATCH_ROUNDS))
+    count = max(1, ceil(series.rounds * scale / MATCH_ROUNDS))
     by_map = [
         schedule(template, [name], SIDES[n % 2 :] + SIDES[: n % 2], count) for n, name in enumerate(maps)
     ]
