@@ -151,6 +151,8 @@ def test_on_a_phone_the_controls_stay_in_view_and_space_pauses_whatever_has_the_
     page.goto(scripted + "#time=1")
     press(page, "Next frame")
     expect(page.get_by_label("Time")).to_have_value("6")
+    page.get_by_label("Next lie").focus()
+    assert page.evaluate("scrollY") == 0
     for place in ("#trust", "header"):
         page.locator(place).scroll_into_view_if_needed()
         expect(page.locator("footer")).to_be_in_viewport(ratio=0.99)
