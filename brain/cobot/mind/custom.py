@@ -116,6 +116,7 @@ def custom_mind(kind: type[TeamBrain], setup: MindSetup) -> TeamMind:
     brain.beliefs, brain.atlas, brain.rng = mind.context.beliefs, atlas, setup.rng.spawn(1)[0]
     brain.destinations = destination_names(atlas)
     mind.overrule = _Commander(brain, mind.context).overrule
+    mind.skips_quiet_ticks = not _overrides(kind, "command")  # Rules alone leave the bots' timing as it is.
     return mind
 
 

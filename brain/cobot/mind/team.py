@@ -33,6 +33,7 @@ class TeamMind:
         self.context = TeamContext(setup.team, setup.atlas, settings.tactics, setup.rng, setup.journal)
         self.overrule: Callable[[Body, Intention], tuple[Intention, Role | None]] | None = None
         """Has the last word on each bot's task, and may give it a role for its encounters."""
+        self.skips_quiet_ticks = True
         self.context.teamwork, self._thesis_menu = settings.teamwork, settings.social.menu == "thesis"
         self._squads = Squads(setup, self.context)
         self._plan = plan_for(self.context, self._squads)
@@ -75,7 +76,7 @@ class TeamMind:
 
     def _needs_every_tick(self) -> bool:
         context = self.context
-        if self.overrule or self._talk or self._entries.under_way or not context.searches_left:
+        if self._talk or self._entries.under_way or not (self.skips_quiet_ticks and context.searches_left):
             return True
         handling = any(agent.intention.use or agent.intention.escort for agent in self.agents.values())
         return handling or bool(context.beliefs.bots and not context.threat.quiet)
