@@ -75,7 +75,7 @@ def test_no_input_depends_on_personality_except_through_behaviour(kinds, rules):
     shown = iter(real.meet(SLEEP + 5, (HONEST, *kinds[:2])))
 
     class Mimics(Negotiator):
-        def negotiate(self, squad, sincere, selfish):
+        def negotiate(self, squad, sincere, selfish, from_each_seat):
             decision = next(shown)
             seen = decision.negotiation
             heard, passed = np.full_like(seen.heard, np.nan), ~seen.verdict.passed

@@ -1,8 +1,14 @@
+from itertools import combinations_with_replacement, product
+
 import numpy as np
 import pytest
 
 from benchmarks.drills import Drill
+from cobot.social.deception.casting import Member
 from cobot.social.deception.probing import Probe, ProbeStage, targets
+from cobot.social.diagrams.cells import GUNS, Reach, Situation
+from cobot.social.negotiation.negotiator import Negotiator
+from cobot.social.negotiation.role_choice import RoleChooser
 from cobot.social.settings import Personality, SocialSettings, Thresholds
 from cobot.social.society import Society
 from cobot.social.trust.communities import form_squads
@@ -93,3 +99,24 @@ def test_sixteen_bots_form_even_squads_that_leave_the_distrusted_together():
     assert sorted(n for squad in squads for n in squad) == list(range(16))
     assert [len(squad) for squad in squads] == [4] * 4
     assert squads[-1] == outcasts
+
+
+def first_meetings(personalities):
+    """A new squad's negotiation over the thesis's menu, for every choice of guns, range and enemy gun."""
+    settings, rng = SocialSettings(menu="thesis"), np.random.default_rng(0)
+    guns = combinations_with_replacement(GUNS, len(personalities))
+    for situation in product(guns, (False, True), Reach):
+        society = Society.shipped()
+        squad = [Member(society.character(f"Bot {n}"), kind) for n, kind in enumerate(personalities)]
+        chooser = RoleChooser(settings, society, rng, Negotiator(settings, society, rng))
+        yield chooser.decide(squad, Situation(*situation)).negotiation
+
+
+@pytest.mark.parametrize("size", [2, 3, 5])
+def test_honest_bots_believe_each_other_at_their_first_meeting_in_every_situation(size):
+    assert all(talk.verdict.passed.all() for talk in first_meetings([HONEST] * size))
+
+
+def test_a_crude_liar_is_the_only_one_voted_out_of_a_first_meeting():
+    lied = [talk for talk in first_meetings([CRUDE, HONEST, HONEST]) if talk.liars]
+    assert {tuple(talk.verdict.excluded) for talk in lied} == {(True, False, False)}

@@ -64,15 +64,22 @@ class Negotiator:
         self.tricksters = Tricksters(settings, rng, custom.lies)
 
     def negotiate(
-        self, squad: Sequence[Member], sincere: Floats, selfish: Floats, known: MenuKnowledge | None = None
+        self,
+        squad: Sequence[Member],
+        sincere: Floats,
+        selfish: Floats,
+        known: MenuKnowledge | None = None,
+        from_each_seat: Floats | None = None,
     ) -> NegotiationResult:
         """The lists are [bot, option]: by the group's good first, and by the bot's own good first.
 
-        Without `known`, as with the thesis's menu, a judge expects every list to be like its own.
+        Without `known`, as with the thesis's menu, a judge expects every list to be like its own, or
+        like the one in `from_each_seat`, which is as in `Judges`.
         """
         bots = [member.character for member in squad]
         trust_matrix = recall_trust(bots)
-        judges = Judges(self._limits, trust_matrix, np.array([bot.traits.usual_spread for bot in bots]))
+        spreads = np.array([bot.traits.usual_spread for bot in bots])
+        judges = Judges(self._limits, trust_matrix, spreads, from_each_seat)
         said = self.tricksters.speak(squad, sincere, selfish, trust_matrix.trust, known)
         honest_range = known.honest_range if known else None
         for excuse in said.excuses:

@@ -73,9 +73,10 @@ class RoleChooser:
         sincere, selfish = self.utilities.lists(bots, situation)
         if len(squad) == 1:
             return Decision(best(sincere[0]))
-        negotiation = self._negotiator.negotiate(squad, sincere, selfish)
+        expected = self.utilities.expectation(bots, situation)
+        negotiation = self._negotiator.negotiate(squad, sincere, selfish, from_each_seat=expected.sincere)
         if self._negotiator.keeps_dossiers:
-            self._negotiator.look_for_liars(bots, negotiation, self.utilities.expectation(bots, situation))
+            self._negotiator.look_for_liars(bots, negotiation, expected)
         chosen, shirkers = negotiation.verdict.chosen, []
         for seat in negotiation.wanted:
             switched = chosen ^ 1 << len(squad) - 1 - seat  # the same, but with this bot in the other role

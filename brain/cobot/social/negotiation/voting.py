@@ -75,6 +75,8 @@ class Judges:
     trust_matrix: TrustMatrix
     usual_spread: Floats
     """The usual standard deviation of each one's own lists; 0 before its first."""
+    from_each_seat: Floats | None = None
+    """[judge, seat, option]: what it would have sent from there. By default, a list like that passes too."""
 
 
 class Hearing(NamedTuple):
@@ -147,6 +149,8 @@ def vote(
             passed = np.abs(gap).max(axis=2) <= RANGE_TOLERANCE * scale + _EXACT
         else:
             passed, heard = _judge_by_shape(own, gap, scale)
+            if judges.from_each_seat is not None:
+                passed |= _judge_by_shape(own, as_sent - judges.from_each_seat, scale)[0]
         passed |= selves
         collected = _collected_trust(trust, weight_as_witness * judges.trust_matrix.credibility, testimony)
         votes = passed & (collected > h) | selves
