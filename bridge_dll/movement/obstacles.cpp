@@ -147,7 +147,8 @@ bool Obstacles::break_through(edict_t* bot, const edict_t* thing, V3 way) {
 }
 
 bool Obstacles::take_damage_done() {
-    return breaking() && breakable_->v.health < std::exchange(breakable_health_, breakable_->v.health);
+    constexpr float kMostLeft = 0.99F;  // Of its health. A hit that takes less is no progress.
+    return breaking() && breakable_->v.health < kMostLeft * std::exchange(breakable_health_, breakable_->v.health);
 }
 
 bool Obstacles::open(edict_t* bot, const edict_t* door, V3 way, MoveCommand& command) {

@@ -178,6 +178,8 @@ def before_a_breakable(stage):
             ):
                 breaks = atlas.link_flags[route.links] & BREAKS
                 if breaks.any() and not breaks[:2].any() and not breaks[-2:].any():
+                    stage.errands = {1: STAY}  # Or he would set off along his old route.
+                    stage.wait(1.5)
                     stage.put(1, here)
                     stage.errands = {1: Intention(Activity.GO, Priority.OBJECTIVE, goal, Pace.RUN)}
                     return here, tuple(atlas.node_pos[goal].tolist())
