@@ -228,14 +228,12 @@ MoveCommand Bot::decide(const BotContext& context, const FrameState& frame) {
     make_way_for_humans(edict_, context.mates & frame.humans);
     MoveCommand command =
         frozen ? MoveCommand{} : life.route.step(edict_, pace, context.mates, random_, context.seconds);
-    const V3 along_route = command.move;
 
     if (life.given.watch(context.hud, static_cast<std::uint32_t>(edict_->v.weapons), context.now))
         ++game::state.mode_signs.level_ups;
     if (fights_with_grenades(frame)) {
         life.gunfight.targets().choose(context, life.enemies, hand_.view(), GrenadeFight::kReach);
         const bool throwing = life.grenade_fight.step(context, life.gunfight.targets(), hand_.view(), command);
-        if (throwing) life.route.interrupt();
         life.travelling = !throwing && !life.route.arrived() && life.pace != wire::Pace::wait;
         if (life.travelling) life.route.track_progress(edict_, context.seconds);
         aim_and_fire(context, std::nullopt, command);
@@ -257,8 +255,6 @@ MoveCommand Bot::decide(const BotContext& context, const FrameState& frame) {
         life.ignores_enemies ? std::nullopt : life.gunfight.engage(context, life.fight_orders, command);
     const bool fighting = fight || (life.gunfight.fighting(context.now) && !life.ignores_enemies);
     const bool working = !fighting && life.equipment.work(context, life.route.arrived(), hand_.view(), command);
-    // With a knife it runs at the enemy, and does have to get over what is in the way.
-    if ((command.move - along_route).length() > 0 && context.hud.weapon != wire::Item::knife) life.route.interrupt();
 
     life.travelling =
         !frozen && !fighting && !working && !life.route.arrived() && life.pace != wire::Pace::wait && !context.busy();

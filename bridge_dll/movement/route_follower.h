@@ -24,9 +24,6 @@ public:
     // One command's worth of travel. `players` has the bit of each team-mate to keep clear of.
     MoveCommand step(edict_t* bot, wire::Pace pace, std::uint32_t players, Random& random, float seconds);
 
-    // The bot moves otherwise than step() said, as it does to shoot or throw. That is not being stuck.
-    void interrupt() { obstacles_.start_afresh(); }
-
     // Counts `seconds` of travel towards stalled(). Time in a fight or spent waiting is not counted.
     void track_progress(const edict_t* bot, float seconds);
 

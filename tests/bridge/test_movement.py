@@ -4,7 +4,7 @@ from math import dist
 
 import pytest
 
-from bridge.test_fair_play import BOT, ENEMY, face_off, fired, moves
+from bridge.test_fair_play import BOT, face_off, moves
 from cobot.wire.messages import Order, Pace, Path, Team, Tick, Waypoint
 
 JUMP, DUCK, FORWARD = 2, 4, 8  # the engine's button bits
@@ -72,14 +72,3 @@ def test_a_bot_who_waits_for_its_group_does_not_take_itself_for_stuck(start, bra
     assert len(commands) > 100
     assert not any(int(command[-1]) & (JUMP | DUCK) for command in commands)
     assert max(body.stalled for tick in brain.all(Tick) for view in tick.views for body in view.bodies) < 1.2
-
-
-def test_a_bot_who_stops_on_his_route_to_shoot_does_not_take_himself_for_stuck(start, brain):
-    engine = face_off(start)
-    engine.do(f"place {ENEMY} 300 0 180")
-    engine.run(1)
-    brain.order(Order(BOT, 1, path=Path(1, [Waypoint((9000.0, 0.0, 0.0))])))
-    lines = engine.run(3)
-    assert fired(lines)
-    assert bodies(brain)[0].pos[0] < 300
-    assert not any(int(move[-1]) & (JUMP | DUCK) for move in moves(lines))
